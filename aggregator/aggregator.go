@@ -11,8 +11,6 @@
 package aggregator
 
 import (
-	"fmt"
-
 	"github.com/consensys/gnark-crypto/ecc"
 
 	"github.com/turnfold/turnfold/aggregator/fold"
@@ -23,16 +21,37 @@ import (
 
 // FoldCircuit returns the circuit of one class of fold, which serves every game.
 func FoldCircuit(class fold.Class) keys.Circuit {
-	return keys.Circuit{Name: fmt.Sprintf("fold/%d", class), Curve: ecc.BW6_761, New: class.Circuit}
+	return keys.Circuit{Name: "fold/" + class.String(), Curve: ecc.BW6_761, New: class.Circuit}
+}
+
+// FoldClass returns the class of the named circuit, if that is a fold.
+func FoldClass(circuit string) (class fold.Class, isFold bool) {
+	for _, class := range fold.Classes() {
+		if FoldCircuit(class).Name == circuit {
+			return class, true
+		}
+	}
+	return 0, false
 }
 
 // Circuits returns every circuit that proofs of g need, at any level, for matches
 // of up to maxActions actions, or tournaments of as many leaves.
 func Circuits(g *rules.Game, maxActions int) []keys.Circuit {
-	circuits := leafCircuits(g)
-	for _, class := range fold.Classes() {
-		if circuits = append(circuits, FoldCircuit(class)); class.Slots() >= maxActions {
-			break
+	return append(leafCircuits(g), foldCircuits(fold.Classes(), maxActions)...)
+}
+
+// CoarseCircuits is like [Circuits] with only the coarse classes of fold. They prove
+// the same matches with fewer keys, and with more padding.
+func CoarseCircuits(g *rules.Game, maxActions int) []keys.Circuit {
+	return append(leafCircuits(g), foldCircuits(fold.CoarseClasses(), maxActions)...)
+}
+
+// foldCircuits returns the circuits of the classes up to the one that holds some leaves.
+func foldCircuits(classes []fold.Class, leaves int) (circuits []keys.Circuit) {
+	widest := narrowest(classes, leaves)
+	for _, class := range classes {
+		if class <= widest {
+			circuits = append(circuits, FoldCircuit(class))
 		}
 	}
 	return circuits

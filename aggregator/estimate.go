@@ -1,8 +1,6 @@
 package aggregator
 
 import (
-	"slices"
-
 	"github.com/consensys/gnark-crypto/ecc"
 
 	"github.com/turnfold/turnfold/aggregator/fold"
@@ -24,7 +22,9 @@ const (
 	baseMemory = 600e6
 )
 
-func foldMemory(class fold.Class) uint64 { return baseMemory + foldMemoryBytes<<class }
+func foldMemory(class fold.Class) uint64 {
+	return baseMemory + foldMemoryBytes*uint64(class.Constraints())
+}
 
 // An Estimate is what proving a plan would take, if nothing were stored yet.
 type Estimate struct {
@@ -63,12 +63,13 @@ func (p Pipeline) Estimate(plan *Plan) (*Estimate, error) {
 		if proofs[b.circuit.Name] += len(b.leaves); b.class != 0 {
 			name := FoldCircuit(b.class).Name
 			e.Folds, e.MemoryBytes = e.Folds+1, max(e.MemoryBytes, foldMemory(b.class))
-			proofs[name], constraints[name] = proofs[name]+1, 1<<b.class
+			proofs[name], constraints[name] = proofs[name]+1, b.class.Constraints()
 		}
 	}
 	for _, c := range circuitsOf(batches) {
 		need := KeysNeeded{Circuit: c.Name, Proofs: proofs[c.Name]}
-		need.Present = slices.ContainsFunc(listing.Keys, func(k keys.ListedKey) bool { return k.Circuit == c.Name && k.HasProvingKey })
+		listed, isListed := listing.Find(c.Name)
+		need.Present = isListed && listed.HasProvingKey
 		if !need.Present {
 			if need.DiskBytes, err = diskFor(c, constraints[c.Name]); err != nil {
 				return nil, err

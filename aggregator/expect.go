@@ -1,11 +1,6 @@
 package aggregator
 
-import (
-	"context"
-	"slices"
-
-	"github.com/turnfold/turnfold/aggregator/fold"
-)
+import "context"
 
 // Expect loads the keys of the first fold of so many actions, for a caller that proves
 // them outside a [Pipeline]. It makes no keys, and leaves any error for the fold to meet.
@@ -20,12 +15,4 @@ func (l *Local) Expect(ctx context.Context, actions int) {
 	if _, err := l.Keys.Verifier().Key(circuit.Name); err == nil {
 		_, _ = l.fold.load(ctx, l.Keys, circuit)
 	}
-}
-
-// narrowest returns the first class that holds some leaves, or else the last.
-func narrowest(classes []fold.Class, leaves int) fold.Class {
-	if fits := slices.IndexFunc(classes, func(c fold.Class) bool { return c.Slots() >= leaves }); fits >= 0 {
-		return classes[fits]
-	}
-	return classes[len(classes)-1]
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/turnfold/turnfold/aggregator/fold"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/keys"
@@ -114,27 +112,6 @@ func (p Pipeline) packs(plan *Plan, part *Part) (bool, error) {
 		return false, nil
 	}
 	return p.Keys.CanProve(game.PackCircuit(g).Name)
-}
-
-// classes returns the folds that the keys and the memory allow, narrowest first.
-func (p Pipeline) classes() (usable []fold.Class, err error) {
-	for _, class := range fold.Classes() {
-		ok, err := p.Keys.CanProve(FoldCircuit(class).Name)
-		if err != nil {
-			return nil, err
-		}
-		if need := foldMemory(class); ok && p.MaxMemory > 0 && need > p.MaxMemory {
-			if usable == nil {
-				return nil, fmt.Errorf("%w: the narrowest fold needs about %s", ErrMemory, humanize.Bytes(need))
-			}
-		} else if ok {
-			usable = append(usable, class)
-		}
-	}
-	if usable == nil {
-		return nil, fmt.Errorf("%w: key set %q has no proving key for any fold", keys.ErrMissing, p.Keys.Name())
-	}
-	return usable, nil
 }
 
 // circuitsOf returns each circuit that batches use, once.

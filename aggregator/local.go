@@ -74,7 +74,7 @@ func (l *Local) ProveLeaf(ctx context.Context, circuit keys.Circuit, witness gam
 }
 
 // A Capacity is what a machine can have under way: some leaves, and beside them one
-// fold of any of some classes.
+// fold. Folds has only coarse classes, each of which stands for the fine ones below it.
 type Capacity struct {
 	Leaves int
 	Folds  []fold.Class
@@ -84,7 +84,7 @@ type Capacity struct {
 // than leafConstraints. There is always room for one leaf.
 func (l *Local) Capacity(leafConstraints int) (c Capacity) {
 	memory, taken := cmp.Or(l.MaxMemory, 4e9), uint64(baseMemory)
-	for _, class := range fold.Classes() {
+	for _, class := range fold.CoarseClasses() {
 		if foldMemory(class) <= memory {
 			c.Folds, taken = append(c.Folds, class), foldMemory(class)
 		}

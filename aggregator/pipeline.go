@@ -28,6 +28,9 @@ type Pipeline struct {
 	Packing  Packing
 	// MaxMemory, if not 0, rules out folds that are expected to need more bytes.
 	MaxMemory uint64
+	// ForWorkers says that MaxMemory is that of other machines. Those take a fold
+	// only if they have the memory for its coarse class: see [Capacity].
+	ForWorkers bool
 	// OnProgress, if set, is called whenever a count changes, one call at a time.
 	OnProgress func(Progress)
 }
@@ -68,6 +71,9 @@ type Damage struct {
 func (p Pipeline) Prove(ctx context.Context, plan *Plan) (*Result, error) {
 	batches, err := p.layOut(plan)
 	if err != nil {
+		return nil, err
+	}
+	if err := p.preferStoredFolds(batches); err != nil {
 		return nil, err
 	}
 	r := &run{Pipeline: p, own: p.Keys.Verifier(), keys: map[string]*keys.VerifyingKey{}}
@@ -119,7 +125,7 @@ func (r *run) prepare(ctx context.Context, batches []batch) (err error) {
 
 func (r *run) name(c keys.Circuit) KeyName { return nameOf(r.keys[c.Name]) }
 func (r *run) leafWork(b batch) float64    { return float64(r.keys[b.circuit.Name].Constraints) }
-func foldWork(b batch) float64             { return float64(int(foldTime) << b.class) }
+func foldWork(b batch) float64             { return foldTime * float64(b.class.Constraints()) }
 
 func (r *run) report(change func(*Progress)) {
 	r.mu.Lock()

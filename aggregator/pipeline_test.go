@@ -88,23 +88,21 @@ func checkWidths(t *testing.T, class fold.Class, lengths ...int) {
 // One action more than fits is a full fold, linked to a fold of one.
 func TestAroundTheNarrowestFold(t *testing.T) {
 	class := fold.Classes()[0]
-	checkWidths(t, class, class.Slots()-1, class.Slots()+1)
+	checkWidths(t, class, class.Slots()-1, class.Slots(), class.Slots()+1)
 }
 
 func TestLayouts(t *testing.T) {
-	classes := fold.Classes()
-	widest := classes[len(classes)-1].Slots()
+	widest := slices.Max(fold.Classes()).Slots()
 	for _, c := range []struct {
 		actions       int
 		packing       aggregator.Packing
 		leaves, folds int
 		last          string
 	}{
-		{classes[0].Slots() + 1, aggregator.PackIfLong, classes[0].Slots() + 1, 1, "fold/18"},
 		{widest, aggregator.PackIfLong, widest, 1, "fold/21"},
-		{widest + 1, aggregator.PackIfLong, widest/4 + 1, 1, "fold/20"},
-		{widest + 1, aggregator.PackNever, widest + 1, 2, "fold/17"},
-		{5, aggregator.PackAlways, 2, 1, "fold/17"},
+		{widest + 1, aggregator.PackIfLong, widest/4 + 1, 1, "fold/19.3"},
+		{widest + 1, aggregator.PackNever, widest + 1, 2, "fold/15.5"},
+		{5, aggregator.PackAlways, 2, 1, "fold/15.5"},
 	} {
 		e := must(aggregator.Pipeline{Keys: set, Packing: c.packing}.Estimate(planOf(nimMatch(1, c.actions), aggregator.Selection{})))
 		if e.Leaves != c.leaves || e.Folds != c.folds || e.Keys[len(e.Keys)-1].Circuit != c.last {

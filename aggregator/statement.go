@@ -47,12 +47,11 @@ func (s Statement) IsFold() bool { return s.Fold != KeyName{} }
 
 // class returns the class of a fold.
 func (s Statement) class() (fold.Class, error) {
-	for _, class := range fold.Classes() {
-		if FoldCircuit(class).Name == s.Fold.Circuit {
-			return class, nil
-		}
+	class, isFold := FoldClass(s.Fold.Circuit)
+	if !isFold {
+		return 0, invalid("there is no fold %.40q", s.Fold.Circuit)
 	}
-	return 0, invalid("there is no fold %.40q", s.Fold.Circuit)
+	return class, nil
 }
 
 // Check verifies that proof proves s, under the verifier's own keys. It fails with

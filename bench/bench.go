@@ -126,8 +126,8 @@ type bench struct {
 	circuits []Circuit
 }
 
-// narrowest is the fold that prove-fold and setup measure.
-var narrowest = fold.Classes()[0]
+// measuredFold is the fold that prove-fold and setup measure.
+const measuredFold fold.Class = 17
 
 // Run makes the comparisons. Nothing else should be running meanwhile.
 func Run(ctx context.Context, opts Options) (_ *Report, err error) {
@@ -154,7 +154,7 @@ func Run(ctx context.Context, opts Options) (_ *Report, err error) {
 	started := time.Now()
 	report := &Report{Header: reportFormat.Header(), Game: opts.Game.Name, Seed: opts.Seed, Machine: b.machine(), Build: thisBuild()}
 	// Every report has these two, so that any two reports can be compared on them.
-	if err := errors.Join(b.survey(game.ActionCircuit(b.Game).Name), b.survey(foldName(narrowest))); err != nil {
+	if err := errors.Join(b.survey(game.ActionCircuit(b.Game).Name), b.survey(foldName(measuredFold))); err != nil {
 		return nil, err
 	}
 	for _, c := range chosen {

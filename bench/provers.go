@@ -40,14 +40,14 @@ func proveAction(b *bench) (sides, error) {
 }
 
 func proveFold(b *bench) (sides, error) {
-	assignment, err := b.narrowestFold()
+	assignment, err := b.foldAssignment()
 	if err != nil {
 		return sides{}, err
 	}
-	return b.provers("one proof of the narrowest fold", aggregator.FoldCircuit(narrowest), []frontend.Circuit{assignment})
+	return b.provers("one proof of fold/17", aggregator.FoldCircuit(measuredFold), []frontend.Circuit{assignment})
 }
 
-func (b *bench) narrowestFold() (frontend.Circuit, error) {
+func (b *bench) foldAssignment() (frontend.Circuit, error) {
 	_, transitions, err := b.play(0)
 	if err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func (b *bench) narrowestFold() (frontend.Circuit, error) {
 	if err != nil {
 		return nil, err
 	}
-	transitions = transitions[:min(len(transitions), narrowest.Slots())]
+	transitions = transitions[:min(len(transitions), measuredFold.Slots())]
 	proofs, err := proveEach(transitions, func(assignment frontend.Circuit) (groth16.Proof, error) {
 		return prover.Prove(b.ctx, assignment, keys.ProveOptions{})
 	})
@@ -67,7 +67,7 @@ func (b *bench) narrowestFold() (frontend.Circuit, error) {
 	for i, t := range transitions {
 		leaves[i] = fold.Leaf{Span: fold.Span{From: fr.Element(t.Witness.From), To: fr.Element(t.Witness.To)}, Proof: proofs[i].(*inner.Proof)}
 	}
-	return narrowest.Assign(prover.VerifyingKey().Key.(*inner.VerifyingKey), leaves)
+	return measuredFold.Assign(prover.VerifyingKey().Key.(*inner.VerifyingKey), leaves)
 }
 
 // proveEach returns a proof of each action: its player's if it is secret, or else a new one.
@@ -116,7 +116,7 @@ func (b *bench) provers(method string, circuit keys.Circuit, assignments []front
 }
 
 func setup(b *bench) (sides, error) {
-	named := []keys.Circuit{game.ActionCircuit(b.Game), aggregator.FoldCircuit(narrowest)}
+	named := []keys.Circuit{game.ActionCircuit(b.Game), aggregator.FoldCircuit(measuredFold)}
 	compiled := make([]*snark.Circuit, len(named))
 	for i, c := range named {
 		var err error
@@ -139,7 +139,7 @@ func setup(b *bench) (sides, error) {
 		}
 	}
 	return sides{
-		method: "keys for the action circuit and the narrowest fold",
+		method: "keys for the action circuit and fold/17",
 		ours: both(func(c *snark.Circuit) (groth16.ProvingKey, groth16.VerifyingKey, error) {
 			return snark.Setup(b.ctx, c, snark.Options{NoIFMA: b.NoIFMA})
 		}),

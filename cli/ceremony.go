@@ -33,7 +33,10 @@ func (p *program) ceremony() *urfave.Command {
 			example: "ceremony init cup --game " + p.games[0].Name,
 			flags: []urfave.Flag{
 				p.gameFlag(),
-				&urfave.IntFlag{Name: "max-actions", Usage: "include every fold up to the one that holds `N` actions", Base: 10, Value: fold.Classes()[0].Slots()},
+				&urfave.IntFlag{
+					Name: "max-actions", Usage: "include every coarse fold up to the one that holds `N` actions",
+					Base: 10, Value: fold.CoarseClasses()[0].Slots(),
+				},
 				&urfave.BoolFlag{Name: "pack", Usage: "include the game's pack circuit"},
 				&urfave.StringFlag{Name: "beacon-source", Usage: "announce in `TEXT` where the two beacons will come from"},
 			},
@@ -72,7 +75,7 @@ func (c call) inCeremony(run func(call, ceremony.Folder) (ceremonyResult, error)
 	meter := newMeter(c.stderr)
 	folder := ceremony.Folder{Dir: c.Args().First(), Progress: meter.showCeremony}
 	for _, g := range c.games {
-		folder.Known = append(folder.Known, aggregator.Circuits(g, math.MaxInt)...)
+		folder.Known = append(folder.Known, aggregator.CoarseCircuits(g, math.MaxInt)...)
 	}
 	result, err := run(c, folder)
 	meter.stop()
@@ -96,7 +99,7 @@ func initCeremony(c call, folder ceremony.Folder) (ceremonyResult, error) {
 	if err != nil {
 		return ceremonyResult{}, err
 	}
-	circuits := aggregator.Circuits(g, maxActions)
+	circuits := aggregator.CoarseCircuits(g, maxActions)
 	if !c.Bool("pack") {
 		circuits = slices.DeleteFunc(circuits, func(circuit keys.Circuit) bool { return circuit.Name == game.PackCircuit(g).Name })
 	} else if g.HasSecrets() {

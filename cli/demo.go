@@ -13,7 +13,7 @@ import (
 	"github.com/turnfold/turnfold/storage"
 )
 
-// demoActions fit the narrowest fold, whose keys are the quickest to make.
+// demoActions are enough for a few turns, and fit fold/17, whose keys take only seconds to make.
 const demoActions = 20
 
 func (p *program) demo() *urfave.Command {

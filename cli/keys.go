@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -65,7 +66,16 @@ func setup(c call) error {
 	if err != nil {
 		return err
 	}
-	for _, circuit := range aggregator.Circuits(g, maxActions) {
+	before, err := set.List()
+	if err != nil {
+		return err
+	}
+	circuits := aggregator.Circuits(g, maxActions)
+	if before.Imported && !slices.ContainsFunc(before.Keys, isFineFold) {
+		// Such a set, a ceremony's for one, cannot gain the fine folds and is complete without them.
+		circuits = aggregator.CoarseCircuits(g, maxActions)
+	}
+	for _, circuit := range circuits {
 		if _, err := set.Ensure(c.Context.Context, circuit); err != nil {
 			return err
 		}
@@ -75,6 +85,11 @@ func setup(c call) error {
 		return err
 	}
 	return report(c, listing, listing.describe)
+}
+
+func isFineFold(key keys.ListedKey) bool {
+	class, isFold := aggregator.FoldClass(key.Circuit)
+	return isFold && !class.IsCoarse()
 }
 
 func (p *program) keys() *urfave.Command {

@@ -90,6 +90,7 @@ func (c call) newJob() (j *job, err error) {
 		j.pipeline.MaxMemory = limit
 		debug.SetMemoryLimit(int64(limit / 10 * 9))
 	}
+	j.pipeline.ForWorkers = c.IsSet("temporal")
 	if j.out, err = c.optionalOutput(); err != nil {
 		return nil, err
 	}

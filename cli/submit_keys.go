@@ -38,26 +38,29 @@ func (e *entry) pinnedKeys(competition client.Competition) (*keys.Set, error) {
 }
 
 // circuits returns the least that is worth downloading to prove the match: its
-// leaves' circuit, and the narrowest pinned fold that holds them all.
+// leaves' circuit, and the narrowest pinned fold that holds them all. If no such
+// fold fits the memory, it is the widest that does.
 func (e *entry) circuits(start *game.Position, competition client.Competition) []string {
 	isPinned := func(c keys.Circuit) bool {
 		return slices.ContainsFunc(competition.Keys, func(k aggregator.KeyName) bool { return k.Circuit == c.Name })
 	}
 	g, leaves := start.Game(), len(e.match.Actions)
-	leaf, folds := game.ActionCircuit(g), []string{}
+	leaf := game.ActionCircuit(g)
 	if leaves > slices.Max(fold.Classes()).Slots() && !g.HasSecrets() && isPinned(game.PackCircuit(g)) {
 		leaf, leaves = game.PackCircuit(g), (leaves+g.PackSize-1)/g.PackSize
 	}
+	var chosen fold.Class
 	for _, class := range fold.Classes() {
-		// Under a limit on memory, any of the narrower ones may be the one that fits.
-		if circuit := aggregator.FoldCircuit(class); isPinned(circuit) {
-			if e.pipeline.MaxMemory == 0 {
-				folds = nil
-			}
-			if folds = append(folds, circuit.Name); class.Slots() >= leaves {
-				break
-			}
+		if !isPinned(aggregator.FoldCircuit(class)) {
+			continue
+		}
+		// The first is taken even if it does not fit, so that the pipeline says what it needs.
+		if chosen == 0 || chosen.Slots() < leaves && e.pipeline.HasMemoryFor(class) {
+			chosen = class
 		}
 	}
-	return append(folds, leaf.Name)
+	if chosen == 0 {
+		return []string{leaf.Name}
+	}
+	return []string{aggregator.FoldCircuit(chosen).Name, leaf.Name}
 }

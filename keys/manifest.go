@@ -21,7 +21,9 @@ const (
 )
 
 var (
-	manifestFormat = jsonfile.Format{Name: "turnfold-key-set", Version: 1, MaxBytes: 1 << 20}
+	// The versions have the same fields. A set keeps the one that it was started with,
+	// which is the only record of that: see [Listing.Version].
+	manifestFormat = jsonfile.Format{Name: "turnfold-key-set", Version: 2, OldestVersion: 1, MaxBytes: 1 << 20}
 
 	circuitName = regexp.MustCompile(`^[\w.-]+(/[\w.-]+)*$`)
 	curveNames  = map[ecc.ID]string{ecc.BLS12_377: "bls12-377", ecc.BW6_761: "bw6-761"}

@@ -75,9 +75,22 @@ func (s *Set) Verifier() *Verifier { return s.verifier }
 
 // A Listing describes a set.
 type Listing struct {
-	Name     string      `json:"name"`
+	Name string `json:"name"`
+	// Version is that of the manifest when the set was started, and never changes. It
+	// tells a caller which circuits the holders of the set's exports can be expected to have.
+	Version  int         `json:"version"`
 	Imported bool        `json:"imported"`
 	Keys     []ListedKey `json:"keys"` // in the order they were added
+}
+
+// Find returns the circuit's keys, if the set has them.
+func (l *Listing) Find(circuit string) (key ListedKey, found bool) {
+	for _, key := range l.Keys {
+		if key.Circuit == circuit {
+			return key, true
+		}
+	}
+	return ListedKey{}, false
 }
 
 // A ListedKey is an entry, and whether its proving key is on this machine.
@@ -92,7 +105,7 @@ func (s *Set) List() (*Listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	list := &Listing{Name: s.name, Imported: m.Imported, Keys: make([]ListedKey, len(m.Keys))}
+	list := &Listing{Name: s.name, Version: m.Version, Imported: m.Imported, Keys: make([]ListedKey, len(m.Keys))}
 	for i, e := range m.Keys {
 		list.Keys[i] = ListedKey{e, s.store.has(e.provingKeyFile())}
 	}

@@ -45,6 +45,28 @@ func TestLocalSetMakesKeysOnce(t *testing.T) {
 	}
 }
 
+func TestASetKeepsTheVersionThatItStartedWith(t *testing.T) {
+	s := open(newHome(t, action), Local)
+	if got := must(s.List()).Version; got != 2 {
+		t.Errorf("a new set has version %d", got)
+	}
+	text := must(os.ReadFile(s.manifestPath()))
+	setVersion := func(version string) {
+		overwrite(t, s.manifestPath(), bytes.Replace(text, []byte(`"version": 2`), []byte(`"version": `+version), 1))
+	}
+
+	setVersion("1")
+	must(s.Ensure(t.Context(), fold))
+	if list := must(s.List()); list.Version != 1 || len(list.Keys) != 2 {
+		t.Errorf("after a setup, the listing is %+v", list)
+	}
+	for _, unknown := range []string{"0", "3"} {
+		setVersion(unknown)
+		_, err := s.List()
+		wantError(t, err, ErrDamaged, "has version "+unknown, "reads versions 1 to 2")
+	}
+}
+
 func TestLookingWritesNothing(t *testing.T) {
 	home := t.TempDir()
 	local, league := open(home, Local), open(home, "league")

@@ -15,7 +15,6 @@ package fold
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"math/big"
 	"slices"
 
@@ -24,23 +23,6 @@ import (
 	groth16bls12377 "github.com/consensys/gnark/backend/groth16/bls12-377"
 	"github.com/consensys/gnark/frontend"
 )
-
-// A Class is a size of fold: the base-2 logarithm of the evaluation domain that
-// its circuit fills. Each class has its own keys.
-type Class int
-
-// classSlots holds the most slots that fit each domain.
-var classSlots = map[Class]int{17: 23, 18: 49, 19: 102, 20: 208, 21: 420}
-
-// Classes returns every class, narrowest first.
-func Classes() []Class {
-	return slices.Sorted(maps.Keys(classSlots))
-}
-
-// Slots returns the most proofs that the class folds, or 0 if c is not a class.
-func (c Class) Slots() int {
-	return classSlots[c]
-}
 
 // Circuit returns the class's circuit, to be compiled to R1CS over the scalar
 // field of BW6-761.
@@ -68,7 +50,7 @@ type Leaf struct {
 // It does not verify their proofs: a bad one leaves the circuit unsatisfied.
 func (c Class) Assign(key *groth16bls12377.VerifyingKey, leaves []Leaf) (frontend.Circuit, error) {
 	if c.Slots() == 0 {
-		return nil, fmt.Errorf("fold: no class %d", c)
+		return nil, fmt.Errorf("fold: no class %v", c)
 	}
 	assignment, err := assign(c.Slots(), key, leaves)
 	if err != nil {

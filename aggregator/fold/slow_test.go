@@ -3,7 +3,6 @@
 package fold
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/consensys/gnark-crypto/ecc"
@@ -15,8 +14,16 @@ import (
 
 func TestWideClasses(t *testing.T) {
 	for _, class := range Classes()[1:] {
-		t.Run(fmt.Sprint(class, " is full"), func(t *testing.T) { testClassIsFull(t, class) })
-		t.Run(fmt.Sprint(class, " folds"), func(t *testing.T) { testClassFolds(t, class) })
+		t.Run(class.String(), func(t *testing.T) { testClassFolds(t, class) })
+	}
+}
+
+func TestCoarseClassesFillTheirDomains(t *testing.T) {
+	for _, class := range CoarseClasses() {
+		domain, wider := 1<<int(class), compileFold(class.Slots()+1).GetNbConstraints()
+		if class.Constraints() > domain || wider <= domain {
+			t.Errorf("class %v has %d constraints, and %d with another slot", class, class.Constraints(), wider)
+		}
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 
 // BenchmarkCluster proves the same work in one process of two threads, and then on
 // two workers of one thread each. Both start with empty stores and no key loaded.
-// The key set has only the narrowest fold, so there are folds for both workers.
+// The key set has no fold wider than fold/17, so there are folds for both workers.
 func BenchmarkCluster(b *testing.B) {
 	temporal, home := startTemporal(b), b.TempDir()
 	turnfold := func(threads int, args ...string) *exec.Cmd {
@@ -30,7 +30,7 @@ func BenchmarkCluster(b *testing.B) {
 		launch(b, cmd).succeeds()
 		return time.Since(started).Seconds(), (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
 	}
-	launch(b, turnfold(2, "setup", "--max-actions", "1")).succeeds()
+	launch(b, turnfold(2, "setup", "--max-actions", "23")).succeeds()
 
 	for _, c := range []struct {
 		name                     string

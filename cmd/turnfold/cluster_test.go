@@ -20,7 +20,7 @@ import (
 
 const (
 	arenaAction = "arena/1/action"
-	narrowFold  = "fold/17"
+	narrowFold  = "fold/15.5"
 )
 
 // A rig is a home with a match of six actions, and a task queue of its own.
@@ -99,8 +99,8 @@ func deceiveCoordinator(r rig) {
 	r.lieOnce(nil)
 	small := r.worker("--max-memory", "800MB")
 	coordinator.says("returned a proof that does not verify")
-	coordinator.says("has the memory for " + narrowFold)
-	r.lieOnce(fold.Classes())
+	coordinator.says("has the memory for fold/17")
+	r.lieOnce(fold.CoarseClasses())
 	large := r.worker()
 	if coordinator.succeeds(); small.proved(arenaAction) != 6 || large.proved(narrowFold) != 1 {
 		r.Error("the honest workers did not make every proof")

@@ -11,6 +11,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/turnfold/turnfold/aggregator"
+	"github.com/turnfold/turnfold/aggregator/fold"
+	"github.com/turnfold/turnfold/internal/snark"
 	"github.com/turnfold/turnfold/keys"
 )
 
@@ -31,7 +34,30 @@ func TestCircuitsAreAsPinned(t *testing.T) {
 	for _, key := range listed.Sets[0].Keys[:5] {
 		fmt.Fprintf(&got, pinLine, key.Circuit, key.Constraints, key.CircuitDigest)
 	}
+	// The narrowest fold is among those keys, and the wide ones are under the build tag slow.
+	got.WriteString(foldPins(t, func(class fold.Class) bool { return class > fold.Classes()[0] && class <= 17 }))
 	expectPinned(t, "testdata/circuits.txt", got.String())
+}
+
+// foldPins compiles some classes of fold, and returns a line for each.
+func foldPins(t *testing.T, includes func(fold.Class) bool) string {
+	var lines strings.Builder
+	for _, class := range fold.Classes() {
+		if !includes(class) {
+			continue
+		}
+		circuit := aggregator.FoldCircuit(class)
+		compiled, err := snark.Compile(circuit.Curve, circuit.New())
+		if err != nil {
+			t.Fatal(err)
+		}
+		constraints := compiled.System().GetNbConstraints()
+		if constraints != class.Constraints() {
+			t.Errorf("%s has %d constraints, and its class says %d", circuit.Name, constraints, class.Constraints())
+		}
+		fmt.Fprintf(&lines, pinLine, circuit.Name, constraints, keys.Digest(compiled.Digest()))
+	}
+	return lines.String()
 }
 
 const pinLine = "%-17s %7d %s\n"

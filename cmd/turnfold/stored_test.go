@@ -44,6 +44,10 @@ func TestVersion1StillOpens(t *testing.T) {
 	d.expect(0, "export d96a --match -o stored.json")
 	d.expect(0, "replay stored.json", "red moves archer 1")
 	d.expect(0, "prove arena.json --action 9", "(1 reused)")
+
+	// Its set is imported and has only coarse folds, which is all that setup asks of it.
+	d.expect(0, "setup --max-actions 100", "fold/19")
+	d.expect(3, "setup --max-actions 209", `"fold/21"`)
 }
 
 // The backup is of a server with a row in each of its tables, and no proving keys.

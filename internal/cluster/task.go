@@ -106,6 +106,19 @@ func (t task) queue(base string) string {
 	return base
 }
 
-// foldQueue gives each class of fold a queue of its own, so that it goes only to
-// workers that have the memory for it.
-func foldQueue(base, circuit string) string { return base + "/" + circuit }
+// foldQueue gives each coarse class of fold a queue of its own, so that a fold goes
+// only to workers that have the memory for it.
+//
+// A fine class shares the queue of the next coarse one. Temporal hands a worker a task
+// from each queue that it polls, so more queues would let it claim more folds, which
+// would then wait for their turn while other workers stood idle.
+func foldQueue(base, circuit string) string { return base + "/" + coarseFold(circuit) }
+
+// coarseFold returns the fold whose memory a worker needs in order to take the named one.
+func coarseFold(circuit string) string {
+	class, isFold := aggregator.FoldClass(circuit)
+	if !isFold {
+		return circuit
+	}
+	return aggregator.FoldCircuit(class.Coarse()).Name
+}

@@ -66,13 +66,23 @@ func TestOnlyWhatAnotherWorkerCouldDoIsRetried(t *testing.T) {
 	}
 }
 
-func TestEachClassOfFoldHasItsOwnQueue(t *testing.T) {
-	w, _ := newWorker()
-	env, job, queue := newEnvironment(w), nimGoal(), ""
-	env.SetStartWorkflowOptions(client.StartWorkflowOptions{TaskQueue: "league"})
-	env.SetOnActivityStartedListener(func(info *activity.Info, _ context.Context, _ converter.EncodedValues) { queue = info.TaskQueue })
-	job.Statement.Fold.Circuit = "fold/19"
-	if env.ExecuteWorkflow(workflowName, taskOf(job)); queue != "league/fold/19" {
-		t.Errorf("it went to %q", queue)
+func TestEachCoarseClassOfFoldHasItsOwnQueue(t *testing.T) {
+	for circuit, want := range map[string]string{
+		"fold/15.5": "league/fold/17",
+		"fold/18.3": "league/fold/19",
+		"fold/19":   "league/fold/19",
+		"fold/19.3": "league/fold/20",
+	} {
+		w, _ := newWorker()
+		env, job, queue := newEnvironment(w), nimGoal(), ""
+		env.SetStartWorkflowOptions(client.StartWorkflowOptions{TaskQueue: "league"})
+		env.SetOnActivityStartedListener(func(info *activity.Info, _ context.Context, _ converter.EncodedValues) {
+			queue = info.TaskQueue
+		})
+		job.Statement.Fold.Circuit = circuit
+		env.ExecuteWorkflow(workflowName, taskOf(job))
+		if queue != want {
+			t.Errorf("%s went to %q, not %q", circuit, queue, want)
+		}
 	}
 }

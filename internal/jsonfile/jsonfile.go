@@ -8,6 +8,7 @@ package jsonfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -34,9 +35,12 @@ func (m malformed) Unwrap() error      { return m.error }
 
 // A Format is one kind of file.
 type Format struct {
-	Name     string // such as "turnfold-match"
-	Version  int
-	MaxBytes int64
+	Name    string // such as "turnfold-match"
+	Version int
+	// OldestVersion, if not 0, is the first of the earlier versions that are still read.
+	// They must have the same fields.
+	OldestVersion int
+	MaxBytes      int64
 }
 
 // A Header opens every file, and says what it is.
@@ -47,6 +51,14 @@ type Header struct {
 
 // Header returns what a file of this format starts with.
 func (f Format) Header() Header { return Header{f.Name, f.Version} }
+
+// versions names the versions that are read, for an error message.
+func (f Format) versions() string {
+	if f.OldestVersion == 0 {
+		return fmt.Sprintf("version %d", f.Version)
+	}
+	return fmt.Sprintf("versions %d to %d", f.OldestVersion, f.Version)
+}
 
 // Read decodes a file of format f into a T, which embeds a [Header].
 func Read[T any](r io.Reader, f Format) (*T, error) {
@@ -65,8 +77,8 @@ func Read[T any](r io.Reader, f Format) (*T, error) {
 		err = Malformed("not a %s file: it has no \"format\" field", f.Name)
 	case found.Format != f.Name:
 		err = Malformed("not a %s file: its format is %.40q", f.Name, found.Format)
-	case found.Version != f.Version:
-		err = Malformed("this %s file has version %d, and this release reads version %d", f.Name, found.Version, f.Version)
+	case found.Version < cmp.Or(f.OldestVersion, f.Version) || found.Version > f.Version:
+		err = Malformed("this %s file has version %d, and this release reads %s", f.Name, found.Version, f.versions())
 	}
 	if err != nil {
 		return nil, err

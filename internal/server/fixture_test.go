@@ -146,7 +146,9 @@ var (
 
 var makeKeys = sync.OnceFunc(func() {
 	must(keySet.Ensure(context.Background(), game.ActionCircuit(arena.Game)))
+	// The tests' matches fit the narrowest fold, and a competition needs fold/17.
 	must(keySet.Ensure(context.Background(), aggregator.FoldCircuit(fold.Classes()[0])))
+	must(keySet.Ensure(context.Background(), aggregator.FoldCircuit(17)))
 })
 
 // A site is a server on loopback, with a client for each role.

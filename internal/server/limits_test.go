@@ -37,7 +37,7 @@ func TestBadUploadsAreRefusedCheaply(t *testing.T) {
 		"no fold":        {edit(`"`+fold+`"`, ""), "422 invalid_proof"},
 		"many folds":     {edit(`"proofs": [`, `"proofs": [`+strings.Repeat(`"",`, maxFolds)), "413 too_large"},
 		"a long list":    {edit(`"consents": [`, `"consents": [`+strings.Repeat(`null,`, 20_000)), "413 too_large"},
-		"a missing fold": {edit(`fold/17`, `fold/21`), "422 missing_keys"},
+		"a missing fold": {edit(`fold/15.5`, `fold/21`), "422 missing_keys"},
 		"part of a game": {fileOf(provePlan(planOf(finalMatch(), aggregator.Selection{Action: 1}), executor)), "422 wrong_level"},
 		"foreign keys":   {fileOf(provePlan(planOf(play(seat(red, blue), resign(0)), aggregator.Selection{Action: 1}), foreignExecutor())), "422 key_mismatch"},
 	} {

@@ -144,7 +144,10 @@ func (q *Queue) fold(ctx context.Context, r *record) error {
 	if err != nil {
 		return err
 	}
-	pipeline := aggregator.Pipeline{Keys: q.Keys, Store: guarded{q.Store}, Executor: q.Executor, Packing: aggregator.PackNever, MaxMemory: q.MaxMemory}
+	pipeline := aggregator.Pipeline{
+		Keys: q.Keys, Store: guarded{q.Store}, Executor: q.Executor, Packing: aggregator.PackNever,
+		MaxMemory: q.MaxMemory, ForWorkers: q.Pooled,
+	}
 	result, err := pipeline.Prove(ctx, plan)
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package leaderboard
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"net/http"
 	"regexp"
@@ -38,10 +39,6 @@ func badTerms(format string, args ...any) error {
 }
 
 // Create adds a competition under its game's latest rules.
-//
-// It first makes the keys of the game's actions and of the narrowest fold, if the
-// set lacks them. Those take seconds, and prove a match of any length. Packs and
-// wider folds can take minutes, so they are pinned only if the set has them.
 func (b *Board) Create(ctx context.Context, terms client.Terms) (client.Competition, error) {
 	b.creating.Lock()
 	defer b.creating.Unlock()
@@ -61,10 +58,8 @@ func (b *Board) Create(ctx context.Context, terms client.Terms) (client.Competit
 	if err := b.store.Writable(); err != nil {
 		return client.Competition{}, err
 	}
-	for _, circuit := range []keys.Circuit{game.ActionCircuit(g), aggregator.FoldCircuit(fold.Classes()[0])} {
-		if _, err := b.keys.Ensure(ctx, circuit); err != nil {
-			return client.Competition{}, err
-		}
+	if err := b.ensureKeys(ctx, g); err != nil {
+		return client.Competition{}, err
 	}
 	terms.Game = g.Name
 	c, err := b.pin(client.Competition{Terms: terms, RulesVersion: g.Version, Created: time.Now().UTC()})
@@ -78,6 +73,26 @@ func (b *Board) Create(ctx context.Context, terms client.Terms) (client.Competit
 	defer b.mu.Unlock()
 	b.leagues[c.ID] = &league{competition: c, names: c.Names()}
 	return c, nil
+}
+
+// ensureKeys makes the keys of a game's actions and of fold/17, if the set lacks them.
+// Those take seconds, prove a match of any length, and are known to every client.
+// Packs and other folds can take minutes, so they are pinned only if the set has them.
+func (b *Board) ensureKeys(ctx context.Context, g *rules.Game) error {
+	if _, err := b.keys.Ensure(ctx, game.ActionCircuit(g)); err != nil {
+		return err
+	}
+	_, foldErr := b.keys.Ensure(ctx, aggregator.FoldCircuit(fold.CoarseClasses()[0]))
+	if !errors.Is(foldErr, keys.ErrMissing) {
+		return foldErr
+	}
+	// An imported set makes no keys, and any other fold of its own will do.
+	for _, class := range fold.Classes() {
+		if _, err := b.keys.Verifier().Key(aggregator.FoldCircuit(class).Name); !errors.Is(err, keys.ErrMissing) {
+			return err
+		}
+	}
+	return foldErr
 }
 
 // Amend changes the terms that results must meet from now on. Those already counted

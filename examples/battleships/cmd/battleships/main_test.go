@@ -27,7 +27,7 @@ func TestFromSimulateToVerify(t *testing.T) {
 		return output
 	}
 
-	// Twelve actions fit the narrowest fold, and the last is seat 1's resignation.
+	// Twelve actions fit a small fold, and the last is seat 1's resignation.
 	run("players", "simulate --seed 1 --actions 12 -o match.json")
 	run("players", "prove match.json -o proof.json")
 	run("players", "keys export -o keys.json")
