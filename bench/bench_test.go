@@ -11,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/internal/nim"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules/compass"
@@ -92,13 +91,18 @@ func TestRun(t *testing.T) {
 
 	// Counting sections must not change a circuit.
 	set := must(keys.Open(home, "bench", keys.Options{}))
+	var names []string
 	for _, c := range r.Circuits {
+		names = append(names, c.Name)
+		if c.Name == foldName(measuredFold) {
+			continue // Every report has it, and these comparisons make no keys for it.
+		}
 		if key := must(set.Verifier().Key(c.Name)); key.CircuitDigest != c.Digest {
 			t.Errorf("%s was proved as %s, but reported as %s", c.Name, key.CircuitDigest, c.Digest)
 		}
 	}
-	if len(r.Circuits) != len(aggregator.Circuits(nim.Game, 1)) {
-		t.Errorf("it reports %d circuits", len(r.Circuits))
+	if want := []string{"nim/1/action", "fold/17", "nim/1/pack", "fold/15.5"}; !slices.Equal(names, want) {
+		t.Errorf("it reports the circuits %v, not %v", names, want)
 	}
 }
 

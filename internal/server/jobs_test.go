@@ -75,7 +75,8 @@ func TestMatchIsProvedAsItIsPlayed(t *testing.T) {
 	metrics := s.ask("GET /metrics", "").body
 	for _, line := range []string{
 		`turnfold_proofs_total{circuit="arena/1/action"} 1`, `turnfold_proofs_total{circuit="fold/15.5"} 1`,
-		`turnfold_proving_seconds_count{circuit="fold/15.5",stage="solve"} 1`, `turnfold_proving_seconds_count{circuit="arena/1/action",stage="leaves"} 1`,
+		`turnfold_proving_seconds_count{circuit="fold/15.5",stage="solve"} 1`,
+		`turnfold_proving_seconds_count{circuit="arena/1/action",stage="leaves"} 1`,
 		`turnfold_verifications_total{outcome="counted"} 1`, `turnfold_http_requests_total{route="POST /v1/matches",status="202"} 1`,
 		`turnfold_queue_depth 0`, `turnfold_store_writable 1`, `# TYPE turnfold_pebble_disk_bytes gauge`,
 	} {
