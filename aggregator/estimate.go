@@ -13,17 +13,18 @@ const (
 	foldMemoryBytes = 2600 // at the peak of making the keys or a proof
 	leafMemoryBytes = 1500 // the circuit and its key
 	leafProofBytes  = 600  // for each proof under way
-	foldDiskBytes   = 730
-	leafDiskBytes   = 570
+	foldDiskBytes   = 710  // the key and the compiled circuit
+	leafDiskBytes   = 480
 	// foldTime is a fold's constraint in leaves' constraints. Its field is twice as long.
 	foldTime = 3
 
 	// baseMemory is for the program, the store and the keys of leaves.
-	baseMemory = 600e6
+	baseMemory = 540e6
 )
 
+// foldMemory is the peak of a process that makes leaves and folds of a class.
 func foldMemory(class fold.Class) uint64 {
-	return baseMemory + foldMemoryBytes*uint64(class.Constraints())
+	return baseMemory + tableMemory + foldMemoryBytes*uint64(class.Constraints())
 }
 
 // An Estimate is what proving a plan would take, if nothing were stored yet.
@@ -33,7 +34,7 @@ type Estimate struct {
 	// Packed holds if any leaves are packs.
 	Packed bool         `json:"packed"`
 	Keys   []KeysNeeded `json:"keys"`
-	// MemoryBytes is the peak, and DiskBytes is for the keys that must be made.
+	// MemoryBytes is the peak, and DiskBytes is for the keys and tables that must be made.
 	MemoryBytes uint64 `json:"memory_bytes"`
 	DiskBytes   uint64 `json:"disk_bytes"`
 }
@@ -45,6 +46,8 @@ type KeysNeeded struct {
 	Proofs    int    `json:"proofs"`
 	Present   bool   `json:"present"`
 	DiskBytes uint64 `json:"disk_bytes"`
+	// TableBytes is the memory of the tables that it would use, which are also kept on disk.
+	TableBytes uint64 `json:"table_bytes"`
 }
 
 // Estimate lays a plan out as [Pipeline.Prove] would, and makes and stores nothing.
@@ -57,32 +60,54 @@ func (p Pipeline) Estimate(plan *Plan) (*Estimate, error) {
 	if err != nil {
 		return nil, err
 	}
-	e, proofs, constraints := &Estimate{MemoryBytes: baseMemory}, map[string]int{}, map[string]int{}
+	e, proofs := &Estimate{MemoryBytes: baseMemory}, map[string]int{}
 	for _, b := range batches {
-		e.Leaves, e.Packed = e.Leaves+len(b.leaves), e.Packed || b.packed
-		if proofs[b.circuit.Name] += len(b.leaves); b.class != 0 {
-			name := FoldCircuit(b.class).Name
-			e.Folds, e.MemoryBytes = e.Folds+1, max(e.MemoryBytes, foldMemory(b.class))
-			proofs[name], constraints[name] = proofs[name]+1, b.class.Constraints()
+		e.Leaves += len(b.leaves)
+		e.Packed = e.Packed || b.packed
+		proofs[b.circuit.Name] += len(b.leaves)
+		if b.class != 0 {
+			e.Folds++
+			e.MemoryBytes = max(e.MemoryBytes, foldMemory(b.class))
+			proofs[FoldCircuit(b.class).Name]++
 		}
 	}
+	var tables uint64
 	for _, c := range circuitsOf(batches) {
-		need := KeysNeeded{Circuit: c.Name, Proofs: proofs[c.Name]}
-		listed, isListed := listing.Find(c.Name)
-		need.Present = isListed && listed.HasProvingKey
-		if !need.Present {
-			if need.DiskBytes, err = diskFor(c, constraints[c.Name]); err != nil {
-				return nil, err
-			}
+		need, err := p.keysNeeded(listing, c, proofs[c.Name])
+		if err != nil {
+			return nil, err
 		}
-		e.Keys, e.DiskBytes = append(e.Keys, need), e.DiskBytes+need.DiskBytes
+		e.Keys = append(e.Keys, need)
+		e.DiskBytes += need.DiskBytes
+		tables += need.TableBytes
+	}
+	// Only a limit on memory holds the tables of several games to their share.
+	if p.MaxMemory == 0 && tables > tableMemory {
+		e.MemoryBytes += tables - tableMemory
 	}
 	return e, nil
 }
 
-func diskFor(c keys.Circuit, foldConstraints int) (uint64, error) {
-	if c.Curve == ecc.BW6_761 {
-		return uint64(foldConstraints) * foldDiskBytes, nil
+func (p Pipeline) keysNeeded(listing *keys.Listing, c keys.Circuit, proofs int) (need KeysNeeded, err error) {
+	listed, isListed := listing.Find(c.Name)
+	need = KeysNeeded{Circuit: c.Name, Proofs: proofs, Present: isListed && listed.HasProvingKey}
+	if !need.Present {
+		if need.DiskBytes, err = diskFor(c); err != nil {
+			return need, err
+		}
+		listed.ProvingKeySize = int64(need.DiskBytes)
+	}
+	if c.Curve == ecc.BLS12_377 {
+		memory, disk := p.Keys.TableCost(listed.Entry, proofs)
+		need.TableBytes = uint64(memory)
+		need.DiskBytes += uint64(disk)
+	}
+	return need, nil
+}
+
+func diskFor(c keys.Circuit) (uint64, error) {
+	if class, isFold := FoldClass(c.Name); isFold {
+		return uint64(class.Constraints()) * foldDiskBytes, nil
 	}
 	compiled, err := snark.Compile(c.Curve, c.New())
 	if err != nil {

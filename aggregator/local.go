@@ -31,6 +31,7 @@ type Local struct {
 	turn         sync.Mutex
 	singles      atomic.Int32 // calls of ProveLeaf under way
 	leaves, fold shelf
+	tables       tableBudget
 }
 
 func (l *Local) cores() int { return cmp.Or(l.Options.Threads, runtime.GOMAXPROCS(0)) }
@@ -41,6 +42,9 @@ func (l *Local) ProveLeaves(ctx context.Context, circuit keys.Circuit, witnesses
 	defer l.turn.Unlock()
 	prover, err := l.leaves.load(ctx, l.Keys, circuit)
 	if err != nil {
+		return err
+	}
+	if err := l.expect(ctx, prover, len(witnesses)); err != nil {
 		return err
 	}
 	// Whole proofs share out better than the parts of one do.
@@ -68,6 +72,9 @@ func (l *Local) ProveLeaf(ctx context.Context, circuit keys.Circuit, witness gam
 	defer l.singles.Add(-1)
 	prover, err := l.leaves.load(ctx, l.Keys, circuit)
 	if err != nil {
+		return nil, err
+	}
+	if err := l.expect(ctx, prover, 1); err != nil {
 		return nil, err
 	}
 	return l.prove(ctx, prover, witness.Assignment(), int(l.singles.Load()))

@@ -31,11 +31,10 @@ func firstThatFit(all []*game.Transition, room int) (sample []*game.Transition, 
 // that they are no part of our side's memory, and the proof is verified untimed.
 func (b *bench) withGnark(circuit keys.Circuit, assign func() (frontend.Circuit, error)) side {
 	return func(w *stopwatch) error {
-		prover, err := b.keys.Prover(b.ctx, circuit)
+		prove, vk, err := b.gnarkProver(circuit)
 		if err != nil {
 			return err
 		}
-		prove := gnarkProver(prover)
 		debug.FreeOSMemory()
 		var assignment frontend.Circuit
 		var proof groth16.Proof
@@ -51,18 +50,29 @@ func (b *bench) withGnark(circuit keys.Circuit, assign func() (frontend.Circuit,
 		if err != nil {
 			return err
 		}
-		return groth16.Verify(proof, prover.VerifyingKey().Key, public)
+		return groth16.Verify(proof, vk.Key, public)
 	}
 }
 
-// gnarkProver returns gnark's own prover, on the same constraints and key.
-func gnarkProver(p *keys.Prover) func(frontend.Circuit) (groth16.Proof, error) {
-	system, key := p.ConstraintSystem(), p.ProvingKey()
+// A proveFunc is one side's way to prove an assignment.
+type proveFunc func(frontend.Circuit) (groth16.Proof, error)
+
+// gnarkProver returns gnark's own prover of a circuit, with keys in gnark's own form.
+func (b *bench) gnarkProver(circuit keys.Circuit) (proveFunc, *keys.VerifyingKey, error) {
+	loaded, err := b.gnarkKeys.Prover(b.ctx, circuit)
+	if err != nil {
+		return nil, nil, err
+	}
+	system := loaded.ConstraintSystem()
+	key, err := loaded.ProvingKey()
+	if err != nil {
+		return nil, nil, err
+	}
 	return func(assignment frontend.Circuit) (groth16.Proof, error) {
 		w, err := frontend.NewWitness(assignment, system.Field())
 		if err != nil {
 			return nil, err
 		}
 		return groth16.Prove(system, key, w)
-	}
+	}, loaded.VerifyingKey(), nil
 }

@@ -21,6 +21,7 @@ import (
 
 	"github.com/turnfold/turnfold/aggregator/fold"
 	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules"
 )
@@ -45,8 +46,8 @@ type Options struct {
 	Count int
 	// Threads is GOMAXPROCS while the run lasts, for both sides, or 0 to leave it.
 	Threads int
-	// NoIFMA keeps our side off the AVX-512 IFMA kernels.
-	NoIFMA bool
+	// Kernel names the arithmetic of our side, as in [keys.Options].
+	Kernel string
 	// NoBaseline times our side alone.
 	NoBaseline bool
 
@@ -120,10 +121,12 @@ func (o Options) contests() (chosen []contest, err error) {
 // A bench is a run under way.
 type bench struct {
 	Options
-	ctx      context.Context
-	scratch  string
-	keys     *keys.Set
-	circuits []Circuit
+	ctx     context.Context
+	scratch string
+	backend *backend.Backend
+	// gnarkKeys are in the form that gnark's prover needs.
+	keys, gnarkKeys *keys.Set
+	circuits        []Circuit
 }
 
 // measuredFold is the fold that prove-fold and setup measure.
@@ -137,11 +140,21 @@ func Run(ctx context.Context, opts Options) (_ *Report, err error) {
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(opts.Threads))
 	b := &bench{Options: opts, ctx: ctx}
+	if b.backend, err = backend.Choose(opts.Kernel); err != nil {
+		return nil, err
+	}
 	if b.scratch, err = os.MkdirTemp("", "turnfold-bench-"); err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(b.scratch)) }()
 	if b.keys, err = b.openKeys(keys.Options{OnSetup: func(circuit string) { b.step("Making keys for %s", circuit) }}); err != nil {
+		return nil, err
+	}
+	// These are no part of any timing, so the fastest kernel may as well make them.
+	if b.gnarkKeys, err = keys.Open(b.keysHome(), "bench-gnark", keys.Options{
+		Make: true, ForGnark: true, Kernel: keys.Kernels()[0],
+		OnSetup: func(circuit string) { b.step("Making the baseline's keys for %s", circuit) },
+	}); err != nil {
 		return nil, err
 	}
 
@@ -168,9 +181,11 @@ func Run(ctx context.Context, opts Options) (_ *Report, err error) {
 	return report, nil
 }
 
+func (b *bench) keysHome() string { return cmp.Or(b.KeysHome, b.scratch) }
+
 func (b *bench) openKeys(opts keys.Options) (*keys.Set, error) {
-	opts.Make = true
-	return keys.Open(cmp.Or(b.KeysHome, b.scratch), "bench", opts)
+	opts.Make, opts.Kernel = true, b.backend.Name
+	return keys.Open(b.keysHome(), "bench", opts)
 }
 
 func (b *bench) step(format string, args ...any) {
@@ -180,7 +195,7 @@ func (b *bench) step(format string, args ...any) {
 }
 
 func (b *bench) proveOptions(w *stopwatch, label func(keys.Stage) string) keys.ProveOptions {
-	return keys.ProveOptions{NoIFMA: b.NoIFMA, Trace: func(stage keys.Stage, took time.Duration) { w.record(label(stage), took) }}
+	return keys.ProveOptions{Trace: func(stage keys.Stage, took time.Duration) { w.record(label(stage), took) }}
 }
 
 // sides are the two ways to do one job.

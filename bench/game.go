@@ -40,8 +40,13 @@ func (b *bench) wholeMatch(actions int, packing aggregator.Packing, how string, 
 }
 
 // play has the bots play a match of about that many actions, or with 0 of any.
-func (b *bench) play(actions int) (_ *game.Match, transitions []*game.Transition, _ error) {
-	table, err := game.Simulation{Game: b.Game, Seed: b.Seed, Actions: actions, Keys: b.keys}.Play(b.ctx, func(t *game.Transition) error {
+func (b *bench) play(actions int) (*game.Match, []*game.Transition, error) {
+	return b.playWith(b.keys, actions)
+}
+
+// playWith is play, with the keys under which the bots prove their secret actions.
+func (b *bench) playWith(set *keys.Set, actions int) (_ *game.Match, transitions []*game.Transition, _ error) {
+	table, err := game.Simulation{Game: b.Game, Seed: b.Seed, Actions: actions, Keys: set}.Play(b.ctx, func(t *game.Transition) error {
 		transitions = append(transitions, t)
 		return nil
 	})
@@ -88,13 +93,18 @@ func (b *bench) readyKeys(matchPath string, packing aggregator.Packing) error {
 		return err
 	}
 	for _, c := range aggregator.Circuits(b.Game, slices.Max(fold.Classes()).Slots()) {
-		if !slices.ContainsFunc(estimate.Keys, func(k aggregator.KeysNeeded) bool { return k.Circuit == c.Name }) {
+		i := slices.IndexFunc(estimate.Keys, func(k aggregator.KeysNeeded) bool { return k.Circuit == c.Name })
+		if i < 0 {
 			continue
 		}
 		if err := b.survey(c.Name); err != nil {
 			return err
 		}
-		if _, err := b.keys.Prover(b.ctx, c); err != nil {
+		prover, err := b.keys.Prover(b.ctx, c)
+		if err != nil {
+			return err
+		}
+		if err := prover.Expect(b.ctx, estimate.Keys[i].Proofs); err != nil {
 			return err
 		}
 	}

@@ -7,8 +7,6 @@ import (
 
 	"github.com/consensys/gnark"
 	"github.com/klauspost/cpuid/v2"
-
-	"github.com/turnfold/turnfold/internal/msm"
 )
 
 // A Machine is what a run was made on.
@@ -18,7 +16,7 @@ type Machine struct {
 	Processor string `json:"processor"`
 	Cores     int    `json:"cores"`
 	Threads   int    `json:"threads"`
-	// Kernel is the arithmetic behind our side: "avx512-ifma" or "portable".
+	// Kernel is the arithmetic behind our side, such as "avx2".
 	Kernel string `json:"kernel"`
 }
 
@@ -34,7 +32,7 @@ type Build struct {
 func (b *bench) machine() Machine {
 	return Machine{
 		OS: runtime.GOOS, Arch: runtime.GOARCH, Processor: cmp.Or(cpuid.CPU.BrandName, "unknown"),
-		Cores: runtime.NumCPU(), Threads: runtime.GOMAXPROCS(0), Kernel: msm.Kernel(msm.Options{NoIFMA: b.NoIFMA}),
+		Cores: runtime.NumCPU(), Threads: runtime.GOMAXPROCS(0), Kernel: b.backend.Name,
 	}
 }
 

@@ -71,7 +71,7 @@ func (b *bench) foldAssignment() (frontend.Circuit, error) {
 }
 
 // proveEach returns a proof of each action: its player's if it is secret, or else a new one.
-func proveEach(transitions []*game.Transition, prove func(frontend.Circuit) (groth16.Proof, error)) (proofs []groth16.Proof, err error) {
+func proveEach(transitions []*game.Transition, prove proveFunc) (proofs []groth16.Proof, err error) {
 	proofs = make([]groth16.Proof, len(transitions))
 	for i, t := range transitions {
 		if t.Signed.Proof != nil {
@@ -92,6 +92,10 @@ func (b *bench) provers(method string, circuit keys.Circuit, assignments []front
 	if err != nil {
 		return sides{}, err
 	}
+	// This is a prover that stays loaded, as in a long match or on a server.
+	if err := prover.Expect(b.ctx, keys.ProofsToMakeTables); err != nil {
+		return sides{}, err
+	}
 	debug.FreeOSMemory()
 	inTurn := func(prove func(*stopwatch, frontend.Circuit) (groth16.Proof, error)) side {
 		calls := 0
@@ -109,7 +113,10 @@ func (b *bench) provers(method string, circuit keys.Circuit, assignments []front
 			return prover.Prove(b.ctx, assignment, b.proveOptions(w, func(s keys.Stage) string { return string(s) }))
 		}),
 		baseline: func() (baseline, error) {
-			prove := gnarkProver(prover)
+			prove, _, err := b.gnarkProver(circuit)
+			if err != nil {
+				return baseline{}, err
+			}
 			return baseline{side: inTurn(func(_ *stopwatch, assignment frontend.Circuit) (groth16.Proof, error) { return prove(assignment) })}, nil
 		},
 	}, nil
@@ -124,15 +131,12 @@ func setup(b *bench) (sides, error) {
 			return sides{}, err
 		}
 	}
-	both := func(setUp func(*snark.Circuit) (groth16.ProvingKey, groth16.VerifyingKey, error)) side {
+	both := func(setUp func(*snark.Circuit) error) side {
 		return func(w *stopwatch) error {
 			debug.FreeOSMemory()
 			return w.time(func() (err error) {
 				for i, c := range compiled {
-					err = errors.Join(err, w.lap(named[i].Name, func() error {
-						_, _, err := setUp(c)
-						return err
-					}))
+					err = errors.Join(err, w.lap(named[i].Name, func() error { return setUp(c) }))
 				}
 				return err
 			})
@@ -140,12 +144,14 @@ func setup(b *bench) (sides, error) {
 	}
 	return sides{
 		method: "keys for the action circuit and fold/17",
-		ours: both(func(c *snark.Circuit) (groth16.ProvingKey, groth16.VerifyingKey, error) {
-			return snark.Setup(b.ctx, c, snark.Options{NoIFMA: b.NoIFMA})
+		ours: both(func(c *snark.Circuit) error {
+			_, _, err := snark.Setup(b.ctx, c, b.backend, snark.SetupOptions{})
+			return err
 		}),
 		baseline: func() (baseline, error) {
-			return baseline{side: both(func(c *snark.Circuit) (groth16.ProvingKey, groth16.VerifyingKey, error) {
-				return groth16.Setup(c.System())
+			return baseline{side: both(func(c *snark.Circuit) error {
+				_, _, err := groth16.Setup(c.System())
+				return err
 			})}, nil
 		},
 	}, nil

@@ -86,15 +86,14 @@ func (unranged) Check(frontend.Variable, int) {}
 
 // recursion prepares gnark-recursion, on as many first actions as fill its domain.
 func (b *bench) recursion(actions int) (baseline, error) {
-	_, all, err := b.play(actions)
+	_, all, err := b.playWith(b.gnarkKeys, actions)
 	if err != nil {
 		return baseline{}, err
 	}
-	actionProver, err := b.keys.Prover(b.ctx, game.ActionCircuit(b.Game))
+	prove, actionKey, err := b.gnarkProver(game.ActionCircuit(b.Game))
 	if err != nil {
 		return baseline{}, err
 	}
-	actionKey := actionProver.VerifyingKey()
 	single, err := snark.Compile(ecc.BW6_761, newRecursion(actionKey.Key, 1))
 	if err != nil {
 		return baseline{}, err
@@ -104,7 +103,6 @@ func (b *bench) recursion(actions int) (baseline, error) {
 		Name: fmt.Sprintf("gnark-recursion/%s/%d", actionKey.Digest().Short(), len(sample)), Curve: ecc.BW6_761,
 		New: func() frontend.Circuit { return newRecursion(actionKey.Key, len(sample)) },
 	}
-	prove := gnarkProver(actionProver)
 	return baseline{b.withGnark(circuit, func() (frontend.Circuit, error) {
 		proofs, err := proveEach(sample, prove)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	std "github.com/consensys/gnark/std/recursion/groth16"
 
 	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/nim"
 	"github.com/turnfold/turnfold/internal/snark"
 )
@@ -33,7 +34,7 @@ func (c *stockRecursion) Define(api frontend.API) error {
 func TestRecursionHasTheConstraintsOfGnarksOwn(t *testing.T) {
 	t.Parallel()
 	action := game.ActionCircuit(nim.Game)
-	_, key, err := snark.Setup(t.Context(), must(snark.Compile(action.Curve, action.New())), snark.Options{})
+	_, key, err := snark.Setup(t.Context(), must(snark.Compile(action.Curve, action.New())), must(backend.Choose("")), snark.SetupOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	urfave "github.com/urfave/cli/v2"
+
+	"github.com/turnfold/turnfold/keys"
 )
 
 func (p *program) version() *urfave.Command {
@@ -17,11 +19,17 @@ func (p *program) version() *urfave.Command {
 }
 
 func showVersion(c call) error {
+	kernel, err := keys.ChooseKernel(c.String("kernel"))
+	if err != nil {
+		return err
+	}
 	result := struct {
 		Version string         `json:"version"`
 		Go      string         `json:"go"`
+		Kernel  string         `json:"kernel"`
+		Kernels []string       `json:"kernels"`
 		Games   map[string]int `json:"games"`
-	}{"unknown", runtime.Version(), map[string]int{}}
+	}{"unknown", runtime.Version(), kernel, keys.Kernels(), map[string]int{}}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		result.Version = cmp.Or(info.Main.Version, result.Version)
 	}
@@ -30,6 +38,7 @@ func showVersion(c call) error {
 	}
 	return report(c, result, func(w io.Writer) {
 		fmt.Fprintf(w, "%s %s, built with %s\n", c.App.Name, result.Version, result.Go)
+		fmt.Fprintf(w, "  kernel %s, of %s\n", result.Kernel, strings.Join(result.Kernels, ", "))
 		for _, g := range c.games {
 			fmt.Fprintf(w, "  %s, rules version %d\n", g.Name, g.Version)
 		}

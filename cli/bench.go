@@ -30,13 +30,13 @@ func (p *program) bench() *urfave.Command {
 	}
 	cmd := p.command(command{
 		name: "bench", summary: "time the hot path beside stock gnark, which takes a few minutes; or show or compare saved results",
-		args: []string{"[WORD]…"}, example: "bench --only prove-action -o new.json",
+		proves: true,
+		args:   []string{"[WORD]…"}, example: "bench --only prove-action -o new.json",
 		flags: []urfave.Flag{
 			p.gameFlag(),
 			&urfave.StringFlag{Name: "only", Usage: "run only the comparison `NAME`, or several with commas: " + strings.Join(bench.Comparisons(), ", ")},
 			defaulting("count", "time each side `N` times", "9 for an action, 3 for a fold, else 1"),
 			defaulting("threads", "run both sides on `N` threads", "all"),
-			&urfave.BoolFlag{Name: "no-ifma", Usage: "use the portable code even where the processor has AVX-512 IFMA"},
 			&urfave.BoolFlag{Name: "no-baseline", Usage: "time only turnfold"},
 			&urfave.Int64Flag{Name: "seed", Usage: "play the matches of seed `S`", Base: 10},
 			defaulting("actions", "prove matches of `N` actions", "120 for game, 250 for game-packed"),
@@ -98,7 +98,7 @@ func runBench(c call) error {
 
 func (c call) benchOptions() (o bench.Options, err error) {
 	o = bench.Options{
-		Seed: c.Int64("seed"), NoIFMA: c.Bool("no-ifma"), NoBaseline: c.Bool("no-baseline"), KeysHome: c.String("keep-keys"),
+		Seed: c.Int64("seed"), Kernel: c.String("kernel"), NoBaseline: c.Bool("no-baseline"), KeysHome: c.String("keep-keys"),
 		OnStep: func(step string) { c.notice("%s.", step) },
 	}
 	if c.IsSet("only") {

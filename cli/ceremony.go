@@ -43,16 +43,19 @@ func (p *program) ceremony() *urfave.Command {
 		}, initCeremony),
 		step(command{
 			name: "contribute", summary: "check the transcript, and add secrets of your own to the open phase",
+			proves:  true,
 			example: "ceremony contribute cup --as red",
 			flags:   []urfave.Flag{&urfave.StringFlag{Name: "as", Usage: "label the contribution with `NAME`", Value: "anonymous"}},
 		}, contribute),
 		step(command{
 			name: "finish", summary: "close the open phase; after the second, put the keys in a key set",
+			proves:  true,
 			example: "ceremony finish cup --beacon 8f3a61c0 --keyset cup",
 			flags:   []urfave.Flag{&urfave.StringFlag{Name: "beacon", Usage: "mix in `TEXT`: public randomness from after the last contribution"}},
 		}, finishCeremony),
 		step(command{
 			name: "verify", summary: "check the transcript, and with --keyset that a set has its keys and no others",
+			proves:  true,
 			example: "ceremony verify cup --keyset cup",
 			flags:   []urfave.Flag{&urfave.StringSliceFlag{Name: "receipt", Usage: "also require the contribution whose receipt is `DIGEST`"}},
 		}, verifyCeremony),
@@ -73,7 +76,7 @@ type ceremonyResult struct {
 // inCeremony runs a step on the folder that the command names, and reports on it.
 func (c call) inCeremony(run func(call, ceremony.Folder) (ceremonyResult, error)) error {
 	meter := newMeter(c.stderr)
-	folder := ceremony.Folder{Dir: c.Args().First(), Progress: meter.showCeremony}
+	folder := ceremony.Folder{Dir: c.Args().First(), Kernel: c.String("kernel"), Progress: meter.showCeremony}
 	for _, g := range c.games {
 		folder.Known = append(folder.Known, aggregator.CoarseCircuits(g, math.MaxInt)...)
 	}

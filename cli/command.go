@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	urfave "github.com/urfave/cli/v2"
+
+	"github.com/turnfold/turnfold/keys"
 )
 
 // A command is a leaf of the command tree.
@@ -15,7 +17,9 @@ type command struct {
 	args    []string
 	example string
 	flags   []urfave.Flag
-	run     func(call) error
+	// proves holds if it may make keys or proofs, and so needs a kernel.
+	proves bool
+	run    func(call) error
 }
 
 const examplePrefix = "Example: "
@@ -29,7 +33,7 @@ func (p *program) command(c command) *urfave.Command {
 		Flags:           append(c.flags, commonFlags()...),
 		HideHelpCommand: true,
 		OnUsageError:    func(_ *urfave.Context, err error, _ bool) error { return usage("%v", err) },
-		Before:          func(ctx *urfave.Context) error { return c.checkArgs(ctx.Args().Slice()) },
+		Before:          c.check,
 		Action:          func(ctx *urfave.Context) error { return c.run(call{p, ctx}) },
 	}
 }
@@ -44,6 +48,18 @@ func group(name, summary string, leaves ...*urfave.Command) *urfave.Command {
 }
 
 func (c command) argsUsage() string { return cmp.Or(strings.Join(c.args, " "), " ") }
+
+// check refuses a wrong kernel now, and not at the first proof, which may be far off.
+func (c command) check(ctx *urfave.Context) error {
+	if err := c.checkArgs(ctx.Args().Slice()); err != nil {
+		return err
+	}
+	if !c.proves && !ctx.IsSet("kernel") {
+		return nil
+	}
+	_, err := keys.ChooseKernel(ctx.String("kernel"))
+	return err
+}
 
 func (c command) checkArgs(args []string) error {
 	switch {

@@ -19,6 +19,7 @@ const demoActions = 20
 func (p *program) demo() *urfave.Command {
 	return p.command(command{
 		name: "demo", summary: "play a short game, prove it, store the proof and verify it",
+		proves:  true,
 		example: "demo",
 		flags:   []urfave.Flag{p.gameFlag(), seedFlag("random"), outputFlag("also write the proof to `FILE`")},
 		run:     demo,

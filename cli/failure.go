@@ -67,6 +67,8 @@ var causes = []struct {
 	{aggregator.ErrEmptyPhase, "empty_phase", statusUsage, ""},
 	{aggregator.ErrUnfinished, "unfinished", statusUsage, "prove a part of it with --turn or --action"},
 	{aggregator.ErrSelection, "usage", statusUsage, ""},
+	{keys.ErrUnknownKernel, "usage", statusUsage, ""},
+	{keys.ErrUnavailableKernel, "kernel_unavailable", statusMachine, ""},
 	{keys.ErrName, "usage", statusUsage, ""},
 	{players.ErrName, "usage", statusUsage, ""},
 	{players.ErrExists, "player_exists", statusUsage, ""},

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"path/filepath"
+	"strings"
 
 	"github.com/adrg/xdg"
 	urfave "github.com/urfave/cli/v2"
@@ -19,6 +20,10 @@ func commonFlags() []urfave.Flag {
 			EnvVars: []string{"TURNFOLD_HOME"}, DefaultText: defaultHome(),
 		},
 		&urfave.StringFlag{Name: "keyset", Usage: "use the key set `NAME`", Value: keys.Local},
+		&urfave.StringFlag{
+			Name: "kernel", Usage: "make keys and proofs with the kernel `NAME`: " + strings.Join(keys.Kernels(), ", "),
+			DefaultText: "$TURNFOLD_KERNEL, or the first",
+		},
 		&urfave.BoolFlag{Name: "json", Usage: "print one JSON object, also on failure"},
 	}
 }

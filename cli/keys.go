@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/turnfold/turnfold/aggregator"
+	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/atomicfile"
 	"github.com/turnfold/turnfold/keys"
 )
@@ -19,11 +21,17 @@ import (
 // keySet opens the chosen set. Only the local one makes keys, unless asked.
 func (c call) keySet(makeKeys bool) (*keys.Set, error) {
 	name := c.String("keyset")
-	return keys.Open(c.home(), name, keys.Options{
+	return c.openKeys(name, keys.Options{
 		Make:    makeKeys,
 		OnSetup: func(circuit string) { c.notice("Making keys for %s in key set %q. This is done once.", circuit, name) },
 		OnWait:  func() { c.notice("Waiting for another process that is making or importing keys.") },
 	})
+}
+
+// openKeys opens any set of the home, on the chosen kernel.
+func (c call) openKeys(name string, opts keys.Options) (*keys.Set, error) {
+	opts.Kernel = c.String("kernel")
+	return keys.Open(c.home(), name, opts)
 }
 
 func keysFlag() urfave.Flag {
@@ -47,6 +55,7 @@ func (p *program) setup() *urfave.Command {
 	maxActions := &urfave.IntFlag{Name: "max-actions", Usage: "make every fold up to the one that holds `N` actions", Base: 10, Value: 100}
 	return p.command(command{
 		name: "setup", summary: "make a game's keys ahead of time",
+		proves:  true,
 		example: "setup --max-actions 60",
 		flags:   []urfave.Flag{p.gameFlag(), maxActions},
 		run:     setup,
@@ -80,6 +89,9 @@ func setup(c call) error {
 			return err
 		}
 	}
+	if err := makeTables(c.Context.Context, set, game.ActionCircuit(g)); err != nil {
+		return err
+	}
 	listing, err := listSet(set)
 	if err != nil {
 		return err
@@ -90,6 +102,18 @@ func setup(c call) error {
 func isFineFold(key keys.ListedKey) bool {
 	class, isFold := aggregator.FoldClass(key.Circuit)
 	return isFold && !class.IsCoarse()
+}
+
+// makeTables leaves a circuit's tables in the cache, if the set can prove it.
+func makeTables(ctx context.Context, set *keys.Set, circuit keys.Circuit) error {
+	if canProve, err := set.CanProve(circuit.Name); !canProve {
+		return err
+	}
+	prover, err := set.Prover(ctx, circuit)
+	if err != nil {
+		return err
+	}
+	return prover.Expect(ctx, keys.ProofsToMakeTables)
 }
 
 func (p *program) keys() *urfave.Command {

@@ -38,7 +38,8 @@ func (p *program) match() *urfave.Command {
 		}),
 		p.command(command{
 			name: "act", summary: "give any consent or countersignature that you owe, and then make an action",
-			args: []string{"MATCH", "[KIND NAME=VALUE]…"}, example: "match act match.json --as red " + exampleAction(p.games[0]),
+			proves: true,
+			args:   []string{"MATCH", "[KIND NAME=VALUE]…"}, example: "match act match.json --as red " + exampleAction(p.games[0]),
 			flags: as(inPlace()), run: actInMatch,
 		}),
 		p.command(command{

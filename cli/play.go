@@ -9,7 +9,8 @@ import (
 func (p *program) play() *urfave.Command {
 	return p.command(command{
 		name: "play", summary: "sign a script's actions for all seats, and roll the dice",
-		args: []string{"SCRIPT"}, example: "play script.json -o match.json",
+		proves: true,
+		args:   []string{"SCRIPT"}, example: "play script.json -o match.json",
 		flags: []urfave.Flag{outputFlag("write the match to `FILE`")},
 		run:   play,
 	})
@@ -50,6 +51,7 @@ func seedFlag(defaultText string) urfave.Flag {
 func (p *program) simulate() *urfave.Command {
 	return p.command(command{
 		name: "simulate", summary: "have bots play a match, with keys that are only fit for tests",
+		proves:  true,
 		example: "simulate --seed 7 --actions 60 -o match.json",
 		flags: []urfave.Flag{
 			p.gameFlag(), seedFlag("0"), numberFlag("actions", "make the match `N` actions long"), outputFlag("write the match to `FILE`"),

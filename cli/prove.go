@@ -22,7 +22,8 @@ import (
 func (p *program) prove() *urfave.Command {
 	return p.command(command{
 		name: "prove", summary: "prove a match, or a part of it, and store the proof; an interrupted run resumes",
-		args: []string{"MATCH"}, example: "prove match.json -o proof.json",
+		proves: true,
+		args:   []string{"MATCH"}, example: "prove match.json -o proof.json",
 		flags: append(provingFlags(),
 			numberFlag("action", "prove only action `I`"),
 			numberFlag("turn", "prove only turn `T`"),
@@ -207,6 +208,9 @@ func (j *job) dryRun(plan *aggregator.Plan) error {
 			state := "present"
 			if !k.Present {
 				state = "missing, about " + humanize.Bytes(k.DiskBytes)
+			}
+			if k.TableBytes > 0 {
+				state += ", with tables of " + humanize.Bytes(k.TableBytes)
 			}
 			rows = append(rows, []string{"", k.Circuit, strconv.Itoa(k.Proofs), state})
 		}

@@ -38,6 +38,7 @@ const (
 func (p *program) serve() *urfave.Command {
 	return p.command(command{
 		name: "serve", summary: "run the leaderboard, its web pages and the proving service",
+		proves:  true,
 		example: "serve --listen 127.0.0.1:8080",
 		flags: append([]urfave.Flag{
 			&urfave.StringFlag{Name: "listen", Usage: "listen on `ADDR`; port 0 picks a free one", Value: "127.0.0.1:8080"},
@@ -117,7 +118,7 @@ func (c call) serverConfig() (config server.Config, err error) {
 		return config, err
 	}
 	config.MaxMemory = cmp.Or(job.pipeline.MaxMemory, serveMemory)
-	config.Keys, err = keys.Open(config.Home, c.String("keyset"), keys.Options{
+	config.Keys, err = c.openKeys(c.String("keyset"), keys.Options{
 		Make:    true,
 		OnSetup: func(circuit string) { config.Log.Info("making keys", "circuit", circuit) },
 		OnWait:  func() { config.Log.Info("waiting for another process that is making or importing keys") },

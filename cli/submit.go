@@ -24,7 +24,8 @@ import (
 func (p *program) submit() *urfave.Command {
 	return p.command(command{
 		name: "submit", summary: "upload a proof to a competition, or prove a match with the server's keys and upload that",
-		args: []string{"FILE"}, example: "submit match.json --to https://league.example --competition spring",
+		proves: true,
+		args:   []string{"FILE"}, example: "submit match.json --to https://league.example --competition spring",
 		flags: append([]urfave.Flag{
 			serverFlag(),
 			&urfave.StringFlag{Name: "competition", Usage: "the competition's `ID`", DefaultText: "the match's context"},

@@ -23,7 +23,7 @@ func (e *entry) pinnedKeys(competition client.Competition) (*keys.Set, error) {
 	if e.IsSet("keyset") {
 		name = e.String("keyset")
 	}
-	set, err := keys.Open(e.home(), name, keys.Options{})
+	set, err := e.openKeys(name, keys.Options{})
 	if err != nil {
 		return nil, err
 	}

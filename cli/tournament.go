@@ -15,7 +15,8 @@ func (p *program) tournament() *urfave.Command {
 	return group("tournament", "prove many matches at once, and rank their players",
 		p.command(command{
 			name: "prove", summary: "prove match files, and the JSON files in folders, in one proof; game proofs are carried along",
-			args: []string{"MATCH…"}, example: "tournament prove matches/ -o cup.json",
+			proves: true,
+			args:   []string{"MATCH…"}, example: "tournament prove matches/ -o cup.json",
 			flags: append(provingFlags(), &urfave.BoolFlag{Name: "skip-invalid", Usage: "leave out bad files, and do not stop for them"}),
 			run:   proveTournament,
 		}),

@@ -27,6 +27,7 @@ import (
 func (p *program) worker() *urfave.Command {
 	return p.command(command{
 		name: "worker", summary: "make proofs for other machines, until stopped",
+		proves:  true,
 		example: "worker --temporal localhost:7233",
 		flags: append(clusterFlags("take tasks from the Temporal server at `HOST:PORT`"),
 			&urfave.StringFlag{Name: "keys-from", Usage: "fetch keys as they are needed from the server at `URL`"},

@@ -24,7 +24,7 @@ func (c call) equip(w *cluster.Worker) error {
 		return usage("--keys-from: %v", err)
 	}
 	if !c.IsSet("keyset") {
-		if w.Keys, err = keys.Open(c.home(), fetchedSet, keys.Options{}); err != nil {
+		if w.Keys, err = c.openKeys(fetchedSet, keys.Options{}); err != nil {
 			return err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/snark"
 )
 
@@ -18,7 +19,7 @@ const (
 func pairsFor(t *testing.T, circuits ...Circuit) (pairs []Pair) {
 	for _, c := range circuits {
 		compiled := must(snark.Compile(c.Curve, c.New()))
-		pk, vk, err := snark.Setup(t.Context(), compiled, snark.Options{})
+		pk, vk, err := snark.Setup(t.Context(), compiled, must(backend.Choose("")), snark.SetupOptions{})
 		check(t, err)
 		pairs = append(pairs, Pair{c.Name, compiled, pk, vk})
 	}

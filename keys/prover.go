@@ -13,11 +13,12 @@ import (
 	"github.com/consensys/gnark/frontend"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/snark"
 )
 
-// ProveOptions say how a proof may use the processor: Threads limits it, NoIFMA
-// turns the vector kernel off, and Trace hears what each [Stage] took.
+// ProveOptions say how a proof may use the processor: Threads limits it, and Trace
+// hears what each [Stage] took.
 type ProveOptions = snark.Options
 
 // A Stage names one step of making a proof, such as "solve" or "msm-a".
@@ -29,9 +30,11 @@ var ErrUnsatisfied = snark.ErrUnsatisfied
 // A Prover is a compiled circuit with its keys. It is safe for concurrent use.
 type Prover struct {
 	circuit *snark.Circuit
-	pk      groth16.ProvingKey
+	set     *Set
+	pk      *snark.ProvingKey
 	vk      *VerifyingKey
 	prover  *snark.Prover
+	tables  tableUse
 	// recompiled, if the circuit is borrowed, returns the prover of this program's own.
 	recompiled func() (*Prover, error)
 }
@@ -46,9 +49,7 @@ func (s *Set) Prover(ctx context.Context, c Circuit) (*Prover, error) {
 	if p, err := s.makeIfMissing(ctx, c); p != nil || err != nil {
 		return p, err
 	}
-	if s.opts.OnLoad != nil {
-		defer func(started time.Time) { s.opts.OnLoad(c.Name, time.Since(started)) }(time.Now())
-	}
+	defer s.timeLoading(c.Name)()
 	vk, err := s.verifier.Key(c.Name)
 	if err != nil {
 		return nil, err
@@ -59,7 +60,7 @@ func (s *Set) Prover(ctx context.Context, c Circuit) (*Prover, error) {
 
 	var compiled *snark.Circuit
 	var borrowed bool
-	var pk groth16.ProvingKey
+	var pk *snark.ProvingKey
 	loading, ctx := errgroup.WithContext(ctx)
 	loading.Go(func() (err error) {
 		pk, err = s.store.readProvingKey(ctx, vk.Entry)
@@ -74,17 +75,27 @@ func (s *Set) Prover(ctx context.Context, c Circuit) (*Prover, error) {
 	if err := loading.Wait(); err != nil {
 		return nil, err
 	}
-	p, err := newProver(compiled, pk, vk)
+	p, err := s.newProver(compiled, pk, vk)
 	if err == nil && borrowed {
 		p.recompiled = sync.OnceValues(func() (*Prover, error) {
 			own, err := s.compile(c, vk.Entry)
 			if err != nil {
 				return nil, err
 			}
-			return newProver(own, pk, vk)
+			return s.newProver(own, pk, vk)
 		})
 	}
 	return p, err
+}
+
+// timeLoading returns the function to call when something of a circuit's has been loaded.
+func (s *Set) timeLoading(circuit string) (done func()) {
+	started := time.Now()
+	return func() {
+		if s.opts.OnLoad != nil {
+			s.opts.OnLoad(circuit, time.Since(started))
+		}
+	}
 }
 
 // compile returns the circuit, provided that it is the one the entry is for.
@@ -101,15 +112,19 @@ func (s *Set) compile(c Circuit, e Entry) (*snark.Circuit, error) {
 	return compiled, nil
 }
 
-func newProver(circuit *snark.Circuit, pk groth16.ProvingKey, vk *VerifyingKey) (*Prover, error) {
-	prover, err := snark.NewProver(circuit, pk, vk.Key)
+func (s *Set) newProver(circuit *snark.Circuit, pk *snark.ProvingKey, vk *VerifyingKey) (*Prover, error) {
+	on, err := backend.Choose(s.opts.Kernel)
+	if err != nil {
+		return nil, err
+	}
+	prover, err := snark.NewProver(circuit, pk, vk.Key, on)
 	if err != nil {
 		return nil, asMismatch(vk.Entry, err)
 	}
 	// The collector lets the heap double between cycles. One now lets proofs reuse
 	// what decoding or compiling left behind, and is quick: keys hold no pointers.
 	runtime.GC()
-	return &Prover{circuit: circuit, pk: pk, vk: vk, prover: prover}, nil
+	return &Prover{set: s, circuit: circuit, pk: pk, vk: vk, prover: prover}, nil
 }
 
 func asMismatch(e Entry, err error) error {
@@ -144,6 +159,7 @@ func (p *Prover) VerifyingKey() *VerifyingKey { return p.vk }
 // ConstraintSystem returns the circuit, for gnark's own prover. It must not be changed.
 func (p *Prover) ConstraintSystem() constraint.ConstraintSystem { return p.circuit.System() }
 
-// ProvingKey returns the key, for gnark's own prover. It must not be changed. Each
-// call makes the tables that only that prover needs.
-func (p *Prover) ProvingKey() groth16.ProvingKey { return snark.ForGnark(p.pk) }
+// ProvingKey returns the key, for gnark's own prover. It must not be changed. Each call
+// makes the tables that only that prover needs. It fails unless the key is from a ceremony,
+// from version 1 or from a set with [Options.ForGnark].
+func (p *Prover) ProvingKey() (groth16.ProvingKey, error) { return p.pk.ForGnark() }

@@ -16,7 +16,7 @@ const Local = "local"
 // Lower case only, since a name is a file name and some systems fold case.
 var setName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,63}$`)
 
-// Options say how a set makes keys. The zero value is ready to use.
+// Options say how a set makes keys and proves. The zero value is ready to use.
 type Options struct {
 	// Make lets a set with another name than [Local] make missing keys too. No set
 	// that has imported keys makes any.
@@ -30,6 +30,12 @@ type Options struct {
 	OnLoad func(circuit string, took time.Duration)
 	// Threads is the most goroutines that a setup keeps busy; zero means GOMAXPROCS.
 	Threads int
+	// Kernel is one of [Kernels], for setups and proofs. If it is empty, the environment
+	// variable TURNFOLD_KERNEL names one, or else the fastest is used.
+	Kernel string
+	// ForGnark makes new proving keys in the form that gnark's own prover can use too.
+	// They are larger, and slower to prove with.
+	ForGnark bool
 }
 
 // A Set is a named list of circuits and their keys. Entries are only ever added.

@@ -13,6 +13,8 @@ import (
 	"github.com/consensys/gnark-crypto/ecc"
 	"github.com/consensys/gnark/backend/groth16"
 	"github.com/consensys/gnark/frontend"
+
+	"github.com/turnfold/turnfold/internal/snark"
 )
 
 func TestDigestHasOneSpelling(t *testing.T) {
@@ -116,12 +118,18 @@ func TestEnsureReadsNoProvingKeyAndCompilesNothing(t *testing.T) {
 }
 
 func TestProverServesGnarkAndRefusesAFalseStatement(t *testing.T) {
-	p := must(open(newHome(t, action), Local).Prover(t.Context(), action))
+	_, err := must(open(t.TempDir(), Local).Prover(t.Context(), action)).ProvingKey()
+	wantError(t, err, snark.ErrForm)
+
+	home := t.TempDir()
+	must(must(Open(home, Local, Options{ForGnark: true})).Ensure(t.Context(), action))
+	proveAndVerify(t, open(home, Local), open(home, Local).Verifier(), action)
+	p := must(open(home, Local).Prover(t.Context(), action))
 	w := must(frontend.NewWitness(cubeOfThree, action.Curve.ScalarField()))
-	proof := must(groth16.Prove(p.ConstraintSystem(), p.ProvingKey(), w))
+	proof := must(groth16.Prove(p.ConstraintSystem(), must(p.ProvingKey()), w))
 	check(t, groth16.Verify(proof, p.VerifyingKey().Key, must(w.Public())))
 
-	_, err := p.Prove(t.Context(), &power{X: 3, Y: 28}, ProveOptions{})
+	_, err = p.Prove(t.Context(), &power{X: 3, Y: 28}, ProveOptions{})
 	wantError(t, err, ErrUnsatisfied)
 }
 

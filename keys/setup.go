@@ -8,6 +8,7 @@ import (
 
 	"github.com/consensys/gnark/backend/groth16"
 
+	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/snark"
 )
 
@@ -63,12 +64,20 @@ func (s *Set) makeIfMissing(ctx context.Context, c Circuit) (*Prover, error) {
 
 // setUp makes a circuit's keys and publishes their files.
 func (s *Set) setUp(ctx context.Context, u *update, c Circuit) (*Prover, error) {
+	on, err := backend.Choose(s.opts.Kernel)
+	if err != nil {
+		return nil, err
+	}
 	compiled, err := snark.Compile(c.Curve, c.New())
 	if err != nil {
 		return nil, err
 	}
 	runtime.GC() // The keys can have the memory that compiling is done with.
-	pk, vk, err := snark.Setup(ctx, compiled, snark.Options{Threads: s.opts.Threads})
+	opts := snark.SetupOptions{Threads: s.opts.Threads}
+	if s.opts.ForGnark {
+		opts.Form = snark.Standard
+	}
+	pk, vk, err := snark.Setup(ctx, compiled, on, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -76,14 +85,14 @@ func (s *Set) setUp(ctx context.Context, u *update, c Circuit) (*Prover, error) 
 	if err != nil {
 		return nil, err
 	}
-	return newProver(compiled, pk, &VerifyingKey{e, vk})
+	return s.newProver(compiled, pk, &VerifyingKey{e, vk})
 }
 
 // A Pair is a compiled circuit's two keys, before any set has them.
 type Pair struct {
 	Circuit   string
 	Compiled  *snark.Circuit
-	Proving   groth16.ProvingKey
+	Proving   *snark.ProvingKey
 	Verifying groth16.VerifyingKey
 }
 

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/consensys/gnark/backend/groth16"
 	"github.com/gofrs/flock"
 
 	"github.com/turnfold/turnfold/internal/atomicfile"
@@ -28,11 +27,12 @@ const (
 
 // A store is the keys folder of a home, which all its sets share:
 //
-//	sets/NAME.json     a manifest
-//	files/DIGEST.vk    a verifying key
-//	files/DIGEST.pk    a proving key
-//	cache/DIGEST.r1cs  a compiled circuit, which may be deleted at any time
-//	lock, staging/     held and filled by the one writer
+//	sets/NAME.json       a manifest
+//	files/DIGEST.vk      a verifying key
+//	files/DIGEST.pk      a proving key
+//	cache/DIGEST.r1cs    a compiled circuit, which may be deleted at any time
+//	cache/DIGEST.tables  multiples of a proving key's points, likewise
+//	lock, staging/       held and filled by the one writer
 //
 // Readers take no lock.
 type store string
@@ -107,7 +107,7 @@ func (s store) readVerifyingKey(e Entry) (data []byte, err error) {
 	return data, err
 }
 
-func (s store) readProvingKey(ctx context.Context, e Entry) (pk groth16.ProvingKey, err error) {
+func (s store) readProvingKey(ctx context.Context, e Entry) (pk *snark.ProvingKey, err error) {
 	err = s.read(ctx, e.provingKeyFile(), e.ProvingKeyDigest, func(r io.Reader, size int64) (err error) {
 		pk, err = snark.ReadProvingKey(e.curve(), r, size)
 		return err

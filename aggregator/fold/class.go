@@ -23,7 +23,7 @@ type size struct {
 // Two fine classes cut each gap between coarse ones into three equal ratios.
 var sizes = map[Class]size{
 	15.5: {slots: 6, constraints: 46_835},
-	16:   {slots: 10, constraints: 66_389},
+	16:   {slots: 9, constraints: 61_322},
 	16.5: {slots: 15, constraints: 90_867},
 	17:   {slots: 23, constraints: 129_947, isCoarse: true},
 	17.3: {slots: 30, constraints: 165_071},

@@ -9,6 +9,7 @@ import (
 	outer "github.com/consensys/gnark-crypto/ecc/bw6-761/fr"
 	"github.com/consensys/gnark/frontend"
 
+	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/snark"
 )
 
@@ -30,10 +31,11 @@ func TestCoarseClassesFillTheirDomains(t *testing.T) {
 func TestProveAndVerify(t *testing.T) {
 	class := Classes()[0]
 	compiled := must(snark.Compile(ecc.BW6_761, class.Circuit()))
-	pk, vk, err := snark.Setup(t.Context(), compiled, snark.Options{})
+	on := must(backend.Choose(""))
+	pk, vk, err := snark.Setup(t.Context(), compiled, on, snark.SetupOptions{})
 	check(err)
 	witness := must(frontend.NewWitness(must(class.Assign(ours().key, mixedLeaves())), ecc.BW6_761.ScalarField()))
-	proof := must(must(snark.NewProver(compiled, pk, vk)).Prove(t.Context(), witness, snark.Options{}))
+	proof := must(must(snark.NewProver(compiled, pk, vk, on)).Prove(t.Context(), witness, snark.Options{}))
 	if size := len(snark.EncodeProof(proof)); size != 388 {
 		t.Errorf("the proof has %d bytes", size)
 	}

@@ -18,6 +18,7 @@ import (
 	"os"
 
 	"github.com/turnfold/turnfold/internal/ceremony/mpc"
+	"github.com/turnfold/turnfold/internal/snark"
 	"github.com/turnfold/turnfold/keys"
 )
 
@@ -39,6 +40,8 @@ type Folder struct {
 	// Known are the circuits that a transcript may name. They alone decide how much
 	// is read and allocated.
 	Known []keys.Circuit
+	// Kernel names the arithmetic to use, as in [keys.Options].
+	Kernel string
 	// Progress, if set, is told what part of a stage is done, by many goroutines.
 	Progress func(stage Stage, done float64)
 }
@@ -155,7 +158,11 @@ func (f Folder) derive(ctx context.Context, t *Transcript, setup *mpc.Setup, bea
 		return err
 	}
 	for i, pair := range pairs {
-		t.pairs = append(t.pairs, keys.Pair{Circuit: t.Circuits[i].Name, Compiled: t.compiled[i], Proving: pair.Proving, Verifying: pair.Verifying})
+		proving, err := snark.FromGnark(pair.Proving)
+		if err != nil {
+			return err
+		}
+		t.pairs = append(t.pairs, keys.Pair{Circuit: t.Circuits[i].Name, Compiled: t.compiled[i], Proving: proving, Verifying: pair.Verifying})
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/consensys/gnark/constraint"
 
+	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/ceremony/mpc"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/internal/snark"
@@ -51,6 +52,10 @@ func (f Folder) compileNamed(named Circuit) (*snark.Circuit, error) {
 // replay checks the points of every step, and returns where they lead.
 func (f Folder) replay(ctx context.Context, t *Transcript) (*mpc.Setup, error) {
 	t.compiled, t.pairs = nil, nil // Keys from an earlier check must not outlive one that fails.
+	on, err := backend.Choose(f.Kernel)
+	if err != nil {
+		return nil, err
+	}
 	var systems []constraint.ConstraintSystem
 	for _, named := range t.Circuits {
 		compiled, err := f.compileNamed(named)
@@ -59,7 +64,7 @@ func (f Folder) replay(ctx context.Context, t *Transcript) (*mpc.Setup, error) {
 		}
 		t.compiled, systems = append(t.compiled, compiled), append(systems, compiled.System())
 	}
-	setup := mpc.New(systems)
+	setup := mpc.New(systems, on)
 
 	var checked, total int64
 	for _, step := range t.Steps {

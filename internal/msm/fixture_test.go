@@ -5,10 +5,13 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/consensys/gnark-crypto/ecc"
 	bls12377 "github.com/consensys/gnark-crypto/ecc/bls12-377"
 	fr377 "github.com/consensys/gnark-crypto/ecc/bls12-377/fr"
 	bw6761 "github.com/consensys/gnark-crypto/ecc/bw6-761"
 	fr761 "github.com/consensys/gnark-crypto/ecc/bw6-761/fr"
+
+	"github.com/turnfold/turnfold/internal/msm/isa"
 )
 
 // A fixture is a group with what tests need to make its inputs, and to ask
@@ -19,6 +22,7 @@ type fixture[P, S comparable] struct {
 	order          *big.Int
 	setScalar      func(*S, *big.Int) *S
 	gnarkFixedBase func(*P, []S) []P
+	gnarkMultiExp  func(*P, []P, []S, ecc.MultiExpConfig) (*P, error)
 }
 
 // suite is what is tested and measured in each group.
@@ -26,12 +30,19 @@ type suite interface {
 	testTable(t *testing.T)
 	testMultiExp(t *testing.T)
 	testPlans(t *testing.T)
+	testMultiples(t *testing.T)
 	benchmarkMultiExp(b *testing.B)
 	benchmarkTable(b *testing.B)
 }
 
-// inEachGroup runs one method of the suite on all four groups.
+// inEachGroup runs one method of the suite on all four groups, with every kernel there is.
 func inEachGroup[T interface{ Run(string, func(T)) bool }](t T, run func(suite, T)) {
+	for _, set := range isa.Present() {
+		t.Run(string(set), func(t T) { inEachGroupOn(set, t, run) })
+	}
+}
+
+func inEachGroupOn[T interface{ Run(string, func(T)) bool }](set isa.Set, t T, run func(suite, T)) {
 	_, _, g1, g2 := bls12377.Generators()
 	_, _, h1, h2 := bw6761.Generators()
 	for _, group := range []struct {
@@ -39,16 +50,20 @@ func inEachGroup[T interface{ Run(string, func(T)) bool }](t T, run func(suite, 
 		suite
 	}{
 		{"BLS12-377-G1", fixture[bls12377.G1Affine, fr377.Element]{
-			BLS12377G1(), g1, fr377.Modulus(), (*fr377.Element).SetBigInt, bls12377.BatchScalarMultiplicationG1,
+			BLS12377G1(set), g1, fr377.Modulus(), (*fr377.Element).SetBigInt,
+			bls12377.BatchScalarMultiplicationG1, (*bls12377.G1Affine).MultiExp,
 		}},
 		{"BLS12-377-G2", fixture[bls12377.G2Affine, fr377.Element]{
-			BLS12377G2(), g2, fr377.Modulus(), (*fr377.Element).SetBigInt, bls12377.BatchScalarMultiplicationG2,
+			BLS12377G2(set), g2, fr377.Modulus(), (*fr377.Element).SetBigInt,
+			bls12377.BatchScalarMultiplicationG2, (*bls12377.G2Affine).MultiExp,
 		}},
 		{"BW6-761-G1", fixture[bw6761.G1Affine, fr761.Element]{
-			BW6761G1(), h1, fr761.Modulus(), (*fr761.Element).SetBigInt, bw6761.BatchScalarMultiplicationG1,
+			BW6761G1(set), h1, fr761.Modulus(), (*fr761.Element).SetBigInt,
+			bw6761.BatchScalarMultiplicationG1, (*bw6761.G1Affine).MultiExp,
 		}},
 		{"BW6-761-G2", fixture[bw6761.G2Affine, fr761.Element]{
-			BW6761G2(), h2, fr761.Modulus(), (*fr761.Element).SetBigInt, bw6761.BatchScalarMultiplicationG2,
+			BW6761G2(set), h2, fr761.Modulus(), (*fr761.Element).SetBigInt,
+			bw6761.BatchScalarMultiplicationG2, (*bw6761.G2Affine).MultiExp,
 		}},
 	} {
 		t.Run(group.name, func(t T) { run(group.suite, t) })
@@ -103,17 +118,18 @@ func (f fixture[P, S]) multiples(tb testing.TB, scalars []S, opts Options) []P {
 
 func (f fixture[P, S]) gnarkSum(tb testing.TB, points []P, scalars []S) P {
 	tb.Helper()
-	sum, err := f.gnarkMultiExp(points, scalars, Options{}.Workers())
+	sum, err := f.gnarkMultiExp(new(P), points, scalars, ecc.MultiExpConfig{})
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return sum
+	return *sum
 }
 
-// eachKernel returns options for each kernel that this processor has.
-func eachKernel() []Options {
-	if (Options{}).UsesIFMA() {
-		return []Options{{NoIFMA: true}, {}}
+func (f fixture[P, S]) rows(tb testing.TB, points []P, rows int) Multiples[P] {
+	tb.Helper()
+	m, err := f.NewMultiples(tb.Context(), points, rows, Options{})
+	if err != nil {
+		tb.Fatal(err)
 	}
-	return []Options{{}}
+	return m
 }

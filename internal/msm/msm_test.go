@@ -25,9 +25,6 @@ func (f fixture[P, S]) testMultiExp(t *testing.T) {
 	var minusP, infinity P
 	f.negate(&minusP, &p)
 	options := []Options{{Threads: 1}, {Threads: 64}, {Threads: 1, Repeats: true}, {Threads: 7, Repeats: true}}
-	if !(Options{}).UsesIFMA() {
-		options = []Options{{}} // more would only compare gnark-crypto with itself
-	}
 
 	for _, test := range []struct {
 		name    string
@@ -56,7 +53,7 @@ func (f fixture[P, S]) testMultiExp(t *testing.T) {
 			var calls sync.WaitGroup
 			for _, opts := range options {
 				calls.Go(func() {
-					if got, err := f.MultiExp(t.Context(), test.points, test.scalars, opts); err != nil || got != want {
+					if got, err := f.MultiExp(t.Context(), Multiples[P]{test.points}, test.scalars, opts); err != nil || got != want {
 						t.Errorf("with %+v: got %v, %v; want %v", opts, got, err, want)
 					}
 				})
@@ -68,14 +65,8 @@ func (f fixture[P, S]) testMultiExp(t *testing.T) {
 		})
 	}
 
-	t.Run("more threads than gnark-crypto takes", func(t *testing.T) {
-		got, err := f.MultiExp(t.Context(), points[:1], []S{one}, Options{Threads: 5000, NoIFMA: true})
-		if err != nil || got != p {
-			t.Errorf("got %v, %v; want %v", got, err, p)
-		}
-	})
 	t.Run("unequal lengths", func(t *testing.T) {
-		if _, err := f.MultiExp(t.Context(), points[:2], scalars[:3], Options{}); err == nil {
+		if _, err := f.MultiExp(t.Context(), Multiples[P]{points[:2]}, scalars[:3], Options{}); err == nil {
 			t.Error("no error")
 		}
 	})
@@ -83,7 +74,7 @@ func (f fixture[P, S]) testMultiExp(t *testing.T) {
 		// Wherever the call first notices, it must fail and spoil no later call.
 		want := f.gnarkSum(t, points[:50], scalars[:50])
 		for checks := 0; ; checks++ {
-			got, err := f.MultiExp(&countdown{Context: t.Context(), checks: checks}, points[:50], scalars[:50], Options{Threads: 1, Repeats: true})
+			got, err := f.MultiExp(&countdown{Context: t.Context(), checks: checks}, Multiples[P]{points[:50]}, scalars[:50], Options{Threads: 1, Repeats: true})
 			if err == nil && checks > 0 && got == want {
 				break
 			}
@@ -115,6 +106,27 @@ func sample[T any](random *rand.Rand, n int, from []T) []T {
 	return picks
 }
 
+func TestMultiples(t *testing.T) { inEachGroup(t, suite.testMultiples) }
+
+func (f fixture[P, S]) testMultiples(t *testing.T) {
+	scalars := slices.Concat(f.edgeScalars(), f.randomScalars(2, 30), f.randomScalars(2, 10))
+	points := f.multiples(t, f.randomScalars(1, len(scalars)), Options{})
+	points[1], points[2] = points[0], *new(P)
+	want := f.gnarkSum(t, points, scalars)
+	// With 19 rows, the last takes a single bit of the shorter scalars.
+	for _, rows := range []int{1, 2, 5, 17, 19} {
+		multiples := f.rows(t, points, rows)
+		for _, opts := range []Options{{Threads: 1}, {Threads: 3, Repeats: true}} {
+			if got, err := f.MultiExp(t.Context(), multiples, scalars, opts); err != nil || got != want {
+				t.Errorf("%d rows, with %+v: got %v, %v; want %v", rows, opts, got, err, want)
+			}
+		}
+	}
+	if _, err := f.NewMultiples(&countdown{Context: t.Context(), checks: 2}, points, 5, Options{Threads: 1}); !errors.Is(err, context.Canceled) {
+		t.Errorf("canceled half way, it returned %v", err)
+	}
+}
+
 // TestPlans runs on a few points the plans that only large inputs would choose.
 func TestPlans(t *testing.T) { inEachGroup(t, suite.testPlans) }
 
@@ -126,8 +138,8 @@ func (f fixture[P, S]) testPlans(t *testing.T) {
 	f.scalars.center(z, scalars)
 	for _, width := range []int{2, 5, 11, 13, maxWidth} {
 		windows := splitWindows(f.scalars.bits, ceilDiv(f.scalars.bits, width))
-		for _, p := range []plan{{windows, len(windows), 1}, {windows, len(windows) / 2, 3}} {
-			if got, err := f.run(t.Context(), p, 2, terms[P]{points, z}); err != nil || got != want {
+		for _, p := range []plan{{f.scalars.bits, windows, len(windows), 1}, {f.scalars.bits, windows, len(windows) / 2, 3}} {
+			if got, err := f.run(t.Context(), p, 2, terms[P]{Multiples[P]{points}, z}); err != nil || got != want {
 				t.Errorf("width %d, %d groups, %d parts: got %v, %v; want %v", width, p.groups, p.parts, got, err, want)
 			}
 		}
@@ -138,7 +150,7 @@ func TestPlanKeepsThreadsBusy(t *testing.T) {
 	for _, bits := range []int{scalars377.bits, scalars761.bits} {
 		for _, threads := range []int{1, 2, 3, 8, 64, 192} {
 			for _, points := range []int{1 << 17, 1 << 21} {
-				tasks := newPlan(bits, census{points, points, int64(bits * points)}, threads).tasks()
+				tasks := newPlan(bits, 1, census{points, points, int64(bits * points)}, threads).tasks()
 				if slots := ceilDiv(tasks, threads) * threads; 10*tasks < 9*slots {
 					t.Errorf("%d points of %d bits: %d tasks for %d threads", points, bits, tasks, threads)
 				}
@@ -149,7 +161,7 @@ func TestPlanKeepsThreadsBusy(t *testing.T) {
 
 func TestPlanSharesOutOnes(t *testing.T) {
 	const points, threads = 1 << 21, 64
-	if p := newPlan(scalars761.bits, census{points, points, points}, threads); p.parts < threads/4 {
+	if p := newPlan(scalars761.bits, 1, census{points, points, points}, threads); p.parts < threads/4 {
 		t.Errorf("only %d of %d threads share the lowest window", p.parts, threads)
 	}
 }
@@ -157,22 +169,20 @@ func TestPlanSharesOutOnes(t *testing.T) {
 func BenchmarkMultiExp(b *testing.B) { inEachGroup(b, suite.benchmarkMultiExp) }
 
 func (f fixture[P, S]) benchmarkMultiExp(b *testing.B) {
-	for _, log := range []int{10, 14, 17, 21} {
-		b.Run(fmt.Sprint("2^", log), func(b *testing.B) {
-			if log > 17 && testing.Short() {
-				b.Skip("the baseline alone takes many seconds")
-			}
-			points, scalars := f.multiples(b, f.randomScalars(1, 1<<log), Options{}), f.randomScalars(2, 1<<log)
-			for _, opts := range eachKernel() {
-				b.Run(Kernel(opts), func(b *testing.B) {
-					b.ReportAllocs()
-					for b.Loop() {
-						if _, err := f.MultiExp(b.Context(), points, scalars, opts); err != nil {
-							b.Fatal(err)
-						}
+	for _, size := range []struct {
+		points int
+		rows   []int
+	}{{1000, []int{1}}, {12000, []int{1, 2, 3, 4, 5, 6, 9, 17}}, {20000, []int{1, 2, 3, 4, 5, 6, 9, 17}}, {130000, []int{1, 2, 3, 4}}, {1 << 20, []int{1}}} {
+		for _, rows := range size.rows {
+			b.Run(fmt.Sprintf("points=%d/rows=%d", size.points, rows), func(b *testing.B) {
+				scalars := f.randomScalars(2, size.points)
+				points := f.rows(b, f.multiples(b, f.randomScalars(1, size.points), Options{}), rows)
+				for b.Loop() {
+					if _, err := f.MultiExp(b.Context(), points, scalars, Options{}); err != nil {
+						b.Fatal(err)
 					}
-				})
-			}
-		})
+				}
+			})
+		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 // pippenger is the bucket method. For each window it puts every point into the
 // bucket of its scalar's digit, then weighs each bucket by its digit. All but a
 // few hundred of the additions are batched.
-func (g Group[P, S]) pippenger(ctx context.Context, points []P, scalars []S, opts Options) (sum P, err error) {
+func (g Group[P, S]) pippenger(ctx context.Context, points Multiples[P], scalars []S, opts Options) (sum P, err error) {
 	threads := opts.Workers()
 	buffer := idleBuffers.Get().(*[]byte)
 	defer idleBuffers.Put(buffer)
@@ -27,12 +27,12 @@ func (g Group[P, S]) pippenger(ctx context.Context, points []P, scalars []S, opt
 		}
 		lists, c = append(lists, merged...), c.without(saved, g.scalars.bits)
 	}
-	return g.run(ctx, newPlan(g.scalars.bits, c, threads), threads, lists...)
+	return g.run(ctx, newPlan(g.scalars.bits, len(points), c, threads), threads, lists...)
 }
 
 // terms are points, each with its scalar.
 type terms[P any] struct {
-	points []P
+	points Multiples[P]
 	integers
 }
 
@@ -42,15 +42,19 @@ var idleBuffers = sync.Pool{New: func() any { return new([]byte) }}
 // run carries out a plan, for the sum of all the lists.
 func (g Group[P, S]) run(ctx context.Context, p plan, threads int, lists ...terms[P]) (sum P, err error) {
 	var mu sync.Mutex
-	byBit := make([][]P, g.scalars.bits) // the answer is Σ 2^i·byBit[i]
+	byBit := make([][]P, p.step) // the answer is Σ 2^i·byBit[i]
 	err = shareOut(ctx, threads, p.tasks(), func(tasks iter.Seq[int]) {
 		b := g.idleBuckets.Get().(*buckets[P])
 		defer g.idleBuckets.Put(b)
 		for task := range tasks {
 			s := newSweep(b, p.group(task))
 			for _, list := range lists {
-				if part := p.part(task, len(list.points)); s.fill(ctx, list.points[part.start:part.end], list.from(part.start)) != nil {
-					return
+				part := p.part(task, list.len())
+				for k, row := range list.points {
+					windows := shiftWindows(s.windows, k*p.step, g.scalars.bits)
+					if s.fill(ctx, row[part.start:part.end], list.from(part.start), windows) != nil {
+						return
+					}
 				}
 			}
 			s.fold()
@@ -88,8 +92,9 @@ func newSweep[P any](b *buckets[P], windows []window) sweep[P] {
 
 func (s sweep[P]) bucket(window, digit int) int { return window*s.stride + digit }
 
-// fill adds each point to its digits' buckets. It fails only if ctx ends.
-func (s sweep[P]) fill(ctx context.Context, points []P, z integers) error {
+// fill adds each point to its digits' buckets. It reads the digits from windows, which are
+// the sweep's own as a row of multiples sees them. It fails only if ctx ends.
+func (s sweep[P]) fill(ctx context.Context, points []P, z integers, windows []window) error {
 	// Windows take turns at short blocks. They share one fetch of each point,
 	// and a batch spreads over all their buckets, so few sums are displaced.
 	var digits [128]digit
@@ -99,7 +104,7 @@ func (s sweep[P]) fill(ctx context.Context, points []P, z integers) error {
 			return ctx.Err()
 		}
 		block := points[start:min(start+len(digits), len(points))]
-		for w, window := range s.windows {
+		for w, window := range windows {
 			z.from(start).digits(digits[:len(block)], window)
 			s.addAll(s.bucket(w, 0), digits[:len(block)], block)
 		}

@@ -5,6 +5,8 @@ import "math"
 // A plan cuts a multi-scalar multiplication into tasks. Each task sweeps one
 // group of windows over one part of the points.
 type plan struct {
+	// step is the bits of a scalar that each row of multiples takes, which the windows cover.
+	step          int
 	windows       []window
 	groups, parts int
 }
@@ -37,13 +39,15 @@ const (
 	maxSharedBuckets = 1 << 15 // if it has more than one window
 )
 
-// newPlan returns the plan that should finish first, for scalars of up to bits bits.
-func newPlan(bits int, c census, threads int) plan {
+// newPlan returns the plan that should finish first, for scalars of up to scalarBits
+// bits and so many rows of multiples.
+func newPlan(scalarBits, rows int, c census, threads int) plan {
 	// A witness of mostly 0 and 1 loads a window like a much shorter one, except
 	// the lowest window, which gets all the ones.
+	bits := ceilDiv(scalarBits, rows)
 	additions := float64(c.bits) / float64(bits)
-	load := additions + digitCost*float64(c.count)
-	surplus := max(float64(c.nonzero)-additions, 0)
+	load := additions + digitCost*float64(c.count*rows)
+	surplus := max(float64(c.nonzero)-float64(c.bits)/float64(scalarBits), 0)
 
 	var best plan
 	bestCount, bestCost := 0, math.Inf(1)
@@ -64,6 +68,6 @@ func newPlan(bits int, c census, threads int) plan {
 			}
 		}
 	}
-	best.windows = splitWindows(bits, bestCount)
+	best.step, best.windows = bits, splitWindows(bits, bestCount)
 	return best
 }

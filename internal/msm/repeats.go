@@ -31,10 +31,13 @@ func (g Group[P, S]) mergeRepeats(ctx context.Context, all terms[P], threads int
 			merged[share], members[share] = g.merge(b, all, repeats, classes), len(repeats)
 		}
 	})
-	for share := range merged {
-		saved += members[share] - len(merged[share].points)
+	if err != nil {
+		return nil, 0, err
 	}
-	return merged, saved, err
+	for share := range merged {
+		saved += members[share] - merged[share].len()
+	}
+	return merged, saved, nil
 }
 
 // hashLong returns an odd hash of each integer, or 0 for one that is short.
@@ -91,16 +94,24 @@ func (z integers) findRepeats(hashes []uint32, share, shares int) (repeats []rep
 
 // merge moves repeats out of all, into one term for each class.
 func (g Group[P, S]) merge(b *buckets[P], all terms[P], repeats []repeat, classes int) terms[P] {
-	merged := terms[P]{make([]P, classes), g.scalars.newIntegers(classes, nil)}
-	b.reset(classes)
+	merged := terms[P]{integers: g.scalars.newIntegers(classes, nil)}
 	for _, r := range repeats {
-		b.add(int(r.class), operand[P]{point: &all.points[r.index]})
 		copy(merged.at(int(r.class)), all.at(int(r.index)))
 		clear(all.at(int(r.index)))
 	}
+	b.reset(classes * len(all.points))
+	for k, row := range all.points {
+		for _, r := range repeats {
+			b.add(k*classes+int(r.class), operand[P]{point: &row[r.index]})
+		}
+	}
 	b.settle()
-	for class := range merged.points {
-		merged.points[class] = *b.held[class].point
+	for k := range all.points {
+		sums := make([]P, classes)
+		for class := range sums {
+			sums[class] = *b.held[k*classes+class].point
+		}
+		merged.points = append(merged.points, sums)
 	}
 	return merged
 }

@@ -122,6 +122,16 @@ func splitWindows(bits, count int) []window {
 	return windows
 }
 
+// shiftWindows moves rising windows up, and cuts off what then lies past so many bits.
+func shiftWindows(windows []window, by, bits int) (shifted []window) {
+	for _, w := range windows {
+		if offset := w.offset + by; offset < bits {
+			shifted = append(shifted, window{offset, min(w.width, bits-offset)})
+		}
+	}
+	return shifted
+}
+
 // maxDigit is the largest magnitude of a digit.
 func (w window) maxDigit() int { return 1 << (w.width - 1) }
 

@@ -33,7 +33,7 @@ func (g Group[P, S]) NewTable(ctx context.Context, base P, count int, opts Optio
 		base = g.horner(append(make([][]P, w.width), row[:1]))
 	}
 	err := shareOut(ctx, opts.Workers(), len(t.rows), func(rows iter.Seq[int]) {
-		adder := g.curve.NewAdder(opts.UsesIFMA())
+		adder := g.NewAdder()
 		batch := make([]affine.Addition[P], 0, affine.BatchSize)
 		for i := range rows {
 			fillMultiples(t.rows[i], adder, batch)
@@ -76,7 +76,7 @@ func (t *Table[P, S]) Mul(ctx context.Context, scalars []S) ([]P, error) {
 	products := hugepage.Make[P](len(scalars))
 	blocks := ceilDiv(len(scalars), affine.BatchSize)
 	err := shareOut(ctx, t.opts.Workers(), blocks, func(tasks iter.Seq[int]) {
-		adder := t.group.curve.NewAdder(t.opts.UsesIFMA())
+		adder := t.group.NewAdder()
 		batch := make([]affine.Addition[P], 0, affine.BatchSize)
 		z := t.group.scalars.newIntegers(affine.BatchSize, nil)
 		// A setup's scalars are its secrets, and the batch points at their digits.

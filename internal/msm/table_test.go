@@ -9,6 +9,7 @@ import (
 	bls12377 "github.com/consensys/gnark-crypto/ecc/bls12-377"
 
 	"github.com/turnfold/turnfold/internal/msm/affine"
+	"github.com/turnfold/turnfold/internal/msm/isa"
 )
 
 func TestTable(t *testing.T) { inEachGroup(t, suite.testTable) }
@@ -28,7 +29,7 @@ func (f fixture[P, S]) testTable(t *testing.T) {
 	}{
 		{"narrowest", f.generator, 0, 1, Options{}, want},
 		{"several batches", f.generator, 2000, repeats, Options{Threads: 3}, want},
-		{"portable", f.generator, 300, 1, Options{NoIFMA: true, Threads: 1}, want},
+		{"one thread", f.generator, 300, 1, Options{Threads: 1}, want},
 		{"infinite base", *new(P), 10, 1, Options{}, make([]P, len(scalars))},
 		{"no scalars", f.generator, 10, 0, Options{}, nil},
 	} {
@@ -64,10 +65,10 @@ func (f fixture[P, S]) testTable(t *testing.T) {
 }
 
 func TestFillMultiplesPastOneBatch(t *testing.T) {
-	g := BLS12377G1()
+	g := BLS12377G1(isa.Present()[0])
 	row := make([]bls12377.G1Affine, 4*affine.BatchSize)
 	_, _, row[0], _ = bls12377.Generators()
-	fillMultiples(row, g.curve.NewAdder(Options{}.UsesIFMA()), make([]affine.Addition[bls12377.G1Affine], affine.BatchSize))
+	fillMultiples(row, g.NewAdder(), make([]affine.Addition[bls12377.G1Affine], affine.BatchSize))
 	var want bls12377.G1Affine
 	for i := range row {
 		if want.Add(&want, &row[0]); row[i] != want {
@@ -86,11 +87,9 @@ func (f fixture[P, S]) benchmarkTable(b *testing.B) {
 			f.gnarkFixedBase(&f.generator, scalars)
 		}
 	})
-	for _, opts := range eachKernel() {
-		b.Run(Kernel(opts), func(b *testing.B) {
-			for b.Loop() {
-				f.multiples(b, scalars, opts)
-			}
-		})
-	}
+	b.Run("ours", func(b *testing.B) {
+		for b.Loop() {
+			f.multiples(b, scalars, Options{})
+		}
+	})
 }

@@ -1,10 +1,6 @@
 package snark
 
-import (
-	"math/big"
-
-	"github.com/turnfold/turnfold/internal/msm"
-)
+import "math/big"
 
 // A field is the arithmetic of a curve's scalars S. Holding gnark-crypto's
 // methods as values spares every generic function a second, pointer-typed
@@ -14,18 +10,20 @@ type field[S comparable] struct {
 	add, sub, mul func(z, x, y *S) *S
 	inverse       func(z, x *S) *S
 	exp           func(z *S, x S, k *big.Int) *S
+	setUint64     func(z *S, x uint64) *S
 	setRandom     func(z *S) (*S, error)
 	bigInt        func(x *S, z *big.Int) *big.Int
 	bytes         func(x *S) []byte
 
-	invertAll      func(x []S) []S
-	mulAll, subAll func(z, x []S)
-	scaleAll       func(z []S, k *S)
+	invertAll              func(x []S) []S
+	addAll, subAll, mulAll func(z, x []S)
+	scaleAll               func(z []S, k *S)
 }
 
 func newField[S comparable, V ~[]S, P interface {
 	*S
 	SetOne() *S
+	SetUint64(x uint64) *S
 	Add(x, y *S) *S
 	Sub(x, y *S) *S
 	Mul(x, y *S) *S
@@ -36,6 +34,7 @@ func newField[S comparable, V ~[]S, P interface {
 	Marshal() []byte
 }, PV interface {
 	*V
+	Add(x, y V)
 	Mul(x, y V)
 	Sub(x, y V)
 	ScalarMul(x V, k *S)
@@ -47,11 +46,13 @@ func newField[S comparable, V ~[]S, P interface {
 		mul:       func(z, x, y *S) *S { return P(z).Mul(x, y) },
 		inverse:   func(z, x *S) *S { return P(z).Inverse(x) },
 		exp:       func(z *S, x S, k *big.Int) *S { return P(z).Exp(x, k) },
+		setUint64: func(z *S, x uint64) *S { return P(z).SetUint64(x) },
 		setRandom: func(z *S) (*S, error) { return P(z).SetRandom() },
 		bigInt:    func(x *S, z *big.Int) *big.Int { return P(x).BigInt(z) },
 		bytes:     func(x *S) []byte { return P(x).Marshal() },
 
 		invertAll: invertAll,
+		addAll:    func(z, x []S) { PV(new(V(z))).Add(z, x) },
 		mulAll:    func(z, x []S) { PV(new(V(z))).Mul(z, x) },
 		subAll:    func(z, x []S) { PV(new(V(z))).Sub(z, x) },
 		scaleAll:  func(z []S, k *S) { PV(new(V(z))).ScalarMul(z, k) },
@@ -77,6 +78,17 @@ func (f field[S]) vanishing(x S, n int) S {
 	return *f.sub(&x, &x, &f.one)
 }
 
+func (f field[S]) integer(x int) S { return *f.setUint64(new(S), uint64(x)) }
+
+// multiples returns the n values step·i.
+func (f field[S]) multiples(step, n int) []S {
+	values, difference := make([]S, n), f.integer(step)
+	for i := 1; i < n; i++ {
+		f.add(&values[i], &values[i-1], &difference)
+	}
+	return values
+}
+
 // powers returns the n values first·ratioⁱ.
 func (f field[S]) powers(first, ratio S, n int) []S {
 	values := make([]S, n)
@@ -88,8 +100,7 @@ func (f field[S]) powers(first, ratio S, n int) []S {
 }
 
 // A group is G1 or G2, with affine points P whose zero value is the identity.
-type group[P, S comparable] struct {
-	msm.Group[P, S]
+type group[P comparable] struct {
 	generator P
 	sum       func(points ...P) P
 	scale     func(p P, k *big.Int) P
@@ -100,14 +111,13 @@ type group[P, S comparable] struct {
 	decompress func(p *P, data []byte) error
 }
 
-func newGroup[P, S comparable, Q interface {
+func newGroup[P comparable, Q interface {
 	*P
 	Add(a, b *P) *P
 	ScalarMultiplication(a *P, k *big.Int) *P
 	SetBytes(data []byte) (int, error)
-}](multiples msm.Group[P, S], generator P, compressedSize int) group[P, S] {
-	return group[P, S]{
-		Group:     multiples,
+}](generator P, compressedSize int) group[P] {
+	return group[P]{
 		generator: generator,
 		sum: func(points ...P) (sum P) {
 			for i := range points {

@@ -13,6 +13,8 @@ import (
 	"github.com/consensys/gnark/backend/groth16"
 	"github.com/consensys/gnark/frontend"
 	"github.com/consensys/gnark/std/permutation/poseidon2"
+
+	"github.com/turnfold/turnfold/internal/backend"
 )
 
 var (
@@ -66,9 +68,9 @@ func loop(b *testing.B, name string, step func() error) {
 
 func BenchmarkSetup(b *testing.B) {
 	benchmarkEachCurve(b, func(b *testing.B, f *fixture) {
-		for name, opts := range map[string]Options{"ours": {}, "portable": {NoIFMA: true}} {
-			loop(b, name, func() error {
-				_, _, err := Setup(b.Context(), f.circuit, opts)
+		for _, on := range backend.Available() {
+			loop(b, on.Name, func() error {
+				_, _, err := Setup(b.Context(), f.circuit, on, SetupOptions{})
 				return err
 			})
 		}
@@ -81,10 +83,12 @@ func BenchmarkSetup(b *testing.B) {
 
 func BenchmarkProve(b *testing.B) {
 	benchmarkEachCurve(b, func(b *testing.B, f *fixture) {
-		b.Run("ours", f.benchmarkProve(Options{}))
-		b.Run("one-thread", f.benchmarkProve(Options{Threads: 1}))
-		b.Run("portable", f.benchmarkProve(Options{NoIFMA: true}))
-		pk := ForGnark(f.pk)
+		for _, on := range backend.Available() {
+			f.prover = must(NewProver(f.circuit, f.pk, f.vk, on))
+			b.Run(on.Name, f.benchmarkProve(Options{}))
+			b.Run(on.Name+"/one-thread", f.benchmarkProve(Options{Threads: 1}))
+		}
+		pk := must(f.setUp(b, usual, Standard).pk.ForGnark())
 		loop(b, "gnark", func() error {
 			_, err := groth16.Prove(f.circuit.cs, pk, f.full)
 			return err
@@ -121,7 +125,7 @@ func BenchmarkReadProvingKey(b *testing.B) {
 	benchmarkEachCurve(b, func(b *testing.B, f *fixture) {
 		data := provingKeyBytes(b, f.pk)
 		var raw bytes.Buffer
-		must(f.pk.WriteRawTo(&raw))
+		must(f.pk.points.WriteRawTo(&raw))
 		hashed := func(data []byte) io.Reader { return io.TeeReader(bytes.NewReader(data), sha256.New()) }
 
 		loop(b, "ours", func() error {

@@ -8,14 +8,13 @@ import (
 	"github.com/consensys/gnark-crypto/ecc/bls12-377/fr"
 	"github.com/consensys/gnark-crypto/ecc/bls12-377/fr/fft"
 	"github.com/consensys/gnark/backend/groth16"
-	backend "github.com/consensys/gnark/backend/groth16/bls12-377"
+	native "github.com/consensys/gnark/backend/groth16/bls12-377"
 	"github.com/consensys/gnark/backend/witness"
 	"github.com/consensys/gnark/constraint"
 	r1cs "github.com/consensys/gnark/constraint/bls12-377"
 	"github.com/consensys/gnark/constraint/solver"
 
-	"github.com/turnfold/turnfold/internal/msm"
-	"github.com/turnfold/turnfold/internal/msm/ntt"
+	"github.com/turnfold/turnfold/internal/backend"
 )
 
 var bls12377Curve = func() *curve[fr.Element, bls12377.G1Affine, bls12377.G2Affine] {
@@ -27,9 +26,10 @@ var bls12377Curve = func() *curve[fr.Element, bls12377.G1Affine, bls12377.G2Affi
 	_, _, g1, g2 := bls12377.Generators()
 	return &curve[S, G1, G2]{
 		id: ecc.BLS12_377,
+		on: func(b *backend.Backend) backend.Curve[S, G1, G2] { return b.BLS12377 },
 		fr: newField[S, fr.Vector](fr.BatchInvert),
-		g1: newGroup(msm.BLS12377G1(), g1, bls12377.SizeOfG1AffineCompressed),
-		g2: newGroup(msm.BLS12377G2(), g2, bls12377.SizeOfG2AffineCompressed),
+		g1: newGroup(g1, bls12377.SizeOfG1AffineCompressed),
+		g2: newGroup(g2, bls12377.SizeOfG2AffineCompressed),
 
 		// An action may read a player's secrets.
 		blinded: true,
@@ -54,7 +54,7 @@ var bls12377Curve = func() *curve[fr.Element, bls12377.G1Affine, bls12377.G2Affi
 			}}
 		},
 		provingKey: func(pk groth16.ProvingKey) provingKey[S, G1, G2] {
-			k := pk.(*backend.ProvingKey)
+			k := pk.(*native.ProvingKey)
 			d := &k.Domain
 			return provingKey[S, G1, G2]{
 				g1:        &k.G1,
@@ -62,26 +62,26 @@ var bls12377Curve = func() *curve[fr.Element, bls12377.G1Affine, bls12377.G2Affi
 				absentA:   absence{&k.InfinityA, &k.NbInfinityA},
 				absentB:   absence{&k.InfinityB, &k.NbInfinityB},
 				setDomain: func(constraints int) { *d = *fft.NewDomain(uint64(constraints), fft.WithoutPrecompute()) },
-				withTables: func() groth16.ProvingKey {
+				withFFTTables: func() groth16.ProvingKey {
 					twin := *k
 					twin.Domain = *fft.NewDomain(d.Cardinality, fft.WithShift(d.FrMultiplicativeGen))
 					return &twin
 				},
 				domain: func() domain[S] {
-					return domain[S]{ntt.BLS12377(d), int(d.Cardinality), d.CardinalityInv, d.Generator, d.FrMultiplicativeGen}
+					return domain[S]{int(d.Cardinality), d.CardinalityInv, d.Generator, d.FrMultiplicativeGen}
 				},
 			}
 		},
 		verifyingKey: func(vk groth16.VerifyingKey) verifyingKey[G1, G2] {
-			k := vk.(*backend.VerifyingKey)
+			k := vk.(*native.VerifyingKey)
 			return verifyingKey[G1, G2]{&k.G1, &k.G2.Beta, &k.G2.Gamma, &k.G2.Delta, k.Precompute}
 		},
 		proof: func(p groth16.Proof) proof[G1, G2] {
-			q := p.(*backend.Proof)
+			q := p.(*native.Proof)
 			return proof[G1, G2]{&q.Ar, &q.Bs, &q.Krs}
 		},
 		verify: func(vk groth16.VerifyingKey, p groth16.Proof, inputs []S) error {
-			return backend.Verify(p.(*backend.Proof), vk.(*backend.VerifyingKey), inputs)
+			return native.Verify(p.(*native.Proof), vk.(*native.VerifyingKey), inputs)
 		},
 	}
 }()

@@ -9,14 +9,13 @@ import (
 	"github.com/consensys/gnark-crypto/ecc/bw6-761/fr"
 	"github.com/consensys/gnark-crypto/ecc/bw6-761/fr/fft"
 	"github.com/consensys/gnark/backend/groth16"
-	backend "github.com/consensys/gnark/backend/groth16/bw6-761"
+	native "github.com/consensys/gnark/backend/groth16/bw6-761"
 	"github.com/consensys/gnark/backend/witness"
 	"github.com/consensys/gnark/constraint"
 	r1cs "github.com/consensys/gnark/constraint/bw6-761"
 	"github.com/consensys/gnark/constraint/solver"
 
-	"github.com/turnfold/turnfold/internal/msm"
-	"github.com/turnfold/turnfold/internal/msm/ntt"
+	"github.com/turnfold/turnfold/internal/backend"
 )
 
 var bw6761Curve = func() *curve[fr.Element, bw6761.G1Affine, bw6761.G2Affine] {
@@ -28,9 +27,10 @@ var bw6761Curve = func() *curve[fr.Element, bw6761.G1Affine, bw6761.G2Affine] {
 	_, _, g1, g2 := bw6761.Generators()
 	return &curve[S, G1, G2]{
 		id: ecc.BW6_761,
+		on: func(b *backend.Backend) backend.Curve[S, G1, G2] { return b.BW6761 },
 		fr: newField[S, fr.Vector](fr.BatchInvert),
-		g1: newGroup(msm.BW6761G1(), g1, bw6761.SizeOfG1AffineCompressed),
-		g2: refusingTorsion(newGroup(msm.BW6761G2(), g2, bw6761.SizeOfG2AffineCompressed)),
+		g1: newGroup(g1, bw6761.SizeOfG1AffineCompressed),
+		g2: refusingTorsion(newGroup(g2, bw6761.SizeOfG2AffineCompressed)),
 
 		// A fold's witness is action proofs and their public inputs, which are no
 		// secret.
@@ -51,7 +51,7 @@ var bw6761Curve = func() *curve[fr.Element, bw6761.G1Affine, bw6761.G2Affine] {
 			}}
 		},
 		provingKey: func(pk groth16.ProvingKey) provingKey[S, G1, G2] {
-			k := pk.(*backend.ProvingKey)
+			k := pk.(*native.ProvingKey)
 			d := &k.Domain
 			return provingKey[S, G1, G2]{
 				g1:        &k.G1,
@@ -59,26 +59,26 @@ var bw6761Curve = func() *curve[fr.Element, bw6761.G1Affine, bw6761.G2Affine] {
 				absentA:   absence{&k.InfinityA, &k.NbInfinityA},
 				absentB:   absence{&k.InfinityB, &k.NbInfinityB},
 				setDomain: func(constraints int) { *d = *fft.NewDomain(uint64(constraints), fft.WithoutPrecompute()) },
-				withTables: func() groth16.ProvingKey {
+				withFFTTables: func() groth16.ProvingKey {
 					twin := *k
 					twin.Domain = *fft.NewDomain(d.Cardinality, fft.WithShift(d.FrMultiplicativeGen))
 					return &twin
 				},
 				domain: func() domain[S] {
-					return domain[S]{ntt.BW6761(d), int(d.Cardinality), d.CardinalityInv, d.Generator, d.FrMultiplicativeGen}
+					return domain[S]{int(d.Cardinality), d.CardinalityInv, d.Generator, d.FrMultiplicativeGen}
 				},
 			}
 		},
 		verifyingKey: func(vk groth16.VerifyingKey) verifyingKey[G1, G2] {
-			k := vk.(*backend.VerifyingKey)
+			k := vk.(*native.VerifyingKey)
 			return verifyingKey[G1, G2]{&k.G1, &k.G2.Beta, &k.G2.Gamma, &k.G2.Delta, k.Precompute}
 		},
 		proof: func(p groth16.Proof) proof[G1, G2] {
-			q := p.(*backend.Proof)
+			q := p.(*native.Proof)
 			return proof[G1, G2]{&q.Ar, &q.Bs, &q.Krs}
 		},
 		verify: func(vk groth16.VerifyingKey, p groth16.Proof, inputs []S) error {
-			return backend.Verify(p.(*backend.Proof), vk.(*backend.VerifyingKey), inputs)
+			return native.Verify(p.(*native.Proof), vk.(*native.VerifyingKey), inputs)
 		},
 	}
 }()
@@ -86,7 +86,7 @@ var bw6761Curve = func() *curve[fr.Element, bw6761.G1Affine, bw6761.G2Affine] {
 // refusingTorsion makes G2 decode only points Q with r·Q = 0. That replaces
 // gnark-crypto's subgroup test, which also passes Q plus a point of order 3
 // (GHSA-4g5f-3gmm-9q87).
-func refusingTorsion(g group[bw6761.G2Affine, fr.Element]) group[bw6761.G2Affine, fr.Element] {
+func refusingTorsion(g group[bw6761.G2Affine]) group[bw6761.G2Affine] {
 	g.decompress = func(q *bw6761.G2Affine, data []byte) error {
 		// There are bytes for x alone, and y is solved for, so Q is on the curve.
 		if err := bw6761.NewDecoder(bytes.NewReader(data), bw6761.NoSubgroupChecks()).Decode(q); err != nil {

@@ -103,7 +103,7 @@ func TestSavedCircuitProves(t *testing.T) {
 		if restored.Digest() != f.circuit.Digest() {
 			t.Error("the digest changed")
 		}
-		f.prover = must(NewProver(restored, f.pk, f.vk))
+		f.prover = must(NewProver(restored, f.pk, f.vk, usual))
 		check(t, groth16.Verify(f.prove(t), f.vk, f.public))
 	})
 }

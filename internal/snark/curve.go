@@ -11,22 +11,22 @@ import (
 	"github.com/consensys/gnark/backend/groth16"
 	"github.com/consensys/gnark/backend/witness"
 	"github.com/consensys/gnark/constraint"
+
+	"github.com/turnfold/turnfold/internal/backend"
 )
 
 // A scheme is Groth16 on one curve, with the curve's types hidden.
 type scheme interface {
 	hints(cs constraint.ConstraintSystem) []string
 	digest(cs constraint.ConstraintSystem) [32]byte
-	setup(ctx context.Context, cs constraint.ConstraintSystem, opts Options) (groth16.ProvingKey, groth16.VerifyingKey, error)
-	newProver(cs constraint.ConstraintSystem, pk groth16.ProvingKey, vk groth16.VerifyingKey) (proveFunc, error)
+	setup(context.Context, constraint.ConstraintSystem, *backend.Backend, SetupOptions) (groth16.ProvingKey, groth16.VerifyingKey, error)
+	newProver(constraint.ConstraintSystem, *ProvingKey, groth16.VerifyingKey, *backend.Backend) (typedProver, error)
 	decodeProof(data []byte) (groth16.Proof, error)
 	decodeVerifyingKey(data []byte) (groth16.VerifyingKey, error)
-	writeProvingKey(w io.Writer, pk groth16.ProvingKey) error
-	withTables(pk groth16.ProvingKey) groth16.ProvingKey
-	readProvingKey(r io.Reader, size int64) (groth16.ProvingKey, error)
+	writeProvingKey(w io.Writer, form Form, pk groth16.ProvingKey) error
+	readProvingKey(r io.Reader, size int64) (*ProvingKey, error)
+	withFFTTables(pk groth16.ProvingKey) groth16.ProvingKey
 }
-
-type proveFunc func(context.Context, witness.Witness, Options) (groth16.Proof, error)
 
 func schemeOf(id ecc.ID) (scheme, error) {
 	if id == ecc.BLS12_377 {
@@ -45,9 +45,11 @@ func schemeOf(id ecc.ID) (scheme, error) {
 // the code here reads and fills.
 type curve[S, G1, G2 comparable] struct {
 	id ecc.ID
+	// on picks this curve's part of a back end.
+	on func(*backend.Backend) backend.Curve[S, G1, G2]
 	fr field[S]
-	g1 group[G1, S]
-	g2 group[G2, S]
+	g1 group[G1]
+	g2 group[G2]
 
 	// blinded says whether proofs are zero-knowledge.
 	blinded bool
@@ -96,9 +98,9 @@ type provingKey[S, G1, G2 any] struct {
 	// has none in B.
 	absentA, absentB absence
 	domain           func() domain[S]
-	// setDomain leaves out the tables of gnark's FFT, and withTables puts them in a copy.
-	setDomain  func(constraints int)
-	withTables func() groth16.ProvingKey
+	// setDomain leaves out the tables of gnark's FFT, and withFFTTables puts them in a copy.
+	setDomain     func(constraints int)
+	withFFTTables func() groth16.ProvingKey
 }
 
 type provingG1[G1 any] = struct {

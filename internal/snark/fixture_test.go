@@ -10,9 +10,16 @@ import (
 	"github.com/consensys/gnark/backend/groth16"
 	"github.com/consensys/gnark/backend/witness"
 	"github.com/consensys/gnark/frontend"
+
+	"github.com/turnfold/turnfold/internal/backend"
 )
 
 var curves = []ecc.ID{ecc.BLS12_377, ecc.BW6_761}
+
+// usual is the back end of the tests that are not about back ends.
+var usual = must(backend.Choose(""))
+
+var forms = []Form{Lagrange, Standard}
 
 func onEachCurve(t *testing.T, test func(t *testing.T, curve ecc.ID)) {
 	for _, curve := range curves {
@@ -55,7 +62,7 @@ var smallChain = chain{Rounds: 9, Bits: 8}
 // A fixture is a circuit with fresh keys and one solution.
 type fixture struct {
 	circuit      *Circuit
-	pk           groth16.ProvingKey
+	pk           *ProvingKey
 	vk           groth16.VerifyingKey
 	prover       *Prover
 	full, public witness.Witness
@@ -64,11 +71,18 @@ type fixture struct {
 func newFixture(t testing.TB, curve ecc.ID, circuit, assignment frontend.Circuit) *fixture {
 	t.Helper()
 	f := &fixture{circuit: must(Compile(curve, circuit))}
-	var err error
-	f.pk, f.vk, err = Setup(t.Context(), f.circuit, Options{})
-	check(t, err)
-	f.prover = must(NewProver(f.circuit, f.pk, f.vk))
+	f.setUp(t, usual, Lagrange)
 	f.assign(assignment)
+	return f
+}
+
+// setUp replaces the keys and the prover.
+func (f *fixture) setUp(t testing.TB, on *backend.Backend, form Form) *fixture {
+	t.Helper()
+	var err error
+	f.pk, f.vk, err = Setup(t.Context(), f.circuit, on, SetupOptions{Form: form})
+	check(t, err)
+	f.prover = must(NewProver(f.circuit, f.pk, f.vk, on))
 	return f
 }
 

@@ -26,11 +26,11 @@ func (c *checkedChain) Define(api frontend.API) error {
 func TestSolverMeetsEveryCheckInItsNewOrder(t *testing.T) {
 	for _, curve := range []ecc.ID{ecc.BLS12_377, ecc.BW6_761} {
 		circuit := must(Compile(curve, new(checkedChain)))
-		pk, vk, err := Setup(t.Context(), circuit, Options{})
+		pk, vk, err := Setup(t.Context(), circuit, usual, SetupOptions{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		prover := must(NewProver(circuit, pk, vk))
+		prover := must(NewProver(circuit, pk, vk, usual))
 		for wrong, want := range []error{ErrUnsatisfied, ErrUnsatisfied, ErrUnsatisfied, ErrUnsatisfied, nil} {
 			chain := checkedChain{Start: 2, Squares: [4]frontend.Variable{4, 16, 256, 65536}}
 			if want != nil {

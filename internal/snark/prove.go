@@ -3,6 +3,7 @@ package snark
 import (
 	"context"
 	"fmt"
+	"io"
 	"math/big"
 	"runtime"
 	"sync/atomic"
@@ -11,26 +12,37 @@ import (
 	"github.com/consensys/gnark/backend/groth16"
 	"github.com/consensys/gnark/backend/witness"
 	"github.com/consensys/gnark/constraint"
+
+	"github.com/turnfold/turnfold/internal/backend"
+	"github.com/turnfold/turnfold/internal/msm"
 )
 
 // A Prover proves one circuit under one pair of keys. It is safe for concurrent use.
 type Prover struct {
-	prove       proveFunc
+	typed       typedProver
 	constraints int64
 	uncollected atomic.Int64 // constraints solved since the last collection
 }
 
-// NewProver ties keys to their circuit, or fails with [ErrWrongKey] if they
-// are not a pair or have another shape. The keys must not change afterwards.
-func NewProver(circuit *Circuit, pk groth16.ProvingKey, vk groth16.VerifyingKey) (*Prover, error) {
-	if pk.CurveID() != circuit.curve || vk.CurveID() != circuit.curve {
+// A typedProver is a [prover], with the curve's types hidden.
+type typedProver interface {
+	prove(context.Context, witness.Witness, Options) (groth16.Proof, error)
+	tableBytes() int64
+	makeTables(context.Context, msm.Options) (Tables, error)
+	readTables(io.Reader) (Tables, error)
+}
+
+// NewProver ties keys to their circuit and prepares them on a back end. It fails with
+// [ErrWrongKey] if they are not a pair or have another shape.
+func NewProver(circuit *Circuit, pk *ProvingKey, vk groth16.VerifyingKey, on *backend.Backend) (*Prover, error) {
+	if pk.points.CurveID() != circuit.curve || vk.CurveID() != circuit.curve {
 		return nil, fmt.Errorf("%w: they are not on %s", ErrWrongKey, circuit.curve)
 	}
-	prove, err := circuit.scheme.newProver(circuit.cs, pk, vk)
+	typed, err := circuit.scheme.newProver(circuit.cs, pk, vk, on)
 	if err != nil {
 		return nil, err
 	}
-	return &Prover{prove: prove, constraints: int64(circuit.cs.GetNbConstraints())}, nil
+	return &Prover{typed: typed, constraints: int64(circuit.cs.GetNbConstraints())}, nil
 }
 
 // Prove returns a proof that gnark's verifier has accepted. It fails with
@@ -47,7 +59,7 @@ func (p *Prover) Prove(ctx context.Context, w witness.Witness, opts Options) (gr
 		p.uncollected.Store(p.constraints)
 		runtime.GC()
 	}
-	return p.prove(ctx, w, opts)
+	return p.typed.prove(ctx, w, opts)
 }
 
 // collectAfter is how many constraints' vectors, some 15 MB, may lie about for each core.
@@ -55,37 +67,65 @@ const collectAfter = 100_000
 
 type prover[S, G1, G2 comparable] struct {
 	*curve[S, G1, G2]
-	sys    system[S]
-	pk     provingKey[S, G1, G2]
-	domain domain[S]
-	vk     groth16.VerifyingKey
+	backend backend.Curve[S, G1, G2]
+	sys     system[S]
+	form    Form
+	pk      provingKey[S, G1, G2]
+	vk      groth16.VerifyingKey
+	divider divider[S]
+	// bases change when tables come into use, perhaps during a proof.
+	bases atomic.Pointer[bases[S, G1, G2]]
 }
 
-func (c *curve[S, G1, G2]) newProver(cs constraint.ConstraintSystem, gnarkPK groth16.ProvingKey, vk groth16.VerifyingKey) (proveFunc, error) {
-	sys, pk := c.system(cs), c.provingKey(gnarkPK)
-	d := pk.domain()
+func (c *curve[S, G1, G2]) newProver(
+	cs constraint.ConstraintSystem, pk *ProvingKey, vk groth16.VerifyingKey, on *backend.Backend,
+) (typedProver, error) {
+	p := &prover[S, G1, G2]{curve: c, backend: c.on(on), sys: c.system(cs), form: pk.form, pk: c.provingKey(pk.points), vk: vk}
+	if err := p.checkShape(); err != nil {
+		return nil, err
+	}
+	d := p.pk.domain()
+	p.divider = divider[S]{c.fr, d, p.backend.NewDomain(d.n)}
+	p.bare().Use()
+	return p, nil
+}
+
+// firstInK returns the first wire that has a point in K.
+func (p *prover[S, G1, G2]) firstInK() int {
+	if p.form == Standard {
+		return p.sys.publicWires()
+	}
+	return 0
+}
+
+func (p *prover[S, G1, G2]) checkShape() error {
+	sys, pk, n := p.sys, p.pk, p.pk.domain().n
+	inZ, bInG1 := sys.NbConstraints, 0
+	if p.form == Standard {
+		inZ, bInG1 = n-1, len(pk.g2.B)
+	}
 	for _, size := range []struct {
 		what      string
 		got, want int
 	}{
-		{"public inputs", vk.NbPublicWitness(), sys.publicWires() - 1},
-		{"private wires", len(pk.g1.K), sys.wires() - sys.publicWires()},
+		{"public inputs", p.vk.NbPublicWitness(), sys.publicWires() - 1},
+		{"points in K", len(pk.g1.K), sys.wires() - p.firstInK()},
 		{"wires in A", len(*pk.absentA.wires), sys.wires()},
 		{"wires in B", len(*pk.absentB.wires), sys.wires()},
 		{"points in A", len(pk.g1.A), countPresent(*pk.absentA.wires)},
-		{"G1 points in B", len(pk.g1.B), countPresent(*pk.absentB.wires)},
 		{"G2 points in B", len(pk.g2.B), countPresent(*pk.absentB.wires)},
-		{"points in the domain", d.n, max(d.n, sys.NbConstraints)}, // A ceremony may give more.
-		{"points for the quotient", len(pk.g1.Z), d.n - 1},
+		{"G1 points in B", len(pk.g1.B), bInG1},
+		{"points in the domain", n, max(n, sys.NbConstraints)}, // A ceremony may give more.
+		{"points for the quotient", len(pk.g1.Z), inZ},
 	} {
 		if size.got != size.want {
-			return nil, fmt.Errorf("%w: they have %d %s, expected %d", ErrWrongKey, size.got, size.what, size.want)
+			return fmt.Errorf("%w: they have %d %s, expected %d", ErrWrongKey, size.got, size.what, size.want)
 		}
 	}
-	if pk.g2.Delta != *c.verifyingKey(vk).delta {
-		return nil, fmt.Errorf("%w: the two come from different setups", ErrWrongKey)
+	if pk.g2.Delta != *p.verifyingKey(p.vk).delta {
+		return fmt.Errorf("%w: the two come from different setups", ErrWrongKey)
 	}
-	return (&prover[S, G1, G2]{c, sys, pk, d, vk}).prove, nil
+	return nil
 }
 
 // prove computes, for wire values xᵢ and the quotient h,
@@ -107,7 +147,11 @@ func (p *prover[S, G1, G2]) prove(ctx context.Context, w witness.Witness, opts O
 	})
 	var h []S
 	run.do(StageFFT, func() error {
-		h = p.fr.quotient(p.domain, solved, opts.msm())
+		if p.form == Standard {
+			h = p.divider.standard(solved, opts.msm().Workers())
+		} else {
+			h = p.divider.lagrange(solved, opts.msm().Workers())
+		}
 		return nil
 	})
 	if run.err != nil {
@@ -115,12 +159,13 @@ func (p *prover[S, G1, G2]) prove(ctx context.Context, w witness.Witness, opts O
 	}
 
 	x, public := solved.wires, p.sys.publicWires()
+	points := p.bases.Load()
 	spare := solved.b[:0] // The quotient is done with it.
 	result := groth16.NewProof(p.id)
 	pi := p.proof(result)
-	*pi.c = p.g1.sum(p.g1.combine(run, StageH, p.pk.g1.Z, h), p.g1.combine(run, StageK, p.pk.g1.K, x[public:]))
-	*pi.a = p.g1.sum(p.pk.g1.Alpha, p.g1.combine(run, StageA, p.pk.g1.A, appendPresent(spare, x, *p.pk.absentA.wires)))
-	*pi.b = p.g2.sum(p.pk.g2.Beta, p.g2.combine(run, StageB2, p.pk.g2.B, appendPresent(spare, x, *p.pk.absentB.wires)))
+	*pi.c = p.g1.sum(combine(run, StageH, points.h, h), combine(run, StageK, points.k, x[p.firstInK():]))
+	*pi.a = p.g1.sum(p.pk.g1.Alpha, combine(run, StageA, points.a, appendPresent(spare, x, *p.pk.absentA.wires)))
+	*pi.b = p.g2.sum(p.pk.g2.Beta, combine(run, StageB2, points.b, appendPresent(spare, x, *p.pk.absentB.wires)))
 	if p.blinded {
 		if err := p.blind(pi); err != nil {
 			return nil, err
@@ -163,11 +208,11 @@ func (p *prover[S, G1, G2]) blind(pi proof[G1, G2]) error {
 }
 
 // combine returns Σ scalars[i]·points[i], as one stage of a run.
-func (g group[P, S]) combine(run *stages, stage Stage, points []P, scalars []S) (sum P) {
+func combine[P, S any](run *stages, stage Stage, points backend.Bases[P, S], scalars []S) (sum P) {
 	run.do(stage, func() (err error) {
 		opts := run.opts.msm()
 		opts.Repeats = stage != StageH // The rest are sums over the witness.
-		sum, err = g.MultiExp(run.ctx, points, scalars, opts)
+		sum, err = points.MultiExp(run.ctx, scalars, opts)
 		return err
 	})
 	return sum

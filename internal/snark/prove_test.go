@@ -3,6 +3,7 @@ package snark
 import (
 	"bytes"
 	"context"
+	"io"
 	"math/big"
 	"slices"
 	"strings"
@@ -16,6 +17,8 @@ import (
 	fr761 "github.com/consensys/gnark-crypto/ecc/bw6-761/fr"
 	"github.com/consensys/gnark/backend/groth16"
 	"github.com/consensys/gnark/frontend"
+
+	"github.com/turnfold/turnfold/internal/backend"
 )
 
 func TestGnarkAgreesWithOurSetupAndProver(t *testing.T) {
@@ -25,24 +28,75 @@ func TestGnarkAgreesWithOurSetupAndProver(t *testing.T) {
 		for _, shape := range []chain{{}, {Rounds: 1}, {Rounds: 6}, {Rounds: 7}, {Rounds: 8}, {Rounds: 30, Bits: 20}} {
 			f := chainFixture(t, curve, shape)
 			check(t, groth16.Verify(f.prove(t), f.vk, f.public))
-			check(t, groth16.Verify(must(groth16.Prove(f.circuit.cs, f.pk, f.full)), f.vk, f.public))
+			_, err := f.pk.ForGnark()
+			wantError(t, err, ErrForm, "")
 
-			check(t, groth16.Verify(must(groth16.Prove(f.circuit.cs, ForGnark(f.pk), f.full)), f.vk, f.public))
+			f.setUp(t, usual, Standard)
+			check(t, groth16.Verify(f.prove(t), f.vk, f.public))
+			check(t, groth16.Verify(must(groth16.Prove(f.circuit.cs, must(f.pk.ForGnark()), f.full)), f.vk, f.public))
 
 			pk, vk, err := groth16.Setup(f.circuit.cs)
 			check(t, err)
-			f.prover = must(NewProver(f.circuit, pk, vk))
+			f.prover = must(NewProver(f.circuit, must(FromGnark(pk)), vk, usual))
 			check(t, groth16.Verify(f.prove(t), vk, f.public))
 		}
 	})
 }
 
-func TestEveryOptionProves(t *testing.T) {
+// A fold's proof is not blinded, so every way of making it must give the same one.
+func TestEveryKernelAndOptionProvesAlike(t *testing.T) {
 	onEachCurve(t, func(t *testing.T, curve ecc.ID) {
-		f := chainFixture(t, curve, chain{Rounds: 1200, Bits: 200})
-		for _, opts := range []Options{{}, {Threads: 1}, {Threads: 3}, {Threads: 64}, {NoIFMA: true}, {NoIFMA: true, Threads: 1}} {
-			check(t, groth16.Verify(must(f.prover.Prove(t.Context(), f.full, opts)), f.vk, f.public))
+		f := chainFixture(t, curve, chain{Rounds: 300, Bits: 30})
+		for _, form := range forms {
+			f.setUp(t, usual, form)
+			want := EncodeProof(f.prove(t))
+			for _, on := range backend.Available() {
+				prover := must(NewProver(f.circuit, f.pk, f.vk, on))
+				for _, threads := range []int{1, 3, 64} {
+					proof := must(prover.Prove(t.Context(), f.full, Options{Threads: threads}))
+					check(t, groth16.Verify(proof, f.vk, f.public))
+					if curve == ecc.BW6_761 && !bytes.Equal(EncodeProof(proof), want) {
+						t.Errorf("form %d, %s, %d threads: the proof differs", form, on.Name, threads)
+					}
+				}
+			}
 		}
+	})
+}
+
+func TestEveryKernelSetsUp(t *testing.T) {
+	onEachCurve(t, func(t *testing.T, curve ecc.ID) {
+		f := chainFixture(t, curve, smallChain)
+		for _, on := range backend.Available() {
+			f.setUp(t, on, Lagrange)
+			check(t, groth16.Verify(f.prove(t), f.vk, f.public))
+		}
+	})
+}
+
+func TestTablesChangeNoProofAndSuitEveryKernel(t *testing.T) {
+	onEachCurve(t, func(t *testing.T, curve ecc.ID) {
+		f := chainFixture(t, curve, smallChain)
+		want := EncodeProof(f.prove(t))
+		var stored bytes.Buffer
+		check(t, must(f.prover.MakeTables(t.Context(), 0)).Write(&stored))
+		if size := int64(stored.Len()); size == 0 || size != f.prover.TableBytes() {
+			t.Fatalf("the tables have %d bytes, and %d were promised", size, f.prover.TableBytes())
+		}
+		for _, on := range backend.Available() {
+			f.prover = must(NewProver(f.circuit, f.pk, f.vk, on))
+			must(f.prover.ReadTables(bytes.NewReader(stored.Bytes()))).Use()
+			if proof := f.prove(t); curve == ecc.BW6_761 && !bytes.Equal(EncodeProof(proof), want) {
+				t.Errorf("%s: the proof differs", on.Name)
+			}
+		}
+
+		// That they are really read shows when they are wrong.
+		must(f.prover.ReadTables(bytes.NewReader(make([]byte, stored.Len())))).Use()
+		_, err := f.prover.Prove(t.Context(), f.full, Options{})
+		wantError(t, err, ErrWrongKey, "a proof made with them fails")
+		_, err = f.prover.ReadTables(bytes.NewReader(stored.Bytes()[1:]))
+		wantError(t, err, io.ErrUnexpectedEOF, "")
 	})
 }
 
@@ -59,7 +113,7 @@ func TestEdgeValuesProve(t *testing.T) {
 func TestSetupIsFreshEachTime(t *testing.T) {
 	onEachCurve(t, func(t *testing.T, curve ecc.ID) {
 		f, other := chainFixture(t, curve, smallChain), chainFixture(t, curve, smallChain)
-		if !f.pk.IsDifferent(other.pk) || !f.vk.IsDifferent(other.vk) {
+		if !f.pk.points.IsDifferent(other.pk.points) || !f.vk.IsDifferent(other.vk) {
 			t.Error("two setups share a point")
 		}
 		if groth16.Verify(f.prove(t), other.vk, f.public) == nil {
@@ -70,7 +124,7 @@ func TestSetupIsFreshEachTime(t *testing.T) {
 
 func TestSetupRefusesAnUnboundInput(t *testing.T) {
 	circuit := must(Compile(ecc.BLS12_377, &gadget{define: func(api frontend.API, _, y frontend.Variable) { api.AssertIsEqual(y, 1) }}))
-	if _, _, err := Setup(t.Context(), circuit, Options{}); err == nil || !strings.Contains(err.Error(), "public input X") {
+	if _, _, err := Setup(t.Context(), circuit, usual, SetupOptions{}); err == nil || !strings.Contains(err.Error(), "public input X") {
 		t.Errorf("got error %v, want one that names X", err)
 	}
 }
@@ -108,12 +162,12 @@ func TestWrongKeysAreAnError(t *testing.T) {
 	f := chainFixture(t, ecc.BLS12_377, smallChain)
 	longer, outer := chainFixture(t, ecc.BLS12_377, chain{Rounds: 40}), chainFixture(t, ecc.BW6_761, smallChain)
 	for mention, keys := range map[string]fixture{
-		"private wires":    {pk: longer.pk, vk: longer.vk},
+		"points in K":      {pk: longer.pk, vk: longer.vk},
 		"not on":           {pk: outer.pk, vk: outer.vk},
 		"different setups": {pk: f.pk, vk: longer.vk},
-		"public inputs":    {pk: groth16.NewProvingKey(ecc.BLS12_377), vk: groth16.NewVerifyingKey(ecc.BLS12_377)},
+		"public inputs":    {pk: must(FromGnark(groth16.NewProvingKey(ecc.BLS12_377))), vk: groth16.NewVerifyingKey(ecc.BLS12_377)},
 	} {
-		_, err := NewProver(f.circuit, keys.pk, keys.vk)
+		_, err := NewProver(f.circuit, keys.pk, keys.vk, usual)
 		wantError(t, err, ErrWrongKey, mention)
 	}
 
@@ -122,7 +176,7 @@ func TestWrongKeysAreAnError(t *testing.T) {
 		return newFixture(t, ecc.BLS12_377, &gadget{define: define}, &gadget{X: 4 * k, Y: 2})
 	}
 	five, six := times(5), times(6)
-	_, err := must(NewProver(five.circuit, six.pk, six.vk)).Prove(t.Context(), five.full, Options{})
+	_, err := must(NewProver(five.circuit, six.pk, six.vk, usual)).Prove(t.Context(), five.full, Options{})
 	wantError(t, err, ErrWrongKey, "a proof made with them fails")
 }
 
@@ -148,7 +202,7 @@ func TestStagesAreTracedAndCancellable(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, _, err := Setup(ctx, f.circuit, Options{})
+	_, _, err := Setup(ctx, f.circuit, usual, SetupOptions{})
 	wantError(t, err, context.Canceled, "")
 }
 

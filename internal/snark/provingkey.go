@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math/bits"
-	"slices"
-	"unsafe"
 
 	"github.com/consensys/gnark-crypto/ecc"
 	"github.com/consensys/gnark/backend/groth16"
@@ -14,55 +12,68 @@ import (
 	"github.com/turnfold/turnfold/internal/msm/hugepage"
 )
 
-// A proving key is written as a [keyHeader], a byte of flags for each wire, and
-// its points. Coordinates stay in Montgomery form, as little-endian 64-bit limbs:
-// that is the same on every platform, and loads with no arithmetic.
+// A proving key is written as a [keyHeader], a byte of flags for each wire, and its points.
 const (
-	keyMagic = "turnfold pk 1 "
-
 	flagAbsentA = 1
 	flagAbsentB = 2
-
-	// chunkSize keeps streamed bytes in cache between being read, hashed and stored.
-	chunkSize = 1 << 17
 )
 
+// keyVersions are the versions of the format, by the form that they hold.
+var keyVersions = map[Form]int{Standard: 1, Lagrange: 2}
+
 type keyHeader struct {
-	Magic      [24]byte // keyMagic and the curve's name, padded with zeros
-	DomainSize uint32
-	Wires      uint32
-	A, B, K    uint32 // the numbers of points
+	Magic [24]byte // the format, its version and the curve, padded with zeros
+	// Rows is the size of the domain in the standard form, and otherwise the constraints.
+	Rows    uint32
+	Wires   uint32
+	A, B, K uint32 // the numbers of points
 }
 
-func (c *curve[S, G1, G2]) magic() (magic [24]byte) {
-	copy(magic[:], keyMagic+c.id.String())
+// inZ and bInG1 return the numbers of points that the header leaves to the form.
+func (h keyHeader) inZ(form Form) int64 {
+	if form == Standard {
+		return int64(h.Rows) - 1
+	}
+	return int64(h.Rows)
+}
+
+func (h keyHeader) bInG1(form Form) int64 {
+	if form == Standard {
+		return int64(h.B)
+	}
+	return 0
+}
+
+func (c *curve[S, G1, G2]) magic(form Form) (magic [24]byte) {
+	copy(magic[:], fmt.Sprintf("turnfold pk %d %s", keyVersions[form], c.id))
 	return magic
 }
 
-// ForGnark returns a key that shares pk's points, and has the FFT tables that
-// gnark's own prover needs to run at full speed. Our keys are without them.
-func ForGnark(pk groth16.ProvingKey) groth16.ProvingKey {
-	s, err := schemeOf(pk.CurveID())
-	if err != nil {
-		return pk // It is none of ours.
+func (c *curve[S, G1, G2]) header(form Form, pk provingKey[S, G1, G2]) keyHeader {
+	h := keyHeader{
+		Magic: c.magic(form), Rows: uint32(len(pk.g1.Z)), Wires: uint32(len(*pk.absentA.wires)),
+		A: uint32(len(pk.g1.A)), B: uint32(len(pk.g2.B)), K: uint32(len(pk.g1.K)),
 	}
-	return s.withTables(pk)
+	if form == Standard {
+		h.Rows = uint32(pk.domain().n)
+	}
+	return h
 }
 
-func (c *curve[S, G1, G2]) withTables(pk groth16.ProvingKey) groth16.ProvingKey {
-	return c.provingKey(pk).withTables()
+// keyBytes returns the size of the file that a header starts.
+func (c *curve[S, G1, G2]) keyBytes(h keyHeader, form Form) int64 {
+	inG1 := 3 + int64(h.A) + h.bInG1(form) + int64(h.K) + h.inZ(form)
+	inG2 := 2 + int64(h.B)
+	pointBytes := 2 * (inG1*int64(c.g1.compressedSize) + inG2*int64(c.g2.compressedSize))
+	return int64(binary.Size(h)) + int64(h.Wires) + pointBytes
 }
 
 // WriteProvingKey streams a key, which [NewProver] must be able to accept.
-func WriteProvingKey(w io.Writer, pk groth16.ProvingKey) error {
-	s, err := schemeOf(pk.CurveID())
-	if err != nil {
-		return err
-	}
-	return s.writeProvingKey(w, pk)
+func WriteProvingKey(w io.Writer, pk *ProvingKey) error {
+	return pk.scheme.writeProvingKey(w, pk.form, pk.points)
 }
 
-func (c *curve[S, G1, G2]) writeProvingKey(w io.Writer, gnarkPK groth16.ProvingKey) error {
+func (c *curve[S, G1, G2]) writeProvingKey(w io.Writer, form Form, gnarkPK groth16.ProvingKey) error {
 	pk := c.provingKey(gnarkPK)
 	flags := make([]byte, len(*pk.absentA.wires))
 	for i := range flags {
@@ -73,27 +84,13 @@ func (c *curve[S, G1, G2]) writeProvingKey(w io.Writer, gnarkPK groth16.ProvingK
 			flags[i] |= flagAbsentB
 		}
 	}
-	header := keyHeader{
-		Magic: c.magic(), DomainSize: uint32(pk.domain().n), Wires: uint32(len(flags)),
-		A: uint32(len(pk.g1.A)), B: uint32(len(pk.g1.B)), K: uint32(len(pk.g1.K)),
-	}
-	if err := binary.Write(w, binary.LittleEndian, header); err != nil {
+	if err := binary.Write(w, binary.LittleEndian, c.header(form, pk)); err != nil {
 		return err
 	}
 	if _, err := w.Write(flags); err != nil {
 		return err
 	}
-
-	buf := make([]byte, chunkSize)
-	for _, chunk := range pk.chunks() {
-		for i, limb := range chunk {
-			binary.LittleEndian.PutUint64(buf[8*i:], limb)
-		}
-		if _, err := w.Write(buf[:8*len(chunk)]); err != nil {
-			return err
-		}
-	}
-	return nil
+	return writeLimbs(w, pk.sections())
 }
 
 // ReadProvingKey streams a key of exactly size bytes, or fails with [ErrEncoding].
@@ -101,7 +98,7 @@ func (c *curve[S, G1, G2]) writeProvingKey(w io.Writer, gnarkPK groth16.ProvingK
 //
 // It checks no point, which would take longer than a proof. The caller compares a
 // digest instead, and a [Prover] returns no proof that fails to verify.
-func ReadProvingKey(curve ecc.ID, r io.Reader, size int64) (groth16.ProvingKey, error) {
+func ReadProvingKey(curve ecc.ID, r io.Reader, size int64) (*ProvingKey, error) {
 	s, err := schemeOf(curve)
 	if err != nil {
 		return nil, err
@@ -109,8 +106,8 @@ func ReadProvingKey(curve ecc.ID, r io.Reader, size int64) (groth16.ProvingKey, 
 	return s.readProvingKey(r, size)
 }
 
-func (c *curve[S, G1, G2]) readProvingKey(r io.Reader, size int64) (groth16.ProvingKey, error) {
-	header, err := c.readHeader(r, size)
+func (c *curve[S, G1, G2]) readProvingKey(r io.Reader, size int64) (*ProvingKey, error) {
+	header, form, err := c.readHeader(r, size)
 	if err != nil {
 		return nil, err
 	}
@@ -120,39 +117,38 @@ func (c *curve[S, G1, G2]) readProvingKey(r io.Reader, size int64) (groth16.Prov
 		return nil, err
 	}
 
-	pk.setDomain(int(header.DomainSize))
-	pk.g1.A, pk.g1.B, pk.g2.B = hugepage.Make[G1](int(header.A)), hugepage.Make[G1](int(header.B)), hugepage.Make[G2](int(header.B))
-	pk.g1.K, pk.g1.Z = hugepage.Make[G1](int(header.K)), hugepage.Make[G1](int(header.DomainSize-1))
-	buf := make([]byte, min(size, chunkSize))
-	for _, chunk := range pk.chunks() {
-		if _, err := io.ReadFull(r, buf[:8*len(chunk)]); err != nil {
-			return nil, err
-		}
-		for i := range chunk {
-			chunk[i] = binary.LittleEndian.Uint64(buf[8*i:])
-		}
+	pk.setDomain(int(header.Rows))
+	pk.g1.A = hugepage.Make[G1](int(header.A))
+	pk.g1.B = hugepage.Make[G1](int(header.bInG1(form)))
+	pk.g2.B = hugepage.Make[G2](int(header.B))
+	pk.g1.K = hugepage.Make[G1](int(header.K))
+	pk.g1.Z = hugepage.Make[G1](int(header.inZ(form)))
+	if err := readLimbs(r, pk.sections()); err != nil {
+		return nil, err
 	}
-	return result, nil
+	return &ProvingKey{form, c, result}, nil
 }
 
 // readHeader returns a header only if it describes a key of the given size.
-func (c *curve[S, G1, G2]) readHeader(r io.Reader, size int64) (h keyHeader, err error) {
+func (c *curve[S, G1, G2]) readHeader(r io.Reader, size int64) (h keyHeader, form Form, err error) {
 	headerSize := int64(binary.Size(h))
 	if size >= headerSize {
 		if err := binary.Read(r, binary.LittleEndian, &h); err != nil {
-			return h, err
+			return h, form, err
 		}
 	}
-	if h.Magic != c.magic() || bits.OnesCount32(h.DomainSize) != 1 {
-		return h, fmt.Errorf("%w: not a %s proving key", ErrEncoding, c.id)
+	switch {
+	case h.Magic == c.magic(Lagrange):
+		form = Lagrange
+	case h.Magic == c.magic(Standard) && bits.OnesCount32(h.Rows) == 1:
+		form = Standard
+	default:
+		return h, form, fmt.Errorf("%w: not a %s proving key", ErrEncoding, c.id)
 	}
-	inG1 := 3 + int64(h.A) + int64(h.B) + int64(h.K) + int64(h.DomainSize-1)
-	inG2 := 2 + int64(h.B)
-	want := headerSize + int64(h.Wires) + 2*(inG1*int64(c.g1.compressedSize)+inG2*int64(c.g2.compressedSize))
-	if size != want {
-		return h, fmt.Errorf("%w: the proving key has %d bytes, expected %d", ErrEncoding, size, want)
+	if want := c.keyBytes(h, form); size != want {
+		return h, form, fmt.Errorf("%w: the proving key has %d bytes, expected %d", ErrEncoding, size, want)
 	}
-	return h, nil
+	return h, form, nil
 }
 
 func (pk provingKey[S, G1, G2]) readFlags(r io.Reader, h keyHeader) error {
@@ -172,23 +168,11 @@ func (pk provingKey[S, G1, G2]) readFlags(r io.Reader, h keyHeader) error {
 	return nil
 }
 
-// chunks returns the memory of all the key's points, in file order, in pieces of
-// chunkSize bytes at most.
-func (pk provingKey[S, G1, G2]) chunks() (chunks [][]uint64) {
+// sections returns the memory of all the key's points, in file order.
+func (pk provingKey[S, G1, G2]) sections() [][]uint64 {
 	g1, g2 := pk.g1, pk.g2
-	for _, section := range [][]uint64{
+	return [][]uint64{
 		limbs(&g1.Alpha, 1), limbs(&g1.Beta, 1), limbs(&g1.Delta, 1), limbs(&g2.Beta, 1), limbs(&g2.Delta, 1),
 		allLimbs(g1.A), allLimbs(g1.B), allLimbs(g2.B), allLimbs(g1.K), allLimbs(g1.Z),
-	} {
-		chunks = slices.AppendSeq(chunks, slices.Chunk(section, chunkSize/8))
 	}
-	return chunks
 }
-
-// limbs views count points as the limbs of their coordinates, which is all that
-// gnark-crypto's affine points hold.
-func limbs[P any](first *P, count int) []uint64 {
-	return unsafe.Slice((*uint64)(unsafe.Pointer(first)), count*int(unsafe.Sizeof(*first))/8)
-}
-
-func allLimbs[P any](points []P) []uint64 { return limbs(unsafe.SliceData(points), len(points)) }

@@ -12,13 +12,13 @@ import (
 	"github.com/consensys/gnark/backend/groth16"
 )
 
-func provingKeyBytes(t testing.TB, pk groth16.ProvingKey) []byte {
+func provingKeyBytes(t testing.TB, pk *ProvingKey) []byte {
 	var buf bytes.Buffer
 	check(t, WriteProvingKey(&buf, pk))
 	return buf.Bytes()
 }
 
-func readProvingKey(curve ecc.ID, data []byte) (groth16.ProvingKey, error) {
+func readProvingKey(curve ecc.ID, data []byte) (*ProvingKey, error) {
 	return ReadProvingKey(curve, bytes.NewReader(data), int64(len(data)))
 }
 
@@ -26,9 +26,12 @@ func TestProvingKeySurvivesItsEncoding(t *testing.T) {
 	onEachCurve(t, func(t *testing.T, curve ecc.ID) {
 		// The longer has lists of several chunks, and the shorter an empty one.
 		for _, shape := range []chain{{}, {Rounds: 1500, Bits: 8}} {
-			f := chainFixture(t, curve, shape)
-			if !bytes.Equal(encode(must(readProvingKey(curve, provingKeyBytes(t, f.pk)))), encode(f.pk)) {
-				t.Error("gnark sees another key")
+			for _, form := range forms {
+				pk := chainFixture(t, curve, shape).setUp(t, usual, form).pk
+				read := must(readProvingKey(curve, provingKeyBytes(t, pk)))
+				if read.form != form || !bytes.Equal(encode(read.points), encode(pk.points)) {
+					t.Errorf("form %d comes back as another key", form)
+				}
 			}
 		}
 	})
@@ -37,7 +40,7 @@ func TestProvingKeySurvivesItsEncoding(t *testing.T) {
 // The format is defined by arithmetic, not by how gnark-crypto lays out memory.
 func TestCoordinatesAreLittleEndianMontgomery(t *testing.T) {
 	f := chainFixture(t, ecc.BLS12_377, smallChain)
-	pk := bls12377Curve.provingKey(f.pk)
+	pk := bls12377Curve.provingKey(f.pk.points)
 	var want []byte
 	for _, coordinate := range []fp.Element{
 		pk.g1.Alpha.X, pk.g1.Alpha.Y, pk.g1.Beta.X, pk.g1.Beta.Y, pk.g1.Delta.X, pk.g1.Delta.Y,
@@ -54,7 +57,12 @@ func TestCoordinatesAreLittleEndianMontgomery(t *testing.T) {
 }
 
 func TestReadProvingKeyTrustsNoCount(t *testing.T) {
-	valid := provingKeyBytes(t, chainFixture(t, ecc.BLS12_377, smallChain).pk)
+	for _, form := range forms {
+		testCountsAreChecked(t, provingKeyBytes(t, chainFixture(t, ecc.BLS12_377, smallChain).setUp(t, usual, form).pk))
+	}
+}
+
+func testCountsAreChecked(t *testing.T, valid []byte) {
 	headerSize := binary.Size(keyHeader{})
 	bad := [][]byte{nil, valid[:10], valid[:headerSize], valid[:len(valid)-1], slices.Concat(valid, []byte{0}), replaced(valid, headerSize, []byte{4})}
 	for offset := 0; offset < headerSize; offset += 4 {
@@ -73,6 +81,7 @@ func FuzzReadProvingKey(f *testing.F) {
 	x := chainFixture(f, ecc.BLS12_377, chain{Rounds: 2})
 	valid := provingKeyBytes(f, x.pk)
 	f.Add(valid)
+	f.Add(provingKeyBytes(f, chainFixture(f, ecc.BLS12_377, chain{Rounds: 2}).setUp(f, usual, Standard).pk))
 	f.Add(replaced(valid, len(valid)-200, bytes.Repeat([]byte{0xff}, 200)))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		pk, err := readProvingKey(ecc.BLS12_377, data)
@@ -84,7 +93,7 @@ func FuzzReadProvingKey(f *testing.F) {
 			t.Error("accepted a second spelling")
 		}
 		var proof groth16.Proof
-		prover, err := NewProver(x.circuit, pk, x.vk)
+		prover, err := NewProver(x.circuit, pk, x.vk, usual)
 		if err == nil {
 			proof, err = prover.Prove(t.Context(), x.full, Options{})
 		}

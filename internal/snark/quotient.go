@@ -4,46 +4,108 @@ import (
 	"slices"
 
 	"github.com/consensys/gnark-crypto/parallel"
+	"github.com/consensys/gnark-crypto/utils"
 
-	"github.com/turnfold/turnfold/internal/msm"
+	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/msm/ntt"
 )
 
-// A domain is the n-th roots of unity, one for each constraint.
+// This file finds the scalars of the key's points Z. They stand for the quotient
+// h = (a·b − c)/(Xⁿ − 1), where a, b and c take the three sides of constraint j at ωʲ.
+
+// A domain is the n-th roots of unity. Each constraint has one, and the rest are unused.
 type domain[S any] struct {
-	ntt.Domain[S]
 	n        int
 	nInverse S
 	omega    S // generates the domain
 	shift    S // lies outside it, so the coset shift·domain avoids it
 }
 
-// quotient returns the coefficients of h = (a·b − c)/(Xⁿ − 1), in the bit-reversed
-// order of the key's points Z. It overwrites the solution's a, b and c.
+// A divider works out quotients on one domain.
+type divider[S comparable] struct {
+	field[S]
+	domain[S]
+	transforms backend.Domain[S]
+}
+
+// coefficients interpolates one side of the constraints, in its own memory if it can.
+func (d divider[S]) coefficients(values []S, threads int) []S {
+	p := slices.Grow(values, d.n-len(values))[:d.n]
+	clear(p[len(values):])
+	d.transforms.Interpolate(p, ntt.OnDomain, threads)
+	return p
+}
+
+// standard returns the coefficients of h, in the bit-reversed order of a [Standard] key.
+// It overwrites the solution's a, b and c.
 //
 // The usual route evaluates all three on the coset, where Xⁿ is a constant g. But
 // a·b = c + h·(Xⁿ − 1), so interpolating a·b alone from there gives c + h·(g − 1),
 // and c can be taken off as coefficients: six transforms instead of seven.
-func (f field[S]) quotient(d domain[S], s solution[S], opts msm.Options) []S {
-	coefficients := func(values []S) []S {
-		p := slices.Grow(values, d.n-len(values))[:d.n]
-		clear(p[len(values):])
-		d.Interpolate(p, ntt.OnDomain, opts)
-		return p
-	}
-	a, b, c := coefficients(s.a), coefficients(s.b), coefficients(s.c)
-	d.Evaluate(a, ntt.OnCoset, opts)
-	d.Evaluate(b, ntt.OnCoset, opts)
+func (d divider[S]) standard(s solution[S], threads int) []S {
+	a, b, c := d.coefficients(s.a, threads), d.coefficients(s.b, threads), d.coefficients(s.c, threads)
+	d.transforms.Evaluate(a, ntt.OnCoset, threads)
+	d.transforms.Evaluate(b, ntt.OnCoset, threads)
 
 	h := a
-	parallel.Execute(d.n, func(i, j int) { f.mulAll(h[i:j], b[i:j]) }, opts.Workers())
-	d.Interpolate(h, ntt.OnCoset, opts)
+	parallel.Execute(d.n, func(i, j int) { d.mulAll(h[i:j], b[i:j]) }, threads)
+	d.transforms.Interpolate(h, ntt.OnCoset, threads)
 
-	scale := f.vanishing(d.shift, d.n)
-	f.inverse(&scale, &scale)
+	scale := d.vanishing(d.shift, d.n)
+	d.inverse(&scale, &scale)
 	parallel.Execute(d.n, func(i, j int) {
-		f.subAll(h[i:j], c[i:j])
-		f.scaleAll(h[i:j], &scale)
-	}, opts.Workers())
+		d.subAll(h[i:j], c[i:j])
+		d.scaleAll(h[i:j], &scale)
+	}, threads)
 	return h[:d.n-1] // The degree is n−2 at most, and bit reversal leaves Xⁿ⁻¹ last.
+}
+
+// lagrange returns one scalar for each constraint, for a [Lagrange] key. It overwrites the
+// solution's b and c.
+//
+// Let D be X·d/dX. On the domain, Xⁿ − 1 is zero and D takes it to n. So applying D to
+// a·b − c = h·(Xⁿ − 1) gives the values of h there:
+//
+//	n·h = Da·b + a·Db − Dc.
+//
+// The last term is linear in the wires, so the key's points K already include it. The
+// other two are zero wherever there is no constraint, since a and b are. That leaves
+// four transforms, and no work for the unused part of the domain.
+func (d divider[S]) lagrange(s solution[S], threads int) []S {
+	constraints := len(s.a)
+	copy(s.c, s.a)
+	h := d.differentiate(s.c, threads)
+	parallel.Execute(constraints, func(i, j int) { d.mulAll(h[i:j], s.b[i:j]) }, threads)
+	db := d.differentiate(s.b, threads)
+	parallel.Execute(constraints, func(i, j int) {
+		d.mulAll(db[i:j], s.a[i:j])
+		d.addAll(h[i:j], db[i:j])
+	}, threads)
+	return h[:constraints]
+}
+
+// differentiate replaces the values of a polynomial p by those of Dp, whose k-th
+// coefficient is k times p's.
+func (d divider[S]) differentiate(values []S, threads int) []S {
+	p := d.coefficients(values, threads)
+
+	// In bit-reversed order, the k of each block are those of the first plus one offset.
+	blockSize := min(d.n, 256)
+	blocks := d.n / blockSize
+	first, offsets := d.multiples(blocks, blockSize), d.multiples(1, blocks)
+	utils.BitReverse(first)
+	utils.BitReverse(offsets)
+	parallel.Execute(blocks, func(start, end int) {
+		k := make([]S, blockSize)
+		for block := start; block < end; block++ {
+			for i := range k {
+				k[i] = offsets[block]
+			}
+			d.addAll(k, first)
+			d.mulAll(p[block*blockSize:][:blockSize], k)
+		}
+	}, threads)
+
+	d.transforms.Evaluate(p, ntt.OnDomain, threads)
+	return p
 }

@@ -3,7 +3,7 @@
 // Start with [Compile], make keys with [Setup], and prove with a [Prover]. Check
 // a proof from outside with [DecodeProof] and then [Verify].
 //
-// Keys and proofs are gnark's own types, and work with gnark's own prover. gnark
+// Proofs and verifying keys are gnark's own types. gnark
 // also compiles, solves and verifies. This package replaces the two slow parts,
 // setup and proving, and the decoders, since gnark's allocate whatever a length
 // prefix asks for. Importing it silences gnark's logger, which writes to stdout.
@@ -36,12 +36,10 @@ var (
 	ErrEncoding = errors.New("invalid encoding")
 )
 
-// Options say how one call may use the processor. The zero value uses all of it.
+// Options say how one proof may use the processor. The zero value uses all of it.
 type Options struct {
 	// Threads is the most goroutines that work at once; zero means GOMAXPROCS.
 	Threads int
-	// NoIFMA selects the portable code even where AVX-512 IFMA is present.
-	NoIFMA bool
 	// Trace, if set, is told what each stage of a proof took, as it ends. The
 	// stages do not overlap.
 	Trace func(Stage, time.Duration)
@@ -62,5 +60,5 @@ const (
 )
 
 func (o Options) msm() msm.Options {
-	return msm.Options{Threads: o.Threads, NoIFMA: o.NoIFMA}
+	return msm.Options{Threads: o.Threads}
 }

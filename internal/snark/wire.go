@@ -105,7 +105,7 @@ type decoder struct {
 }
 
 // decode has set the point by the time that [decoder.finish] returns.
-func (g group[P, S]) decode(in *decoder, name string, point *P) {
+func (g group[P]) decode(in *decoder, name string, point *P) {
 	data := in.data[in.offset:][:g.compressedSize]
 	in.offset += g.compressedSize
 	in.points.Go(func() error {

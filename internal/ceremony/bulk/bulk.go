@@ -2,7 +2,7 @@
 // it scales them, sums them, interpolates them and tests their order.
 //
 // Pick a [Group]. Everything is reduced to batches of affine additions, which
-// package affine does eight at a time where it can. To read the code, start at
+// a back end does. To read the code, start at
 // ladder.go, on which the other files stand. Nothing is constant-time.
 package bulk
 
@@ -19,6 +19,7 @@ import (
 	fp761 "github.com/consensys/gnark-crypto/ecc/bw6-761/fp"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/msm/affine"
 )
 
@@ -33,25 +34,29 @@ type Group[P comparable] struct {
 	workers sync.Pool // of *worker[P]
 }
 
-// The four groups, each made on first use.
-var (
-	BLS12377G1 = sync.OnceValue(func() *Group[bls12377.G1Affine] {
-		_, _, g, _ := bls12377.Generators()
-		return newGroup[fp377.Element](ecc.BLS12_377, affine.BLS12377G1(), g, 2)
-	})
-	BLS12377G2 = sync.OnceValue(func() *Group[bls12377.G2Affine] {
-		_, _, _, g := bls12377.Generators()
-		return newGroup[bls12377.E2](ecc.BLS12_377, affine.BLS12377G2(), g, 5)
-	})
-	BW6761G1 = sync.OnceValue(func() *Group[bw6761.G1Affine] {
-		_, _, g, _ := bw6761.Generators()
-		return newGroup[fp761.Element](ecc.BW6_761, affine.BW6761G1(), g, 6)
-	})
-	BW6761G2 = sync.OnceValue(func() *Group[bw6761.G2Affine] {
-		_, _, _, g := bw6761.Generators()
-		return newGroup[fp761.Element](ecc.BW6_761, affine.BW6761G2(), g, 6)
-	})
-)
+// BLS12377G1 returns G1 of BLS12-377, which adds on a back end.
+func BLS12377G1(on *backend.Backend) *Group[bls12377.G1Affine] {
+	_, _, g, _ := bls12377.Generators()
+	return newGroup[fp377.Element](ecc.BLS12_377, on.BLS12377.G1.NewAdder, g, 2)
+}
+
+// BLS12377G2 returns G2 of BLS12-377, which adds on a back end.
+func BLS12377G2(on *backend.Backend) *Group[bls12377.G2Affine] {
+	_, _, _, g := bls12377.Generators()
+	return newGroup[bls12377.E2](ecc.BLS12_377, on.BLS12377.G2.NewAdder, g, 5)
+}
+
+// BW6761G1 returns G1 of BW6-761, which adds on a back end.
+func BW6761G1(on *backend.Backend) *Group[bw6761.G1Affine] {
+	_, _, g, _ := bw6761.Generators()
+	return newGroup[fp761.Element](ecc.BW6_761, on.BW6761.G1.NewAdder, g, 6)
+}
+
+// BW6761G2 returns G2 of BW6-761, which adds on a back end.
+func BW6761G2(on *backend.Backend) *Group[bw6761.G2Affine] {
+	_, _, _, g := bw6761.Generators()
+	return newGroup[fp761.Element](ecc.BW6_761, on.BW6761.G2.NewAdder, g, 6)
+}
 
 type coordinates[F comparable] = struct{ X, Y F }
 
@@ -63,7 +68,7 @@ func newGroup[F comparable, P ~coordinates[F], PF interface {
 	*P
 	Neg(p *P) *P
 	ScalarMultiplication(p *P, k *big.Int) *P
-}](id ecc.ID, curve affine.Curve[P], generator P, pace int64) *Group[P] {
+}](id ecc.ID, newAdder func() affine.Adder[P], generator P, pace int64) *Group[P] {
 	splitter := newSplitter(id.ScalarField())
 	// Two cube roots of unity could be β. The generator shows which goes with λ.
 	from := coordinates[F](generator)
@@ -76,7 +81,7 @@ func newGroup[F comparable, P ~coordinates[F], PF interface {
 		PF(&image.X).Mul(&image.X, beta)
 		*z = P(image)
 	}
-	g.workers.New = func() any { return &worker[P]{group: g, adder: curve.NewAdder(true)} }
+	g.workers.New = func() any { return &worker[P]{group: g, adder: newAdder()} }
 	return g
 }
 

@@ -14,6 +14,8 @@ import (
 	bw6761 "github.com/consensys/gnark-crypto/ecc/bw6-761"
 	fp761 "github.com/consensys/gnark-crypto/ecc/bw6-761/fp"
 	hash761 "github.com/consensys/gnark-crypto/ecc/bw6-761/hash_to_curve"
+
+	"github.com/turnfold/turnfold/internal/backend"
 )
 
 type point[P any] interface {
@@ -45,10 +47,14 @@ func TestAgainstGnarkCrypto(t *testing.T) {
 	hash761.G1Isogeny(&q1.X, &q1.Y)
 	hash761.G2Isogeny(&q2.X, &q2.Y)
 
-	t.Run("bls12-377 G1", newSuite(BLS12377G1(), g1, order2, order3, p1).run)
-	t.Run("bls12-377 G2", newSuite(BLS12377G2(), g2, p2).run)
-	t.Run("bw6-761 G1", newSuite(BW6761G1(), h1, outerOrder2, q1).run)
-	t.Run("bw6-761 G2", newSuite(BW6761G2(), h2, outerOrder3, q2).run)
+	on, err := backend.Choose("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Run("bls12-377 G1", newSuite(BLS12377G1(on), g1, order2, order3, p1).run)
+	t.Run("bls12-377 G2", newSuite(BLS12377G2(on), g2, p2).run)
+	t.Run("bw6-761 G1", newSuite(BW6761G1(on), h1, outerOrder2, q1).run)
+	t.Run("bw6-761 G2", newSuite(BW6761G2(on), h2, outerOrder3, q2).run)
 }
 
 func newSuite[P comparable, PP point[P]](g *Group[P], generator P, strangers ...P) suite[P, PP] {
@@ -159,9 +165,9 @@ func (s suite[P, PP]) testSubgroup(t *testing.T) {
 func BenchmarkScale(b *testing.B) {
 	_, _, g1, g2 := bls12377.Generators()
 	_, _, h1, _ := bw6761.Generators()
-	b.Run("bls12-377 G1", newSuite(BLS12377G1(), g1).benchmarkScale)
-	b.Run("bls12-377 G2", newSuite(BLS12377G2(), g2).benchmarkScale)
-	b.Run("bw6-761", newSuite(BW6761G1(), h1).benchmarkScale)
+	b.Run("bls12-377 G1", newSuite(BLS12377G1(backend.Available()[0]), g1).benchmarkScale)
+	b.Run("bls12-377 G2", newSuite(BLS12377G2(backend.Available()[0]), g2).benchmarkScale)
+	b.Run("bw6-761", newSuite(BW6761G1(backend.Available()[0]), h1).benchmarkScale)
 }
 
 // Each operation multiplies one ladder's width of points, on one processor.

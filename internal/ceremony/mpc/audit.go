@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/turnfold/turnfold/internal/ceremony/bulk"
-	"github.com/turnfold/turnfold/internal/msm"
 )
 
 // audit checks a circuit's points without repeating [circuit.evaluate], and shares
@@ -65,11 +64,11 @@ func (c *circuit[S, G1, G2]) weighted(s side, weights []S) []S {
 
 // checkSums requires that Σ weights[i]·claimed[i] = Σ coefficients[j]·powers[j].
 func (g group[P, S]) checkSums(job bulk.Job, name string, claimed []P, weights []S, powers []P, coefficients []S) error {
-	got, err := g.msm.MultiExp(job, claimed, weights, msm.Options{})
+	got, err := g.combine(job, claimed, weights)
 	if err != nil {
 		return err
 	}
-	want, err := g.msm.MultiExp(job, powers[:len(coefficients)], coefficients, msm.Options{})
+	want, err := g.combine(job, powers[:len(coefficients)], coefficients)
 	if err == nil && got != want {
 		return invalid("the points %s do not follow from the circuit, phase 1 and its beacon", name)
 	}

@@ -2,23 +2,24 @@ package mpc
 
 import (
 	"io"
-	"sync"
+	"runtime"
 
 	bw6761 "github.com/consensys/gnark-crypto/ecc/bw6-761"
 	"github.com/consensys/gnark-crypto/ecc/bw6-761/fr"
 	"github.com/consensys/gnark-crypto/ecc/bw6-761/fr/fft"
 	update "github.com/consensys/gnark-crypto/ecc/bw6-761/mpcsetup"
 	"github.com/consensys/gnark-crypto/utils"
-	backend "github.com/consensys/gnark/backend/groth16/bw6-761"
+	native "github.com/consensys/gnark/backend/groth16/bw6-761"
 	"github.com/consensys/gnark/backend/groth16/bw6-761/mpcsetup"
 	"github.com/consensys/gnark/constraint"
 	r1cs "github.com/consensys/gnark/constraint/bw6-761"
 
+	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/ceremony/bulk"
-	"github.com/turnfold/turnfold/internal/msm"
+	"github.com/turnfold/turnfold/internal/msm/ntt"
 )
 
-var bw6761Curve = sync.OnceValue(func() *curve[fr.Element, bw6761.G1Affine, bw6761.G2Affine] {
+func bw6761Curve(on *backend.Backend) *curve[fr.Element, bw6761.G1Affine, bw6761.G2Affine] {
 	type (
 		S     = fr.Element
 		G1    = bw6761.G1Affine
@@ -26,12 +27,13 @@ var bw6761Curve = sync.OnceValue(func() *curve[fr.Element, bw6761.G1Affine, bw67
 		Proof = update.UpdateProof
 	)
 	_, _, g1, g2 := bw6761.Generators()
-	scalars := newField[S](bulk.BW6761G1().Splitter)
+	bulkG1, bulkG2 := bulk.BW6761G1(on), bulk.BW6761G2(on)
+	scalars := newField[S](bulkG1.Splitter)
 	newDecoder := func(r io.Reader) decoder { return bw6761.NewDecoder(r, bw6761.NoSubgroupChecks()) }
 	return &curve[S, G1, G2]{
 		fr: scalars,
-		g1: newGroup(bulk.BW6761G1(), msm.BW6761G1(), scalars, g1, newDecoder),
-		g2: newGroup(bulk.BW6761G2(), msm.BW6761G2(), scalars, g2, newDecoder),
+		g1: newGroup(bulkG1, on.BW6761.G1, scalars, g1, newDecoder),
+		g2: newGroup(bulkG2, on.BW6761.G2, scalars, g2, newDecoder),
 
 		system: func(cs constraint.ConstraintSystem) (*constraint.System, []S) {
 			if s, ok := cs.(*r1cs.R1CS); ok {
@@ -40,7 +42,7 @@ var bw6761Curve = sync.OnceValue(func() *curve[fr.Element, bw6761.G1Affine, bw67
 			return nil, nil
 		},
 		interpolate: func(values []S) {
-			fft.NewDomain(uint64(len(values))).FFTInverse(values, fft.DIF)
+			on.BW6761.NewDomain(len(values)).Interpolate(values, ntt.OnDomain, runtime.GOMAXPROCS(0))
 			utils.BitReverse(values)
 		},
 		inverses: func(n int) (omega, size S) {
@@ -60,13 +62,13 @@ var bw6761Curve = sync.OnceValue(func() *curve[fr.Element, bw6761.G1Affine, bw67
 		},
 		beaconSecrets: update.BeaconContributions,
 		keyPair: func(k keyPoints[G1, G2]) (KeyPair, error) {
-			pk := &backend.ProvingKey{Domain: *fft.NewDomain(uint64(k.domain)), G1: k.provingG1, G2: k.provingG2}
+			pk := &native.ProvingKey{Domain: *fft.NewDomain(uint64(k.domain)), G1: k.provingG1, G2: k.provingG2}
 			pk.InfinityA, pk.NbInfinityA = k.absentA, uint64(len(k.absentA)-len(pk.G1.A))
 			pk.InfinityB, pk.NbInfinityB = k.absentB, uint64(len(k.absentB)-len(pk.G1.B))
-			vk := new(backend.VerifyingKey)
+			vk := new(native.VerifyingKey)
 			vk.G1.Alpha, vk.G1.Beta, vk.G1.Delta, vk.G1.K = pk.G1.Alpha, pk.G1.Beta, pk.G1.Delta, k.publicK
 			vk.G2.Beta, vk.G2.Gamma, vk.G2.Delta = pk.G2.Beta, g2, pk.G2.Delta
 			return KeyPair{pk, vk}, vk.Precompute()
 		},
 	}
-})
+}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/ceremony/bulk"
 	"github.com/turnfold/turnfold/internal/msm"
 )
@@ -13,7 +14,7 @@ import (
 // A group is G1 or G2, with affine points P whose zero value is the identity.
 type group[P, S comparable] struct {
 	*bulk.Group[P]
-	msm       msm.Group[P, S]
+	backend   backend.Group[P, S]
 	fr        field[S]
 	generator P
 
@@ -31,9 +32,9 @@ func newGroup[P, S comparable, Q interface {
 	*P
 	Marshal() []byte
 	IsOnCurve() bool
-}](many *bulk.Group[P], sums msm.Group[P, S], fr field[S], generator P, newDecoder func(io.Reader) decoder) group[P, S] {
+}](many *bulk.Group[P], on backend.Group[P, S], fr field[S], generator P, newDecoder func(io.Reader) decoder) group[P, S] {
 	return group[P, S]{
-		Group: many, msm: sums, fr: fr, generator: generator,
+		Group: many, backend: on, fr: fr, generator: generator,
 		encodedSize: len(Q(&generator).Marshal()),
 		encode:      func(p *P) []byte { return Q(p).Marshal() },
 		decode: func(p *P, data []byte) bool {
@@ -52,6 +53,11 @@ func (g group[P, S]) scaleByPowers(job bulk.Job, points []P, first, ratio S) err
 func (g group[P, S]) scaleBy(job bulk.Job, points []P, k S) error {
 	factor := g.fr.factor(&k)
 	return g.Scale(job, points, func(int) *bulk.Factor { return factor })
+}
+
+// combine returns the sum of each point times its scalar.
+func (g group[P, S]) combine(job bulk.Job, points []P, scalars []S) (P, error) {
+	return g.backend.Prepare([][]P{points}).MultiExp(job, scalars, msm.Options{})
 }
 
 // checkCost is about the work of reading n points, or of one sum over them.

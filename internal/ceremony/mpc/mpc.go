@@ -21,6 +21,7 @@ import (
 	"github.com/consensys/gnark/backend/groth16"
 	"github.com/consensys/gnark/constraint"
 
+	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/ceremony/bulk"
 )
 
@@ -81,9 +82,9 @@ func (p *plan) add(q plan) {
 }
 
 // New begins a ceremony for circuits on BLS12-377 and BW6-761 with no commitments.
-func New(circuits []constraint.ConstraintSystem) *Setup {
+func New(circuits []constraint.ConstraintSystem, on *backend.Backend) *Setup {
 	s := &Setup{keys: make([]KeyPair, len(circuits))}
-	s.tracks = bw6761Curve().appendTrack(bls12377Curve().appendTrack(nil, circuits), circuits)
+	s.tracks = bw6761Curve(on).appendTrack(bls12377Curve(on).appendTrack(nil, circuits), circuits)
 	return s
 }
 

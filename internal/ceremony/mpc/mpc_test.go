@@ -21,6 +21,7 @@ import (
 	r1cs761 "github.com/consensys/gnark/constraint/bw6-761"
 	"github.com/consensys/gnark/frontend"
 
+	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/ceremony/bulk"
 	"github.com/turnfold/turnfold/internal/snark"
 )
@@ -96,7 +97,7 @@ func decodeAll[T any, P interface {
 }
 
 func TestBLS12377(t *testing.T) {
-	runSuite(t, bls12377Curve(), ecc.BLS12_377,
+	runSuite(t, bls12377Curve(usual), ecc.BLS12_377,
 		func(cs constraint.ConstraintSystem, largest int, first, second [][]byte) (groth16.ProvingKey, groth16.VerifyingKey, error) {
 			c, n := must(mpc377.VerifyPhase1(uint64(largest), beacon1, decodeAll[mpc377.Phase1](first)...)), Domain(cs)
 			c.G1.AlphaTau = c.G1.AlphaTau[:n] // which is where gnark looks for the size
@@ -106,7 +107,7 @@ func TestBLS12377(t *testing.T) {
 }
 
 func TestBW6761(t *testing.T) {
-	runSuite(t, bw6761Curve(), ecc.BW6_761,
+	runSuite(t, bw6761Curve(usual), ecc.BW6_761,
 		func(cs constraint.ConstraintSystem, largest int, first, second [][]byte) (groth16.ProvingKey, groth16.VerifyingKey, error) {
 			c, n := must(mpc761.VerifyPhase1(uint64(largest), beacon1, decodeAll[mpc761.Phase1](first)...)), Domain(cs)
 			c.G1.AlphaTau = c.G1.AlphaTau[:n]
@@ -132,7 +133,7 @@ func (suite[S, G1, G2]) track(s *Setup) *curveTrack[S, G1, G2] {
 // contributions, must accept them too, and all three must reach the same keys.
 func (s suite[S, G1, G2]) testKeysAreGnarks(t *testing.T) {
 	ctx, circuits := t.Context(), compile(s.id, 1, 12)
-	maker, checker := New(circuits), New(circuits)
+	maker, checker := New(circuits, usual), New(circuits, usual)
 	var file bytes.Buffer
 	contribute := func() {
 		check(t, maker.Contribute(ctx, &file, ignore))
@@ -166,7 +167,7 @@ func (s suite[S, G1, G2]) testKeysAreGnarks(t *testing.T) {
 
 func (s suite[S, G1, G2]) testFalseSteps(t *testing.T) {
 	ctx, circuits := t.Context(), compile(s.id, 2)
-	maker := New(circuits)
+	maker := New(circuits, usual)
 	var powers, start, delta bytes.Buffer
 	check(t, maker.Contribute(ctx, &powers, ignore))
 	afterPowers := s.reread(t, circuits, powers.Bytes()) // The maker's own is about to be sealed.
@@ -175,12 +176,12 @@ func (s suite[S, G1, G2]) testFalseSteps(t *testing.T) {
 
 	// Each step is accepted by a fresh setup that has reached it.
 	resume := func(circuits []constraint.ConstraintSystem) *Setup {
-		setup := New(circuits)
+		setup := New(circuits, usual)
 		s.track(setup).powers = new(afterPowers)
 		return setup
 	}
 	acceptPowers := func(file []byte) error {
-		return New(circuits).AcceptContribution(ctx, bytes.NewReader(file), int64(len(file)), ignore)
+		return New(circuits, usual).AcceptContribution(ctx, bytes.NewReader(file), int64(len(file)), ignore)
 	}
 	acceptStart := func(setup *Setup, beacon, file []byte) error {
 		return setup.AcceptPhase1(ctx, beacon, bytes.NewReader(file), int64(len(file)), ignore)
@@ -256,9 +257,9 @@ func (s suite[S, G1, G2]) testFalseSteps(t *testing.T) {
 	refused("a new start to phase 2", checker.AcceptContribution(ctx, &file, int64(file.Len()), ignore), "update inconsistent")
 
 	file.Reset()
-	check(t, New(compile(s.id, 6)).Contribute(ctx, &file, ignore))
+	check(t, New(compile(s.id, 6), usual).Contribute(ctx, &file, ignore))
 	refused("a larger phase 1", acceptPowers(file.Bytes()), "wrong size")
-	refused("a smaller phase 1", New(compile(s.id, 6)).AcceptContribution(ctx, &powers, int64(powers.Len()), ignore), "wrong size")
+	refused("a smaller phase 1", New(compile(s.id, 6), usual).AcceptContribution(ctx, &powers, int64(powers.Len()), ignore), "wrong size")
 	refused("a contribution made twice", resume(circuits).AcceptContribution(ctx, &powers, int64(powers.Len()), ignore), "follow from")
 	refused("another beacon", acceptStart(resume(circuits), beacon2, start.Bytes()), "follow from")
 
@@ -275,7 +276,7 @@ func (c contribution[S, G1, G2]) drawAfter(other contribution[S, G1, G2]) []S {
 }
 
 func (s suite[S, G1, G2]) reread(t *testing.T, circuits []constraint.ConstraintSystem, file []byte) phase1[S, G1, G2] {
-	setup := New(circuits)
+	setup := New(circuits, usual)
 	check(t, setup.AcceptContribution(t.Context(), bytes.NewReader(file), int64(len(file)), ignore))
 	return *s.track(setup).powers
 }
@@ -293,13 +294,16 @@ func (g group[P, S]) edited(file []byte, end int, change func(*P)) []byte {
 	return file
 }
 
+// usual is the fastest back end, unless the environment names another.
+var usual = must(backend.Choose(""))
+
 func jobOf(t *testing.T) bulk.Job { return bulk.Job{Context: t.Context(), Advance: func(int64) {}} }
 
 // Whatever a point's bytes are, they decode only if they are its one encoding.
 func FuzzPoints(f *testing.F) {
 	circuits := slices.Concat(compile(ecc.BLS12_377, 1), compile(ecc.BW6_761, 1))
 	var valid bytes.Buffer
-	check(f, New(circuits).Contribute(f.Context(), &valid, ignore))
+	check(f, New(circuits, usual).Contribute(f.Context(), &valid, ignore))
 	f.Add(uint16(0), []byte{0x40})
 	f.Add(uint16(0), []byte{0xa0})
 	f.Add(uint16(96), append([]byte{0x40}, make([]byte, 95)...))
@@ -307,7 +311,7 @@ func FuzzPoints(f *testing.F) {
 	f.Fuzz(func(t *testing.T, offset uint16, patch []byte) {
 		file := slices.Clone(valid.Bytes())
 		copy(file[int(offset)%len(file):], patch)
-		err := New(circuits).AcceptContribution(t.Context(), bytes.NewReader(file), int64(len(file)), ignore)
+		err := New(circuits, usual).AcceptContribution(t.Context(), bytes.NewReader(file), int64(len(file)), ignore)
 		if intact := bytes.Equal(file, valid.Bytes()); intact != (err == nil) || !intact && !errors.Is(err, ErrInvalid) {
 			t.Fatalf("intact: %t, error: %v", intact, err)
 		}

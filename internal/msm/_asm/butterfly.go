@@ -6,37 +6,36 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// Values in a transform are not reduced. They enter below 2p and gain at most
-// 2p in each stage, so this leaves room for transforms of 2^24 vectors.
-var (
-	fresh   = bounds{0, 2}
-	growing = bounds{0, 50}
-)
+// maxStages allows lines of 2^14 vectors, and so domains of 2^28 points.
+const maxStages = 14
 
 // A transformKernel describes the functions emitted for one field to the Go side.
 type transformKernel struct {
-	Name, Package   string
-	Limbs, RadixGap int
+	Name, Package                       string
+	VectorWords, ScratchWords, RadixGap int
 }
 
 // emitTransform emits the steps of an FFT in which each lane is a separate
 // transform. Package ntt has their contracts.
 func emitTransform(f *field, pkg string) transformKernel {
+	k := transformKernel{Name: f.bits, Package: pkg, VectorWords: f.length() / 8, RadixGap: f.radixGap()}
 	step := func(name, parameters string, body func()) {
-		TEXT(name+f.name, NOSPLIT, "func("+parameters+")")
+		scratch := f.begin(name+f.bits, "scratch, "+parameters)
 		body()
-		VZEROUPPER()
-		RET()
+		f.end()
+		k.ScratchWords = max(k.ScratchWords, scratch.words())
 	}
 	parameter := func(name string, b bounds) stored {
-		return stored{f, b, Mem{Base: Load(Param(name), GP64())}}
+		return stored{f, b, true, Mem{Base: Load(Param(name), GP64())}}
 	}
+	// Values in a transform are not reduced. Each stage adds one product to them.
+	fresh, growing := f.reduced(), f.reduced().scaled(1+maxStages)
 
 	step("gather", "v, from *byte, stride, ahead int", func() {
-		parameter("v", fresh).set(f.gather(strided(f, "from")))
+		parameter("v", fresh).set(f.gather(strided(f, "from")).carry())
 	})
 	step("scatter", "v, to *byte, stride, ahead int", func() {
-		parameter("v", growing).load().canonical().scatter(strided(f, "to"))
+		parameter("v", growing).value().scatter(strided(f, "to"))
 	})
 	step("scale", "v, power, ratio *byte", func() {
 		power := parameter("power", fresh)
@@ -45,37 +44,37 @@ func emitTransform(f *field, pkg string) transformKernel {
 	})
 	step("firstButterfly", "x, y *byte", func() {
 		x, y := parameter("x", fresh), parameter("y", fresh)
-		butterfly(x, y, y.load())
+		butterfly(x, y, y.value())
 	})
 	step("butterflies", "x, y, twiddles *byte, count, stride int", func() {
 		x, y, twiddle := parameter("x", growing), parameter("y", growing), parameter("twiddles", fresh)
-		stride := bytesParameter("stride", vectorBytes)
+		stride := bytesParameter("stride", 8)
 		repeat(Load(Param("count"), GP64()), func() {
 			butterfly(x, y, mul(twiddle, y))
-			ADDQ(I32(f.limbs*vectorBytes), x.at.Base)
-			ADDQ(I32(f.limbs*vectorBytes), y.at.Base)
+			ADDQ(I32(f.length()), x.at.Base)
+			ADDQ(I32(f.length()), y.at.Base)
 			ADDQ(stride, twiddle.at.Base)
 		})
 	})
-	return transformKernel{f.name, pkg, f.limbs, f.radixGap()}
+	return k
 }
 
-// butterfly sets x and y to x + t and x − t, each at most 2p above x's bound.
-func butterfly(x, y stored, t *value) {
+// butterfly sets x and y to x + t and x − t.
+func butterfly(x, y stored, t value) {
 	difference := t.clone().subFrom(x)
 	sum := t.add(x)
-	x.high += 2
-	y.high = x.high
+	x.bounds = x.plus(x.reduced())
+	y.bounds = x.bounds
+	y.set(difference.carry()) // The sum still reads x, so y goes first.
 	x.set(sum.carry())
-	y.set(difference.carry())
 }
 
-// strided returns the addresses of eight elements, the parameter stride apart,
+// strided returns the address of an element for each lane, the parameter stride apart,
 // and prefetches those that lie the parameter ahead past them.
 func strided(f *field, first string) (at addresses) {
 	stride, ahead := bytesParameter("stride", 8*f.words), bytesParameter("ahead", 8*f.words)
-	for lane := range at {
-		at[lane] = Mem{Base: GP64()}
+	for lane := range f.lanes {
+		at = append(at, Mem{Base: GP64()})
 		if lane == 0 {
 			Load(Param(first), at[lane].Base)
 		} else {

@@ -20,7 +20,7 @@ const (
 // An adderKernel describes a pair of emitted functions to the Go side.
 type adderKernel struct {
 	Name, Base              string
-	LineLimbs, ScratchLimbs int
+	LineWords, ScratchWords int
 }
 
 // An adder emits batched affine addition in two passes, the vector twin of
@@ -29,18 +29,18 @@ type adderKernel struct {
 //	x₃ = λ² − x₁ − x₂    y₃ = λ(x₁ − x₃) − y₁.
 //
 // Each lane keeps its own running product of denominators, and between the
-// passes Go inverts the eight.
+// passes Go inverts those products.
 //
 // Coordinates stay in gnark-crypto's form, x·R, although our products divide
 // by R′. The slope makes up the difference by being λ·√(R·R′): its square is
 // λ²·R, and its product with a coordinate needs only a shift by √(R′/R).
 type adder struct {
 	coordinateField
-	batch          reg.Register
-	lines, scratch *region
+	batch reg.Register
+	lines *region
 }
 
-// A line is what the first pass leaves for the second, for eight additions.
+// A line is what the first pass leaves for the second, for one vector of additions.
 type line struct {
 	x1, y1, run element
 	// The slope is numerator/denominator, but the numerator also carries the
@@ -50,17 +50,19 @@ type line struct {
 }
 
 func emitAdder(name string, coordinates coordinateField) adderKernel {
-	a := adder{coordinates, reg.RBX, &region{base: reg.RDI}, &region{base: reg.RSI}}
-	a.emitIntersect(name, a.emitDraw(name))
-	return adderKernel{name, a.base().name, a.lines.limbs, a.scratch.limbs}
+	a := adder{coordinates, reg.RBX, &region{base: reg.RDI}}
+	f := a.base()
+	l := a.emitDraw(name)
+	drawScratch := f.scratch.words()
+	a.emitIntersect(name, l)
+	return adderKernel{name, f.bits, a.lines.words(), max(drawScratch, f.scratch.words())}
 }
 
 // begin starts a function of either pass, and returns its count of vectors.
 func (a adder) begin(name, moreParameters string) reg.Register {
-	TEXT(name, NOSPLIT, "func(batch *byte, vectors int, lines, scratch, "+moreParameters+" *byte)")
+	a.base().begin(name, "batch *byte, vectors int, lines, scratch, "+moreParameters+" *byte")
 	Load(Param("batch"), a.batch)
 	Load(Param("lines"), a.lines.base)
-	Load(Param("scratch"), a.scratch.base)
 	return Load(Param("vectors"), GP64())
 }
 
@@ -69,60 +71,43 @@ func (a adder) emitDraw(name string) (l line) {
 	f := a.base()
 	vectors := a.begin("draw"+name, "runs, exceptions")
 	exceptions := Load(Param("exceptions"), GP64())
-	runs := a.scratch.variable(f.literal(big.NewInt(1)))
+	runs := f.variable(f.literal(big.NewInt(1)))
 	repeat(vectors, func() {
-		var rise element
+		var rise, numerator element
 		l, rise = a.differences(Mem{Base: exceptions})
-		numerator, denominator := a.rationalize(a.scratch, a.lines, rise, l.run)
+		numerator, l.denominator = a.rationalize(a.lines, rise, l.run)
 		for _, coefficient := range numerator {
-			l.numerator = append(l.numerator, a.lines.put(mul(coefficient, runs, a.prefetchPoints(aField, 1)).carry()))
+			l.numerator = append(l.numerator, f.put(a.lines, mul(coefficient, runs, a.prefetchPoints(aField, 1)).carry()))
 		}
-		l.denominator = denominator
-		runs.set(mul(denominator, runs, a.prefetchPoints(bField, 1), a.prefetchLine(1)).carry())
+		runs.set(mul(l.denominator, runs, a.prefetchPoints(bField, 1), a.prefetchLine(1)).carry())
 		a.advance(1)
 		INCQ(exceptions)
 	})
-	runs.load().canonical().scatter(array(f, "runs"))
-	VZEROUPPER()
-	RET()
+	runs.value().scatter(f.array("runs"))
+	f.end()
 	return l
 }
 
-// differences reads eight pairs of points, and returns their line's rise and
+// differences reads a pair of points for each lane, and returns their line's rise and
 // run. It writes a bit for each lane that the formula may not hold for.
 func (a adder) differences(exceptions Mem) (l line, rise element) {
 	f := a.base()
-	// Infinity has x = 0, and equal or opposite points have no run. Testing one
-	// limb of each is enough, since a false alarm only costs time.
-	exceptional := K()
 	first := a.points(aField)
 	for i := range a.degree() {
-		x1 := f.gather(first.skip(f, i))
-		if i == 0 {
-			VPTESTNMQ(x1.limb[0], x1.limb[0], exceptional)
-		}
-		l.x1 = append(l.x1, a.lines.put(x1))
-		l.y1 = append(l.y1, a.lines.put(f.gather(first.skip(f, a.degree()+i))))
+		l.x1 = append(l.x1, f.put(a.lines, f.gather(first.skip(f, i))))
+		l.y1 = append(l.y1, f.put(a.lines, f.gather(first.skip(f, a.degree()+i))))
 	}
-
-	subtract := a.subtractions()
 	second := a.points(bField)
 	for i := range a.degree() {
 		x2 := f.gather(second.skip(f, i))
 		if i == 0 {
-			infinite, vertical := K(), K()
-			VPTESTNMQ(x2.limb[0], x2.limb[0], infinite)
-			VPCMPEQQ(l.x1[0].limb(0), x2.limb[0], vertical)
-			KORB(infinite, exceptional, exceptional)
-			KORB(vertical, exceptional, exceptional)
-			KMOVB(exceptional, exceptions)
-			// A zero would spoil the whole lane's product. A run that is 1
-			// modulo 2^52 is neither 0 nor ±p.
-			VPADDQ_BCST(constant(1), x2.limb[0], vertical, x2.limb[0])
+			// Infinity has x = 0, and equal or opposite points have no run. A run of
+			// zero would also spoil the whole lane's product.
+			f.separate(x2, l.x1[0], exceptions)
 		}
-		l.run = append(l.run, a.lines.put(x2.sub(l.x1[i]).carry()))
-		y2 := f.gather(second.skip(f, a.degree()+i)).negateWhere(subtract)
-		rise = append(rise, a.scratch.put(y2.sub(l.y1[i]).carry()))
+		l.run = append(l.run, f.put(a.lines, x2.sub(l.x1[i]).carry()))
+		y2 := f.gather(second.skip(f, a.degree()+i)).negateWhere(a.fields(subtractField))
+		rise = append(rise, f.temporary(y2.sub(l.y1[i]).carry()))
 	}
 	return l, rise
 }
@@ -135,31 +120,30 @@ func (a adder) emitIntersect(name string, l line) {
 	vectors := a.begin("intersect"+name, "inverses")
 	// Go inverted in gnark-crypto's form, to R²/runs. Slopes of λ·√(R·R′) need
 	// R′·√(R·R′)/runs, and this product's own division by R′ must be undone.
-	scale := a.scratch.put(f.literal(new(big.Int).Lsh(big.NewInt(1), uint(3*halfGap+limbBits*f.limbs))))
-	inverse := a.scratch.variable(f.gather(array(f, "inverses")))
+	scale := f.temporary(f.literal(new(big.Int).Lsh(big.NewInt(1), uint(3*halfGap+f.limbBits*f.limbs))))
+	inverse := f.variable(f.gather(f.array("inverses")).carry())
 	inverse.set(mul(scale, inverse).carry())
 	repeat(vectors, func() {
 		var slope, drop element
 		for _, coefficient := range l.numerator {
-			slope = append(slope, a.scratch.put(mul(coefficient, inverse, a.prefetchPoints(sumField, -1)).carry()))
+			slope = append(slope, f.temporary(mul(coefficient, inverse, a.prefetchPoints(sumField, -1)).carry()))
 		}
 		inverse.set(mul(l.denominator, inverse, a.prefetchLine(-1)).carry())
-		for i, x := range a.square(a.scratch, slope) {
-			x.sub(l.x1[i]).sub(l.x1[i]).sub(l.run[i]).canonical().scatter(a.points(sumField).skip(f, i))
-			drop = append(drop, a.scratch.put(x.subFrom(l.x1[i]).carry().shiftLeft(halfGap)))
+		for i, x := range a.square(slope) {
+			x.sub(l.x1[i]).sub(l.x1[i]).sub(l.run[i]).scatter(a.points(sumField).skip(f, i))
+			drop = append(drop, f.temporary(x.subFrom(l.x1[i]).carry().shiftLeft(halfGap)))
 		}
-		for i, y := range a.mul(a.scratch, slope, drop) {
-			y.sub(l.y1[i]).canonical().scatter(a.points(sumField).skip(f, a.degree()+i))
+		for i, y := range a.mul(slope, drop) {
+			y.sub(l.y1[i]).scatter(a.points(sumField).skip(f, a.degree()+i))
 		}
 		a.advance(-1)
 	})
-	VZEROUPPER()
-	RET()
+	f.end()
 }
 
 func (a adder) advance(vectors int) {
-	ADDQ(I32(vectors*lanes*additionBytes), a.batch)
-	ADDQ(I32(vectors*a.lines.limbs*vectorBytes), a.lines.base)
+	ADDQ(I32(vectors*a.base().lanes*additionBytes), a.batch)
+	ADDQ(I32(vectors*a.lines.bytes), a.lines.base)
 }
 
 // addition locates a field of the addition in a lane.
@@ -167,48 +151,43 @@ func (a adder) addition(lane, field int) Mem {
 	return Mem{Base: a.batch, Disp: lane*additionBytes + field}
 }
 
-// points returns the eight points that one field of the additions points to.
-func (a adder) points(field int) (at addresses) {
-	for lane := range at {
-		at[lane] = Mem{Base: GP64()}
-		MOVQ(a.addition(lane, field), at[lane].Base)
+// fields locates one field of the addition in every lane.
+func (a adder) fields(field int) (at addresses) {
+	for lane := range a.base().lanes {
+		at = append(at, a.addition(lane, field))
 	}
 	return at
 }
 
-// subtractions returns the lanes whose second point is to be negated.
-func (a adder) subtractions() reg.OpmaskVirtual {
-	bits, mask := GP32(), K()
-	MOVBLZX(a.addition(lanes-1, subtractField), bits)
-	for lane := lanes - 2; lane >= 0; lane-- {
-		ADDL(bits, bits)
-		ORB(a.addition(lane, subtractField), bits.As8())
+// points returns the points that one field of the additions points to.
+func (a adder) points(field int) (at addresses) {
+	for _, pointer := range a.fields(field) {
+		point := Mem{Base: GP64()}
+		MOVQ(pointer, point.Base)
+		at = append(at, point)
 	}
-	KMOVB(bits, mask)
-	return mask
+	return at
 }
 
-// prefetchPoints asks for one field's point a round, from the additions two
-// vectors on in a direction of ±1. All at once, the requests would stall the
-// multipliers. The caller keeps 32 additions readable past each end of the batch.
+// prefetchPoints asks for one field's points, from the additions two vectors on in a
+// direction of ±1. The caller keeps 32 additions readable past each end of the batch.
 func (a adder) prefetchPoints(field, direction int) chore {
 	f := a.base()
-	return func(offset reg.Register) {
+	return chore{f.lanes, func(advance func(Mem, int) Mem) {
 		point := Mem{Base: GP64()}
-		MOVQ(offset, point.Base)
-		SARQ(Imm(1), point.Base) // an addition is half as long as a limb
-		MOVQ(a.addition(direction*2*lanes+f.limbs, field).Idx(point.Base, 1), point.Base)
+		MOVQ(advance(a.addition(direction*2*f.lanes, field), additionBytes), point.Base)
 		for at := 0; at < 2*a.degree()*8*f.words; at += cacheLineBytes {
 			PREFETCHT0(point.Offset(at))
 		}
-	}
+	}}
 }
 
-// prefetchLine asks for one limb of each part of the next line in a direction.
+// prefetchLine asks for each part of the next line in a direction.
 func (a adder) prefetchLine(direction int) chore {
-	return func(offset reg.Register) {
-		for end := a.base().limbs; end <= a.lines.limbs; end += a.base().limbs {
-			PREFETCHT0(Mem{Base: a.lines.base, Disp: (direction*a.lines.limbs + end) * vectorBytes}.Idx(offset, 1))
+	length := a.base().length()
+	return chore{length / cacheLineBytes, func(advance func(Mem, int) Mem) {
+		for part := 0; part < a.lines.bytes; part += length {
+			PREFETCHT0(advance(Mem{Base: a.lines.base, Disp: direction*a.lines.bytes + part}, cacheLineBytes))
 		}
-	}
+	}}
 }

@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/ir"
@@ -9,32 +11,9 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-const (
-	lanes          = 8
-	vectorBytes    = 8 * lanes
-	registers      = 32
-	cacheLineBytes = 64
-)
+const cacheLineBytes = 64
 
 type vector = reg.VecVirtual
-
-// zero clears v. It tells avo that v is not read, which VPXORQ would not.
-func zero(v vector) vector {
-	Instruction(&ir.Instruction{Opcode: "VPXORQ", Operands: []Op{v, v, v}, Outputs: []Op{v}})
-	return v
-}
-
-func load(from Mem) vector {
-	v := ZMM()
-	VMOVDQU64(from, v)
-	return v
-}
-
-func broadcast(word Mem) vector {
-	v := ZMM()
-	VPBROADCASTQ(word, v)
-	return v
-}
 
 var tables = map[string]Mem{}
 
@@ -48,9 +27,6 @@ func table(name string, words ...uint64) Mem {
 	}
 	return tables[name]
 }
-
-// constant returns one read-only word.
-func constant(word uint64) Mem { return table(fmt.Sprintf("word%x", word), word) }
 
 var labels int
 
@@ -68,15 +44,46 @@ func repeat(count reg.Register, body func()) {
 	JNZ(LabelRef(top))
 }
 
+// subroutines holds the body of each subroutine that has been called, by name.
+var subroutines = map[string]func(){}
+
+// call emits a call to a subroutine. It reads the general registers in arguments and
+// changes no general register, but no vector register survives it.
+func call(name string, body func(), arguments ...Op) {
+	subroutines[name] = body
+	Instruction(&ir.Instruction{Opcode: "CALL", Operands: []Op{LabelRef("·" + name + "(SB)")}, Inputs: arguments})
+}
+
+// emitSubroutines emits those that have been called, and returns their names.
+func emitSubroutines() []string {
+	names := slices.Sorted(maps.Keys(subroutines))
+	for _, name := range names {
+		TEXT(name, NOSPLIT, "func()")
+		subroutines[name]()
+		RET()
+	}
+	return names
+}
+
 // A region is aligned memory that the caller lends to a kernel.
 type region struct {
 	base  reg.Register
-	limbs int // handed out so far
+	bytes int // handed out so far
 }
 
-// reserve returns room for a number of limbs.
-func (r *region) reserve(limbs int) Mem {
-	at := Mem{Base: r.base, Disp: r.limbs * vectorBytes}
-	r.limbs += limbs
+func (r *region) reserve(bytes int) Mem {
+	at := Mem{Base: r.base, Disp: r.bytes}
+	r.bytes += bytes
 	return at
+}
+
+// words returns the size that the caller must lend, in 64-bit words.
+func (r *region) words() int { return r.bytes / 8 }
+
+// interleave transposes each 2×2 block of words in two vectors.
+func interleave(newVector func() vector, in [2]vector) [2]vector {
+	out := [2]vector{newVector(), newVector()}
+	VPUNPCKLQDQ(in[1], in[0], out[0])
+	VPUNPCKHQDQ(in[1], in[0], out[1])
+	return out
 }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"log"
 	"math"
 	"math/big"
 
@@ -11,275 +9,215 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-const (
-	limbBits = 52
-	limbMask = 1<<limbBits - 1
-)
+// A target is an instruction set, and the way that it holds numbers.
+type target struct {
+	name            string
+	lanes, limbBits int
+	newArithmetic   func(*field) arithmetic
+	// review checks the finished assembly file.
+	review func(path string)
+}
 
-// A field is the integers modulo a prime p.
+// vectorBytes is the size of one limb of every lane.
+func (t target) vectorBytes() int { return 8 * t.lanes }
+
+// arithmetic is how a target makes the values of one field.
+type arithmetic interface {
+	// literal returns x mod p in every lane.
+	literal(x *big.Int) value
+	load(s stored) value
+	// gather reads one of gnark-crypto's elements into each lane.
+	gather(from addresses) value
+	// sumOfProducts returns (Σ x·y)/R′, for the price of one reduction.
+	sumOfProducts(products []product, chores ...chore) value
+	// reduced encloses every product that the formulas make, and every element.
+	reduced() bounds
+	// separate writes a byte to marks, with a bit for each lane in which x or other may
+	// be zero, or the two may be equal. It changes x in the lanes where they may be
+	// equal, so that they never are. Both must be fresh from gather.
+	separate(x value, other stored, marks Mem)
+}
+
+// A value is an integer in each lane, on its way from memory to memory. Methods change
+// it in place, and return it for chaining. A target may put off reading the operands
+// until the value is stored, so they must not be overwritten before that.
+type value interface {
+	extent() bounds
+	isCarried() bool
+	clone() value
+
+	add(s stored) value
+	sub(s stored) value
+	// subFrom sets the value to s less itself.
+	subFrom(s stored) value
+	// addMultiple adds k·s, and times multiplies by k, for a small integer of either sign.
+	addMultiple(k int, s stored) value
+	times(k int) value
+	// negateWhere negates the lanes whose flag, a Go bool that follows a word, is set.
+	negateWhere(flags addresses) value
+	// carry shortens the limbs to fit a factor, and changes nothing modulo p.
+	carry() value
+	// shiftLeft multiplies a carried value by 2^bits.
+	shiftLeft(bits int) value
+
+	store(at Mem)
+	// scatter writes the value as gnark-crypto's elements, from 0 to p − 1.
+	scatter(to addresses)
+}
+
+// A field is the integers modulo a prime p, on one target.
 //
-// gnark-crypto keeps x as x·R mod p, with R = 2^(64·words). Our products
-// divide by R′ = 2^(52·limbs) instead. R′ is far above p, so sums need no
-// reduction before they are multiplied.
+// gnark-crypto keeps x as x·R mod p, with R = 2^(64·words). Our products divide by
+// R′ = 2^(limbBits·limbs) instead. R′ is far above p, so sums need no reduction before
+// they are multiplied.
 type field struct {
-	name         string
+	target
+	arithmetic
+	bits         string // of p, which names the field
 	p            *big.Int
 	words, limbs int
+	// scratch is for the temporaries of the function that is being emitted.
+	scratch *region
 }
 
-func newField(name, modulus string) *field {
+func newField(t target, bits, modulus string) *field {
 	p, ok := new(big.Int).SetString(modulus, 16)
-	if !ok {
-		log.Fatalf("the modulus of field %s is not hexadecimal", name)
-	}
-	return &field{name, p, (p.BitLen() + 63) / 64, (p.BitLen() + limbBits - 1) / limbBits}
+	require(ok, "the modulus of field %s is not hexadecimal", bits)
+	f := &field{target: t, bits: bits, p: p}
+	f.words = (p.BitLen() + 63) / 64
+	f.limbs = (p.BitLen() + t.limbBits - 1) / t.limbBits
+	f.arithmetic = t.newArithmetic(f)
+	return f
 }
+
+// scratchBase points to the scratch memory in every function.
+var scratchBase = reg.RSI
+
+// begin starts a function that has a parameter named scratch. It returns that region.
+func (f *field) begin(name, parameters string) *region {
+	TEXT(name+f.name, NOSPLIT, "func("+parameters+")")
+	f.scratch = &region{base: Load(Param("scratch"), scratchBase)}
+	f.scratch.reserve(f.doubleLength()) // A target may keep an unreduced product here.
+	return f.scratch
+}
+
+func (f *field) end() {
+	VZEROUPPER()
+	RET()
+}
+
+// length is the bytes of a stored value, and doubleLength those of an unreduced product.
+func (f *field) length() int       { return f.limbs * f.vectorBytes() }
+func (f *field) doubleLength() int { return 2 * f.length() }
 
 // radixGap is log₂(R′/R).
-func (f *field) radixGap() int { return limbBits*f.limbs - 64*f.words }
+func (f *field) radixGap() int { return f.limbBits*f.limbs - 64*f.words }
 
 // headroom is R′/p, rounded down to a power of two.
-func (f *field) headroom() float64 { return math.Ldexp(1, limbBits*f.limbs-f.p.BitLen()) }
+func (f *field) headroom() float64 { return math.Ldexp(1, f.limbBits*f.limbs-f.p.BitLen()) }
 
-// split cuts x into limbs.
-func (f *field) split(x *big.Int) []uint64 {
-	limbs := make([]uint64, f.limbs)
-	for i := range limbs {
-		shifted := new(big.Int).Rsh(x, uint(limbBits*i))
-		limbs[i] = shifted.And(shifted, big.NewInt(limbMask)).Uint64()
-	}
-	return limbs
-}
-
-// limbOfMultiple returns the i-th limb of k·p, as one word in memory.
-func (f *field) limbOfMultiple(k, i int) Mem {
-	multiple := new(big.Int).Mul(f.p, big.NewInt(int64(k)))
-	return table(fmt.Sprintf("p%sTimes%d", f.name, k), f.split(multiple)...).Offset(8 * i)
-}
-
-// bounds enclose a number, in multiples of p. They exist only here, where
+// bounds enclose a number, in multiples of p. They exist only in the generator, where
 // they choose offsets and prove that nothing overflows.
 type bounds struct {
 	low, high float64
 }
 
-// A value is eight integers in registers. Its limbs are signed and may run
-// past 52 bits: the twelve spare bits let carries wait until it is stored.
-// Methods change the value in place, and return it for chaining.
-type value struct {
-	*field
-	bounds
-	limb []vector
+func (b bounds) extent() bounds       { return b }
+func (b bounds) magnitude() float64   { return max(-b.low, b.high) }
+func (b bounds) plus(c bounds) bounds { return bounds{b.low + c.low, b.high + c.high} }
+func (b bounds) holds(c bounds) bool  { return b.low <= c.low && c.high <= b.high }
+
+func (b bounds) scaled(k float64) bounds {
+	return bounds{min(k*b.low, k*b.high), max(k*b.low, k*b.high)}
 }
 
-// A stored value is in memory, not negative, with every limb below 2^52.
+func (b bounds) eitherSign() bounds { return bounds{-b.magnitude(), b.magnitude()} }
+
+// A stored value is in memory. Only a carried one can be a factor.
 type stored struct {
 	*field
 	bounds
-	at Mem
+	carried bool
+	at      Mem
 }
 
-func (s stored) limb(i int) Mem { return s.at.Offset(i * vectorBytes) }
+func (s stored) limb(i int) Mem { return s.at.Offset(i * s.vectorBytes()) }
+func (s stored) value() value   { return s.load(s) }
 
-func (f *field) newValue(b bounds, limb func(i int) vector) *value {
-	v := &value{f, b, make([]vector, f.limbs)}
-	for i := range v.limb {
-		v.limb[i] = limb(i)
-	}
-	return v
+// set overwrites s with v.
+func (s stored) set(v value) {
+	require(s.holds(v.extent()), "a value within %v does not fit a place for %v", v.extent(), s.bounds)
+	require(v.isCarried() || !s.carried, "a value must be carried before it is stored here")
+	v.store(s.at)
 }
 
-// literal returns x mod p in every lane.
-func (f *field) literal(x *big.Int) *value {
-	limbs := f.split(new(big.Int).Mod(x, f.p))
-	return f.newValue(bounds{0, 1}, func(i int) vector {
-		if limbs[i] == 0 {
-			return zero(ZMM())
-		}
-		return broadcast(constant(limbs[i]))
-	})
-}
-
-func (s stored) load() *value {
-	return s.newValue(s.bounds, func(i int) vector { return load(s.limb(i)) })
-}
-
-// put stores v in a new place in r. Its limbs must be in range already.
-func (r *region) put(v *value) stored {
-	s := stored{v.field, v.bounds, r.reserve(v.limbs)}
+// put stores v in a new place in r.
+func (f *field) put(r *region, v value) stored {
+	s := stored{f, v.extent(), v.isCarried(), r.reserve(f.length())}
 	s.set(v)
 	return s
 }
 
-// set overwrites s with v, whose limbs must be in range already.
-func (s stored) set(v *value) {
-	if v.low < 0 || v.high > min(s.high, v.headroom()) {
-		log.Fatalf("a value within %v does not fit a place for %v", v.bounds, s.bounds)
-	}
-	for i, limb := range v.limb {
-		VMOVDQU64(limb, s.limb(i))
-	}
-}
+// temporary stores v in the scratch memory.
+func (f *field) temporary(v value) stored { return f.put(f.scratch, v) }
 
-// variable stores v where a loop may overwrite it with any value below 2p.
-func (r *region) variable(v *value) stored {
-	s := stored{v.field, bounds{0, 2}, r.reserve(v.limbs)}
+// variable stores v where a loop may overwrite it with any product.
+func (f *field) variable(v value) stored {
+	s := stored{f, f.reduced(), true, f.scratch.reserve(f.length())}
 	s.set(v)
 	return s
 }
 
-func (v *value) add(s stored) *value {
-	for i, limb := range v.limb {
-		VPADDQ(s.limb(i), limb, limb)
-	}
-	v.bounds = bounds{v.low + s.low, v.high + s.high}
-	return v
+// A product is two factors, not yet multiplied.
+type product struct {
+	x, y stored
 }
 
-func (v *value) plus(w *value) *value {
-	for i, limb := range v.limb {
-		VPADDQ(w.limb[i], limb, limb)
+// mul returns x·y/R′.
+func mul(x, y stored, chores ...chore) value { return sumOf([]product{{x, y}}, chores) }
+
+// dot returns (x₀·y₀ + x₁·y₁)/R′.
+func dot(x0, y0, x1, y1 stored) value { return sumOf([]product{{x0, y0}, {x1, y1}}, nil) }
+
+func sumOf(products []product, chores []chore) value {
+	for _, pr := range products {
+		require(pr.x.carried && pr.y.carried, "a factor has not been carried")
 	}
-	v.bounds = bounds{v.low + w.low, v.high + w.high}
-	return v
+	return products[0].x.sumOfProducts(products, chores...)
 }
 
-func (v *value) clone() *value {
-	return v.newValue(v.bounds, func(i int) vector {
-		limb := ZMM()
-		VMOVDQA64(v.limb[i], limb)
-		return limb
-	})
+// unreducedPart bounds |Σ x·y|/R′.
+func unreducedPart(products []product) (sum float64) {
+	for _, pr := range products {
+		sum += pr.x.magnitude() * pr.y.magnitude() / pr.x.headroom()
+	}
+	return sum
 }
 
-func (v *value) sub(s stored) *value {
-	for i, limb := range v.limb {
-		VPSUBQ(s.limb(i), limb, limb)
-	}
-	v.bounds = bounds{v.low - s.high, v.high - s.low}
-	return v
+// A chore is prefetching, in steps that a target may spread over a product. A target may
+// take up to one step for each limb, even if that is more than were asked for.
+type chore struct {
+	steps int
+	// do is given a function that moves an address on by one stride for each earlier step.
+	do func(advance func(first Mem, stride int) Mem)
 }
 
-// times multiplies v by a small integer of either sign.
-func (v *value) times(k int) *value {
-	factor := broadcast(constant(uint64(k)))
-	for _, limb := range v.limb {
-		VPMULLQ(factor, limb, limb)
+// addresses locate one of gnark-crypto's field elements for each lane.
+type addresses []Mem
+
+// array returns the addresses of the consecutive elements that a parameter points to.
+func (f *field) array(parameter string) (at addresses) {
+	base := Load(Param(parameter), GP64())
+	for lane := range f.lanes {
+		at = append(at, Mem{Base: base, Disp: lane * 8 * f.words})
 	}
-	a, b := v.low*float64(k), v.high*float64(k)
-	v.bounds = bounds{min(a, b), max(a, b)}
-	return v
+	return at
 }
 
-// subFrom sets v to s − v.
-func (v *value) subFrom(s stored) *value {
-	for i, limb := range v.limb {
-		VPSUBQ(limb, load(s.limb(i)), limb)
+// skip returns the addresses a number of elements further on.
+func (at addresses) skip(f *field, elements int) (further addresses) {
+	for _, address := range at {
+		further = append(further, address.Offset(elements*8*f.words))
 	}
-	v.bounds = bounds{s.low - v.high, s.high - v.low}
-	return v
-}
-
-// negateWhere negates the chosen lanes.
-func (v *value) negateWhere(chosen reg.OpmaskVirtual) *value {
-	nothing := zero(ZMM())
-	for _, limb := range v.limb {
-		VPSUBQ(limb, nothing, chosen, limb)
-	}
-	v.bounds = bounds{min(v.low, -v.high), max(v.high, -v.low)}
-	return v
-}
-
-// lift adds the least multiple of p that keeps v from being negative.
-func (v *value) lift() {
-	if v.low >= 0 {
-		return
-	}
-	k := math.Ceil(-v.low)
-	for i, limb := range v.limb {
-		VPADDQ_BCST(v.limbOfMultiple(int(k), i), limb, limb)
-	}
-	v.bounds = bounds{v.low + k, v.high + k}
-}
-
-// carry brings every limb into range, without changing v modulo p.
-func (v *value) carry() *value {
-	v.lift()
-	mask := broadcast(constant(limbMask))
-	for i, limb := range v.limb[:v.limbs-1] {
-		excess := ZMM()
-		VPSRAQ(Imm(limbBits), limb, excess)
-		VPADDQ(excess, v.limb[i+1], v.limb[i+1])
-		VPANDQ(mask, limb, limb)
-	}
-	return v
-}
-
-// shiftLeft multiplies v, whose limbs must be in range, by 2^bits.
-func (v *value) shiftLeft(bits int) *value {
-	mask := broadcast(constant(limbMask))
-	for i := v.limbs - 1; i >= 0; i-- {
-		VPSLLQ(Imm(uint64(bits)), v.limb[i], v.limb[i])
-		incoming := ZMM()
-		if i == 0 {
-			VPANDQ(mask, v.limb[i], v.limb[i])
-			break
-		}
-		VPSRLQ(Imm(uint64(limbBits-bits)), v.limb[i-1], incoming)
-		VPTERNLOGQ(Imm(0xec), mask, incoming, v.limb[i]) // limb&mask | incoming
-	}
-	v.bounds = bounds{math.Ldexp(v.low, bits), math.Ldexp(v.high, bits)}
-	return v
-}
-
-// canonical reduces v to [0, p), with every limb in range.
-func (v *value) canonical() *value {
-	if v.lift(); v.high > 1<<10 {
-		log.Fatalf("a value within %v has a quotient that would overflow a limb", v.bounds)
-	}
-	top := v.limbs - 1
-	pTop := v.split(v.p)[top]
-
-	Comment("Subtract q·p, for an estimate q of the quotient that is never too high.")
-	estimate, q := ZMM(), zero(ZMM())
-	VPSRAQ(Imm(limbBits), v.limb[top-1], estimate)
-	VPADDQ(v.limb[top], estimate, estimate)
-	VPSUBQ_BCST(constant(1), estimate, estimate) // lower limbs may yet borrow
-	VPMAXSQ(q, estimate, estimate)
-	VPMADD52HUQ_BCST(constant(1<<limbBits/(pTop+1)), estimate, q)
-	for i, limb := range v.limb {
-		qp := ZMM()
-		VPMULLQ_BCST(v.limbOfMultiple(1, i), q, qp)
-		VPSUBQ(qp, limb, limb)
-	}
-	v.carry()
-
-	Comment("The estimate falls short only near a multiple of p, which is rare.")
-	near, done := K(), newLabel("canonical")
-	VPCMPQ_BCST(notLess, constant(pTop), v.limb[top], near)
-	KORTESTB(near, near)
-	JZ(LabelRef(done))
-	v.subtractPOnce()
-	Label(done)
-	v.bounds = bounds{0, 1}
-	return v
-}
-
-// notLess is VPCMPQ's predicate for ≥.
-const notLess = U8(5)
-
-// subtractPOnce subtracts p from the lanes that are at least p.
-func (v *value) subtractPOnce() {
-	borrow := zero(ZMM())
-	for i, limb := range v.limb {
-		VPADDQ(limb, borrow, borrow)
-		VPSUBQ_BCST(v.limbOfMultiple(1, i), borrow, borrow)
-		VPSRAQ(Imm(limbBits), borrow, borrow)
-	}
-	tooLarge := K()
-	VPTESTNMQ(borrow, borrow, tooLarge)
-	for i, limb := range v.limb {
-		VPSUBQ_BCST(v.limbOfMultiple(1, i), limb, tooLarge, limb)
-	}
-	v.carry()
+	return further
 }

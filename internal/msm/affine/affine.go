@@ -4,17 +4,20 @@
 // shares one inversion (Montgomery's trick) for three more multiplications
 // each, and six is still well under the eleven of a mixed Jacobian addition.
 //
-// Pick a [Curve] and make an [Adder]. To read the code, start at portable.go.
-// Its vector twin is vector_amd64.go, over assembly that ../_asm generates.
+// Call a group's function for an [Adder]. To read the code, start at portable.go.
+// Its vector twin is vector.go, over assembly that ../_asm generates.
 package affine
 
-//go:generate go run -C ../_asm . -for affine -out ../affine/kernel_amd64.s -declarations ../affine/kernel_amd64.go
+//go:generate go run -C ../_asm . -for affine -target ifma -in ../affine
+//go:generate go run -C ../_asm . -for affine -target avx2 -in ../affine
 
 import (
 	bls12377 "github.com/consensys/gnark-crypto/ecc/bls12-377"
 	fp377 "github.com/consensys/gnark-crypto/ecc/bls12-377/fp"
 	bw6761 "github.com/consensys/gnark-crypto/ecc/bw6-761"
 	fp761 "github.com/consensys/gnark-crypto/ecc/bw6-761/fp"
+
+	"github.com/turnfold/turnfold/internal/msm/isa"
 )
 
 // BatchSize is the most additions in one batch: enough to make the inversion
@@ -33,39 +36,36 @@ type Adder[P any] interface {
 	// infinite. All are read before any sum is written, so a sum may overwrite
 	// any operand of the batch.
 	Add(batch []Addition[P])
+	// Double doubles up to BatchSize points in place, so many times over.
+	Double(points []P, times int)
 }
 
-// A Curve is y² = x³ + b over some field, with gnark-crypto's points P.
-type Curve[P any] struct {
-	portable func() Adder[P]
-	vector   func(fallback Adder[P]) Adder[P]
+// BLS12377G1 returns an adder for G1 of BLS12-377. Here and below, the instruction set
+// must be present, and every set gives the same sums.
+func BLS12377G1(set isa.Set) Adder[bls12377.G1Affine] {
+	return newAdder[bls12377.G1Affine, fp377.Element](kernelsFp377, set)
 }
 
-// BLS12377G1 returns the curve that holds G1 of BLS12-377.
-func BLS12377G1() Curve[bls12377.G1Affine] {
-	return Curve[bls12377.G1Affine]{newPortable[bls12377.G1Affine, fp377.Element], vectorBLS12377G1}
+// BLS12377G2 returns an adder for G2 of BLS12-377.
+func BLS12377G2(set isa.Set) Adder[bls12377.G2Affine] {
+	return newAdder[bls12377.G2Affine, bls12377.E2](kernelsFp377Squared, set)
 }
 
-// BLS12377G2 returns the curve that holds G2 of BLS12-377.
-func BLS12377G2() Curve[bls12377.G2Affine] {
-	return Curve[bls12377.G2Affine]{newPortable[bls12377.G2Affine, bls12377.E2], vectorBLS12377G2}
+// BW6761G1 returns an adder for G1 of BW6-761.
+func BW6761G1(set isa.Set) Adder[bw6761.G1Affine] {
+	return newAdder[bw6761.G1Affine, fp761.Element](kernelsFp761, set)
 }
 
-// BW6761G1 returns the curve that holds G1 of BW6-761.
-func BW6761G1() Curve[bw6761.G1Affine] {
-	return Curve[bw6761.G1Affine]{newPortable[bw6761.G1Affine, fp761.Element], vectorBW6761G1}
+// BW6761G2 returns an adder for G2 of BW6-761.
+func BW6761G2(set isa.Set) Adder[bw6761.G2Affine] {
+	return newAdder[bw6761.G2Affine, fp761.Element](kernelsFp761, set)
 }
 
-// BW6761G2 returns the curve that holds G2 of BW6-761.
-func BW6761G2() Curve[bw6761.G2Affine] {
-	return Curve[bw6761.G2Affine]{newPortable[bw6761.G2Affine, fp761.Element], vectorBW6761G2}
-}
-
-// NewAdder returns an adder: on AVX-512 IFMA if that is both allowed and
-// present, and otherwise in plain Go. Both give the same sums.
-func (c Curve[P]) NewAdder(allowIFMA bool) Adder[P] {
-	if allowIFMA && HasIFMA() {
-		return c.vector(c.portable())
+// newAdder serves points P whose coordinates C are built on a base field F.
+func newAdder[P ~point[C], C comparable, F any, PC field[C], PF field[F]](all kernels[F], set isa.Set) Adder[P] {
+	plain := new(portable[P, C, PC])
+	if set == isa.Portable {
+		return plain
 	}
-	return c.portable()
+	return newVector[P, F, PF](all[set], plain)
 }

@@ -11,6 +11,8 @@ import (
 	fp377 "github.com/consensys/gnark-crypto/ecc/bls12-377/fp"
 	bw6761 "github.com/consensys/gnark-crypto/ecc/bw6-761"
 	fp761 "github.com/consensys/gnark-crypto/ecc/bw6-761/fp"
+
+	"github.com/turnfold/turnfold/internal/msm/isa"
 )
 
 // A source makes field elements from a seed, as the words that hold them.
@@ -30,14 +32,20 @@ func (s source) uniform() *big.Int {
 	return x.Mod(x, s.p)
 }
 
-// edgy returns a number close to 0 or p, or one whose 52-bit limbs are mostly
-// empty or full: where carries and the last subtraction of p go wrong.
+// edgy returns a number close to 0 or p, or one whose limbs, at some kernel's width, are
+// mostly empty, full or half full. That is where carries and the last subtraction of p go
+// wrong, and half a limb is the largest that a signed one can be.
 func (s source) edgy() *big.Int {
 	x := big.NewInt(s.Int64N(5) - 2)
-	if s.IntN(2) == 0 {
-		for range s.p.BitLen() / 52 {
-			limbs := []int64{0, 1, 1<<52 - 1, 1<<52 - 2, s.Int64N(1 << 52)}
-			x.Lsh(x, 52).Add(x, big.NewInt(limbs[s.IntN(len(limbs))]))
+	if s.IntN(3) > 0 {
+		width := []int{48, 52}[s.IntN(2)]
+		radix := int64(1) << width
+		limbs := []int64{0, 1, radix - 1, radix - 2, radix / 2, radix/2 - 1, s.Int64N(radix)}
+		if s.IntN(2) == 0 { // All alike, their products add up with one sign.
+			limbs = limbs[s.IntN(len(limbs)):][:1]
+		}
+		for range s.p.BitLen() / width {
+			x.Lsh(x, uint(width)).Add(x, big.NewInt(limbs[s.IntN(len(limbs))]))
 		}
 	}
 	return x.Mod(x, s.p)
@@ -72,32 +80,32 @@ type gnarkPoint[P any] interface {
 // A fixture tests the adders of one curve. The formulas never use the curve's
 // constant b, so any two points with distinct x will do as operands.
 type fixture[P ~point[F], F comparable, PP gnarkPoint[P], PF field[F]] struct {
-	Curve[P]
-	p *big.Int
+	newAdder func(isa.Set) Adder[P]
+	p        *big.Int
 }
 
-func newFixture[F comparable, P ~point[F], PP gnarkPoint[P], PF field[F]](c Curve[P], p *big.Int) suite {
-	return fixture[P, F, PP, PF]{c, p}
+func newFixture[F comparable, P ~point[F], PP gnarkPoint[P], PF field[F]](newAdder func(isa.Set) Adder[P], p *big.Int) suite {
+	return fixture[P, F, PP, PF]{newAdder, p}
 }
 
 type suite interface {
-	test(t *testing.T, ifma bool)
-	benchmark(b *testing.B, ifma bool)
+	test(t *testing.T, set isa.Set)
+	testDouble(t *testing.T, set isa.Set)
+	benchmark(b *testing.B, set isa.Set)
 }
 
-func onEachAdder[T interface{ Run(string, func(T)) bool }](t T, run func(suite, T, bool)) {
+func onEachAdder[T interface{ Run(string, func(T)) bool }](t T, run func(suite, T, isa.Set)) {
 	for _, curve := range []struct {
 		name string
 		suite
 	}{
-		{"BLS12-377-G1", newFixture[fp377.Element](BLS12377G1(), fp377.Modulus())},
-		{"BLS12-377-G2", newFixture[bls12377.E2](BLS12377G2(), fp377.Modulus())},
-		{"BW6-761-G1", newFixture[fp761.Element, bw6761.G1Affine](BW6761G1(), fp761.Modulus())},
-		{"BW6-761-G2", newFixture[fp761.Element, bw6761.G2Affine](BW6761G2(), fp761.Modulus())},
+		{"BLS12-377-G1", newFixture[fp377.Element](BLS12377G1, fp377.Modulus())},
+		{"BLS12-377-G2", newFixture[bls12377.E2](BLS12377G2, fp377.Modulus())},
+		{"BW6-761-G1", newFixture[fp761.Element, bw6761.G1Affine](BW6761G1, fp761.Modulus())},
+		{"BW6-761-G2", newFixture[fp761.Element, bw6761.G2Affine](BW6761G2, fp761.Modulus())},
 	} {
-		t.Run(curve.name+"/portable", func(t T) { run(curve.suite, t, false) })
-		if HasIFMA() {
-			t.Run(curve.name+"/ifma", func(t T) { run(curve.suite, t, true) })
+		for _, set := range isa.Present() {
+			t.Run(curve.name+"/"+string(set), func(t T) { run(curve.suite, t, set) })
 		}
 	}
 }
@@ -137,8 +145,8 @@ func (f fixture[P, F, PP, PF]) operands(s source) (a, b P) {
 
 func TestAdd(t *testing.T) { onEachAdder(t, suite.test) }
 
-func (f fixture[P, F, PP, PF]) test(t *testing.T, ifma bool) {
-	s, adder := newSource(f.p), f.NewAdder(ifma)
+func (f fixture[P, F, PP, PF]) test(t *testing.T, set isa.Set) {
+	s, adder := newSource(f.p), f.newAdder(set)
 	for _, n := range []int{0, 1, 2, 7, 8, 9, BatchSize, 100, BatchSize - 1, BatchSize} {
 		a, b, want := make([]P, n), make([]P, n), make([]P, n)
 		batch := make([]Addition[P], n)
@@ -160,10 +168,33 @@ func (f fixture[P, F, PP, PF]) test(t *testing.T, ifma bool) {
 	}
 }
 
+func TestDouble(t *testing.T) { onEachAdder(t, suite.testDouble) }
+
+func (f fixture[P, F, PP, PF]) testDouble(t *testing.T, set isa.Set) {
+	// Doubling relates the points to each other, so they must lie on one curve.
+	var infinity, opposite P
+	p := f.point(newSource(f.p).uniform)
+	points := []P{p, *PP(&opposite).Neg(&p), infinity, p}
+	for range 20 {
+		points = append(points, *PP(new(P)).Add(&points[len(points)-1], &p))
+	}
+	for _, points := range [][]P{points, points[2:], nil} {
+		const times = 5
+		got, want := slices.Clone(points), slices.Clone(points)
+		for i := range times * len(want) {
+			PP(&want[i/times]).Add(&want[i/times], &want[i/times])
+		}
+		f.newAdder(set).Double(got, times)
+		if !slices.Equal(got, want) {
+			t.Errorf("the doubles of %d points differ from gnark-crypto's", len(points))
+		}
+	}
+}
+
 func BenchmarkAdd(b *testing.B) { onEachAdder(b, suite.benchmark) }
 
-func (f fixture[P, F, PP, PF]) benchmark(b *testing.B, ifma bool) {
-	s, adder := newSource(f.p), f.NewAdder(ifma)
+func (f fixture[P, F, PP, PF]) benchmark(b *testing.B, set isa.Set) {
+	s, adder := newSource(f.p), f.newAdder(set)
 	points := make([]P, 2*BatchSize)
 	batch := make([]Addition[P], BatchSize)
 	for i := range batch {

@@ -4,41 +4,67 @@ package affine
 
 import (
 	"math/big"
+	"slices"
 	"testing"
 
 	fp377 "github.com/consensys/gnark-crypto/ecc/bls12-377/fp"
 	fp761 "github.com/consensys/gnark-crypto/ecc/bw6-761/fp"
+
+	"github.com/turnfold/turnfold/internal/msm/isa"
 )
 
-// A mulChain multiplies each z by its x, count times over.
-type mulChain[F any] func(z, x *[lanes]F, count int, scratch *limb)
-
-func requireIFMA(tb testing.TB) (scratch *limb) {
-	tb.Helper()
-	if !HasIFMA() {
-		tb.Skip("this processor has no AVX-512 IFMA")
-	}
-	return &make([]limb, 1024)[0]
+// A probe reaches the product of one kernel in one field.
+type probe[F comparable, PF field[F]] struct {
+	p     *big.Int
+	lanes int
+	// chain multiplies each lane of z by that of x, count times over.
+	chain func(z, x *F, count int, scratch *uint64)
 }
 
-func elements[F any](p *big.Int, next func() *big.Int) (z [lanes]F) {
+type probeSuite interface {
+	test(t *testing.T)
+	benchmark(b *testing.B)
+}
+
+func onEachProbe[T interface{ Run(string, func(T)) bool }](t T, run func(probeSuite, T)) {
+	type (
+		probe377 = probe[fp377.Element, *fp377.Element]
+		probe761 = probe[fp761.Element, *fp761.Element]
+	)
+	for _, p := range []struct {
+		field string
+		set   isa.Set
+		probeSuite
+	}{
+		{"BLS12-377", isa.IFMA, probe377{fp377.Modulus(), kernelFp377IFMA.lanes, mulChain377IFMA}},
+		{"BLS12-377", isa.AVX2, probe377{fp377.Modulus(), kernelFp377AVX2.lanes, mulChain377AVX2}},
+		{"BW6-761", isa.IFMA, probe761{fp761.Modulus(), kernelFp761IFMA.lanes, mulChain761IFMA}},
+		{"BW6-761", isa.AVX2, probe761{fp761.Modulus(), kernelFp761AVX2.lanes, mulChain761AVX2}},
+	} {
+		if slices.Contains(isa.Present(), p.set) {
+			t.Run(p.field+"/"+string(p.set), func(t T) { run(p.probeSuite, t) })
+		}
+	}
+}
+
+func newScratch() *uint64 { return &make([]uint64, 1<<13)[0] }
+
+func (p probe[F, PF]) elements(next func() *big.Int) []F {
+	z := make([]F, p.lanes)
 	for i := range z {
-		z[i] = element[F](p, next)
+		z[i] = element[F](p.p, next)
 	}
 	return z
 }
 
-func TestFieldMul(t *testing.T) {
-	t.Run("BLS12-377", func(t *testing.T) { testFieldMul(t, fp377.Modulus(), mulChain377) })
-	t.Run("BW6-761", func(t *testing.T) { testFieldMul(t, fp761.Modulus(), mulChain761) })
-}
+func TestFieldMul(t *testing.T) { onEachProbe(t, probeSuite.test) }
 
-func testFieldMul[F comparable, PF field[F]](t *testing.T, p *big.Int, chain mulChain[F]) {
-	scratch, s := requireIFMA(t), newSource(p)
-	for trial := range 2000 {
-		z, x, count := elements[F](p, s.mixed), elements[F](p, s.mixed), 1+trial%3
-		got, want := z, z
-		chain(&got, &x, count, scratch)
+func (p probe[F, PF]) test(t *testing.T) {
+	scratch, s := newScratch(), newSource(p.p)
+	for trial := range 4000 {
+		z, x, count := p.elements(s.mixed), p.elements(s.mixed), 1+trial%3
+		got, want := slices.Clone(z), slices.Clone(z)
+		p.chain(&got[0], &x[0], count, scratch)
 		for i := range want {
 			for range count {
 				PF(&want[i]).Mul(&want[i], &x[i])
@@ -51,24 +77,21 @@ func testFieldMul[F comparable, PF field[F]](t *testing.T, p *big.Int, chain mul
 }
 
 // BenchmarkFieldMul times multiplications that each wait for the one before.
-func BenchmarkFieldMul(b *testing.B) {
-	b.Run("BLS12-377", func(b *testing.B) { benchmarkFieldMul(b, fp377.Modulus(), mulChain377) })
-	b.Run("BW6-761", func(b *testing.B) { benchmarkFieldMul(b, fp761.Modulus(), mulChain761) })
-}
+func BenchmarkFieldMul(b *testing.B) { onEachProbe(b, probeSuite.benchmark) }
 
-func benchmarkFieldMul[F comparable, PF field[F]](b *testing.B, p *big.Int, chain mulChain[F]) {
-	scratch, s := requireIFMA(b), newSource(p)
-	z, x := elements[F](p, s.uniform), elements[F](p, s.uniform)
+func (p probe[F, PF]) benchmark(b *testing.B) {
+	scratch, s := newScratch(), newSource(p.p)
+	z, x := p.elements(s.uniform), p.elements(s.uniform)
 	b.Run("gnark", func(b *testing.B) {
 		for b.Loop() {
 			PF(&z[0]).Mul(&z[0], &x[0])
 		}
 	})
-	b.Run("ifma", func(b *testing.B) {
+	b.Run("ours", func(b *testing.B) {
 		const count = 1000
 		for b.Loop() {
-			chain(&z, &x, count, scratch)
+			p.chain(&z[0], &x[0], count, scratch)
 		}
-		b.ReportMetric(float64(b.Elapsed())/float64(b.N*count*lanes), "ns/op")
+		b.ReportMetric(float64(b.Elapsed())/float64(b.N*count*p.lanes), "ns/op")
 	})
 }

@@ -39,10 +39,6 @@ type portable[P ~point[F], F comparable, PF field[F]] struct {
 	runs, slope F
 }
 
-func newPortable[P ~point[F], F comparable, PF field[F]]() Adder[P] {
-	return new(portable[P, F, PF])
-}
-
 func (p *portable[P, F, PF]) Add(batch []Addition[P]) {
 	if len(p.lines) < len(batch) {
 		p.lines = make([]line[F], min(2*len(batch), BatchSize))
@@ -71,6 +67,16 @@ func (p *portable[P, F, PF]) Add(batch []Addition[P]) {
 		PF(&p.slope).Mul(&l.rise, runs)
 		runs.Mul(runs, &l.run)
 		p.intersect(sum, l, &p.slope)
+	}
+}
+
+func (p *portable[P, F, PF]) Double(points []P, times int) {
+	batch := make([]Addition[P], len(points))
+	for i := range points {
+		batch[i] = Addition[P]{Sum: &points[i], A: &points[i], B: &points[i]}
+	}
+	for range times {
+		p.Add(batch)
 	}
 }
 

@@ -25,8 +25,8 @@ type scalar[S any] interface {
 //
 // The first and third factors are the two short transforms, and the others are
 // geometric series along a column and a row. Coefficient k lies in row
-// reverse(k₁) and column reverse(k₂), so nothing is ever transposed. Eight lines
-// go at once, one in each lane, so no lane ever needs another.
+// reverse(k₁) and column reverse(k₂), so nothing is ever transposed. Each lane
+// takes a line of its own, so no lane ever needs another.
 type matrix[S any, PS scalar[S]] struct {
 	kernel[S]
 	rows, columns     int // rows ≤ columns
@@ -39,47 +39,57 @@ type matrix[S any, PS scalar[S]] struct {
 // roots are the constants of one direction. Backward, each is inverted.
 type roots[S any] struct {
 	omega, shift S
-	normalizer   S      // 1, or 1/n
-	twiddles     []limb // for a row, and so for a column too
+	normalizer   S        // 1, or 1/n
+	twiddles     []uint64 // for a row, and so for a column too
 }
 
-// A workspace holds eight lines while they are transformed.
+// A workspace holds a line in each lane while they are transformed.
 type workspace[S any] struct {
-	vectors, power, ratio []limb
-	multipliers           [lanes]S
+	scratch, power, ratio *uint64
+	vectors               []uint64
+	multipliers           [maxLanes]S
 }
 
 func newMatrix[S any, PS scalar[S]](k kernel[S], n int, omega, shift S) *matrix[S, PS] {
 	m := &matrix[S, PS]{kernel: k, rows: 1 << (bits.TrailingZeros(uint(n)) / 2)}
 	m.columns, m.radix = n/m.rows, m.integer(1<<k.radixGap)
 	inverse := func(x S) S { return *PS(&x).Inverse(&x) }
+	m.idle.New = func() any { return m.newWorkspace() }
 	m.forward = m.newRoots(omega, shift, m.integer(1))
-	m.backward = m.newRoots(inverse(omega), inverse(shift), inverse(m.integer(n)))
-	m.idle.New = func() any {
-		memory := make([]limb, (m.columns+2)*k.limbs)
-		return &workspace[S]{power: memory[:k.limbs], ratio: memory[k.limbs : 2*k.limbs], vectors: memory[2*k.limbs:]}
-	}
+	m.backward = m.newRoots(inverse(omega), inverse(shift), inverse(m.integer(uint64(n))))
 	return m
 }
 
+func (m *matrix[S, PS]) domain() Domain[S] {
+	return Domain[S]{m.rows * m.columns, m.interpolate, m.evaluate}
+}
+
+func (m *matrix[S, PS]) newWorkspace() *workspace[S] {
+	memory := make([]uint64, (2+m.columns)*m.vectorWords+m.scratchWords)
+	vector := func(i int) []uint64 { return memory[i*m.vectorWords:] }
+	return &workspace[S]{power: &vector(0)[0], ratio: &vector(1)[0], vectors: vector(2), scratch: &vector(2 + m.columns)[0]}
+}
+
 func (m *matrix[S, PS]) newRoots(omega, shift, normalizer S) roots[S] {
-	twiddles := make([]limb, m.columns/2*m.limbs)
+	w := m.idle.Get().(*workspace[S])
+	defer m.idle.Put(w)
+	twiddles := make([]uint64, m.columns/2*m.vectorWords)
 	root, twiddle := m.exp(omega, m.rows), m.radix
-	for i := 0; i < len(twiddles); i += m.limbs {
-		m.gather(&twiddles[i], &twiddle, 0, 0)
+	for i := 0; i < len(twiddles); i += m.vectorWords {
+		m.gather(w.scratch, &twiddles[i], &twiddle, 0, 0)
 		PS(&twiddle).Mul(&twiddle, &root)
 	}
 	return roots[S]{omega, shift, normalizer, twiddles}
 }
 
-func (*matrix[S, PS]) integer(x int) S  { return *PS(new(S)).SetUint64(uint64(x)) }
-func (*matrix[S, PS]) exp(x S, k int) S { return *PS(&x).Exp(x, big.NewInt(int64(k))) }
+func (*matrix[S, PS]) integer(x uint64) S { return *PS(new(S)).SetUint64(x) }
+func (*matrix[S, PS]) exp(x S, k int) S   { return *PS(&x).Exp(x, big.NewInt(int64(k))) }
 
 // A pass transforms all the rows, or all the columns.
 type pass[S any] struct {
 	lines, length int
 	across, along int // the distances between lines, and within one
-	twiddles      []limb
+	twiddles      []uint64
 
 	// If scaled, coefficient k of line j is multiplied by first·(ratio·drift^j)^k.
 	scaled              bool
@@ -108,7 +118,7 @@ func (m *matrix[S, PS]) interpolate(p []S, at Points, threads int) {
 	for _, pass := range []*pass[S]{columns, rows} {
 		m.run(pass, threads, func(w *workspace[S], line int) {
 			m.move(m.gather, w, pass, p[line*pass.across:], reversed)
-			m.transform(w.vectors[:pass.length*m.limbs], pass.twiddles)
+			m.transformLines(w, pass)
 			m.scaleLines(w, pass, line, natural)
 			m.move(m.scatter, w, pass, p[line*pass.across:], reversed)
 		})
@@ -122,21 +132,25 @@ func (m *matrix[S, PS]) evaluate(p []S, at Points, threads int) {
 		m.run(pass, threads, func(w *workspace[S], line int) {
 			m.move(m.gather, w, pass, p[line*pass.across:], natural)
 			m.scaleLines(w, pass, line, reversed)
-			m.transform(w.vectors[:pass.length*m.limbs], pass.twiddles)
+			m.transformLines(w, pass)
 			m.move(m.scatter, w, pass, p[line*pass.across:], natural)
 		})
 	}
 }
 
-// run calls work, in parallel, with the first of each eight lines.
+// run calls work, in parallel, with the first line of each vector.
 func (m *matrix[S, PS]) run(p *pass[S], threads int, work func(w *workspace[S], line int)) {
-	parallel.Execute(p.lines/lanes, func(start, end int) {
+	parallel.Execute(p.lines/m.lanes, func(start, end int) {
 		w := m.idle.Get().(*workspace[S])
 		defer m.idle.Put(w)
 		for group := start; group < end; group++ {
-			work(w, group*lanes)
+			work(w, group*m.lanes)
 		}
 	}, threads)
+}
+
+func (m *matrix[S, PS]) transformLines(w *workspace[S], p *pass[S]) {
+	m.transform(w.scratch, w.vectors, p.length, &p.twiddles[0], m.columns/p.length*m.vectorWords)
 }
 
 // An order says where in a workspace the i-th of a line's vectors is.
@@ -151,32 +165,32 @@ func (o order) place(i, length int) int {
 	return int(bits.Reverse32(uint32(i)) >> (32 - bits.TrailingZeros(uint(length))))
 }
 
-// move gathers or scatters the eight lines that start at scalars.
-func (m *matrix[S, PS]) move(step func(*limb, *S, int, int), w *workspace[S], p *pass[S], scalars []S, o order) {
+// move gathers or scatters the lines that start at scalars.
+func (m *matrix[S, PS]) move(step func(_, _ *uint64, _ *S, _, _ int), w *workspace[S], p *pass[S], scalars []S, o order) {
 	const lookahead = 8
 	for i := range p.length {
-		step(&w.vectors[o.place(i, p.length)*m.limbs], &scalars[i*p.along], p.across, lookahead*p.along)
+		step(w.scratch, &w.vectors[o.place(i, p.length)*m.vectorWords], &scalars[i*p.along], p.across, lookahead*p.along)
 	}
 }
 
-// scaleLines multiplies eight lines' coefficients by their geometric series.
+// scaleLines multiplies the lines' coefficients by their geometric series.
 func (m *matrix[S, PS]) scaleLines(w *workspace[S], p *pass[S], line int, o order) {
 	if !p.scaled {
 		return
 	}
 	x := &w.multipliers
 	PS(&x[0]).Mul(&p.first, &m.radix)
-	m.gather(&w.power[0], &x[0], 0, 0)
+	m.gather(w.scratch, w.power, &x[0], 0, 0)
 
 	x[0] = m.exp(p.drift, line)
 	PS(&x[0]).Mul(&x[0], &p.ratio)
 	PS(&x[0]).Mul(&x[0], &m.radix)
-	for lane := 1; lane < lanes; lane++ {
+	for lane := 1; lane < m.lanes; lane++ {
 		PS(&x[lane]).Mul(&x[lane-1], &p.drift)
 	}
-	m.gather(&w.ratio[0], &x[0], 1, 0)
+	m.gather(w.scratch, w.ratio, &x[0], 1, 0)
 
 	for k := range p.length {
-		m.scale(&w.vectors[o.place(k, p.length)*m.limbs], &w.power[0], &w.ratio[0])
+		m.scale(w.scratch, &w.vectors[o.place(k, p.length)*m.vectorWords], w.power, w.ratio)
 	}
 }

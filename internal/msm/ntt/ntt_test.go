@@ -13,7 +13,7 @@ import (
 	fft761 "github.com/consensys/gnark-crypto/ecc/bw6-761/fr/fft"
 	"github.com/consensys/gnark-crypto/utils"
 
-	"github.com/turnfold/turnfold/internal/msm"
+	"github.com/turnfold/turnfold/internal/msm/isa"
 )
 
 type testScalar[S any] interface {
@@ -26,6 +26,7 @@ type testScalar[S any] interface {
 // A fixture is a domain, with the constants that define its points.
 type fixture[S comparable, PS testScalar[S]] struct {
 	Domain[S]
+	gnark        Domain[S]
 	omega, shift S
 	// least is held as the integer 1, so its negation is held as p − 1.
 	least S
@@ -40,14 +41,21 @@ type suite interface {
 
 func onDomains[T interface{ Run(string, func(T)) bool }](t T, run func(suite, T), logSizes ...int) {
 	for _, log := range logSizes {
-		t.Run(fmt.Sprint("BLS12-377/2^", log), func(t T) {
-			d := fft377.NewDomain(1 << log)
-			run(fixture[fr377.Element, *fr377.Element]{BLS12377(d), d.Generator, d.FrMultiplicativeGen, fr377.Element{1}}, t)
-		})
-		t.Run(fmt.Sprint("BW6-761/2^", log), func(t T) {
-			d := fft761.NewDomain(1 << log)
-			run(fixture[fr761.Element, *fr761.Element]{BW6761(d), d.Generator, d.FrMultiplicativeGen, fr761.Element{1}}, t)
-		})
+		for _, set := range isa.Present() {
+			n := 1 << log
+			t.Run(fmt.Sprint("BLS12-377/2^", log, "/", set), func(t T) {
+				d := fft377.NewDomain(uint64(n), fft377.WithoutPrecompute())
+				run(fixture[fr377.Element, *fr377.Element]{
+					BLS12377(n, set), BLS12377(n, isa.Portable), d.Generator, d.FrMultiplicativeGen, fr377.Element{1},
+				}, t)
+			})
+			t.Run(fmt.Sprint("BW6-761/2^", log, "/", set), func(t T) {
+				d := fft761.NewDomain(uint64(n), fft761.WithoutPrecompute())
+				run(fixture[fr761.Element, *fr761.Element]{
+					BW6761(n, set), BW6761(n, isa.Portable), d.Generator, d.FrMultiplicativeGen, fr761.Element{1},
+				}, t)
+			})
+		}
 	}
 }
 
@@ -62,7 +70,7 @@ func (f fixture[S, PS]) uniform() []S {
 	return p
 }
 
-func TestMatchesGnark(t *testing.T) { onDomains(t, suite.matchesGnark, 0, 1, 5, 6, 7, 10, 15) }
+func TestMatchesGnark(t *testing.T) { onDomains(t, suite.matchesGnark, 0, 1, 3, 4, 5, 6, 7, 10, 15) }
 
 func (f fixture[S, PS]) matchesGnark(t *testing.T) {
 	greatest := *PS(new(S)).Neg(&f.least)
@@ -70,20 +78,23 @@ func (f fixture[S, PS]) matchesGnark(t *testing.T) {
 	for i := range edges {
 		edges[i] = []S{edges[i], f.least, greatest}[random.IntN(3)]
 	}
-	type transform = func([]S, Points, msm.Options)
+	type transform = func([]S, Points, int)
 	for name, input := range map[string][]S{
 		"uniform": f.uniform(), "edges": edges, "zero": make([]S, f.n), "greatest": slices.Repeat([]S{greatest}, f.n),
 	} {
 		for _, at := range []Points{OnDomain, OnCoset} {
 			// The way back has the awkward values as its outputs.
-			for direction, steps := range [][2]transform{{f.Interpolate, f.Evaluate}, {f.Evaluate, f.Interpolate}} {
+			for direction, steps := range [][3]transform{
+				{f.Interpolate, f.Evaluate, f.gnark.Interpolate},
+				{f.Evaluate, f.Interpolate, f.gnark.Evaluate},
+			} {
 				got, want := slices.Clone(input), slices.Clone(input)
-				steps[0](got, at, msm.Options{Threads: 3})
-				steps[0](want, at, msm.Options{NoIFMA: true})
+				steps[0](got, at, 3)
+				steps[2](want, at, 1)
 				if !slices.Equal(got, want) {
 					t.Errorf("%s, coset %v, direction %d: differs from gnark-crypto", name, at, direction)
 				}
-				if steps[1](got, at, msm.Options{Threads: 1}); !slices.Equal(got, input) {
+				if steps[1](got, at, 1); !slices.Equal(got, input) {
 					t.Errorf("%s, coset %v, direction %d: the way back ends elsewhere", name, at, direction)
 				}
 			}
@@ -99,7 +110,7 @@ func (f fixture[S, PS]) matchesHorner(t *testing.T) {
 	for _, at := range []Points{OnDomain, OnCoset} {
 		values := slices.Clone(coefficients)
 		utils.BitReverse(values)
-		f.Evaluate(values, at, msm.Options{})
+		f.Evaluate(values, at, 2)
 		for i, got := range values {
 			var x, want S
 			if PS(&x).Exp(f.omega, big.NewInt(int64(i))); at == OnCoset {
@@ -123,20 +134,16 @@ func (f fixture[S, PS]) refusesWrongLength(t *testing.T) {
 			t.Errorf("panicked with %v, want %q", got, want)
 		}
 	}()
-	f.Interpolate(make([]S, f.n-1), OnDomain, msm.Options{})
+	f.Interpolate(make([]S, f.n-1), OnDomain, 2)
 }
 
-// BenchmarkTransforms takes values from the domain to its coset, as a proof does.
+// BenchmarkTransforms takes values to coefficients and back on one thread, as a proof does twice.
 func BenchmarkTransforms(b *testing.B) { onDomains(b, suite.benchmark, 15, 18, 21) }
 
 func (f fixture[S, PS]) benchmark(b *testing.B) {
 	p := f.uniform()
-	for _, opts := range slices.Compact([]msm.Options{{NoIFMA: true}, {NoIFMA: !msm.Options{}.UsesIFMA()}}) {
-		b.Run(msm.Kernel(opts), func(b *testing.B) {
-			for b.Loop() {
-				f.Interpolate(p, OnDomain, opts)
-				f.Evaluate(p, OnCoset, opts)
-			}
-		})
+	for b.Loop() {
+		f.Interpolate(p, OnDomain, 1)
+		f.Evaluate(p, OnDomain, 1)
 	}
 }

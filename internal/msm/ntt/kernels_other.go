@@ -7,8 +7,8 @@ import (
 	fr761 "github.com/consensys/gnark-crypto/ecc/bw6-761/fr"
 )
 
-// This build never uses IFMA, so it never calls a kernel.
+// This build has no assembly.
 var (
-	kernel253 kernel[fr377.Element]
-	kernel377 kernel[fr761.Element]
+	kernels253 kernels[fr377.Element]
+	kernels377 kernels[fr761.Element]
 )

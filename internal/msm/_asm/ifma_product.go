@@ -1,0 +1,118 @@
+package main
+
+import (
+	"math/big"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// sumOfProducts is Montgomery multiplication by operand scanning. Round i adds x·y[i]
+// to the total t, then the multiple m·p that clears t's lowest limb, and drops
+// that limb. IFMA gives the halves of a limb product separately, so
+//
+//	t[j] ← t[j+1] + hi(x[j]·y[i]) + lo(x[j+1]·y[i]) + hi(p[j]·m) + lo(p[j+1]·m).
+//
+// A limb gathers at most six such halves a round, far from overflowing.
+// The rounds are a loop, so that a whole kernel fits the instruction cache.
+func (f ifmaField) sumOfProducts(products []product, chores ...chore) value {
+	Comment("Multiply.")
+	t := f.newValue(bounds{0, 1 + unreducedPart(products)}, false, func(int) vector { return zero(ZMM()) })
+
+	spare := ifmaRegisters - f.limbs - 4 - 2*len(products)
+	p := f.factor(&spare, func(j int) vector { return broadcast(f.limbOfMultiple(1, j)) })
+	xs := make([]func(int) vector, len(products))
+	for k, pr := range products {
+		xs[k] = f.factor(&spare, func(j int) vector { return loadZMM(pr.x.limb(j)) })
+	}
+
+	// The offset of y[i] from the end of y counts up to zero.
+	offset, round := GP64(), newLabel("round")
+	MOVQ(I32(-f.length()), offset)
+	Label(round)
+	rows := make([]ifmaRow, len(products))
+	for k, pr := range products {
+		rows[k] = ifmaRow{xs[k], loadZMM(pr.y.limb(f.limbs).Idx(offset, 1))}
+	}
+	t.cancel(t.addRowsAndShift(rows), p)
+	// All at once, prefetches would stall the multipliers.
+	for _, c := range chores {
+		c.do(func(first Mem, stride int) Mem { return f.atRound(first, stride, offset) })
+	}
+	ADDQ(Imm(uint64(f.vectorBytes())), offset)
+	JNZ(LabelRef(round))
+	return t
+}
+
+// atRound moves an address on by one stride, of a limb or half of one, in each round.
+func (f ifmaField) atRound(first Mem, stride int, offset reg.Register) Mem {
+	if stride != f.vectorBytes() {
+		require(2*stride == f.vectorBytes(), "there is no stride of %d bytes", stride)
+		half := GP64()
+		MOVQ(offset, half)
+		SARQ(Imm(1), half)
+		offset = half
+	}
+	return first.Offset(f.limbs*stride).Idx(offset, 1)
+}
+
+// factor returns the limbs of a factor that every round reads: kept in
+// registers if enough are spare, and otherwise fetched on each use.
+func (f ifmaField) factor(spare *int, fetch func(j int) vector) func(j int) vector {
+	if *spare < f.limbs {
+		return fetch
+	}
+	*spare -= f.limbs
+	kept := f.newValue(bounds{}, true, fetch)
+	return func(j int) vector { return kept.limb[j] }
+}
+
+// An ifmaRow is a whole factor times one limb of another.
+type ifmaRow struct {
+	x func(j int) vector
+	y vector
+}
+
+// addRowsAndShift adds rows to t, and removes and returns the lowest limb.
+// Each limb starts from zero, so that its products wait for no earlier round.
+func (t *ifmaValue) addRowsAndShift(rows []ifmaRow) (lowest vector) {
+	lowest = ZMM()
+	columns := append([]vector{lowest}, t.limb...)
+	x := make([]vector, len(rows))
+	for j, column := range columns {
+		zero(column)
+		for k, r := range rows {
+			if j > 0 {
+				VPMADD52HUQ(r.y, x[k], column)
+			}
+			if j < t.limbs {
+				x[k] = r.x(j)
+				VPMADD52LUQ(r.y, x[k], column)
+			}
+		}
+		if j < t.limbs {
+			VPADDQ(t.limb[j], column, column)
+		}
+	}
+	return lowest
+}
+
+// cancel adds the multiple of p that clears the limb just shifted out of t.
+func (t *ifmaValue) cancel(lowest vector, p func(j int) vector) {
+	radix := big.NewInt(1 << ifmaLimbBits)
+	negInverse := new(big.Int).ModInverse(new(big.Int).Neg(t.p), radix)
+	m := zero(ZMM())
+	VPMADD52LUQ_BCST(constant(negInverse.Uint64()), lowest, m)
+	// Adding lo(p[0]·m) only rounds the limb up, so its carry need not wait for m.
+	VPADDQ_BCST(constant(ifmaLimbMask), lowest, lowest)
+	VPSRLQ(Imm(ifmaLimbBits), lowest, lowest)
+	VPADDQ(lowest, t.limb[0], t.limb[0])
+	for j := range t.limbs {
+		pj := p(j)
+		if j > 0 {
+			VPMADD52LUQ(m, pj, t.limb[j-1])
+		}
+		VPMADD52HUQ(m, pj, t.limb[j])
+	}
+}

@@ -1,0 +1,54 @@
+package snark
+
+import (
+	"errors"
+
+	"github.com/consensys/gnark/backend/groth16"
+)
+
+// A Form is the way that a proving key's points stand for the quotient. Verifying keys
+// and proofs are the same in both.
+type Form int
+
+const (
+	// Lagrange has a point for each constraint, and none for the rest of the domain. Every
+	// point is a public combination of those in the [Standard] key of the same trapdoor, so
+	// it gives a prover nothing that Groth's proof of soundness does not allow for.
+	Lagrange Form = iota
+	// Standard is gnark's: a point for each power of τ, however much of the domain is used.
+	Standard
+)
+
+// A ProvingKey is never changed, so goroutines may share it.
+type ProvingKey struct {
+	form   Form
+	scheme scheme
+	// points has gnark's layout. In the Lagrange form, Z has a point for each constraint,
+	// K has one for each wire and not only the private ones, and B is empty in G1.
+	points groth16.ProvingKey
+}
+
+// FromGnark adopts one of gnark's keys, which must not change afterwards.
+func FromGnark(pk groth16.ProvingKey) (*ProvingKey, error) {
+	s, err := schemeOf(pk.CurveID())
+	if err != nil {
+		return nil, err
+	}
+	return &ProvingKey{Standard, s, pk}, nil
+}
+
+// ErrForm reports a key that gnark's prover cannot use.
+var ErrForm = errors.New("the proving key is not in gnark's form")
+
+// ForGnark returns a key that shares the points of a [Standard] one, and has the FFT
+// tables that gnark's own prover needs to run at full speed. Our keys are without them.
+func (k *ProvingKey) ForGnark() (groth16.ProvingKey, error) {
+	if k.form != Standard {
+		return nil, ErrForm
+	}
+	return k.scheme.withFFTTables(k.points), nil
+}
+
+func (c *curve[S, G1, G2]) withFFTTables(pk groth16.ProvingKey) groth16.ProvingKey {
+	return c.provingKey(pk).withFFTTables()
+}
