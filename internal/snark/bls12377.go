@@ -1,8 +1,6 @@
 package snark
 
 import (
-	"sync"
-
 	"github.com/consensys/gnark-crypto/ecc"
 	bls12377 "github.com/consensys/gnark-crypto/ecc/bls12-377"
 	"github.com/consensys/gnark-crypto/ecc/bls12-377/fr"
@@ -12,9 +10,9 @@ import (
 	"github.com/consensys/gnark/backend/witness"
 	"github.com/consensys/gnark/constraint"
 	r1cs "github.com/consensys/gnark/constraint/bls12-377"
-	"github.com/consensys/gnark/constraint/solver"
 
 	"github.com/turnfold/turnfold/internal/backend"
+	"github.com/turnfold/turnfold/internal/solver"
 )
 
 var bls12377Curve = func() *curve[fr.Element, bls12377.G1Affine, bls12377.G2Affine] {
@@ -36,21 +34,16 @@ var bls12377Curve = func() *curve[fr.Element, bls12377.G1Affine, bls12377.G2Affi
 
 		system: func(cs constraint.ConstraintSystem) system[S] {
 			s := cs.(*r1cs.R1CS)
-			inOrder := sync.OnceValue(func() *r1cs.R1CS {
-				twin := *s
-				twin.Levels = inProgramOrder(len(s.Instructions))
-				return &twin
-			})
-			return system[S]{&s.System, s.Coefficients, func(w witness.Witness, _ int) (solution[S], error) {
-				if _, ok := w.Vector().(fr.Vector); !ok {
-					return solution[S]{}, witness.ErrInvalidWitness
-				}
-				solved, err := inOrder().Solve(w, solver.WithNbTasks(1))
+			solveWithGnark := func(w witness.Witness) (solver.Solution[S], error) {
+				solved, err := s.Solve(w)
 				if err != nil {
-					return solution[S]{}, err
+					return solver.Solution[S]{}, err
 				}
 				v := solved.(*r1cs.R1CSSolution)
-				return solution[S]{v.W, v.A, v.B, v.C}, nil
+				return solver.Solution[S]{Wires: v.W, A: v.A, B: v.B, C: v.C}, nil
+			}
+			return system[S]{&s.System, s.Coefficients, func() solveFunc[S] {
+				return newSolveFunc[fr.Vector](&s.System, s.Coefficients, solveWithGnark)
 			}}
 		},
 		provingKey: func(pk groth16.ProvingKey) provingKey[S, G1, G2] {

@@ -13,9 +13,9 @@ import (
 	"github.com/consensys/gnark/backend/witness"
 	"github.com/consensys/gnark/constraint"
 	r1cs "github.com/consensys/gnark/constraint/bw6-761"
-	"github.com/consensys/gnark/constraint/solver"
 
 	"github.com/turnfold/turnfold/internal/backend"
+	"github.com/turnfold/turnfold/internal/solver"
 )
 
 var bw6761Curve = func() *curve[fr.Element, bw6761.G1Affine, bw6761.G2Affine] {
@@ -38,16 +38,16 @@ var bw6761Curve = func() *curve[fr.Element, bw6761.G1Affine, bw6761.G2Affine] {
 
 		system: func(cs constraint.ConstraintSystem) system[S] {
 			s := cs.(*r1cs.R1CS)
-			return system[S]{&s.System, s.Coefficients, func(w witness.Witness, threads int) (solution[S], error) {
-				if _, ok := w.Vector().(fr.Vector); !ok {
-					return solution[S]{}, witness.ErrInvalidWitness
-				}
-				solved, err := s.Solve(w, solver.WithNbTasks(threads))
+			solveWithGnark := func(w witness.Witness) (solver.Solution[S], error) {
+				solved, err := s.Solve(w)
 				if err != nil {
-					return solution[S]{}, err
+					return solver.Solution[S]{}, err
 				}
 				v := solved.(*r1cs.R1CSSolution)
-				return solution[S]{v.W, v.A, v.B, v.C}, nil
+				return solver.Solution[S]{Wires: v.W, A: v.A, B: v.B, C: v.C}, nil
+			}
+			return system[S]{&s.System, s.Coefficients, func() solveFunc[S] {
+				return newSolveFunc[fr.Vector](&s.System, s.Coefficients, solveWithGnark)
 			}}
 		},
 		provingKey: func(pk groth16.ProvingKey) provingKey[S, G1, G2] {

@@ -12,7 +12,6 @@ import (
 	"github.com/consensys/gnark-crypto/ecc"
 	"github.com/consensys/gnark/backend/groth16"
 	"github.com/consensys/gnark/constraint"
-	r1cs761 "github.com/consensys/gnark/constraint/bw6-761"
 	"github.com/consensys/gnark/frontend"
 	"github.com/consensys/gnark/frontend/cs/r1cs"
 )
@@ -40,9 +39,6 @@ func Compile(curve ecc.ID, circuit frontend.Circuit) (*Circuit, error) {
 	}
 	if len(cs.GetCommitments().CommitmentIndexes()) > 0 {
 		return nil, fmt.Errorf("%w, brought in by %s", ErrCommitment, commitmentCause(s.hints(cs)))
-	}
-	if fold, ok := cs.(*r1cs761.R1CS); ok {
-		checkLast(&fold.System)
 	}
 	return &Circuit{curve, s, cs}, nil
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/consensys/gnark-crypto/ecc"
 	"github.com/consensys/gnark/backend/groth16"
-	"github.com/consensys/gnark/backend/witness"
 	"github.com/consensys/gnark/constraint"
 
 	"github.com/turnfold/turnfold/internal/backend"
@@ -66,7 +65,7 @@ type curve[S, G1, G2 comparable] struct {
 type system[S any] struct {
 	*constraint.System
 	coefficients []S
-	solve        func(w witness.Witness, threads int) (solution[S], error)
+	newSolver    func() solveFunc[S]
 }
 
 func (s system[S]) publicWires() int { return len(s.Public) }
@@ -83,12 +82,6 @@ func (s system[S]) constraints() iter.Seq2[int, [3]constraint.LinearExpression] 
 			}
 		}
 	}
-}
-
-// A solution holds every wire's value, and each constraint's three sides, for
-// which a·b = c.
-type solution[S any] struct {
-	wires, a, b, c []S
 }
 
 type provingKey[S, G1, G2 any] struct {

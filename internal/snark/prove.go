@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math/big"
-	"runtime"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -15,13 +15,12 @@ import (
 
 	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/msm"
+	"github.com/turnfold/turnfold/internal/solver"
 )
 
 // A Prover proves one circuit under one pair of keys. It is safe for concurrent use.
 type Prover struct {
-	typed       typedProver
-	constraints int64
-	uncollected atomic.Int64 // constraints solved since the last collection
+	typed typedProver
 }
 
 // A typedProver is a [prover], with the curve's types hidden.
@@ -42,7 +41,7 @@ func NewProver(circuit *Circuit, pk *ProvingKey, vk groth16.VerifyingKey, on *ba
 	if err != nil {
 		return nil, err
 	}
-	return &Prover{typed: typed, constraints: int64(circuit.cs.GetNbConstraints())}, nil
+	return &Prover{typed: typed}, nil
 }
 
 // Prove returns a proof that gnark's verifier has accepted. It fails with
@@ -52,18 +51,8 @@ func NewProver(circuit *Circuit, pk *ProvingKey, vk groth16.VerifyingKey, on *ba
 // A proof on BLS12-377 is zero-knowledge. One on BW6-761 is not: it is a function
 // of the key and the witness, so it confirms a correct guess of the witness.
 func (p *Prover) Prove(ctx context.Context, w witness.Witness, opts Options) (groth16.Proof, error) {
-	// gnark's solver allocates its vectors afresh, and reads each before it writes. In
-	// memory that is new to the process, that is two faults a page, and the second
-	// interrupts every other core. So the last proofs' vectors are collected for reuse.
-	if p.uncollected.Add(p.constraints) > p.constraints+collectAfter*int64(runtime.GOMAXPROCS(0)) {
-		p.uncollected.Store(p.constraints)
-		runtime.GC()
-	}
 	return p.typed.prove(ctx, w, opts)
 }
-
-// collectAfter is how many constraints' vectors, some 15 MB, may lie about for each core.
-const collectAfter = 100_000
 
 type prover[S, G1, G2 comparable] struct {
 	*curve[S, G1, G2]
@@ -72,7 +61,10 @@ type prover[S, G1, G2 comparable] struct {
 	form    Form
 	pk      provingKey[S, G1, G2]
 	vk      groth16.VerifyingKey
+	solve   solveFunc[S]
 	divider divider[S]
+	// idleSolutions keeps *solver.Solution[S] between proofs, as new memory is slow to touch.
+	idleSolutions sync.Pool
 	// bases change when tables come into use, perhaps during a proof.
 	bases atomic.Pointer[bases[S, G1, G2]]
 }
@@ -86,6 +78,8 @@ func (c *curve[S, G1, G2]) newProver(
 	}
 	d := p.pk.domain()
 	p.divider = divider[S]{c.fr, d, p.backend.NewDomain(d.n)}
+	p.solve = p.sys.newSolver()
+	p.idleSolutions.New = func() any { return p.newSolution() }
 	p.bare().Use()
 	return p, nil
 }
@@ -138,9 +132,11 @@ func (p *prover[S, G1, G2]) checkShape() error {
 func (p *prover[S, G1, G2]) prove(ctx context.Context, w witness.Witness, opts Options) (groth16.Proof, error) {
 	run := &stages{ctx: ctx, opts: opts}
 
-	var solved solution[S]
-	run.do(StageSolve, func() (err error) {
-		if solved, err = p.sys.solve(w, opts.msm().Workers()); err != nil {
+	room := p.idleSolutions.Get().(*solver.Solution[S])
+	defer p.idleSolutions.Put(room)
+	solved := *room
+	run.do(StageSolve, func() error {
+		if err := p.solve(w, solved, opts.msm().Workers()); err != nil {
 			return fmt.Errorf("%w: %w", ErrUnsatisfied, err)
 		}
 		return nil
@@ -158,9 +154,9 @@ func (p *prover[S, G1, G2]) prove(ctx context.Context, w witness.Witness, opts O
 		return nil, run.err
 	}
 
-	x, public := solved.wires, p.sys.publicWires()
+	x, public := solved.Wires, p.sys.publicWires()
 	points := p.bases.Load()
-	spare := solved.b[:0] // The quotient is done with it.
+	spare := solved.B[:0] // The quotient is done with it.
 	result := groth16.NewProof(p.id)
 	pi := p.proof(result)
 	*pi.c = p.g1.sum(combine(run, StageH, points.h, h), combine(run, StageK, points.k, x[p.firstInK():]))

@@ -1,13 +1,12 @@
 package snark
 
 import (
-	"slices"
-
 	"github.com/consensys/gnark-crypto/parallel"
 	"github.com/consensys/gnark-crypto/utils"
 
 	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/msm/ntt"
+	"github.com/turnfold/turnfold/internal/solver"
 )
 
 // This file finds the scalars of the key's points Z. They stand for the quotient
@@ -28,9 +27,9 @@ type divider[S comparable] struct {
 	transforms backend.Domain[S]
 }
 
-// coefficients interpolates one side of the constraints, in its own memory if it can.
+// coefficients interpolates one side of the constraints, in its own memory, which has room.
 func (d divider[S]) coefficients(values []S, threads int) []S {
-	p := slices.Grow(values, d.n-len(values))[:d.n]
+	p := values[:d.n]
 	clear(p[len(values):])
 	d.transforms.Interpolate(p, ntt.OnDomain, threads)
 	return p
@@ -42,8 +41,8 @@ func (d divider[S]) coefficients(values []S, threads int) []S {
 // The usual route evaluates all three on the coset, where Xⁿ is a constant g. But
 // a·b = c + h·(Xⁿ − 1), so interpolating a·b alone from there gives c + h·(g − 1),
 // and c can be taken off as coefficients: six transforms instead of seven.
-func (d divider[S]) standard(s solution[S], threads int) []S {
-	a, b, c := d.coefficients(s.a, threads), d.coefficients(s.b, threads), d.coefficients(s.c, threads)
+func (d divider[S]) standard(s solver.Solution[S], threads int) []S {
+	a, b, c := d.coefficients(s.A, threads), d.coefficients(s.B, threads), d.coefficients(s.C, threads)
 	d.transforms.Evaluate(a, ntt.OnCoset, threads)
 	d.transforms.Evaluate(b, ntt.OnCoset, threads)
 
@@ -71,14 +70,14 @@ func (d divider[S]) standard(s solution[S], threads int) []S {
 // The last term is linear in the wires, so the key's points K already include it. The
 // other two are zero wherever there is no constraint, since a and b are. That leaves
 // four transforms, and no work for the unused part of the domain.
-func (d divider[S]) lagrange(s solution[S], threads int) []S {
-	constraints := len(s.a)
-	copy(s.c, s.a)
-	h := d.differentiate(s.c, threads)
-	parallel.Execute(constraints, func(i, j int) { d.mulAll(h[i:j], s.b[i:j]) }, threads)
-	db := d.differentiate(s.b, threads)
+func (d divider[S]) lagrange(s solver.Solution[S], threads int) []S {
+	constraints := len(s.A)
+	copy(s.C, s.A)
+	h := d.differentiate(s.C, threads)
+	parallel.Execute(constraints, func(i, j int) { d.mulAll(h[i:j], s.B[i:j]) }, threads)
+	db := d.differentiate(s.B, threads)
 	parallel.Execute(constraints, func(i, j int) {
-		d.mulAll(db[i:j], s.a[i:j])
+		d.mulAll(db[i:j], s.A[i:j])
 		d.addAll(h[i:j], db[i:j])
 	}, threads)
 	return h[:constraints]

@@ -3,10 +3,10 @@
 // Start with [Compile], make keys with [Setup], and prove with a [Prover]. Check
 // a proof from outside with [DecodeProof] and then [Verify].
 //
-// Proofs and verifying keys are gnark's own types. gnark
-// also compiles, solves and verifies. This package replaces the two slow parts,
-// setup and proving, and the decoders, since gnark's allocate whatever a length
-// prefix asks for. Importing it silences gnark's logger, which writes to stdout.
+// Proofs and verifying keys are gnark's own types, and gnark compiles and verifies. This
+// package replaces the slow parts, setup and proving, and the decoders, since gnark's
+// allocate whatever a length prefix asks for. Importing it silences gnark's logger, which
+// writes to stdout.
 //
 // The notation follows Groth, "On the Size of Pairing-based Non-interactive
 // Arguments" (eprint 2016/260), section 3.2, with τ for the secret point.
