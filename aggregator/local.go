@@ -131,6 +131,8 @@ func (l *Local) prove(ctx context.Context, prover *keys.Prover, assignment front
 	}
 	opts := l.Options
 	opts.Threads = max(1, l.cores()/sharers)
+	// Leaves come in the order of their match, and hold no secret: players prove those.
+	opts.Similar = prover.VerifyingKey().Key.CurveID() == ecc.BLS12_377
 	proof, err := prover.Prove(ctx, assignment, opts)
 	if err != nil {
 		return nil, err

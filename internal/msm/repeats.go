@@ -7,6 +7,8 @@ import (
 	"hash/maphash"
 	"iter"
 	"math/bits"
+
+	"github.com/turnfold/turnfold/internal/msm/hugepage"
 )
 
 // A circuit works out the branches that are not taken too, mostly from the same zeros,
@@ -67,7 +69,7 @@ func (z integers) findRepeats(hashes []uint32, share, shares int) (repeats []rep
 		}
 	}
 	// A Go map would cost most of what is saved. Here index and class count from 1.
-	firsts := make([]repeat, 1<<bits.Len(count+count/2))
+	firsts := hugepage.Make[repeat](1<<bits.Len(count+count/2))
 	mask := uint32(len(firsts) - 1)
 	for i, hash := range hashes {
 		if !isOurs(hash) {

@@ -49,6 +49,11 @@ func (e evaluator[S]) exponents(form Form) exponents[S] {
 			sides[side] = e.sumByWire(side, basis)
 		}
 	}, e.threads)
+	// The product is the same either way round, so the side with fewer wires can take G2,
+	// which is the slower group. A standard key is left as gnark would make it.
+	if form == Lagrange && countPresent(zeros(sides[right])) > countPresent(zeros(sides[left])) {
+		sides[left], sides[right] = sides[right], sides[left]
+	}
 
 	weights := sides[output]
 	var term S

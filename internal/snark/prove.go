@@ -1,6 +1,7 @@
 package snark
 
 import (
+	"slices"
 	"context"
 	"fmt"
 	"io"
@@ -65,6 +66,8 @@ type prover[S, G1, G2 comparable] struct {
 	divider divider[S]
 	// idleSolutions keeps *solver.Solution[S] between proofs, as new memory is slow to touch.
 	idleSolutions sync.Pool
+	// lastSums are those of the latest proof that had [Options.Similar] and was verified.
+	lastSums atomic.Pointer[witnessSums[S, G1, G2]]
 	// bases change when tables come into use, perhaps during a proof.
 	bases atomic.Pointer[bases[S, G1, G2]]
 }
@@ -154,14 +157,15 @@ func (p *prover[S, G1, G2]) prove(ctx context.Context, w witness.Witness, opts O
 		return nil, run.err
 	}
 
-	x, public := solved.Wires, p.sys.publicWires()
+	inputs := slices.Clone(solved.Wires[1:p.sys.publicWires()])
 	points := p.bases.Load()
-	spare := solved.B[:0] // The quotient is done with it.
+	quotientSum := combine(run, StageH, points.h, h)
+	sums := p.sumWitness(run, points, solved.Wires, solved.B) // The quotient is done with B.
 	result := groth16.NewProof(p.id)
 	pi := p.proof(result)
-	*pi.c = p.g1.sum(combine(run, StageH, points.h, h), combine(run, StageK, points.k, x[p.firstInK():]))
-	*pi.a = p.g1.sum(p.pk.g1.Alpha, combine(run, StageA, points.a, appendPresent(spare, x, *p.pk.absentA.wires)))
-	*pi.b = p.g2.sum(p.pk.g2.Beta, combine(run, StageB2, points.b, appendPresent(spare, x, *p.pk.absentB.wires)))
+	*pi.a = p.g1.sum(p.pk.g1.Alpha, sums.a)
+	*pi.b = p.g2.sum(p.pk.g2.Beta, sums.b)
+	*pi.c = p.g1.sum(quotientSum, sums.k)
 	if p.blinded {
 		if err := p.blind(pi); err != nil {
 			return nil, err
@@ -169,7 +173,7 @@ func (p *prover[S, G1, G2]) prove(ctx context.Context, w witness.Witness, opts O
 	}
 
 	run.do(StageCheck, func() error {
-		if err := p.verify(p.vk, result, x[1:public]); err != nil {
+		if err := p.verify(p.vk, result, inputs); err != nil {
 			return fmt.Errorf("%w: a proof made with them fails: %w", ErrWrongKey, err)
 		}
 		return nil
@@ -177,6 +181,9 @@ func (p *prover[S, G1, G2]) prove(ctx context.Context, w witness.Witness, opts O
 	if run.err != nil {
 		return nil, run.err
 	}
+	if opts.Similar {
+ p.lastSums.Store(sums)
+}
 	return result, nil
 }
 

@@ -40,6 +40,9 @@ var (
 type Options struct {
 	// Threads is the most goroutines that work at once; zero means GOMAXPROCS.
 	Threads int
+	// Similar says that the witness is much like that of the last such proof, as those of
+	// one match's actions are. The prover then keeps it, to save work on the next.
+	Similar bool
 	// Trace, if set, is told what each stage of a proof took, as it ends. The
 	// stages do not overlap.
 	Trace func(Stage, time.Duration)

@@ -36,7 +36,7 @@ func (f avx2Field) sumOfProducts(products []product, chores ...chore) value {
 		switch suffix := f.bits + f.name; {
 		case len(products) == 2:
 			call("dot"+suffix, func() { f.expand(append(f.productRows(0), f.productRows(1)...)) }, arguments...)
-		case products[0].x.at == products[0].y.at:
+		case isSquare(products):
 			call("square"+suffix, func() { f.expand(f.squareRows()) }, arguments...)
 		default:
 			call("multiply"+suffix, func() { f.expand(f.productRows(0)) }, arguments...)

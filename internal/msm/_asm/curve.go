@@ -43,10 +43,12 @@ type adder struct {
 // A line is what the first pass leaves for the second, for one vector of additions.
 type line struct {
 	x1, y1, run element
-	// The slope is numerator/denominator, but the numerator also carries the
-	// product of all earlier denominators, which the shared inverse cancels.
+	// The slope is numerator/denominator. The shared inverse is that of this denominator
+	// and all earlier ones, so their product, the prefix, must be multiplied back in.
+	// Where the numerator has one coefficient it already includes the prefix, which is nil.
 	numerator   element
 	denominator stored
+	prefix      *stored
 }
 
 func emitAdder(name string, coordinates coordinateField) adderKernel {
@@ -73,11 +75,14 @@ func (a adder) emitDraw(name string) (l line) {
 	exceptions := Load(Param("exceptions"), GP64())
 	runs := f.variable(f.literal(big.NewInt(1)))
 	repeat(vectors, func() {
-		var rise, numerator element
+		var rise element
 		l, rise = a.differences(Mem{Base: exceptions})
-		numerator, l.denominator = a.rationalize(a.lines, rise, l.run)
-		for _, coefficient := range numerator {
-			l.numerator = append(l.numerator, f.put(a.lines, mul(coefficient, runs, a.prefetchPoints(aField, 1)).carry()))
+		if extension, ok := a.coordinateField.(quadraticField); ok {
+			l.numerator, l.denominator = extension.rationalize(a.lines, rise, l.run, a.prefetchPoints(aField, 1))
+			l.prefix = new(f.put(a.lines, runs.value()))
+		} else {
+			l.denominator = l.run[0]
+			l.numerator = element{f.put(a.lines, mul(runs, rise[0], a.prefetchPoints(aField, 1)).carry())}
 		}
 		runs.set(mul(l.denominator, runs, a.prefetchPoints(bField, 1), a.prefetchLine(1)).carry())
 		a.advance(1)
@@ -125,8 +130,12 @@ func (a adder) emitIntersect(name string, l line) {
 	inverse.set(mul(scale, inverse).carry())
 	repeat(vectors, func() {
 		var slope, drop element
+		reciprocal := inverse
+		if l.prefix != nil {
+			reciprocal = f.temporary(mul(*l.prefix, inverse).carry())
+		}
 		for _, coefficient := range l.numerator {
-			slope = append(slope, f.temporary(mul(coefficient, inverse, a.prefetchPoints(sumField, -1)).carry()))
+			slope = append(slope, f.temporary(mul(coefficient, reciprocal, a.prefetchPoints(sumField, -1)).carry()))
 		}
 		inverse.set(mul(l.denominator, inverse, a.prefetchLine(-1)).carry())
 		for i, x := range a.square(slope) {

@@ -16,9 +16,6 @@ type coordinateField interface {
 	degree() int
 	mul(x, y element) coefficients
 	square(x element) coefficients
-	// rationalize rewrites a fraction with its denominator in the base field. If that
-	// is a new value, it is put in keep.
-	rationalize(keep *region, numerator, denominator element) (element, stored)
 }
 
 // primeField is the base field itself.
@@ -34,10 +31,6 @@ func (primeField) mul(x, y element) coefficients {
 }
 
 func (f primeField) square(x element) coefficients { return f.mul(x, x) }
-
-func (primeField) rationalize(_ *region, numerator, denominator element) (element, stored) {
-	return numerator, denominator[0]
-}
 
 // quadraticField is Fp[u]/(u² + β).
 type quadraticField struct {
@@ -73,15 +66,14 @@ func (f quadraticField) square(x element) coefficients {
 	}
 }
 
-// rationalize multiplies through by the denominator's conjugate. Inverting
-// norms in Fp saves a fifth of an addition's products over inverting in Fp2.
-func (f quadraticField) rationalize(keep *region, numerator, denominator element) (element, stored) {
-	n, d := numerator, denominator
+// rationalize puts a fraction in keep, multiplied through by its denominator's conjugate.
+// Inverting norms in Fp saves a quarter of an addition's products over inverting in Fp2.
+func (f quadraticField) rationalize(keep *region, n, d element, c chore) (numerator element, norm stored) {
 	negated := f.factor(d[1].value().times(-1))
 	scaled := f.factor(d[1].value().times(f.beta))
-	norm := f.fp.put(keep, dot(d[0], d[0], d[1], scaled).carry())
+	norm = f.fp.put(keep, dot(d[0], d[0], d[1], scaled, c).carry())
 	return element{
-		f.factor(dot(n[0], d[0], n[1], scaled)),
-		f.factor(dot(n[1], d[0], n[0], negated)),
+		f.fp.put(keep, dot(n[0], d[0], n[1], scaled).carry()),
+		f.fp.put(keep, dot(n[1], d[0], n[0], negated).carry()),
 	}, norm
 }

@@ -177,13 +177,19 @@ type product struct {
 func mul(x, y stored, chores ...chore) value { return sumOf([]product{{x, y}}, chores) }
 
 // dot returns (x₀·y₀ + x₁·y₁)/R′.
-func dot(x0, y0, x1, y1 stored) value { return sumOf([]product{{x0, y0}, {x1, y1}}, nil) }
+func dot(x0, y0, x1, y1 stored, chores ...chore) value {
+	return sumOf([]product{{x0, y0}, {x1, y1}}, chores)
+}
 
 func sumOf(products []product, chores []chore) value {
 	for _, pr := range products {
 		require(pr.x.carried && pr.y.carried, "a factor has not been carried")
 	}
 	return products[0].x.sumOfProducts(products, chores...)
+}
+
+func isSquare(products []product) bool {
+	return len(products) == 1 && products[0].x.at == products[0].y.at
 }
 
 // unreducedPart bounds |Σ x·y|/R′.

@@ -17,6 +17,9 @@ import (
 // A limb gathers at most six such halves a round, far from overflowing.
 // The rounds are a loop, so that a whole kernel fits the instruction cache.
 func (f ifmaField) sumOfProducts(products []product, chores ...chore) value {
+	if isSquare(products) && len(chores) == 0 {
+		return f.square(products[0].x)
+	}
 	Comment("Multiply.")
 	t := f.newValue(bounds{0, 1 + unreducedPart(products)}, false, func(int) vector { return zero(ZMM()) })
 
@@ -27,22 +30,71 @@ func (f ifmaField) sumOfProducts(products []product, chores ...chore) value {
 		xs[k] = f.factor(&spare, func(j int) vector { return loadZMM(pr.x.limb(j)) })
 	}
 
-	// The offset of y[i] from the end of y counts up to zero.
+	f.eachRound(func(offset reg.Register) {
+		rows := make([]ifmaRow, len(products))
+		for k, pr := range products {
+			rows[k] = ifmaRow{xs[k], loadZMM(pr.y.limb(f.limbs).Idx(offset, 1))}
+		}
+		t.cancel(t.addRowsAndShift(rows), p)
+		// All at once, prefetches would stall the multipliers.
+		for _, c := range chores {
+			c.do(func(first Mem, stride int) Mem { return f.atRound(first, stride, offset) })
+		}
+	})
+	return t
+}
+
+// square works out each product of two different limbs only once. It leaves the columns in
+// the scratch memory, and then reduces them as sumOfProducts does.
+func (f ifmaField) square(s stored) value {
+	Comment("Square.")
+	x := f.load(s).(*ifmaValue).limb
+	columns := stored{field: f.field, at: Mem{Base: scratchBase}}
+	for k := range 2 * f.limbs {
+		// The halves have a sum each, so that fewer products wait for one another.
+		low, high := zero(ZMM()), zero(ZMM())
+		for i := max(0, k-f.limbs); 2*i < k; i++ {
+			if k-i < f.limbs {
+				VPMADD52LUQ(x[i], x[k-i], low)
+			}
+			if i < k-1-i {
+				VPMADD52HUQ(x[i], x[k-1-i], high)
+			}
+		}
+		VPADDQ(high, low, low)
+		VPADDQ(low, low, low)
+		if k%2 == 0 {
+			VPMADD52LUQ(x[k/2], x[k/2], low)
+		} else {
+			VPMADD52HUQ(x[k/2], x[k/2], low)
+		}
+		VMOVDQU64(low, columns.limb(k))
+	}
+
+	t := f.newValue(bounds{0, 1 + unreducedPart([]product{{s, s}})}, false, func(i int) vector { return loadZMM(columns.limb(i)) })
+	spare := ifmaRegisters - f.limbs - 4
+	p := f.factor(&spare, func(j int) vector { return broadcast(f.limbOfMultiple(1, j)) })
+	f.eachRound(func(offset reg.Register) {
+		lowest := ZMM()
+		VMOVDQA64(t.limb[0], lowest)
+		for j := range f.limbs - 1 {
+			VMOVDQA64(t.limb[j+1], t.limb[j])
+		}
+		VMOVDQU64(columns.limb(2*f.limbs).Idx(offset, 1), t.limb[f.limbs-1])
+		t.cancel(lowest, p)
+	})
+	return t
+}
+
+// eachRound emits a loop with a round for each limb. Its register, which counts up to zero,
+// is the offset of that limb from the end of a stored value.
+func (f ifmaField) eachRound(body func(offset reg.Register)) {
 	offset, round := GP64(), newLabel("round")
 	MOVQ(I32(-f.length()), offset)
 	Label(round)
-	rows := make([]ifmaRow, len(products))
-	for k, pr := range products {
-		rows[k] = ifmaRow{xs[k], loadZMM(pr.y.limb(f.limbs).Idx(offset, 1))}
-	}
-	t.cancel(t.addRowsAndShift(rows), p)
-	// All at once, prefetches would stall the multipliers.
-	for _, c := range chores {
-		c.do(func(first Mem, stride int) Mem { return f.atRound(first, stride, offset) })
-	}
+	body(offset)
 	ADDQ(Imm(uint64(f.vectorBytes())), offset)
 	JNZ(LabelRef(round))
-	return t
 }
 
 // atRound moves an address on by one stride, of a limb or half of one, in each round.

@@ -132,15 +132,19 @@ func (v *ifmaValue) carry() value {
 func (v *ifmaValue) shiftLeft(bits int) value {
 	require(v.carried, "a value must be carried before it is shifted")
 	mask := broadcast(constant(ifmaLimbMask))
-	for i := v.limbs - 1; i >= 0; i-- {
-		VPSLLQ(Imm(uint64(bits)), v.limb[i], v.limb[i])
-		incoming := ZMM()
-		if i == 0 {
-			VPANDQ(mask, v.limb[i], v.limb[i])
-			break
+	var incoming vector
+	for i, limb := range v.limb {
+		outgoing := ZMM()
+		if i < v.limbs-1 {
+			VPSRLQ(Imm(uint64(ifmaLimbBits-bits)), limb, outgoing)
 		}
-		VPSRLQ(Imm(uint64(ifmaLimbBits-bits)), v.limb[i-1], incoming)
-		VPTERNLOGQ(Imm(0xec), mask, incoming, v.limb[i]) // limb&mask | incoming
+		VPSLLQ(Imm(uint64(bits)), limb, limb)
+		if i == 0 {
+			VPANDQ(mask, limb, limb)
+		} else {
+			VPTERNLOGQ(Imm(0xec), mask, incoming, limb) // limb&mask | incoming
+		}
+		incoming = outgoing
 	}
 	v.bounds = v.scaled(math.Ldexp(1, bits))
 	return v

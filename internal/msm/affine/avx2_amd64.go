@@ -27,8 +27,8 @@ func intersectFp377AVX2(batch unsafe.Pointer, vectors int, lines, scratch *uint6
 
 var kernelFp377SquaredAVX2 = kernel[fp377.Element]{
 	lanes:        4,
-	lineWords:    288,
-	scratchWords: 608,
+	lineWords:    320,
+	scratchWords: 640,
 	draw:         drawFp377SquaredAVX2,
 	intersect:    intersectFp377SquaredAVX2,
 }

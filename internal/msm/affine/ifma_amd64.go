@@ -27,8 +27,8 @@ func intersectFp377IFMA(batch unsafe.Pointer, vectors int, lines, scratch *uint6
 
 var kernelFp377SquaredIFMA = kernel[fp377.Element]{
 	lanes:        8,
-	lineWords:    576,
-	scratchWords: 768,
+	lineWords:    640,
+	scratchWords: 832,
 	draw:         drawFp377SquaredIFMA,
 	intersect:    intersectFp377SquaredIFMA,
 }

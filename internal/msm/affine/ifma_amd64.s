@@ -393,18 +393,18 @@ loop1:
 	VPBROADCASTQ p377Times1<>+40(SB), Z13
 	VPBROADCASTQ p377Times1<>+48(SB), Z14
 	VPBROADCASTQ p377Times1<>+56(SB), Z15
-	VMOVDQU64    1536(SI), Z16
-	VMOVDQU64    1600(SI), Z17
-	VMOVDQU64    1664(SI), Z18
-	VMOVDQU64    1728(SI), Z19
-	VMOVDQU64    1792(SI), Z20
-	VMOVDQU64    1856(SI), Z21
-	VMOVDQU64    1920(SI), Z22
-	VMOVDQU64    1984(SI), Z23
+	VMOVDQU64    1024(SI), Z16
+	VMOVDQU64    1088(SI), Z17
+	VMOVDQU64    1152(SI), Z18
+	VMOVDQU64    1216(SI), Z19
+	VMOVDQU64    1280(SI), Z20
+	VMOVDQU64    1344(SI), Z21
+	VMOVDQU64    1408(SI), Z22
+	VMOVDQU64    1472(SI), Z23
 	MOVQ         $-512, DX
 
 round2:
-	VMOVDQU64        1536(SI)(DX*1), Z24
+	VMOVDQU64        2048(SI)(DX*1), Z24
 	VPXORQ           Z25, Z25, Z25
 	VPMADD52LUQ      Z24, Z16, Z25
 	VPADDQ           Z0, Z25, Z25
@@ -1266,15 +1266,175 @@ round8:
 	VMOVDQU64        Z6, 1920(SI)
 	VMOVDQU64        Z7, 1984(SI)
 
-	// Multiply.
+	// Square.
+	VMOVDQU64    2048(SI), Z0
+	VMOVDQU64    2112(SI), Z1
+	VMOVDQU64    2176(SI), Z2
+	VMOVDQU64    2240(SI), Z3
+	VMOVDQU64    2304(SI), Z4
+	VMOVDQU64    2368(SI), Z5
+	VMOVDQU64    2432(SI), Z6
+	VMOVDQU64    2496(SI), Z7
+	VPXORQ       Z8, Z8, Z8
+	VPXORQ       Z9, Z9, Z9
+	VPADDQ       Z9, Z8, Z8
+	VPADDQ       Z8, Z8, Z8
+	VPMADD52LUQ  Z0, Z0, Z8
+	VMOVDQU64    Z8, (SI)
+	VPXORQ       Z8, Z8, Z8
+	VPXORQ       Z9, Z9, Z9
+	VPMADD52LUQ  Z0, Z1, Z8
+	VPADDQ       Z9, Z8, Z8
+	VPADDQ       Z8, Z8, Z8
+	VPMADD52HUQ  Z0, Z0, Z8
+	VMOVDQU64    Z8, 64(SI)
+	VPXORQ       Z8, Z8, Z8
+	VPXORQ       Z9, Z9, Z9
+	VPMADD52LUQ  Z0, Z2, Z8
+	VPMADD52HUQ  Z0, Z1, Z9
+	VPADDQ       Z9, Z8, Z8
+	VPADDQ       Z8, Z8, Z8
+	VPMADD52LUQ  Z1, Z1, Z8
+	VMOVDQU64    Z8, 128(SI)
+	VPXORQ       Z8, Z8, Z8
+	VPXORQ       Z9, Z9, Z9
+	VPMADD52LUQ  Z0, Z3, Z8
+	VPMADD52HUQ  Z0, Z2, Z9
+	VPMADD52LUQ  Z1, Z2, Z8
+	VPADDQ       Z9, Z8, Z8
+	VPADDQ       Z8, Z8, Z8
+	VPMADD52HUQ  Z1, Z1, Z8
+	VMOVDQU64    Z8, 192(SI)
+	VPXORQ       Z8, Z8, Z8
+	VPXORQ       Z9, Z9, Z9
+	VPMADD52LUQ  Z0, Z4, Z8
+	VPMADD52HUQ  Z0, Z3, Z9
+	VPMADD52LUQ  Z1, Z3, Z8
+	VPMADD52HUQ  Z1, Z2, Z9
+	VPADDQ       Z9, Z8, Z8
+	VPADDQ       Z8, Z8, Z8
+	VPMADD52LUQ  Z2, Z2, Z8
+	VMOVDQU64    Z8, 256(SI)
+	VPXORQ       Z8, Z8, Z8
+	VPXORQ       Z9, Z9, Z9
+	VPMADD52LUQ  Z0, Z5, Z8
+	VPMADD52HUQ  Z0, Z4, Z9
+	VPMADD52LUQ  Z1, Z4, Z8
+	VPMADD52HUQ  Z1, Z3, Z9
+	VPMADD52LUQ  Z2, Z3, Z8
+	VPADDQ       Z9, Z8, Z8
+	VPADDQ       Z8, Z8, Z8
+	VPMADD52HUQ  Z2, Z2, Z8
+	VMOVDQU64    Z8, 320(SI)
+	VPXORQ       Z8, Z8, Z8
+	VPXORQ       Z9, Z9, Z9
+	VPMADD52LUQ  Z0, Z6, Z8
+	VPMADD52HUQ  Z0, Z5, Z9
+	VPMADD52LUQ  Z1, Z5, Z8
+	VPMADD52HUQ  Z1, Z4, Z9
+	VPMADD52LUQ  Z2, Z4, Z8
+	VPMADD52HUQ  Z2, Z3, Z9
+	VPADDQ       Z9, Z8, Z8
+	VPADDQ       Z8, Z8, Z8
+	VPMADD52LUQ  Z3, Z3, Z8
+	VMOVDQU64    Z8, 384(SI)
+	VPXORQ       Z8, Z8, Z8
+	VPXORQ       Z9, Z9, Z9
+	VPMADD52LUQ  Z0, Z7, Z8
+	VPMADD52HUQ  Z0, Z6, Z9
+	VPMADD52LUQ  Z1, Z6, Z8
+	VPMADD52HUQ  Z1, Z5, Z9
+	VPMADD52LUQ  Z2, Z5, Z8
+	VPMADD52HUQ  Z2, Z4, Z9
+	VPMADD52LUQ  Z3, Z4, Z8
+	VPADDQ       Z9, Z8, Z8
+	VPADDQ       Z8, Z8, Z8
+	VPMADD52HUQ  Z3, Z3, Z8
+	VMOVDQU64    Z8, 448(SI)
+	VPXORQ       Z8, Z8, Z8
+	VPXORQ       Z9, Z9, Z9
+	VPMADD52HUQ  Z0, Z7, Z9
+	VPMADD52LUQ  Z1, Z7, Z8
+	VPMADD52HUQ  Z1, Z6, Z9
+	VPMADD52LUQ  Z2, Z6, Z8
+	VPMADD52HUQ  Z2, Z5, Z9
+	VPMADD52LUQ  Z3, Z5, Z8
+	VPMADD52HUQ  Z3, Z4, Z9
+	VPADDQ       Z9, Z8, Z8
+	VPADDQ       Z8, Z8, Z8
+	VPMADD52LUQ  Z4, Z4, Z8
+	VMOVDQU64    Z8, 512(SI)
+	VPXORQ       Z0, Z0, Z0
+	VPXORQ       Z8, Z8, Z8
+	VPMADD52HUQ  Z1, Z7, Z8
+	VPMADD52LUQ  Z2, Z7, Z0
+	VPMADD52HUQ  Z2, Z6, Z8
+	VPMADD52LUQ  Z3, Z6, Z0
+	VPMADD52HUQ  Z3, Z5, Z8
+	VPMADD52LUQ  Z4, Z5, Z0
+	VPADDQ       Z8, Z0, Z0
+	VPADDQ       Z0, Z0, Z0
+	VPMADD52HUQ  Z4, Z4, Z0
+	VMOVDQU64    Z0, 576(SI)
 	VPXORQ       Z0, Z0, Z0
 	VPXORQ       Z1, Z1, Z1
-	VPXORQ       Z2, Z2, Z2
-	VPXORQ       Z3, Z3, Z3
-	VPXORQ       Z4, Z4, Z4
-	VPXORQ       Z5, Z5, Z5
-	VPXORQ       Z6, Z6, Z6
-	VPXORQ       Z7, Z7, Z7
+	VPMADD52HUQ  Z2, Z7, Z1
+	VPMADD52LUQ  Z3, Z7, Z0
+	VPMADD52HUQ  Z3, Z6, Z1
+	VPMADD52LUQ  Z4, Z6, Z0
+	VPMADD52HUQ  Z4, Z5, Z1
+	VPADDQ       Z1, Z0, Z0
+	VPADDQ       Z0, Z0, Z0
+	VPMADD52LUQ  Z5, Z5, Z0
+	VMOVDQU64    Z0, 640(SI)
+	VPXORQ       Z0, Z0, Z0
+	VPXORQ       Z1, Z1, Z1
+	VPMADD52HUQ  Z3, Z7, Z1
+	VPMADD52LUQ  Z4, Z7, Z0
+	VPMADD52HUQ  Z4, Z6, Z1
+	VPMADD52LUQ  Z5, Z6, Z0
+	VPADDQ       Z1, Z0, Z0
+	VPADDQ       Z0, Z0, Z0
+	VPMADD52HUQ  Z5, Z5, Z0
+	VMOVDQU64    Z0, 704(SI)
+	VPXORQ       Z0, Z0, Z0
+	VPXORQ       Z1, Z1, Z1
+	VPMADD52HUQ  Z4, Z7, Z1
+	VPMADD52LUQ  Z5, Z7, Z0
+	VPMADD52HUQ  Z5, Z6, Z1
+	VPADDQ       Z1, Z0, Z0
+	VPADDQ       Z0, Z0, Z0
+	VPMADD52LUQ  Z6, Z6, Z0
+	VMOVDQU64    Z0, 768(SI)
+	VPXORQ       Z0, Z0, Z0
+	VPXORQ       Z1, Z1, Z1
+	VPMADD52HUQ  Z5, Z7, Z1
+	VPMADD52LUQ  Z6, Z7, Z0
+	VPADDQ       Z1, Z0, Z0
+	VPADDQ       Z0, Z0, Z0
+	VPMADD52HUQ  Z6, Z6, Z0
+	VMOVDQU64    Z0, 832(SI)
+	VPXORQ       Z0, Z0, Z0
+	VPXORQ       Z1, Z1, Z1
+	VPMADD52HUQ  Z6, Z7, Z1
+	VPADDQ       Z1, Z0, Z0
+	VPADDQ       Z0, Z0, Z0
+	VPMADD52LUQ  Z7, Z7, Z0
+	VMOVDQU64    Z0, 896(SI)
+	VPXORQ       Z0, Z0, Z0
+	VPXORQ       Z1, Z1, Z1
+	VPADDQ       Z1, Z0, Z0
+	VPADDQ       Z0, Z0, Z0
+	VPMADD52HUQ  Z7, Z7, Z0
+	VMOVDQU64    Z0, 960(SI)
+	VMOVDQU64    (SI), Z0
+	VMOVDQU64    64(SI), Z1
+	VMOVDQU64    128(SI), Z2
+	VMOVDQU64    192(SI), Z3
+	VMOVDQU64    256(SI), Z4
+	VMOVDQU64    320(SI), Z5
+	VMOVDQU64    384(SI), Z6
+	VMOVDQU64    448(SI), Z7
 	VPBROADCASTQ p377Times1<>+0(SB), Z8
 	VPBROADCASTQ p377Times1<>+8(SB), Z9
 	VPBROADCASTQ p377Times1<>+16(SB), Z10
@@ -1283,71 +1443,38 @@ round8:
 	VPBROADCASTQ p377Times1<>+40(SB), Z13
 	VPBROADCASTQ p377Times1<>+48(SB), Z14
 	VPBROADCASTQ p377Times1<>+56(SB), Z15
-	VMOVDQU64    2048(SI), Z16
-	VMOVDQU64    2112(SI), Z17
-	VMOVDQU64    2176(SI), Z18
-	VMOVDQU64    2240(SI), Z19
-	VMOVDQU64    2304(SI), Z20
-	VMOVDQU64    2368(SI), Z21
-	VMOVDQU64    2432(SI), Z22
-	VMOVDQU64    2496(SI), Z23
 	MOVQ         $-512, CX
 
 round9:
-	VMOVDQU64        2560(SI)(CX*1), Z24
-	VPXORQ           Z25, Z25, Z25
-	VPMADD52LUQ      Z24, Z16, Z25
-	VPADDQ           Z0, Z25, Z25
-	VPXORQ           Z0, Z0, Z0
-	VPMADD52HUQ      Z24, Z16, Z0
-	VPMADD52LUQ      Z24, Z17, Z0
-	VPADDQ           Z1, Z0, Z0
-	VPXORQ           Z1, Z1, Z1
-	VPMADD52HUQ      Z24, Z17, Z1
-	VPMADD52LUQ      Z24, Z18, Z1
-	VPADDQ           Z2, Z1, Z1
-	VPXORQ           Z2, Z2, Z2
-	VPMADD52HUQ      Z24, Z18, Z2
-	VPMADD52LUQ      Z24, Z19, Z2
-	VPADDQ           Z3, Z2, Z2
-	VPXORQ           Z3, Z3, Z3
-	VPMADD52HUQ      Z24, Z19, Z3
-	VPMADD52LUQ      Z24, Z20, Z3
-	VPADDQ           Z4, Z3, Z3
-	VPXORQ           Z4, Z4, Z4
-	VPMADD52HUQ      Z24, Z20, Z4
-	VPMADD52LUQ      Z24, Z21, Z4
-	VPADDQ           Z5, Z4, Z4
-	VPXORQ           Z5, Z5, Z5
-	VPMADD52HUQ      Z24, Z21, Z5
-	VPMADD52LUQ      Z24, Z22, Z5
-	VPADDQ           Z6, Z5, Z5
-	VPXORQ           Z6, Z6, Z6
-	VPMADD52HUQ      Z24, Z22, Z6
-	VPMADD52LUQ      Z24, Z23, Z6
-	VPADDQ           Z7, Z6, Z6
-	VPXORQ           Z7, Z7, Z7
-	VPMADD52HUQ      Z24, Z23, Z7
-	VPXORQ           Z24, Z24, Z24
-	VPMADD52LUQ.BCST word8bfffffffffff<>+0(SB), Z25, Z24
-	VPADDQ.BCST      wordfffffffffffff<>+0(SB), Z25, Z25
-	VPSRLQ           $0x34, Z25, Z25
-	VPADDQ           Z25, Z0, Z0
-	VPMADD52HUQ      Z24, Z8, Z0
-	VPMADD52LUQ      Z24, Z9, Z0
-	VPMADD52HUQ      Z24, Z9, Z1
-	VPMADD52LUQ      Z24, Z10, Z1
-	VPMADD52HUQ      Z24, Z10, Z2
-	VPMADD52LUQ      Z24, Z11, Z2
-	VPMADD52HUQ      Z24, Z11, Z3
-	VPMADD52LUQ      Z24, Z12, Z3
-	VPMADD52HUQ      Z24, Z12, Z4
-	VPMADD52LUQ      Z24, Z13, Z4
-	VPMADD52HUQ      Z24, Z13, Z5
-	VPMADD52LUQ      Z24, Z14, Z5
-	VPMADD52HUQ      Z24, Z14, Z6
-	VPMADD52LUQ      Z24, Z15, Z6
-	VPMADD52HUQ      Z24, Z15, Z7
+	VMOVDQA64        Z0, Z16
+	VMOVDQA64        Z1, Z0
+	VMOVDQA64        Z2, Z1
+	VMOVDQA64        Z3, Z2
+	VMOVDQA64        Z4, Z3
+	VMOVDQA64        Z5, Z4
+	VMOVDQA64        Z6, Z5
+	VMOVDQA64        Z7, Z6
+	VMOVDQU64        1024(SI)(CX*1), Z7
+	VPXORQ           Z17, Z17, Z17
+	VPMADD52LUQ.BCST word8bfffffffffff<>+0(SB), Z16, Z17
+	VPADDQ.BCST      wordfffffffffffff<>+0(SB), Z16, Z16
+	VPSRLQ           $0x34, Z16, Z16
+	VPADDQ           Z16, Z0, Z0
+	VPMADD52HUQ      Z17, Z8, Z0
+	VPMADD52LUQ      Z17, Z9, Z0
+	VPMADD52HUQ      Z17, Z9, Z1
+	VPMADD52LUQ      Z17, Z10, Z1
+	VPMADD52HUQ      Z17, Z10, Z2
+	VPMADD52LUQ      Z17, Z11, Z2
+	VPMADD52HUQ      Z17, Z11, Z3
+	VPMADD52LUQ      Z17, Z12, Z3
+	VPMADD52HUQ      Z17, Z12, Z4
+	VPMADD52LUQ      Z17, Z13, Z4
+	VPMADD52HUQ      Z17, Z13, Z5
+	VPMADD52LUQ      Z17, Z14, Z5
+	VPMADD52HUQ      Z17, Z14, Z6
+	VPMADD52LUQ      Z17, Z15, Z6
+	VPMADD52HUQ      Z17, Z15, Z7
 	ADDQ             $0x40, CX
 	JNZ              round9
 	VPSUBQ           (DI), Z0, Z0
@@ -1597,29 +1724,29 @@ canonical10:
 	VPADDQ        Z9, Z7, Z7
 	VPANDQ        Z8, Z6, Z6
 	VPBROADCASTQ  wordfffffffffffff<>+0(SB), Z8
-	VPSLLQ        $0x10, Z7, Z7
-	VPSRLQ        $0x24, Z6, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z7
-	VPSLLQ        $0x10, Z6, Z6
-	VPSRLQ        $0x24, Z5, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z6
-	VPSLLQ        $0x10, Z5, Z5
-	VPSRLQ        $0x24, Z4, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z5
-	VPSLLQ        $0x10, Z4, Z4
-	VPSRLQ        $0x24, Z3, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z4
-	VPSLLQ        $0x10, Z3, Z3
-	VPSRLQ        $0x24, Z2, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z3
-	VPSLLQ        $0x10, Z2, Z2
-	VPSRLQ        $0x24, Z1, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z2
-	VPSLLQ        $0x10, Z1, Z1
 	VPSRLQ        $0x24, Z0, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z1
 	VPSLLQ        $0x10, Z0, Z0
 	VPANDQ        Z8, Z0, Z0
+	VPSRLQ        $0x24, Z1, Z10
+	VPSLLQ        $0x10, Z1, Z1
+	VPTERNLOGQ    $0xec, Z8, Z9, Z1
+	VPSRLQ        $0x24, Z2, Z9
+	VPSLLQ        $0x10, Z2, Z2
+	VPTERNLOGQ    $0xec, Z8, Z10, Z2
+	VPSRLQ        $0x24, Z3, Z10
+	VPSLLQ        $0x10, Z3, Z3
+	VPTERNLOGQ    $0xec, Z8, Z9, Z3
+	VPSRLQ        $0x24, Z4, Z9
+	VPSLLQ        $0x10, Z4, Z4
+	VPTERNLOGQ    $0xec, Z8, Z10, Z4
+	VPSRLQ        $0x24, Z5, Z10
+	VPSLLQ        $0x10, Z5, Z5
+	VPTERNLOGQ    $0xec, Z8, Z9, Z5
+	VPSRLQ        $0x24, Z6, Z9
+	VPSLLQ        $0x10, Z6, Z6
+	VPTERNLOGQ    $0xec, Z8, Z10, Z6
+	VPSLLQ        $0x10, Z7, Z7
+	VPTERNLOGQ    $0xec, Z8, Z9, Z7
 	VMOVDQU64     Z0, 2560(SI)
 	VMOVDQU64     Z1, 2624(SI)
 	VMOVDQU64     Z2, 2688(SI)
@@ -2840,6 +2967,12 @@ round14:
 	VPMADD52HUQ      Z24, Z14, Z6
 	VPMADD52LUQ      Z24, Z15, Z6
 	VPMADD52HUQ      Z24, Z15, Z7
+	MOVQ             DX, R8
+	SARQ             $0x01, R8
+	MOVQ             776(BX)(R8*1), R8
+	PREFETCHT0       (R8)
+	PREFETCHT0       64(R8)
+	PREFETCHT0       128(R8)
 	ADDQ             $0x40, DX
 	JNZ              round14
 	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z8
@@ -3004,14 +3137,14 @@ round15:
 	VPSRAQ           $0x34, Z6, Z9
 	VPADDQ           Z9, Z7, Z7
 	VPANDQ           Z8, Z6, Z6
-	VMOVDQU64        Z0, 3584(SI)
-	VMOVDQU64        Z1, 3648(SI)
-	VMOVDQU64        Z2, 3712(SI)
-	VMOVDQU64        Z3, 3776(SI)
-	VMOVDQU64        Z4, 3840(SI)
-	VMOVDQU64        Z5, 3904(SI)
-	VMOVDQU64        Z6, 3968(SI)
-	VMOVDQU64        Z7, 4032(SI)
+	VMOVDQU64        Z0, 3584(DI)
+	VMOVDQU64        Z1, 3648(DI)
+	VMOVDQU64        Z2, 3712(DI)
+	VMOVDQU64        Z3, 3776(DI)
+	VMOVDQU64        Z4, 3840(DI)
+	VMOVDQU64        Z5, 3904(DI)
+	VMOVDQU64        Z6, 3968(DI)
+	VMOVDQU64        Z7, 4032(DI)
 
 	// Multiply.
 	VPXORQ       Z0, Z0, Z0
@@ -3144,248 +3277,6 @@ round16:
 	VPSRAQ           $0x34, Z6, Z9
 	VPADDQ           Z9, Z7, Z7
 	VPANDQ           Z8, Z6, Z6
-	VMOVDQU64        Z0, 4096(SI)
-	VMOVDQU64        Z1, 4160(SI)
-	VMOVDQU64        Z2, 4224(SI)
-	VMOVDQU64        Z3, 4288(SI)
-	VMOVDQU64        Z4, 4352(SI)
-	VMOVDQU64        Z5, 4416(SI)
-	VMOVDQU64        Z6, 4480(SI)
-	VMOVDQU64        Z7, 4544(SI)
-
-	// Multiply.
-	VPXORQ       Z0, Z0, Z0
-	VPXORQ       Z1, Z1, Z1
-	VPXORQ       Z2, Z2, Z2
-	VPXORQ       Z3, Z3, Z3
-	VPXORQ       Z4, Z4, Z4
-	VPXORQ       Z5, Z5, Z5
-	VPXORQ       Z6, Z6, Z6
-	VPXORQ       Z7, Z7, Z7
-	VPBROADCASTQ p377Times1<>+0(SB), Z8
-	VPBROADCASTQ p377Times1<>+8(SB), Z9
-	VPBROADCASTQ p377Times1<>+16(SB), Z10
-	VPBROADCASTQ p377Times1<>+24(SB), Z11
-	VPBROADCASTQ p377Times1<>+32(SB), Z12
-	VPBROADCASTQ p377Times1<>+40(SB), Z13
-	VPBROADCASTQ p377Times1<>+48(SB), Z14
-	VPBROADCASTQ p377Times1<>+56(SB), Z15
-	VMOVDQU64    3584(SI), Z16
-	VMOVDQU64    3648(SI), Z17
-	VMOVDQU64    3712(SI), Z18
-	VMOVDQU64    3776(SI), Z19
-	VMOVDQU64    3840(SI), Z20
-	VMOVDQU64    3904(SI), Z21
-	VMOVDQU64    3968(SI), Z22
-	VMOVDQU64    4032(SI), Z23
-	MOVQ         $-512, DX
-
-round17:
-	VMOVDQU64        1536(SI)(DX*1), Z24
-	VPXORQ           Z25, Z25, Z25
-	VPMADD52LUQ      Z24, Z16, Z25
-	VPADDQ           Z0, Z25, Z25
-	VPXORQ           Z0, Z0, Z0
-	VPMADD52HUQ      Z24, Z16, Z0
-	VPMADD52LUQ      Z24, Z17, Z0
-	VPADDQ           Z1, Z0, Z0
-	VPXORQ           Z1, Z1, Z1
-	VPMADD52HUQ      Z24, Z17, Z1
-	VPMADD52LUQ      Z24, Z18, Z1
-	VPADDQ           Z2, Z1, Z1
-	VPXORQ           Z2, Z2, Z2
-	VPMADD52HUQ      Z24, Z18, Z2
-	VPMADD52LUQ      Z24, Z19, Z2
-	VPADDQ           Z3, Z2, Z2
-	VPXORQ           Z3, Z3, Z3
-	VPMADD52HUQ      Z24, Z19, Z3
-	VPMADD52LUQ      Z24, Z20, Z3
-	VPADDQ           Z4, Z3, Z3
-	VPXORQ           Z4, Z4, Z4
-	VPMADD52HUQ      Z24, Z20, Z4
-	VPMADD52LUQ      Z24, Z21, Z4
-	VPADDQ           Z5, Z4, Z4
-	VPXORQ           Z5, Z5, Z5
-	VPMADD52HUQ      Z24, Z21, Z5
-	VPMADD52LUQ      Z24, Z22, Z5
-	VPADDQ           Z6, Z5, Z5
-	VPXORQ           Z6, Z6, Z6
-	VPMADD52HUQ      Z24, Z22, Z6
-	VPMADD52LUQ      Z24, Z23, Z6
-	VPADDQ           Z7, Z6, Z6
-	VPXORQ           Z7, Z7, Z7
-	VPMADD52HUQ      Z24, Z23, Z7
-	VPXORQ           Z24, Z24, Z24
-	VPMADD52LUQ.BCST word8bfffffffffff<>+0(SB), Z25, Z24
-	VPADDQ.BCST      wordfffffffffffff<>+0(SB), Z25, Z25
-	VPSRLQ           $0x34, Z25, Z25
-	VPADDQ           Z25, Z0, Z0
-	VPMADD52HUQ      Z24, Z8, Z0
-	VPMADD52LUQ      Z24, Z9, Z0
-	VPMADD52HUQ      Z24, Z9, Z1
-	VPMADD52LUQ      Z24, Z10, Z1
-	VPMADD52HUQ      Z24, Z10, Z2
-	VPMADD52LUQ      Z24, Z11, Z2
-	VPMADD52HUQ      Z24, Z11, Z3
-	VPMADD52LUQ      Z24, Z12, Z3
-	VPMADD52HUQ      Z24, Z12, Z4
-	VPMADD52LUQ      Z24, Z13, Z4
-	VPMADD52HUQ      Z24, Z13, Z5
-	VPMADD52LUQ      Z24, Z14, Z5
-	VPMADD52HUQ      Z24, Z14, Z6
-	VPMADD52LUQ      Z24, Z15, Z6
-	VPMADD52HUQ      Z24, Z15, Z7
-	MOVQ             DX, R8
-	SARQ             $0x01, R8
-	MOVQ             776(BX)(R8*1), R8
-	PREFETCHT0       (R8)
-	PREFETCHT0       64(R8)
-	PREFETCHT0       128(R8)
-	ADDQ             $0x40, DX
-	JNZ              round17
-	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z8
-	VPSRAQ           $0x34, Z0, Z9
-	VPADDQ           Z9, Z1, Z1
-	VPANDQ           Z8, Z0, Z0
-	VPSRAQ           $0x34, Z1, Z9
-	VPADDQ           Z9, Z2, Z2
-	VPANDQ           Z8, Z1, Z1
-	VPSRAQ           $0x34, Z2, Z9
-	VPADDQ           Z9, Z3, Z3
-	VPANDQ           Z8, Z2, Z2
-	VPSRAQ           $0x34, Z3, Z9
-	VPADDQ           Z9, Z4, Z4
-	VPANDQ           Z8, Z3, Z3
-	VPSRAQ           $0x34, Z4, Z9
-	VPADDQ           Z9, Z5, Z5
-	VPANDQ           Z8, Z4, Z4
-	VPSRAQ           $0x34, Z5, Z9
-	VPADDQ           Z9, Z6, Z6
-	VPANDQ           Z8, Z5, Z5
-	VPSRAQ           $0x34, Z6, Z9
-	VPADDQ           Z9, Z7, Z7
-	VPANDQ           Z8, Z6, Z6
-	VMOVDQU64        Z0, 3584(DI)
-	VMOVDQU64        Z1, 3648(DI)
-	VMOVDQU64        Z2, 3712(DI)
-	VMOVDQU64        Z3, 3776(DI)
-	VMOVDQU64        Z4, 3840(DI)
-	VMOVDQU64        Z5, 3904(DI)
-	VMOVDQU64        Z6, 3968(DI)
-	VMOVDQU64        Z7, 4032(DI)
-
-	// Multiply.
-	VPXORQ       Z0, Z0, Z0
-	VPXORQ       Z1, Z1, Z1
-	VPXORQ       Z2, Z2, Z2
-	VPXORQ       Z3, Z3, Z3
-	VPXORQ       Z4, Z4, Z4
-	VPXORQ       Z5, Z5, Z5
-	VPXORQ       Z6, Z6, Z6
-	VPXORQ       Z7, Z7, Z7
-	VPBROADCASTQ p377Times1<>+0(SB), Z8
-	VPBROADCASTQ p377Times1<>+8(SB), Z9
-	VPBROADCASTQ p377Times1<>+16(SB), Z10
-	VPBROADCASTQ p377Times1<>+24(SB), Z11
-	VPBROADCASTQ p377Times1<>+32(SB), Z12
-	VPBROADCASTQ p377Times1<>+40(SB), Z13
-	VPBROADCASTQ p377Times1<>+48(SB), Z14
-	VPBROADCASTQ p377Times1<>+56(SB), Z15
-	VMOVDQU64    4096(SI), Z16
-	VMOVDQU64    4160(SI), Z17
-	VMOVDQU64    4224(SI), Z18
-	VMOVDQU64    4288(SI), Z19
-	VMOVDQU64    4352(SI), Z20
-	VMOVDQU64    4416(SI), Z21
-	VMOVDQU64    4480(SI), Z22
-	VMOVDQU64    4544(SI), Z23
-	MOVQ         $-512, DX
-
-round18:
-	VMOVDQU64        1536(SI)(DX*1), Z24
-	VPXORQ           Z25, Z25, Z25
-	VPMADD52LUQ      Z24, Z16, Z25
-	VPADDQ           Z0, Z25, Z25
-	VPXORQ           Z0, Z0, Z0
-	VPMADD52HUQ      Z24, Z16, Z0
-	VPMADD52LUQ      Z24, Z17, Z0
-	VPADDQ           Z1, Z0, Z0
-	VPXORQ           Z1, Z1, Z1
-	VPMADD52HUQ      Z24, Z17, Z1
-	VPMADD52LUQ      Z24, Z18, Z1
-	VPADDQ           Z2, Z1, Z1
-	VPXORQ           Z2, Z2, Z2
-	VPMADD52HUQ      Z24, Z18, Z2
-	VPMADD52LUQ      Z24, Z19, Z2
-	VPADDQ           Z3, Z2, Z2
-	VPXORQ           Z3, Z3, Z3
-	VPMADD52HUQ      Z24, Z19, Z3
-	VPMADD52LUQ      Z24, Z20, Z3
-	VPADDQ           Z4, Z3, Z3
-	VPXORQ           Z4, Z4, Z4
-	VPMADD52HUQ      Z24, Z20, Z4
-	VPMADD52LUQ      Z24, Z21, Z4
-	VPADDQ           Z5, Z4, Z4
-	VPXORQ           Z5, Z5, Z5
-	VPMADD52HUQ      Z24, Z21, Z5
-	VPMADD52LUQ      Z24, Z22, Z5
-	VPADDQ           Z6, Z5, Z5
-	VPXORQ           Z6, Z6, Z6
-	VPMADD52HUQ      Z24, Z22, Z6
-	VPMADD52LUQ      Z24, Z23, Z6
-	VPADDQ           Z7, Z6, Z6
-	VPXORQ           Z7, Z7, Z7
-	VPMADD52HUQ      Z24, Z23, Z7
-	VPXORQ           Z24, Z24, Z24
-	VPMADD52LUQ.BCST word8bfffffffffff<>+0(SB), Z25, Z24
-	VPADDQ.BCST      wordfffffffffffff<>+0(SB), Z25, Z25
-	VPSRLQ           $0x34, Z25, Z25
-	VPADDQ           Z25, Z0, Z0
-	VPMADD52HUQ      Z24, Z8, Z0
-	VPMADD52LUQ      Z24, Z9, Z0
-	VPMADD52HUQ      Z24, Z9, Z1
-	VPMADD52LUQ      Z24, Z10, Z1
-	VPMADD52HUQ      Z24, Z10, Z2
-	VPMADD52LUQ      Z24, Z11, Z2
-	VPMADD52HUQ      Z24, Z11, Z3
-	VPMADD52LUQ      Z24, Z12, Z3
-	VPMADD52HUQ      Z24, Z12, Z4
-	VPMADD52LUQ      Z24, Z13, Z4
-	VPMADD52HUQ      Z24, Z13, Z5
-	VPMADD52LUQ      Z24, Z14, Z5
-	VPMADD52HUQ      Z24, Z14, Z6
-	VPMADD52LUQ      Z24, Z15, Z6
-	VPMADD52HUQ      Z24, Z15, Z7
-	MOVQ             DX, R8
-	SARQ             $0x01, R8
-	MOVQ             776(BX)(R8*1), R8
-	PREFETCHT0       (R8)
-	PREFETCHT0       64(R8)
-	PREFETCHT0       128(R8)
-	ADDQ             $0x40, DX
-	JNZ              round18
-	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z8
-	VPSRAQ           $0x34, Z0, Z9
-	VPADDQ           Z9, Z1, Z1
-	VPANDQ           Z8, Z0, Z0
-	VPSRAQ           $0x34, Z1, Z9
-	VPADDQ           Z9, Z2, Z2
-	VPANDQ           Z8, Z1, Z1
-	VPSRAQ           $0x34, Z2, Z9
-	VPADDQ           Z9, Z3, Z3
-	VPANDQ           Z8, Z2, Z2
-	VPSRAQ           $0x34, Z3, Z9
-	VPADDQ           Z9, Z4, Z4
-	VPANDQ           Z8, Z3, Z3
-	VPSRAQ           $0x34, Z4, Z9
-	VPADDQ           Z9, Z5, Z5
-	VPANDQ           Z8, Z4, Z4
-	VPSRAQ           $0x34, Z5, Z9
-	VPADDQ           Z9, Z6, Z6
-	VPANDQ           Z8, Z5, Z5
-	VPSRAQ           $0x34, Z6, Z9
-	VPADDQ           Z9, Z7, Z7
-	VPANDQ           Z8, Z6, Z6
 	VMOVDQU64        Z0, 4096(DI)
 	VMOVDQU64        Z1, 4160(DI)
 	VMOVDQU64        Z2, 4224(DI)
@@ -3394,6 +3285,22 @@ round18:
 	VMOVDQU64        Z5, 4416(DI)
 	VMOVDQU64        Z6, 4480(DI)
 	VMOVDQU64        Z7, 4544(DI)
+	VMOVDQU64        1024(SI), Z0
+	VMOVDQU64        1088(SI), Z1
+	VMOVDQU64        1152(SI), Z2
+	VMOVDQU64        1216(SI), Z3
+	VMOVDQU64        1280(SI), Z4
+	VMOVDQU64        1344(SI), Z5
+	VMOVDQU64        1408(SI), Z6
+	VMOVDQU64        1472(SI), Z7
+	VMOVDQU64        Z0, 4608(DI)
+	VMOVDQU64        Z1, 4672(DI)
+	VMOVDQU64        Z2, 4736(DI)
+	VMOVDQU64        Z3, 4800(DI)
+	VMOVDQU64        Z4, 4864(DI)
+	VMOVDQU64        Z5, 4928(DI)
+	VMOVDQU64        Z6, 4992(DI)
+	VMOVDQU64        Z7, 5056(DI)
 
 	// Multiply.
 	VPXORQ       Z0, Z0, Z0
@@ -3422,7 +3329,7 @@ round18:
 	VMOVDQU64    3520(DI), Z23
 	MOVQ         $-512, DX
 
-round19:
+round17:
 	VMOVDQU64        1536(SI)(DX*1), Z24
 	VPXORQ           Z25, Z25, Z25
 	VPMADD52LUQ      Z24, Z16, Z25
@@ -3483,7 +3390,6 @@ round19:
 	PREFETCHT0       (R8)
 	PREFETCHT0       64(R8)
 	PREFETCHT0       128(R8)
-	PREFETCHT0       5120(DI)(DX*1)
 	PREFETCHT0       5632(DI)(DX*1)
 	PREFETCHT0       6144(DI)(DX*1)
 	PREFETCHT0       6656(DI)(DX*1)
@@ -3492,8 +3398,10 @@ round19:
 	PREFETCHT0       8192(DI)(DX*1)
 	PREFETCHT0       8704(DI)(DX*1)
 	PREFETCHT0       9216(DI)(DX*1)
+	PREFETCHT0       9728(DI)(DX*1)
+	PREFETCHT0       10240(DI)(DX*1)
 	ADDQ             $0x40, DX
-	JNZ              round19
+	JNZ              round17
 	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z8
 	VPSRAQ           $0x34, Z0, Z9
 	VPADDQ           Z9, Z1, Z1
@@ -3525,7 +3433,7 @@ round19:
 	VMOVDQU64        Z6, 1408(SI)
 	VMOVDQU64        Z7, 1472(SI)
 	ADDQ             $+256, BX
-	ADDQ             $+4608, DI
+	ADDQ             $+5120, DI
 	INCQ             CX
 	DECQ             AX
 	JNZ              loop13
@@ -3588,7 +3496,7 @@ round19:
 	// The estimate falls short only near a multiple of p, which is rare.
 	VPCMPQ.BCST  $0x05, word1ae3<>+0(SB), Z7, K1
 	KORTESTB     K1, K1
-	JZ           canonical20
+	JZ           canonical18
 	VPXORQ       Z8, Z8, Z8
 	VPADDQ       Z0, Z8, Z8
 	VPSUBQ.BCST  p377Times1<>+0(SB), Z8, Z8
@@ -3646,7 +3554,7 @@ round19:
 	VPADDQ       Z9, Z7, Z7
 	VPANDQ       Z8, Z6, Z6
 
-canonical20:
+canonical18:
 	// Scatter.
 	VPSRLQ        $0x00, Z0, Z0
 	VPSLLQ        $0x34, Z1, Z8
@@ -3814,6 +3722,122 @@ TEXT ·intersectFp377SquaredIFMA(SB), NOSPLIT, $0-40
 	VMOVDQU64    1472(SI), Z23
 	MOVQ         $-512, CX
 
+round19:
+	VMOVDQU64        2048(SI)(CX*1), Z24
+	VPXORQ           Z25, Z25, Z25
+	VPMADD52LUQ      Z24, Z16, Z25
+	VPADDQ           Z0, Z25, Z25
+	VPXORQ           Z0, Z0, Z0
+	VPMADD52HUQ      Z24, Z16, Z0
+	VPMADD52LUQ      Z24, Z17, Z0
+	VPADDQ           Z1, Z0, Z0
+	VPXORQ           Z1, Z1, Z1
+	VPMADD52HUQ      Z24, Z17, Z1
+	VPMADD52LUQ      Z24, Z18, Z1
+	VPADDQ           Z2, Z1, Z1
+	VPXORQ           Z2, Z2, Z2
+	VPMADD52HUQ      Z24, Z18, Z2
+	VPMADD52LUQ      Z24, Z19, Z2
+	VPADDQ           Z3, Z2, Z2
+	VPXORQ           Z3, Z3, Z3
+	VPMADD52HUQ      Z24, Z19, Z3
+	VPMADD52LUQ      Z24, Z20, Z3
+	VPADDQ           Z4, Z3, Z3
+	VPXORQ           Z4, Z4, Z4
+	VPMADD52HUQ      Z24, Z20, Z4
+	VPMADD52LUQ      Z24, Z21, Z4
+	VPADDQ           Z5, Z4, Z4
+	VPXORQ           Z5, Z5, Z5
+	VPMADD52HUQ      Z24, Z21, Z5
+	VPMADD52LUQ      Z24, Z22, Z5
+	VPADDQ           Z6, Z5, Z5
+	VPXORQ           Z6, Z6, Z6
+	VPMADD52HUQ      Z24, Z22, Z6
+	VPMADD52LUQ      Z24, Z23, Z6
+	VPADDQ           Z7, Z6, Z6
+	VPXORQ           Z7, Z7, Z7
+	VPMADD52HUQ      Z24, Z23, Z7
+	VPXORQ           Z24, Z24, Z24
+	VPMADD52LUQ.BCST word8bfffffffffff<>+0(SB), Z25, Z24
+	VPADDQ.BCST      wordfffffffffffff<>+0(SB), Z25, Z25
+	VPSRLQ           $0x34, Z25, Z25
+	VPADDQ           Z25, Z0, Z0
+	VPMADD52HUQ      Z24, Z8, Z0
+	VPMADD52LUQ      Z24, Z9, Z0
+	VPMADD52HUQ      Z24, Z9, Z1
+	VPMADD52LUQ      Z24, Z10, Z1
+	VPMADD52HUQ      Z24, Z10, Z2
+	VPMADD52LUQ      Z24, Z11, Z2
+	VPMADD52HUQ      Z24, Z11, Z3
+	VPMADD52LUQ      Z24, Z12, Z3
+	VPMADD52HUQ      Z24, Z12, Z4
+	VPMADD52LUQ      Z24, Z13, Z4
+	VPMADD52HUQ      Z24, Z13, Z5
+	VPMADD52LUQ      Z24, Z14, Z5
+	VPMADD52HUQ      Z24, Z14, Z6
+	VPMADD52LUQ      Z24, Z15, Z6
+	VPMADD52HUQ      Z24, Z15, Z7
+	ADDQ             $0x40, CX
+	JNZ              round19
+	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z8
+	VPSRAQ           $0x34, Z0, Z9
+	VPADDQ           Z9, Z1, Z1
+	VPANDQ           Z8, Z0, Z0
+	VPSRAQ           $0x34, Z1, Z9
+	VPADDQ           Z9, Z2, Z2
+	VPANDQ           Z8, Z1, Z1
+	VPSRAQ           $0x34, Z2, Z9
+	VPADDQ           Z9, Z3, Z3
+	VPANDQ           Z8, Z2, Z2
+	VPSRAQ           $0x34, Z3, Z9
+	VPADDQ           Z9, Z4, Z4
+	VPANDQ           Z8, Z3, Z3
+	VPSRAQ           $0x34, Z4, Z9
+	VPADDQ           Z9, Z5, Z5
+	VPANDQ           Z8, Z4, Z4
+	VPSRAQ           $0x34, Z5, Z9
+	VPADDQ           Z9, Z6, Z6
+	VPANDQ           Z8, Z5, Z5
+	VPSRAQ           $0x34, Z6, Z9
+	VPADDQ           Z9, Z7, Z7
+	VPANDQ           Z8, Z6, Z6
+	VMOVDQU64        Z0, 1536(SI)
+	VMOVDQU64        Z1, 1600(SI)
+	VMOVDQU64        Z2, 1664(SI)
+	VMOVDQU64        Z3, 1728(SI)
+	VMOVDQU64        Z4, 1792(SI)
+	VMOVDQU64        Z5, 1856(SI)
+	VMOVDQU64        Z6, 1920(SI)
+	VMOVDQU64        Z7, 1984(SI)
+
+loop20:
+	// Multiply.
+	VPXORQ       Z0, Z0, Z0
+	VPXORQ       Z1, Z1, Z1
+	VPXORQ       Z2, Z2, Z2
+	VPXORQ       Z3, Z3, Z3
+	VPXORQ       Z4, Z4, Z4
+	VPXORQ       Z5, Z5, Z5
+	VPXORQ       Z6, Z6, Z6
+	VPXORQ       Z7, Z7, Z7
+	VPBROADCASTQ p377Times1<>+0(SB), Z8
+	VPBROADCASTQ p377Times1<>+8(SB), Z9
+	VPBROADCASTQ p377Times1<>+16(SB), Z10
+	VPBROADCASTQ p377Times1<>+24(SB), Z11
+	VPBROADCASTQ p377Times1<>+32(SB), Z12
+	VPBROADCASTQ p377Times1<>+40(SB), Z13
+	VPBROADCASTQ p377Times1<>+48(SB), Z14
+	VPBROADCASTQ p377Times1<>+56(SB), Z15
+	VMOVDQU64    4608(DI), Z16
+	VMOVDQU64    4672(DI), Z17
+	VMOVDQU64    4736(DI), Z18
+	VMOVDQU64    4800(DI), Z19
+	VMOVDQU64    4864(DI), Z20
+	VMOVDQU64    4928(DI), Z21
+	VMOVDQU64    4992(DI), Z22
+	VMOVDQU64    5056(DI), Z23
+	MOVQ         $-512, CX
+
 round21:
 	VMOVDQU64        2048(SI)(CX*1), Z24
 	VPXORQ           Z25, Z25, Z25
@@ -3893,16 +3917,15 @@ round21:
 	VPSRAQ           $0x34, Z6, Z9
 	VPADDQ           Z9, Z7, Z7
 	VPANDQ           Z8, Z6, Z6
-	VMOVDQU64        Z0, 1536(SI)
-	VMOVDQU64        Z1, 1600(SI)
-	VMOVDQU64        Z2, 1664(SI)
-	VMOVDQU64        Z3, 1728(SI)
-	VMOVDQU64        Z4, 1792(SI)
-	VMOVDQU64        Z5, 1856(SI)
-	VMOVDQU64        Z6, 1920(SI)
-	VMOVDQU64        Z7, 1984(SI)
+	VMOVDQU64        Z0, 2048(SI)
+	VMOVDQU64        Z1, 2112(SI)
+	VMOVDQU64        Z2, 2176(SI)
+	VMOVDQU64        Z3, 2240(SI)
+	VMOVDQU64        Z4, 2304(SI)
+	VMOVDQU64        Z5, 2368(SI)
+	VMOVDQU64        Z6, 2432(SI)
+	VMOVDQU64        Z7, 2496(SI)
 
-loop22:
 	// Multiply.
 	VPXORQ       Z0, Z0, Z0
 	VPXORQ       Z1, Z1, Z1
@@ -3930,8 +3953,129 @@ loop22:
 	VMOVDQU64    4032(DI), Z23
 	MOVQ         $-512, CX
 
+round22:
+	VMOVDQU64        2560(SI)(CX*1), Z24
+	VPXORQ           Z25, Z25, Z25
+	VPMADD52LUQ      Z24, Z16, Z25
+	VPADDQ           Z0, Z25, Z25
+	VPXORQ           Z0, Z0, Z0
+	VPMADD52HUQ      Z24, Z16, Z0
+	VPMADD52LUQ      Z24, Z17, Z0
+	VPADDQ           Z1, Z0, Z0
+	VPXORQ           Z1, Z1, Z1
+	VPMADD52HUQ      Z24, Z17, Z1
+	VPMADD52LUQ      Z24, Z18, Z1
+	VPADDQ           Z2, Z1, Z1
+	VPXORQ           Z2, Z2, Z2
+	VPMADD52HUQ      Z24, Z18, Z2
+	VPMADD52LUQ      Z24, Z19, Z2
+	VPADDQ           Z3, Z2, Z2
+	VPXORQ           Z3, Z3, Z3
+	VPMADD52HUQ      Z24, Z19, Z3
+	VPMADD52LUQ      Z24, Z20, Z3
+	VPADDQ           Z4, Z3, Z3
+	VPXORQ           Z4, Z4, Z4
+	VPMADD52HUQ      Z24, Z20, Z4
+	VPMADD52LUQ      Z24, Z21, Z4
+	VPADDQ           Z5, Z4, Z4
+	VPXORQ           Z5, Z5, Z5
+	VPMADD52HUQ      Z24, Z21, Z5
+	VPMADD52LUQ      Z24, Z22, Z5
+	VPADDQ           Z6, Z5, Z5
+	VPXORQ           Z6, Z6, Z6
+	VPMADD52HUQ      Z24, Z22, Z6
+	VPMADD52LUQ      Z24, Z23, Z6
+	VPADDQ           Z7, Z6, Z6
+	VPXORQ           Z7, Z7, Z7
+	VPMADD52HUQ      Z24, Z23, Z7
+	VPXORQ           Z24, Z24, Z24
+	VPMADD52LUQ.BCST word8bfffffffffff<>+0(SB), Z25, Z24
+	VPADDQ.BCST      wordfffffffffffff<>+0(SB), Z25, Z25
+	VPSRLQ           $0x34, Z25, Z25
+	VPADDQ           Z25, Z0, Z0
+	VPMADD52HUQ      Z24, Z8, Z0
+	VPMADD52LUQ      Z24, Z9, Z0
+	VPMADD52HUQ      Z24, Z9, Z1
+	VPMADD52LUQ      Z24, Z10, Z1
+	VPMADD52HUQ      Z24, Z10, Z2
+	VPMADD52LUQ      Z24, Z11, Z2
+	VPMADD52HUQ      Z24, Z11, Z3
+	VPMADD52LUQ      Z24, Z12, Z3
+	VPMADD52HUQ      Z24, Z12, Z4
+	VPMADD52LUQ      Z24, Z13, Z4
+	VPMADD52HUQ      Z24, Z13, Z5
+	VPMADD52LUQ      Z24, Z14, Z5
+	VPMADD52HUQ      Z24, Z14, Z6
+	VPMADD52LUQ      Z24, Z15, Z6
+	VPMADD52HUQ      Z24, Z15, Z7
+	MOVQ             CX, DX
+	SARQ             $0x01, DX
+	MOVQ             -256(BX)(DX*1), DX
+	PREFETCHT0       (DX)
+	PREFETCHT0       64(DX)
+	PREFETCHT0       128(DX)
+	ADDQ             $0x40, CX
+	JNZ              round22
+	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z8
+	VPSRAQ           $0x34, Z0, Z9
+	VPADDQ           Z9, Z1, Z1
+	VPANDQ           Z8, Z0, Z0
+	VPSRAQ           $0x34, Z1, Z9
+	VPADDQ           Z9, Z2, Z2
+	VPANDQ           Z8, Z1, Z1
+	VPSRAQ           $0x34, Z2, Z9
+	VPADDQ           Z9, Z3, Z3
+	VPANDQ           Z8, Z2, Z2
+	VPSRAQ           $0x34, Z3, Z9
+	VPADDQ           Z9, Z4, Z4
+	VPANDQ           Z8, Z3, Z3
+	VPSRAQ           $0x34, Z4, Z9
+	VPADDQ           Z9, Z5, Z5
+	VPANDQ           Z8, Z4, Z4
+	VPSRAQ           $0x34, Z5, Z9
+	VPADDQ           Z9, Z6, Z6
+	VPANDQ           Z8, Z5, Z5
+	VPSRAQ           $0x34, Z6, Z9
+	VPADDQ           Z9, Z7, Z7
+	VPANDQ           Z8, Z6, Z6
+	VMOVDQU64        Z0, 2560(SI)
+	VMOVDQU64        Z1, 2624(SI)
+	VMOVDQU64        Z2, 2688(SI)
+	VMOVDQU64        Z3, 2752(SI)
+	VMOVDQU64        Z4, 2816(SI)
+	VMOVDQU64        Z5, 2880(SI)
+	VMOVDQU64        Z6, 2944(SI)
+	VMOVDQU64        Z7, 3008(SI)
+
+	// Multiply.
+	VPXORQ       Z0, Z0, Z0
+	VPXORQ       Z1, Z1, Z1
+	VPXORQ       Z2, Z2, Z2
+	VPXORQ       Z3, Z3, Z3
+	VPXORQ       Z4, Z4, Z4
+	VPXORQ       Z5, Z5, Z5
+	VPXORQ       Z6, Z6, Z6
+	VPXORQ       Z7, Z7, Z7
+	VPBROADCASTQ p377Times1<>+0(SB), Z8
+	VPBROADCASTQ p377Times1<>+8(SB), Z9
+	VPBROADCASTQ p377Times1<>+16(SB), Z10
+	VPBROADCASTQ p377Times1<>+24(SB), Z11
+	VPBROADCASTQ p377Times1<>+32(SB), Z12
+	VPBROADCASTQ p377Times1<>+40(SB), Z13
+	VPBROADCASTQ p377Times1<>+48(SB), Z14
+	VPBROADCASTQ p377Times1<>+56(SB), Z15
+	VMOVDQU64    4096(DI), Z16
+	VMOVDQU64    4160(DI), Z17
+	VMOVDQU64    4224(DI), Z18
+	VMOVDQU64    4288(DI), Z19
+	VMOVDQU64    4352(DI), Z20
+	VMOVDQU64    4416(DI), Z21
+	VMOVDQU64    4480(DI), Z22
+	VMOVDQU64    4544(DI), Z23
+	MOVQ         $-512, CX
+
 round23:
-	VMOVDQU64        2048(SI)(CX*1), Z24
+	VMOVDQU64        2560(SI)(CX*1), Z24
 	VPXORQ           Z25, Z25, Z25
 	VPMADD52LUQ      Z24, Z16, Z25
 	VPADDQ           Z0, Z25, Z25
@@ -4015,14 +4159,14 @@ round23:
 	VPSRAQ           $0x34, Z6, Z9
 	VPADDQ           Z9, Z7, Z7
 	VPANDQ           Z8, Z6, Z6
-	VMOVDQU64        Z0, 2048(SI)
-	VMOVDQU64        Z1, 2112(SI)
-	VMOVDQU64        Z2, 2176(SI)
-	VMOVDQU64        Z3, 2240(SI)
-	VMOVDQU64        Z4, 2304(SI)
-	VMOVDQU64        Z5, 2368(SI)
-	VMOVDQU64        Z6, 2432(SI)
-	VMOVDQU64        Z7, 2496(SI)
+	VMOVDQU64        Z0, 3072(SI)
+	VMOVDQU64        Z1, 3136(SI)
+	VMOVDQU64        Z2, 3200(SI)
+	VMOVDQU64        Z3, 3264(SI)
+	VMOVDQU64        Z4, 3328(SI)
+	VMOVDQU64        Z5, 3392(SI)
+	VMOVDQU64        Z6, 3456(SI)
+	VMOVDQU64        Z7, 3520(SI)
 
 	// Multiply.
 	VPXORQ       Z0, Z0, Z0
@@ -4041,14 +4185,14 @@ round23:
 	VPBROADCASTQ p377Times1<>+40(SB), Z13
 	VPBROADCASTQ p377Times1<>+48(SB), Z14
 	VPBROADCASTQ p377Times1<>+56(SB), Z15
-	VMOVDQU64    4096(DI), Z16
-	VMOVDQU64    4160(DI), Z17
-	VMOVDQU64    4224(DI), Z18
-	VMOVDQU64    4288(DI), Z19
-	VMOVDQU64    4352(DI), Z20
-	VMOVDQU64    4416(DI), Z21
-	VMOVDQU64    4480(DI), Z22
-	VMOVDQU64    4544(DI), Z23
+	VMOVDQU64    3072(DI), Z16
+	VMOVDQU64    3136(DI), Z17
+	VMOVDQU64    3200(DI), Z18
+	VMOVDQU64    3264(DI), Z19
+	VMOVDQU64    3328(DI), Z20
+	VMOVDQU64    3392(DI), Z21
+	VMOVDQU64    3456(DI), Z22
+	VMOVDQU64    3520(DI), Z23
 	MOVQ         $-512, CX
 
 round24:
@@ -4106,12 +4250,16 @@ round24:
 	VPMADD52HUQ      Z24, Z14, Z6
 	VPMADD52LUQ      Z24, Z15, Z6
 	VPMADD52HUQ      Z24, Z15, Z7
-	MOVQ             CX, DX
-	SARQ             $0x01, DX
-	MOVQ             -256(BX)(DX*1), DX
-	PREFETCHT0       (DX)
-	PREFETCHT0       64(DX)
-	PREFETCHT0       128(DX)
+	PREFETCHT0       -4608(DI)(CX*1)
+	PREFETCHT0       -4096(DI)(CX*1)
+	PREFETCHT0       -3584(DI)(CX*1)
+	PREFETCHT0       -3072(DI)(CX*1)
+	PREFETCHT0       -2560(DI)(CX*1)
+	PREFETCHT0       -2048(DI)(CX*1)
+	PREFETCHT0       -1536(DI)(CX*1)
+	PREFETCHT0       -1024(DI)(CX*1)
+	PREFETCHT0       -512(DI)(CX*1)
+	PREFETCHT0       (DI)(CX*1)
 	ADDQ             $0x40, CX
 	JNZ              round24
 	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z8
@@ -4136,14 +4284,123 @@ round24:
 	VPSRAQ           $0x34, Z6, Z9
 	VPADDQ           Z9, Z7, Z7
 	VPANDQ           Z8, Z6, Z6
-	VMOVDQU64        Z0, 2560(SI)
-	VMOVDQU64        Z1, 2624(SI)
-	VMOVDQU64        Z2, 2688(SI)
-	VMOVDQU64        Z3, 2752(SI)
-	VMOVDQU64        Z4, 2816(SI)
-	VMOVDQU64        Z5, 2880(SI)
-	VMOVDQU64        Z6, 2944(SI)
-	VMOVDQU64        Z7, 3008(SI)
+	VMOVDQU64        Z0, 1536(SI)
+	VMOVDQU64        Z1, 1600(SI)
+	VMOVDQU64        Z2, 1664(SI)
+	VMOVDQU64        Z3, 1728(SI)
+	VMOVDQU64        Z4, 1792(SI)
+	VMOVDQU64        Z5, 1856(SI)
+	VMOVDQU64        Z6, 1920(SI)
+	VMOVDQU64        Z7, 1984(SI)
+	VMOVDQU64        2560(SI), Z0
+	VMOVDQU64        2624(SI), Z1
+	VMOVDQU64        2688(SI), Z2
+	VMOVDQU64        2752(SI), Z3
+	VMOVDQU64        2816(SI), Z4
+	VMOVDQU64        2880(SI), Z5
+	VMOVDQU64        2944(SI), Z6
+	VMOVDQU64        3008(SI), Z7
+	VPADDQ           3072(SI), Z0, Z0
+	VPADDQ           3136(SI), Z1, Z1
+	VPADDQ           3200(SI), Z2, Z2
+	VPADDQ           3264(SI), Z3, Z3
+	VPADDQ           3328(SI), Z4, Z4
+	VPADDQ           3392(SI), Z5, Z5
+	VPADDQ           3456(SI), Z6, Z6
+	VPADDQ           3520(SI), Z7, Z7
+	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z8
+	VPSRAQ           $0x34, Z0, Z9
+	VPADDQ           Z9, Z1, Z1
+	VPANDQ           Z8, Z0, Z0
+	VPSRAQ           $0x34, Z1, Z9
+	VPADDQ           Z9, Z2, Z2
+	VPANDQ           Z8, Z1, Z1
+	VPSRAQ           $0x34, Z2, Z9
+	VPADDQ           Z9, Z3, Z3
+	VPANDQ           Z8, Z2, Z2
+	VPSRAQ           $0x34, Z3, Z9
+	VPADDQ           Z9, Z4, Z4
+	VPANDQ           Z8, Z3, Z3
+	VPSRAQ           $0x34, Z4, Z9
+	VPADDQ           Z9, Z5, Z5
+	VPANDQ           Z8, Z4, Z4
+	VPSRAQ           $0x34, Z5, Z9
+	VPADDQ           Z9, Z6, Z6
+	VPANDQ           Z8, Z5, Z5
+	VPSRAQ           $0x34, Z6, Z9
+	VPADDQ           Z9, Z7, Z7
+	VPANDQ           Z8, Z6, Z6
+	VMOVDQU64        Z0, 3584(SI)
+	VMOVDQU64        Z1, 3648(SI)
+	VMOVDQU64        Z2, 3712(SI)
+	VMOVDQU64        Z3, 3776(SI)
+	VMOVDQU64        Z4, 3840(SI)
+	VMOVDQU64        Z5, 3904(SI)
+	VMOVDQU64        Z6, 3968(SI)
+	VMOVDQU64        Z7, 4032(SI)
+	VMOVDQU64        2560(SI), Z0
+	VMOVDQU64        2624(SI), Z1
+	VMOVDQU64        2688(SI), Z2
+	VMOVDQU64        2752(SI), Z3
+	VMOVDQU64        2816(SI), Z4
+	VMOVDQU64        2880(SI), Z5
+	VMOVDQU64        2944(SI), Z6
+	VMOVDQU64        3008(SI), Z7
+	VPBROADCASTQ     wordfffffffffffffffb<>+0(SB), Z8
+	VPMULLQ          3072(SI), Z8, Z9
+	VPADDQ           Z9, Z0, Z0
+	VPMULLQ          3136(SI), Z8, Z9
+	VPADDQ           Z9, Z1, Z1
+	VPMULLQ          3200(SI), Z8, Z9
+	VPADDQ           Z9, Z2, Z2
+	VPMULLQ          3264(SI), Z8, Z9
+	VPADDQ           Z9, Z3, Z3
+	VPMULLQ          3328(SI), Z8, Z9
+	VPADDQ           Z9, Z4, Z4
+	VPMULLQ          3392(SI), Z8, Z9
+	VPADDQ           Z9, Z5, Z5
+	VPMULLQ          3456(SI), Z8, Z9
+	VPADDQ           Z9, Z6, Z6
+	VPMULLQ          3520(SI), Z8, Z8
+	VPADDQ           Z8, Z7, Z7
+	VPADDQ.BCST      p377Times6<>+0(SB), Z0, Z0
+	VPADDQ.BCST      p377Times6<>+8(SB), Z1, Z1
+	VPADDQ.BCST      p377Times6<>+16(SB), Z2, Z2
+	VPADDQ.BCST      p377Times6<>+24(SB), Z3, Z3
+	VPADDQ.BCST      p377Times6<>+32(SB), Z4, Z4
+	VPADDQ.BCST      p377Times6<>+40(SB), Z5, Z5
+	VPADDQ.BCST      p377Times6<>+48(SB), Z6, Z6
+	VPADDQ.BCST      p377Times6<>+56(SB), Z7, Z7
+	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z8
+	VPSRAQ           $0x34, Z0, Z9
+	VPADDQ           Z9, Z1, Z1
+	VPANDQ           Z8, Z0, Z0
+	VPSRAQ           $0x34, Z1, Z9
+	VPADDQ           Z9, Z2, Z2
+	VPANDQ           Z8, Z1, Z1
+	VPSRAQ           $0x34, Z2, Z9
+	VPADDQ           Z9, Z3, Z3
+	VPANDQ           Z8, Z2, Z2
+	VPSRAQ           $0x34, Z3, Z9
+	VPADDQ           Z9, Z4, Z4
+	VPANDQ           Z8, Z3, Z3
+	VPSRAQ           $0x34, Z4, Z9
+	VPADDQ           Z9, Z5, Z5
+	VPANDQ           Z8, Z4, Z4
+	VPSRAQ           $0x34, Z5, Z9
+	VPADDQ           Z9, Z6, Z6
+	VPANDQ           Z8, Z5, Z5
+	VPSRAQ           $0x34, Z6, Z9
+	VPADDQ           Z9, Z7, Z7
+	VPANDQ           Z8, Z6, Z6
+	VMOVDQU64        Z0, 4096(SI)
+	VMOVDQU64        Z1, 4160(SI)
+	VMOVDQU64        Z2, 4224(SI)
+	VMOVDQU64        Z3, 4288(SI)
+	VMOVDQU64        Z4, 4352(SI)
+	VMOVDQU64        Z5, 4416(SI)
+	VMOVDQU64        Z6, 4480(SI)
+	VMOVDQU64        Z7, 4544(SI)
 
 	// Multiply.
 	VPXORQ       Z0, Z0, Z0
@@ -4162,18 +4419,18 @@ round24:
 	VPBROADCASTQ p377Times1<>+40(SB), Z13
 	VPBROADCASTQ p377Times1<>+48(SB), Z14
 	VPBROADCASTQ p377Times1<>+56(SB), Z15
-	VMOVDQU64    3072(DI), Z16
-	VMOVDQU64    3136(DI), Z17
-	VMOVDQU64    3200(DI), Z18
-	VMOVDQU64    3264(DI), Z19
-	VMOVDQU64    3328(DI), Z20
-	VMOVDQU64    3392(DI), Z21
-	VMOVDQU64    3456(DI), Z22
-	VMOVDQU64    3520(DI), Z23
+	VMOVDQU64    2560(SI), Z16
+	VMOVDQU64    2624(SI), Z17
+	VMOVDQU64    2688(SI), Z18
+	VMOVDQU64    2752(SI), Z19
+	VMOVDQU64    2816(SI), Z20
+	VMOVDQU64    2880(SI), Z21
+	VMOVDQU64    2944(SI), Z22
+	VMOVDQU64    3008(SI), Z23
 	MOVQ         $-512, CX
 
 round25:
-	VMOVDQU64        2048(SI)(CX*1), Z24
+	VMOVDQU64        3584(SI)(CX*1), Z24
 	VPXORQ           Z25, Z25, Z25
 	VPMADD52LUQ      Z24, Z16, Z25
 	VPADDQ           Z0, Z25, Z25
@@ -4227,15 +4484,6 @@ round25:
 	VPMADD52HUQ      Z24, Z14, Z6
 	VPMADD52LUQ      Z24, Z15, Z6
 	VPMADD52HUQ      Z24, Z15, Z7
-	PREFETCHT0       -4096(DI)(CX*1)
-	PREFETCHT0       -3584(DI)(CX*1)
-	PREFETCHT0       -3072(DI)(CX*1)
-	PREFETCHT0       -2560(DI)(CX*1)
-	PREFETCHT0       -2048(DI)(CX*1)
-	PREFETCHT0       -1536(DI)(CX*1)
-	PREFETCHT0       -1024(DI)(CX*1)
-	PREFETCHT0       -512(DI)(CX*1)
-	PREFETCHT0       (DI)(CX*1)
 	ADDQ             $0x40, CX
 	JNZ              round25
 	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z8
@@ -4260,123 +4508,14 @@ round25:
 	VPSRAQ           $0x34, Z6, Z9
 	VPADDQ           Z9, Z7, Z7
 	VPANDQ           Z8, Z6, Z6
-	VMOVDQU64        Z0, 1536(SI)
-	VMOVDQU64        Z1, 1600(SI)
-	VMOVDQU64        Z2, 1664(SI)
-	VMOVDQU64        Z3, 1728(SI)
-	VMOVDQU64        Z4, 1792(SI)
-	VMOVDQU64        Z5, 1856(SI)
-	VMOVDQU64        Z6, 1920(SI)
-	VMOVDQU64        Z7, 1984(SI)
-	VMOVDQU64        2048(SI), Z0
-	VMOVDQU64        2112(SI), Z1
-	VMOVDQU64        2176(SI), Z2
-	VMOVDQU64        2240(SI), Z3
-	VMOVDQU64        2304(SI), Z4
-	VMOVDQU64        2368(SI), Z5
-	VMOVDQU64        2432(SI), Z6
-	VMOVDQU64        2496(SI), Z7
-	VPADDQ           2560(SI), Z0, Z0
-	VPADDQ           2624(SI), Z1, Z1
-	VPADDQ           2688(SI), Z2, Z2
-	VPADDQ           2752(SI), Z3, Z3
-	VPADDQ           2816(SI), Z4, Z4
-	VPADDQ           2880(SI), Z5, Z5
-	VPADDQ           2944(SI), Z6, Z6
-	VPADDQ           3008(SI), Z7, Z7
-	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z8
-	VPSRAQ           $0x34, Z0, Z9
-	VPADDQ           Z9, Z1, Z1
-	VPANDQ           Z8, Z0, Z0
-	VPSRAQ           $0x34, Z1, Z9
-	VPADDQ           Z9, Z2, Z2
-	VPANDQ           Z8, Z1, Z1
-	VPSRAQ           $0x34, Z2, Z9
-	VPADDQ           Z9, Z3, Z3
-	VPANDQ           Z8, Z2, Z2
-	VPSRAQ           $0x34, Z3, Z9
-	VPADDQ           Z9, Z4, Z4
-	VPANDQ           Z8, Z3, Z3
-	VPSRAQ           $0x34, Z4, Z9
-	VPADDQ           Z9, Z5, Z5
-	VPANDQ           Z8, Z4, Z4
-	VPSRAQ           $0x34, Z5, Z9
-	VPADDQ           Z9, Z6, Z6
-	VPANDQ           Z8, Z5, Z5
-	VPSRAQ           $0x34, Z6, Z9
-	VPADDQ           Z9, Z7, Z7
-	VPANDQ           Z8, Z6, Z6
-	VMOVDQU64        Z0, 3072(SI)
-	VMOVDQU64        Z1, 3136(SI)
-	VMOVDQU64        Z2, 3200(SI)
-	VMOVDQU64        Z3, 3264(SI)
-	VMOVDQU64        Z4, 3328(SI)
-	VMOVDQU64        Z5, 3392(SI)
-	VMOVDQU64        Z6, 3456(SI)
-	VMOVDQU64        Z7, 3520(SI)
-	VMOVDQU64        2048(SI), Z0
-	VMOVDQU64        2112(SI), Z1
-	VMOVDQU64        2176(SI), Z2
-	VMOVDQU64        2240(SI), Z3
-	VMOVDQU64        2304(SI), Z4
-	VMOVDQU64        2368(SI), Z5
-	VMOVDQU64        2432(SI), Z6
-	VMOVDQU64        2496(SI), Z7
-	VPBROADCASTQ     wordfffffffffffffffb<>+0(SB), Z8
-	VPMULLQ          2560(SI), Z8, Z9
-	VPADDQ           Z9, Z0, Z0
-	VPMULLQ          2624(SI), Z8, Z9
-	VPADDQ           Z9, Z1, Z1
-	VPMULLQ          2688(SI), Z8, Z9
-	VPADDQ           Z9, Z2, Z2
-	VPMULLQ          2752(SI), Z8, Z9
-	VPADDQ           Z9, Z3, Z3
-	VPMULLQ          2816(SI), Z8, Z9
-	VPADDQ           Z9, Z4, Z4
-	VPMULLQ          2880(SI), Z8, Z9
-	VPADDQ           Z9, Z5, Z5
-	VPMULLQ          2944(SI), Z8, Z9
-	VPADDQ           Z9, Z6, Z6
-	VPMULLQ          3008(SI), Z8, Z8
-	VPADDQ           Z8, Z7, Z7
-	VPADDQ.BCST      p377Times6<>+0(SB), Z0, Z0
-	VPADDQ.BCST      p377Times6<>+8(SB), Z1, Z1
-	VPADDQ.BCST      p377Times6<>+16(SB), Z2, Z2
-	VPADDQ.BCST      p377Times6<>+24(SB), Z3, Z3
-	VPADDQ.BCST      p377Times6<>+32(SB), Z4, Z4
-	VPADDQ.BCST      p377Times6<>+40(SB), Z5, Z5
-	VPADDQ.BCST      p377Times6<>+48(SB), Z6, Z6
-	VPADDQ.BCST      p377Times6<>+56(SB), Z7, Z7
-	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z8
-	VPSRAQ           $0x34, Z0, Z9
-	VPADDQ           Z9, Z1, Z1
-	VPANDQ           Z8, Z0, Z0
-	VPSRAQ           $0x34, Z1, Z9
-	VPADDQ           Z9, Z2, Z2
-	VPANDQ           Z8, Z1, Z1
-	VPSRAQ           $0x34, Z2, Z9
-	VPADDQ           Z9, Z3, Z3
-	VPANDQ           Z8, Z2, Z2
-	VPSRAQ           $0x34, Z3, Z9
-	VPADDQ           Z9, Z4, Z4
-	VPANDQ           Z8, Z3, Z3
-	VPSRAQ           $0x34, Z4, Z9
-	VPADDQ           Z9, Z5, Z5
-	VPANDQ           Z8, Z4, Z4
-	VPSRAQ           $0x34, Z5, Z9
-	VPADDQ           Z9, Z6, Z6
-	VPANDQ           Z8, Z5, Z5
-	VPSRAQ           $0x34, Z6, Z9
-	VPADDQ           Z9, Z7, Z7
-	VPANDQ           Z8, Z6, Z6
-	VMOVDQU64        Z0, 3584(SI)
-	VMOVDQU64        Z1, 3648(SI)
-	VMOVDQU64        Z2, 3712(SI)
-	VMOVDQU64        Z3, 3776(SI)
-	VMOVDQU64        Z4, 3840(SI)
-	VMOVDQU64        Z5, 3904(SI)
-	VMOVDQU64        Z6, 3968(SI)
-	VMOVDQU64        Z7, 4032(SI)
+	VMOVDQU64        Z0, 4608(SI)
+	VMOVDQU64        Z1, 4672(SI)
+	VMOVDQU64        Z2, 4736(SI)
+	VMOVDQU64        Z3, 4800(SI)
+	VMOVDQU64        Z4, 4864(SI)
+	VMOVDQU64        Z5, 4928(SI)
+	VMOVDQU64        Z6, 4992(SI)
+	VMOVDQU64        Z7, 5056(SI)
 
 	// Multiply.
 	VPXORQ       Z0, Z0, Z0
@@ -4395,18 +4534,18 @@ round25:
 	VPBROADCASTQ p377Times1<>+40(SB), Z13
 	VPBROADCASTQ p377Times1<>+48(SB), Z14
 	VPBROADCASTQ p377Times1<>+56(SB), Z15
-	VMOVDQU64    2048(SI), Z16
-	VMOVDQU64    2112(SI), Z17
-	VMOVDQU64    2176(SI), Z18
-	VMOVDQU64    2240(SI), Z19
-	VMOVDQU64    2304(SI), Z20
-	VMOVDQU64    2368(SI), Z21
-	VMOVDQU64    2432(SI), Z22
-	VMOVDQU64    2496(SI), Z23
+	VMOVDQU64    3584(SI), Z16
+	VMOVDQU64    3648(SI), Z17
+	VMOVDQU64    3712(SI), Z18
+	VMOVDQU64    3776(SI), Z19
+	VMOVDQU64    3840(SI), Z20
+	VMOVDQU64    3904(SI), Z21
+	VMOVDQU64    3968(SI), Z22
+	VMOVDQU64    4032(SI), Z23
 	MOVQ         $-512, CX
 
 round26:
-	VMOVDQU64        3072(SI)(CX*1), Z24
+	VMOVDQU64        4608(SI)(CX*1), Z24
 	VPXORQ           Z25, Z25, Z25
 	VPMADD52LUQ      Z24, Z16, Z25
 	VPADDQ           Z0, Z25, Z25
@@ -4462,137 +4601,22 @@ round26:
 	VPMADD52HUQ      Z24, Z15, Z7
 	ADDQ             $0x40, CX
 	JNZ              round26
-	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z8
-	VPSRAQ           $0x34, Z0, Z9
-	VPADDQ           Z9, Z1, Z1
-	VPANDQ           Z8, Z0, Z0
-	VPSRAQ           $0x34, Z1, Z9
-	VPADDQ           Z9, Z2, Z2
-	VPANDQ           Z8, Z1, Z1
-	VPSRAQ           $0x34, Z2, Z9
-	VPADDQ           Z9, Z3, Z3
-	VPANDQ           Z8, Z2, Z2
-	VPSRAQ           $0x34, Z3, Z9
-	VPADDQ           Z9, Z4, Z4
-	VPANDQ           Z8, Z3, Z3
-	VPSRAQ           $0x34, Z4, Z9
-	VPADDQ           Z9, Z5, Z5
-	VPANDQ           Z8, Z4, Z4
-	VPSRAQ           $0x34, Z5, Z9
-	VPADDQ           Z9, Z6, Z6
-	VPANDQ           Z8, Z5, Z5
-	VPSRAQ           $0x34, Z6, Z9
-	VPADDQ           Z9, Z7, Z7
-	VPANDQ           Z8, Z6, Z6
-	VMOVDQU64        Z0, 4096(SI)
-	VMOVDQU64        Z1, 4160(SI)
-	VMOVDQU64        Z2, 4224(SI)
-	VMOVDQU64        Z3, 4288(SI)
-	VMOVDQU64        Z4, 4352(SI)
-	VMOVDQU64        Z5, 4416(SI)
-	VMOVDQU64        Z6, 4480(SI)
-	VMOVDQU64        Z7, 4544(SI)
-
-	// Multiply.
-	VPXORQ       Z0, Z0, Z0
-	VPXORQ       Z1, Z1, Z1
-	VPXORQ       Z2, Z2, Z2
-	VPXORQ       Z3, Z3, Z3
-	VPXORQ       Z4, Z4, Z4
-	VPXORQ       Z5, Z5, Z5
-	VPXORQ       Z6, Z6, Z6
-	VPXORQ       Z7, Z7, Z7
-	VPBROADCASTQ p377Times1<>+0(SB), Z8
-	VPBROADCASTQ p377Times1<>+8(SB), Z9
-	VPBROADCASTQ p377Times1<>+16(SB), Z10
-	VPBROADCASTQ p377Times1<>+24(SB), Z11
-	VPBROADCASTQ p377Times1<>+32(SB), Z12
-	VPBROADCASTQ p377Times1<>+40(SB), Z13
-	VPBROADCASTQ p377Times1<>+48(SB), Z14
-	VPBROADCASTQ p377Times1<>+56(SB), Z15
-	VMOVDQU64    3072(SI), Z16
-	VMOVDQU64    3136(SI), Z17
-	VMOVDQU64    3200(SI), Z18
-	VMOVDQU64    3264(SI), Z19
-	VMOVDQU64    3328(SI), Z20
-	VMOVDQU64    3392(SI), Z21
-	VMOVDQU64    3456(SI), Z22
-	VMOVDQU64    3520(SI), Z23
-	MOVQ         $-512, CX
-
-round27:
-	VMOVDQU64        4096(SI)(CX*1), Z24
-	VPXORQ           Z25, Z25, Z25
-	VPMADD52LUQ      Z24, Z16, Z25
-	VPADDQ           Z0, Z25, Z25
-	VPXORQ           Z0, Z0, Z0
-	VPMADD52HUQ      Z24, Z16, Z0
-	VPMADD52LUQ      Z24, Z17, Z0
-	VPADDQ           Z1, Z0, Z0
-	VPXORQ           Z1, Z1, Z1
-	VPMADD52HUQ      Z24, Z17, Z1
-	VPMADD52LUQ      Z24, Z18, Z1
-	VPADDQ           Z2, Z1, Z1
-	VPXORQ           Z2, Z2, Z2
-	VPMADD52HUQ      Z24, Z18, Z2
-	VPMADD52LUQ      Z24, Z19, Z2
-	VPADDQ           Z3, Z2, Z2
-	VPXORQ           Z3, Z3, Z3
-	VPMADD52HUQ      Z24, Z19, Z3
-	VPMADD52LUQ      Z24, Z20, Z3
-	VPADDQ           Z4, Z3, Z3
-	VPXORQ           Z4, Z4, Z4
-	VPMADD52HUQ      Z24, Z20, Z4
-	VPMADD52LUQ      Z24, Z21, Z4
-	VPADDQ           Z5, Z4, Z4
-	VPXORQ           Z5, Z5, Z5
-	VPMADD52HUQ      Z24, Z21, Z5
-	VPMADD52LUQ      Z24, Z22, Z5
-	VPADDQ           Z6, Z5, Z5
-	VPXORQ           Z6, Z6, Z6
-	VPMADD52HUQ      Z24, Z22, Z6
-	VPMADD52LUQ      Z24, Z23, Z6
-	VPADDQ           Z7, Z6, Z6
-	VPXORQ           Z7, Z7, Z7
-	VPMADD52HUQ      Z24, Z23, Z7
-	VPXORQ           Z24, Z24, Z24
-	VPMADD52LUQ.BCST word8bfffffffffff<>+0(SB), Z25, Z24
-	VPADDQ.BCST      wordfffffffffffff<>+0(SB), Z25, Z25
-	VPSRLQ           $0x34, Z25, Z25
-	VPADDQ           Z25, Z0, Z0
-	VPMADD52HUQ      Z24, Z8, Z0
-	VPMADD52LUQ      Z24, Z9, Z0
-	VPMADD52HUQ      Z24, Z9, Z1
-	VPMADD52LUQ      Z24, Z10, Z1
-	VPMADD52HUQ      Z24, Z10, Z2
-	VPMADD52LUQ      Z24, Z11, Z2
-	VPMADD52HUQ      Z24, Z11, Z3
-	VPMADD52LUQ      Z24, Z12, Z3
-	VPMADD52HUQ      Z24, Z12, Z4
-	VPMADD52LUQ      Z24, Z13, Z4
-	VPMADD52HUQ      Z24, Z13, Z5
-	VPMADD52LUQ      Z24, Z14, Z5
-	VPMADD52HUQ      Z24, Z14, Z6
-	VPMADD52LUQ      Z24, Z15, Z6
-	VPMADD52HUQ      Z24, Z15, Z7
-	ADDQ             $0x40, CX
-	JNZ              round27
 	VPBROADCASTQ     word4<>+0(SB), Z8
-	VPMULLQ          4096(SI), Z8, Z9
+	VPMULLQ          4608(SI), Z8, Z9
 	VPADDQ           Z9, Z0, Z0
-	VPMULLQ          4160(SI), Z8, Z9
+	VPMULLQ          4672(SI), Z8, Z9
 	VPADDQ           Z9, Z1, Z1
-	VPMULLQ          4224(SI), Z8, Z9
+	VPMULLQ          4736(SI), Z8, Z9
 	VPADDQ           Z9, Z2, Z2
-	VPMULLQ          4288(SI), Z8, Z9
+	VPMULLQ          4800(SI), Z8, Z9
 	VPADDQ           Z9, Z3, Z3
-	VPMULLQ          4352(SI), Z8, Z9
+	VPMULLQ          4864(SI), Z8, Z9
 	VPADDQ           Z9, Z4, Z4
-	VPMULLQ          4416(SI), Z8, Z9
+	VPMULLQ          4928(SI), Z8, Z9
 	VPADDQ           Z9, Z5, Z5
-	VPMULLQ          4480(SI), Z8, Z9
+	VPMULLQ          4992(SI), Z8, Z9
 	VPADDQ           Z9, Z6, Z6
-	VPMULLQ          4544(SI), Z8, Z8
+	VPMULLQ          5056(SI), Z8, Z8
 	VPADDQ           Z8, Z7, Z7
 	VPSUBQ           (DI), Z0, Z0
 	VPSUBQ           64(DI), Z1, Z1
@@ -4634,6 +4658,300 @@ round27:
 	VPADDQ.BCST      p377Times4<>+40(SB), Z5, Z5
 	VPADDQ.BCST      p377Times4<>+48(SB), Z6, Z6
 	VPADDQ.BCST      p377Times4<>+56(SB), Z7, Z7
+
+	// Subtract q·p, for an estimate q of the quotient that is never too high.
+	VPXORQ           Z9, Z9, Z9
+	VPSRAQ           $0x34, Z6, Z8
+	VPADDQ           Z7, Z8, Z8
+	VPSUBQ.BCST      word1<>+0(SB), Z8, Z8
+	VPMAXSQ          Z9, Z8, Z8
+	VPMADD52HUQ.BCST word98521c433c<>+0(SB), Z8, Z9
+	VPMULLQ.BCST     p377Times1<>+0(SB), Z9, Z8
+	VPSUBQ           Z8, Z0, Z0
+	VPMULLQ.BCST     p377Times1<>+8(SB), Z9, Z8
+	VPSUBQ           Z8, Z1, Z1
+	VPMULLQ.BCST     p377Times1<>+16(SB), Z9, Z8
+	VPSUBQ           Z8, Z2, Z2
+	VPMULLQ.BCST     p377Times1<>+24(SB), Z9, Z8
+	VPSUBQ           Z8, Z3, Z3
+	VPMULLQ.BCST     p377Times1<>+32(SB), Z9, Z8
+	VPSUBQ           Z8, Z4, Z4
+	VPMULLQ.BCST     p377Times1<>+40(SB), Z9, Z8
+	VPSUBQ           Z8, Z5, Z5
+	VPMULLQ.BCST     p377Times1<>+48(SB), Z9, Z8
+	VPSUBQ           Z8, Z6, Z6
+	VPMULLQ.BCST     p377Times1<>+56(SB), Z9, Z8
+	VPSUBQ           Z8, Z7, Z7
+	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z8
+	VPSRAQ           $0x34, Z0, Z9
+	VPADDQ           Z9, Z1, Z1
+	VPANDQ           Z8, Z0, Z0
+	VPSRAQ           $0x34, Z1, Z9
+	VPADDQ           Z9, Z2, Z2
+	VPANDQ           Z8, Z1, Z1
+	VPSRAQ           $0x34, Z2, Z9
+	VPADDQ           Z9, Z3, Z3
+	VPANDQ           Z8, Z2, Z2
+	VPSRAQ           $0x34, Z3, Z9
+	VPADDQ           Z9, Z4, Z4
+	VPANDQ           Z8, Z3, Z3
+	VPSRAQ           $0x34, Z4, Z9
+	VPADDQ           Z9, Z5, Z5
+	VPANDQ           Z8, Z4, Z4
+	VPSRAQ           $0x34, Z5, Z9
+	VPADDQ           Z9, Z6, Z6
+	VPANDQ           Z8, Z5, Z5
+	VPSRAQ           $0x34, Z6, Z9
+	VPADDQ           Z9, Z7, Z7
+	VPANDQ           Z8, Z6, Z6
+
+	// The estimate falls short only near a multiple of p, which is rare.
+	VPCMPQ.BCST  $0x05, word1ae3<>+0(SB), Z7, K1
+	KORTESTB     K1, K1
+	JZ           canonical27
+	VPXORQ       Z8, Z8, Z8
+	VPADDQ       Z0, Z8, Z8
+	VPSUBQ.BCST  p377Times1<>+0(SB), Z8, Z8
+	VPSRAQ       $0x34, Z8, Z8
+	VPADDQ       Z1, Z8, Z8
+	VPSUBQ.BCST  p377Times1<>+8(SB), Z8, Z8
+	VPSRAQ       $0x34, Z8, Z8
+	VPADDQ       Z2, Z8, Z8
+	VPSUBQ.BCST  p377Times1<>+16(SB), Z8, Z8
+	VPSRAQ       $0x34, Z8, Z8
+	VPADDQ       Z3, Z8, Z8
+	VPSUBQ.BCST  p377Times1<>+24(SB), Z8, Z8
+	VPSRAQ       $0x34, Z8, Z8
+	VPADDQ       Z4, Z8, Z8
+	VPSUBQ.BCST  p377Times1<>+32(SB), Z8, Z8
+	VPSRAQ       $0x34, Z8, Z8
+	VPADDQ       Z5, Z8, Z8
+	VPSUBQ.BCST  p377Times1<>+40(SB), Z8, Z8
+	VPSRAQ       $0x34, Z8, Z8
+	VPADDQ       Z6, Z8, Z8
+	VPSUBQ.BCST  p377Times1<>+48(SB), Z8, Z8
+	VPSRAQ       $0x34, Z8, Z8
+	VPADDQ       Z7, Z8, Z8
+	VPSUBQ.BCST  p377Times1<>+56(SB), Z8, Z8
+	VPSRAQ       $0x34, Z8, Z8
+	VPTESTNMQ    Z8, Z8, K1
+	VPSUBQ.BCST  p377Times1<>+0(SB), Z0, K1, Z0
+	VPSUBQ.BCST  p377Times1<>+8(SB), Z1, K1, Z1
+	VPSUBQ.BCST  p377Times1<>+16(SB), Z2, K1, Z2
+	VPSUBQ.BCST  p377Times1<>+24(SB), Z3, K1, Z3
+	VPSUBQ.BCST  p377Times1<>+32(SB), Z4, K1, Z4
+	VPSUBQ.BCST  p377Times1<>+40(SB), Z5, K1, Z5
+	VPSUBQ.BCST  p377Times1<>+48(SB), Z6, K1, Z6
+	VPSUBQ.BCST  p377Times1<>+56(SB), Z7, K1, Z7
+	VPBROADCASTQ wordfffffffffffff<>+0(SB), Z8
+	VPSRAQ       $0x34, Z0, Z9
+	VPADDQ       Z9, Z1, Z1
+	VPANDQ       Z8, Z0, Z0
+	VPSRAQ       $0x34, Z1, Z9
+	VPADDQ       Z9, Z2, Z2
+	VPANDQ       Z8, Z1, Z1
+	VPSRAQ       $0x34, Z2, Z9
+	VPADDQ       Z9, Z3, Z3
+	VPANDQ       Z8, Z2, Z2
+	VPSRAQ       $0x34, Z3, Z9
+	VPADDQ       Z9, Z4, Z4
+	VPANDQ       Z8, Z3, Z3
+	VPSRAQ       $0x34, Z4, Z9
+	VPADDQ       Z9, Z5, Z5
+	VPANDQ       Z8, Z4, Z4
+	VPSRAQ       $0x34, Z5, Z9
+	VPADDQ       Z9, Z6, Z6
+	VPANDQ       Z8, Z5, Z5
+	VPSRAQ       $0x34, Z6, Z9
+	VPADDQ       Z9, Z7, Z7
+	VPANDQ       Z8, Z6, Z6
+
+canonical27:
+	// Scatter.
+	VPSRLQ        $0x00, Z0, Z8
+	VPSLLQ        $0x34, Z1, Z9
+	VPORQ         Z9, Z8, Z8
+	VPSRLQ        $0x0c, Z1, Z9
+	VPSLLQ        $0x28, Z2, Z10
+	VPORQ         Z10, Z9, Z9
+	VPUNPCKLQDQ   Z9, Z8, Z10
+	VPUNPCKHQDQ   Z9, Z8, Z8
+	VMOVDQU64     X10, (CX)
+	VMOVDQU64     X8, (DX)
+	VEXTRACTI64X2 $0x01, Z10, (R8)
+	VEXTRACTI64X2 $0x01, Z8, (R9)
+	VEXTRACTI64X2 $0x02, Z10, (R10)
+	VEXTRACTI64X2 $0x02, Z8, (R11)
+	VEXTRACTI64X2 $0x03, Z10, (R12)
+	VEXTRACTI64X2 $0x03, Z8, (R13)
+	VPSRLQ        $0x18, Z2, Z8
+	VPSLLQ        $0x1c, Z3, Z9
+	VPORQ         Z9, Z8, Z8
+	VPSRLQ        $0x24, Z3, Z9
+	VPSLLQ        $0x10, Z4, Z10
+	VPORQ         Z10, Z9, Z9
+	VPUNPCKLQDQ   Z9, Z8, Z10
+	VPUNPCKHQDQ   Z9, Z8, Z8
+	VMOVDQU64     X10, 16(CX)
+	VMOVDQU64     X8, 16(DX)
+	VEXTRACTI64X2 $0x01, Z10, 16(R8)
+	VEXTRACTI64X2 $0x01, Z8, 16(R9)
+	VEXTRACTI64X2 $0x02, Z10, 16(R10)
+	VEXTRACTI64X2 $0x02, Z8, 16(R11)
+	VEXTRACTI64X2 $0x03, Z10, 16(R12)
+	VEXTRACTI64X2 $0x03, Z8, 16(R13)
+	VPSRLQ        $0x30, Z4, Z8
+	VPSLLQ        $0x04, Z5, Z9
+	VPORQ         Z9, Z8, Z8
+	VPSLLQ        $0x38, Z6, Z9
+	VPORQ         Z9, Z8, Z8
+	VPSRLQ        $0x08, Z6, Z9
+	VPSLLQ        $0x2c, Z7, Z10
+	VPORQ         Z10, Z9, Z9
+	VPUNPCKLQDQ   Z9, Z8, Z10
+	VPUNPCKHQDQ   Z9, Z8, Z8
+	VMOVDQU64     X10, 32(CX)
+	VMOVDQU64     X8, 32(DX)
+	VEXTRACTI64X2 $0x01, Z10, 32(R8)
+	VEXTRACTI64X2 $0x01, Z8, 32(R9)
+	VEXTRACTI64X2 $0x02, Z10, 32(R10)
+	VEXTRACTI64X2 $0x02, Z8, 32(R11)
+	VEXTRACTI64X2 $0x03, Z10, 32(R12)
+	VEXTRACTI64X2 $0x03, Z8, 32(R13)
+	VMOVDQU64     (DI), Z8
+	VPSUBQ        Z0, Z8, Z0
+	VMOVDQU64     64(DI), Z8
+	VPSUBQ        Z1, Z8, Z1
+	VMOVDQU64     128(DI), Z8
+	VPSUBQ        Z2, Z8, Z2
+	VMOVDQU64     192(DI), Z8
+	VPSUBQ        Z3, Z8, Z3
+	VMOVDQU64     256(DI), Z8
+	VPSUBQ        Z4, Z8, Z4
+	VMOVDQU64     320(DI), Z8
+	VPSUBQ        Z5, Z8, Z5
+	VMOVDQU64     384(DI), Z8
+	VPSUBQ        Z6, Z8, Z6
+	VMOVDQU64     448(DI), Z8
+	VPSUBQ        Z7, Z8, Z7
+	VPADDQ.BCST   p377Times1<>+0(SB), Z0, Z0
+	VPADDQ.BCST   p377Times1<>+8(SB), Z1, Z1
+	VPADDQ.BCST   p377Times1<>+16(SB), Z2, Z2
+	VPADDQ.BCST   p377Times1<>+24(SB), Z3, Z3
+	VPADDQ.BCST   p377Times1<>+32(SB), Z4, Z4
+	VPADDQ.BCST   p377Times1<>+40(SB), Z5, Z5
+	VPADDQ.BCST   p377Times1<>+48(SB), Z6, Z6
+	VPADDQ.BCST   p377Times1<>+56(SB), Z7, Z7
+	VPBROADCASTQ  wordfffffffffffff<>+0(SB), Z8
+	VPSRAQ        $0x34, Z0, Z9
+	VPADDQ        Z9, Z1, Z1
+	VPANDQ        Z8, Z0, Z0
+	VPSRAQ        $0x34, Z1, Z9
+	VPADDQ        Z9, Z2, Z2
+	VPANDQ        Z8, Z1, Z1
+	VPSRAQ        $0x34, Z2, Z9
+	VPADDQ        Z9, Z3, Z3
+	VPANDQ        Z8, Z2, Z2
+	VPSRAQ        $0x34, Z3, Z9
+	VPADDQ        Z9, Z4, Z4
+	VPANDQ        Z8, Z3, Z3
+	VPSRAQ        $0x34, Z4, Z9
+	VPADDQ        Z9, Z5, Z5
+	VPANDQ        Z8, Z4, Z4
+	VPSRAQ        $0x34, Z5, Z9
+	VPADDQ        Z9, Z6, Z6
+	VPANDQ        Z8, Z5, Z5
+	VPSRAQ        $0x34, Z6, Z9
+	VPADDQ        Z9, Z7, Z7
+	VPANDQ        Z8, Z6, Z6
+	VPBROADCASTQ  wordfffffffffffff<>+0(SB), Z8
+	VPSRLQ        $0x24, Z0, Z9
+	VPSLLQ        $0x10, Z0, Z0
+	VPANDQ        Z8, Z0, Z0
+	VPSRLQ        $0x24, Z1, Z10
+	VPSLLQ        $0x10, Z1, Z1
+	VPTERNLOGQ    $0xec, Z8, Z9, Z1
+	VPSRLQ        $0x24, Z2, Z9
+	VPSLLQ        $0x10, Z2, Z2
+	VPTERNLOGQ    $0xec, Z8, Z10, Z2
+	VPSRLQ        $0x24, Z3, Z10
+	VPSLLQ        $0x10, Z3, Z3
+	VPTERNLOGQ    $0xec, Z8, Z9, Z3
+	VPSRLQ        $0x24, Z4, Z9
+	VPSLLQ        $0x10, Z4, Z4
+	VPTERNLOGQ    $0xec, Z8, Z10, Z4
+	VPSRLQ        $0x24, Z5, Z10
+	VPSLLQ        $0x10, Z5, Z5
+	VPTERNLOGQ    $0xec, Z8, Z9, Z5
+	VPSRLQ        $0x24, Z6, Z9
+	VPSLLQ        $0x10, Z6, Z6
+	VPTERNLOGQ    $0xec, Z8, Z10, Z6
+	VPSLLQ        $0x10, Z7, Z7
+	VPTERNLOGQ    $0xec, Z8, Z9, Z7
+	VMOVDQU64     Z0, 5120(SI)
+	VMOVDQU64     Z1, 5184(SI)
+	VMOVDQU64     Z2, 5248(SI)
+	VMOVDQU64     Z3, 5312(SI)
+	VMOVDQU64     Z4, 5376(SI)
+	VMOVDQU64     Z5, 5440(SI)
+	VMOVDQU64     Z6, 5504(SI)
+	VMOVDQU64     Z7, 5568(SI)
+	VMOVDQU64     4608(SI), Z0
+	VMOVDQU64     4672(SI), Z1
+	VMOVDQU64     4736(SI), Z2
+	VMOVDQU64     4800(SI), Z3
+	VMOVDQU64     4864(SI), Z4
+	VMOVDQU64     4928(SI), Z5
+	VMOVDQU64     4992(SI), Z6
+	VMOVDQU64     5056(SI), Z7
+	VPADDQ        4608(SI), Z0, Z0
+	VPADDQ        4672(SI), Z1, Z1
+	VPADDQ        4736(SI), Z2, Z2
+	VPADDQ        4800(SI), Z3, Z3
+	VPADDQ        4864(SI), Z4, Z4
+	VPADDQ        4928(SI), Z5, Z5
+	VPADDQ        4992(SI), Z6, Z6
+	VPADDQ        5056(SI), Z7, Z7
+	VPSUBQ        1024(DI), Z0, Z0
+	VPSUBQ        1088(DI), Z1, Z1
+	VPSUBQ        1152(DI), Z2, Z2
+	VPSUBQ        1216(DI), Z3, Z3
+	VPSUBQ        1280(DI), Z4, Z4
+	VPSUBQ        1344(DI), Z5, Z5
+	VPSUBQ        1408(DI), Z6, Z6
+	VPSUBQ        1472(DI), Z7, Z7
+	VPSUBQ        1024(DI), Z0, Z0
+	VPSUBQ        1088(DI), Z1, Z1
+	VPSUBQ        1152(DI), Z2, Z2
+	VPSUBQ        1216(DI), Z3, Z3
+	VPSUBQ        1280(DI), Z4, Z4
+	VPSUBQ        1344(DI), Z5, Z5
+	VPSUBQ        1408(DI), Z6, Z6
+	VPSUBQ        1472(DI), Z7, Z7
+	VPSUBQ        2560(DI), Z0, Z0
+	VPSUBQ        2624(DI), Z1, Z1
+	VPSUBQ        2688(DI), Z2, Z2
+	VPSUBQ        2752(DI), Z3, Z3
+	VPSUBQ        2816(DI), Z4, Z4
+	VPSUBQ        2880(DI), Z5, Z5
+	VPSUBQ        2944(DI), Z6, Z6
+	VPSUBQ        3008(DI), Z7, Z7
+	MOVQ          (BX), CX
+	MOVQ          32(BX), DX
+	MOVQ          64(BX), R8
+	MOVQ          96(BX), R9
+	MOVQ          128(BX), R10
+	MOVQ          160(BX), R11
+	MOVQ          192(BX), R12
+	MOVQ          224(BX), R13
+	VPADDQ.BCST   p377Times4<>+0(SB), Z0, Z0
+	VPADDQ.BCST   p377Times4<>+8(SB), Z1, Z1
+	VPADDQ.BCST   p377Times4<>+16(SB), Z2, Z2
+	VPADDQ.BCST   p377Times4<>+24(SB), Z3, Z3
+	VPADDQ.BCST   p377Times4<>+32(SB), Z4, Z4
+	VPADDQ.BCST   p377Times4<>+40(SB), Z5, Z5
+	VPADDQ.BCST   p377Times4<>+48(SB), Z6, Z6
+	VPADDQ.BCST   p377Times4<>+56(SB), Z7, Z7
 
 	// Subtract q·p, for an estimate q of the quotient that is never too high.
 	VPXORQ           Z9, Z9, Z9
@@ -4752,300 +5070,6 @@ canonical28:
 	VPORQ         Z10, Z9, Z9
 	VPUNPCKLQDQ   Z9, Z8, Z10
 	VPUNPCKHQDQ   Z9, Z8, Z8
-	VMOVDQU64     X10, (CX)
-	VMOVDQU64     X8, (DX)
-	VEXTRACTI64X2 $0x01, Z10, (R8)
-	VEXTRACTI64X2 $0x01, Z8, (R9)
-	VEXTRACTI64X2 $0x02, Z10, (R10)
-	VEXTRACTI64X2 $0x02, Z8, (R11)
-	VEXTRACTI64X2 $0x03, Z10, (R12)
-	VEXTRACTI64X2 $0x03, Z8, (R13)
-	VPSRLQ        $0x18, Z2, Z8
-	VPSLLQ        $0x1c, Z3, Z9
-	VPORQ         Z9, Z8, Z8
-	VPSRLQ        $0x24, Z3, Z9
-	VPSLLQ        $0x10, Z4, Z10
-	VPORQ         Z10, Z9, Z9
-	VPUNPCKLQDQ   Z9, Z8, Z10
-	VPUNPCKHQDQ   Z9, Z8, Z8
-	VMOVDQU64     X10, 16(CX)
-	VMOVDQU64     X8, 16(DX)
-	VEXTRACTI64X2 $0x01, Z10, 16(R8)
-	VEXTRACTI64X2 $0x01, Z8, 16(R9)
-	VEXTRACTI64X2 $0x02, Z10, 16(R10)
-	VEXTRACTI64X2 $0x02, Z8, 16(R11)
-	VEXTRACTI64X2 $0x03, Z10, 16(R12)
-	VEXTRACTI64X2 $0x03, Z8, 16(R13)
-	VPSRLQ        $0x30, Z4, Z8
-	VPSLLQ        $0x04, Z5, Z9
-	VPORQ         Z9, Z8, Z8
-	VPSLLQ        $0x38, Z6, Z9
-	VPORQ         Z9, Z8, Z8
-	VPSRLQ        $0x08, Z6, Z9
-	VPSLLQ        $0x2c, Z7, Z10
-	VPORQ         Z10, Z9, Z9
-	VPUNPCKLQDQ   Z9, Z8, Z10
-	VPUNPCKHQDQ   Z9, Z8, Z8
-	VMOVDQU64     X10, 32(CX)
-	VMOVDQU64     X8, 32(DX)
-	VEXTRACTI64X2 $0x01, Z10, 32(R8)
-	VEXTRACTI64X2 $0x01, Z8, 32(R9)
-	VEXTRACTI64X2 $0x02, Z10, 32(R10)
-	VEXTRACTI64X2 $0x02, Z8, 32(R11)
-	VEXTRACTI64X2 $0x03, Z10, 32(R12)
-	VEXTRACTI64X2 $0x03, Z8, 32(R13)
-	VMOVDQU64     (DI), Z8
-	VPSUBQ        Z0, Z8, Z0
-	VMOVDQU64     64(DI), Z8
-	VPSUBQ        Z1, Z8, Z1
-	VMOVDQU64     128(DI), Z8
-	VPSUBQ        Z2, Z8, Z2
-	VMOVDQU64     192(DI), Z8
-	VPSUBQ        Z3, Z8, Z3
-	VMOVDQU64     256(DI), Z8
-	VPSUBQ        Z4, Z8, Z4
-	VMOVDQU64     320(DI), Z8
-	VPSUBQ        Z5, Z8, Z5
-	VMOVDQU64     384(DI), Z8
-	VPSUBQ        Z6, Z8, Z6
-	VMOVDQU64     448(DI), Z8
-	VPSUBQ        Z7, Z8, Z7
-	VPADDQ.BCST   p377Times1<>+0(SB), Z0, Z0
-	VPADDQ.BCST   p377Times1<>+8(SB), Z1, Z1
-	VPADDQ.BCST   p377Times1<>+16(SB), Z2, Z2
-	VPADDQ.BCST   p377Times1<>+24(SB), Z3, Z3
-	VPADDQ.BCST   p377Times1<>+32(SB), Z4, Z4
-	VPADDQ.BCST   p377Times1<>+40(SB), Z5, Z5
-	VPADDQ.BCST   p377Times1<>+48(SB), Z6, Z6
-	VPADDQ.BCST   p377Times1<>+56(SB), Z7, Z7
-	VPBROADCASTQ  wordfffffffffffff<>+0(SB), Z8
-	VPSRAQ        $0x34, Z0, Z9
-	VPADDQ        Z9, Z1, Z1
-	VPANDQ        Z8, Z0, Z0
-	VPSRAQ        $0x34, Z1, Z9
-	VPADDQ        Z9, Z2, Z2
-	VPANDQ        Z8, Z1, Z1
-	VPSRAQ        $0x34, Z2, Z9
-	VPADDQ        Z9, Z3, Z3
-	VPANDQ        Z8, Z2, Z2
-	VPSRAQ        $0x34, Z3, Z9
-	VPADDQ        Z9, Z4, Z4
-	VPANDQ        Z8, Z3, Z3
-	VPSRAQ        $0x34, Z4, Z9
-	VPADDQ        Z9, Z5, Z5
-	VPANDQ        Z8, Z4, Z4
-	VPSRAQ        $0x34, Z5, Z9
-	VPADDQ        Z9, Z6, Z6
-	VPANDQ        Z8, Z5, Z5
-	VPSRAQ        $0x34, Z6, Z9
-	VPADDQ        Z9, Z7, Z7
-	VPANDQ        Z8, Z6, Z6
-	VPBROADCASTQ  wordfffffffffffff<>+0(SB), Z8
-	VPSLLQ        $0x10, Z7, Z7
-	VPSRLQ        $0x24, Z6, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z7
-	VPSLLQ        $0x10, Z6, Z6
-	VPSRLQ        $0x24, Z5, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z6
-	VPSLLQ        $0x10, Z5, Z5
-	VPSRLQ        $0x24, Z4, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z5
-	VPSLLQ        $0x10, Z4, Z4
-	VPSRLQ        $0x24, Z3, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z4
-	VPSLLQ        $0x10, Z3, Z3
-	VPSRLQ        $0x24, Z2, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z3
-	VPSLLQ        $0x10, Z2, Z2
-	VPSRLQ        $0x24, Z1, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z2
-	VPSLLQ        $0x10, Z1, Z1
-	VPSRLQ        $0x24, Z0, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z1
-	VPSLLQ        $0x10, Z0, Z0
-	VPANDQ        Z8, Z0, Z0
-	VMOVDQU64     Z0, 4608(SI)
-	VMOVDQU64     Z1, 4672(SI)
-	VMOVDQU64     Z2, 4736(SI)
-	VMOVDQU64     Z3, 4800(SI)
-	VMOVDQU64     Z4, 4864(SI)
-	VMOVDQU64     Z5, 4928(SI)
-	VMOVDQU64     Z6, 4992(SI)
-	VMOVDQU64     Z7, 5056(SI)
-	VMOVDQU64     4096(SI), Z0
-	VMOVDQU64     4160(SI), Z1
-	VMOVDQU64     4224(SI), Z2
-	VMOVDQU64     4288(SI), Z3
-	VMOVDQU64     4352(SI), Z4
-	VMOVDQU64     4416(SI), Z5
-	VMOVDQU64     4480(SI), Z6
-	VMOVDQU64     4544(SI), Z7
-	VPADDQ        4096(SI), Z0, Z0
-	VPADDQ        4160(SI), Z1, Z1
-	VPADDQ        4224(SI), Z2, Z2
-	VPADDQ        4288(SI), Z3, Z3
-	VPADDQ        4352(SI), Z4, Z4
-	VPADDQ        4416(SI), Z5, Z5
-	VPADDQ        4480(SI), Z6, Z6
-	VPADDQ        4544(SI), Z7, Z7
-	VPSUBQ        1024(DI), Z0, Z0
-	VPSUBQ        1088(DI), Z1, Z1
-	VPSUBQ        1152(DI), Z2, Z2
-	VPSUBQ        1216(DI), Z3, Z3
-	VPSUBQ        1280(DI), Z4, Z4
-	VPSUBQ        1344(DI), Z5, Z5
-	VPSUBQ        1408(DI), Z6, Z6
-	VPSUBQ        1472(DI), Z7, Z7
-	VPSUBQ        1024(DI), Z0, Z0
-	VPSUBQ        1088(DI), Z1, Z1
-	VPSUBQ        1152(DI), Z2, Z2
-	VPSUBQ        1216(DI), Z3, Z3
-	VPSUBQ        1280(DI), Z4, Z4
-	VPSUBQ        1344(DI), Z5, Z5
-	VPSUBQ        1408(DI), Z6, Z6
-	VPSUBQ        1472(DI), Z7, Z7
-	VPSUBQ        2560(DI), Z0, Z0
-	VPSUBQ        2624(DI), Z1, Z1
-	VPSUBQ        2688(DI), Z2, Z2
-	VPSUBQ        2752(DI), Z3, Z3
-	VPSUBQ        2816(DI), Z4, Z4
-	VPSUBQ        2880(DI), Z5, Z5
-	VPSUBQ        2944(DI), Z6, Z6
-	VPSUBQ        3008(DI), Z7, Z7
-	MOVQ          (BX), CX
-	MOVQ          32(BX), DX
-	MOVQ          64(BX), R8
-	MOVQ          96(BX), R9
-	MOVQ          128(BX), R10
-	MOVQ          160(BX), R11
-	MOVQ          192(BX), R12
-	MOVQ          224(BX), R13
-	VPADDQ.BCST   p377Times4<>+0(SB), Z0, Z0
-	VPADDQ.BCST   p377Times4<>+8(SB), Z1, Z1
-	VPADDQ.BCST   p377Times4<>+16(SB), Z2, Z2
-	VPADDQ.BCST   p377Times4<>+24(SB), Z3, Z3
-	VPADDQ.BCST   p377Times4<>+32(SB), Z4, Z4
-	VPADDQ.BCST   p377Times4<>+40(SB), Z5, Z5
-	VPADDQ.BCST   p377Times4<>+48(SB), Z6, Z6
-	VPADDQ.BCST   p377Times4<>+56(SB), Z7, Z7
-
-	// Subtract q·p, for an estimate q of the quotient that is never too high.
-	VPXORQ           Z9, Z9, Z9
-	VPSRAQ           $0x34, Z6, Z8
-	VPADDQ           Z7, Z8, Z8
-	VPSUBQ.BCST      word1<>+0(SB), Z8, Z8
-	VPMAXSQ          Z9, Z8, Z8
-	VPMADD52HUQ.BCST word98521c433c<>+0(SB), Z8, Z9
-	VPMULLQ.BCST     p377Times1<>+0(SB), Z9, Z8
-	VPSUBQ           Z8, Z0, Z0
-	VPMULLQ.BCST     p377Times1<>+8(SB), Z9, Z8
-	VPSUBQ           Z8, Z1, Z1
-	VPMULLQ.BCST     p377Times1<>+16(SB), Z9, Z8
-	VPSUBQ           Z8, Z2, Z2
-	VPMULLQ.BCST     p377Times1<>+24(SB), Z9, Z8
-	VPSUBQ           Z8, Z3, Z3
-	VPMULLQ.BCST     p377Times1<>+32(SB), Z9, Z8
-	VPSUBQ           Z8, Z4, Z4
-	VPMULLQ.BCST     p377Times1<>+40(SB), Z9, Z8
-	VPSUBQ           Z8, Z5, Z5
-	VPMULLQ.BCST     p377Times1<>+48(SB), Z9, Z8
-	VPSUBQ           Z8, Z6, Z6
-	VPMULLQ.BCST     p377Times1<>+56(SB), Z9, Z8
-	VPSUBQ           Z8, Z7, Z7
-	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z8
-	VPSRAQ           $0x34, Z0, Z9
-	VPADDQ           Z9, Z1, Z1
-	VPANDQ           Z8, Z0, Z0
-	VPSRAQ           $0x34, Z1, Z9
-	VPADDQ           Z9, Z2, Z2
-	VPANDQ           Z8, Z1, Z1
-	VPSRAQ           $0x34, Z2, Z9
-	VPADDQ           Z9, Z3, Z3
-	VPANDQ           Z8, Z2, Z2
-	VPSRAQ           $0x34, Z3, Z9
-	VPADDQ           Z9, Z4, Z4
-	VPANDQ           Z8, Z3, Z3
-	VPSRAQ           $0x34, Z4, Z9
-	VPADDQ           Z9, Z5, Z5
-	VPANDQ           Z8, Z4, Z4
-	VPSRAQ           $0x34, Z5, Z9
-	VPADDQ           Z9, Z6, Z6
-	VPANDQ           Z8, Z5, Z5
-	VPSRAQ           $0x34, Z6, Z9
-	VPADDQ           Z9, Z7, Z7
-	VPANDQ           Z8, Z6, Z6
-
-	// The estimate falls short only near a multiple of p, which is rare.
-	VPCMPQ.BCST  $0x05, word1ae3<>+0(SB), Z7, K1
-	KORTESTB     K1, K1
-	JZ           canonical29
-	VPXORQ       Z8, Z8, Z8
-	VPADDQ       Z0, Z8, Z8
-	VPSUBQ.BCST  p377Times1<>+0(SB), Z8, Z8
-	VPSRAQ       $0x34, Z8, Z8
-	VPADDQ       Z1, Z8, Z8
-	VPSUBQ.BCST  p377Times1<>+8(SB), Z8, Z8
-	VPSRAQ       $0x34, Z8, Z8
-	VPADDQ       Z2, Z8, Z8
-	VPSUBQ.BCST  p377Times1<>+16(SB), Z8, Z8
-	VPSRAQ       $0x34, Z8, Z8
-	VPADDQ       Z3, Z8, Z8
-	VPSUBQ.BCST  p377Times1<>+24(SB), Z8, Z8
-	VPSRAQ       $0x34, Z8, Z8
-	VPADDQ       Z4, Z8, Z8
-	VPSUBQ.BCST  p377Times1<>+32(SB), Z8, Z8
-	VPSRAQ       $0x34, Z8, Z8
-	VPADDQ       Z5, Z8, Z8
-	VPSUBQ.BCST  p377Times1<>+40(SB), Z8, Z8
-	VPSRAQ       $0x34, Z8, Z8
-	VPADDQ       Z6, Z8, Z8
-	VPSUBQ.BCST  p377Times1<>+48(SB), Z8, Z8
-	VPSRAQ       $0x34, Z8, Z8
-	VPADDQ       Z7, Z8, Z8
-	VPSUBQ.BCST  p377Times1<>+56(SB), Z8, Z8
-	VPSRAQ       $0x34, Z8, Z8
-	VPTESTNMQ    Z8, Z8, K1
-	VPSUBQ.BCST  p377Times1<>+0(SB), Z0, K1, Z0
-	VPSUBQ.BCST  p377Times1<>+8(SB), Z1, K1, Z1
-	VPSUBQ.BCST  p377Times1<>+16(SB), Z2, K1, Z2
-	VPSUBQ.BCST  p377Times1<>+24(SB), Z3, K1, Z3
-	VPSUBQ.BCST  p377Times1<>+32(SB), Z4, K1, Z4
-	VPSUBQ.BCST  p377Times1<>+40(SB), Z5, K1, Z5
-	VPSUBQ.BCST  p377Times1<>+48(SB), Z6, K1, Z6
-	VPSUBQ.BCST  p377Times1<>+56(SB), Z7, K1, Z7
-	VPBROADCASTQ wordfffffffffffff<>+0(SB), Z8
-	VPSRAQ       $0x34, Z0, Z9
-	VPADDQ       Z9, Z1, Z1
-	VPANDQ       Z8, Z0, Z0
-	VPSRAQ       $0x34, Z1, Z9
-	VPADDQ       Z9, Z2, Z2
-	VPANDQ       Z8, Z1, Z1
-	VPSRAQ       $0x34, Z2, Z9
-	VPADDQ       Z9, Z3, Z3
-	VPANDQ       Z8, Z2, Z2
-	VPSRAQ       $0x34, Z3, Z9
-	VPADDQ       Z9, Z4, Z4
-	VPANDQ       Z8, Z3, Z3
-	VPSRAQ       $0x34, Z4, Z9
-	VPADDQ       Z9, Z5, Z5
-	VPANDQ       Z8, Z4, Z4
-	VPSRAQ       $0x34, Z5, Z9
-	VPADDQ       Z9, Z6, Z6
-	VPANDQ       Z8, Z5, Z5
-	VPSRAQ       $0x34, Z6, Z9
-	VPADDQ       Z9, Z7, Z7
-	VPANDQ       Z8, Z6, Z6
-
-canonical29:
-	// Scatter.
-	VPSRLQ        $0x00, Z0, Z8
-	VPSLLQ        $0x34, Z1, Z9
-	VPORQ         Z9, Z8, Z8
-	VPSRLQ        $0x0c, Z1, Z9
-	VPSLLQ        $0x28, Z2, Z10
-	VPORQ         Z10, Z9, Z9
-	VPUNPCKLQDQ   Z9, Z8, Z10
-	VPUNPCKHQDQ   Z9, Z8, Z8
 	VMOVDQU64     X10, 48(CX)
 	VMOVDQU64     X8, 48(DX)
 	VEXTRACTI64X2 $0x01, Z10, 48(R8)
@@ -5135,45 +5159,45 @@ canonical29:
 	VPADDQ        Z9, Z7, Z7
 	VPANDQ        Z8, Z6, Z6
 	VPBROADCASTQ  wordfffffffffffff<>+0(SB), Z8
-	VPSLLQ        $0x10, Z7, Z7
-	VPSRLQ        $0x24, Z6, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z7
-	VPSLLQ        $0x10, Z6, Z6
-	VPSRLQ        $0x24, Z5, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z6
-	VPSLLQ        $0x10, Z5, Z5
-	VPSRLQ        $0x24, Z4, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z5
-	VPSLLQ        $0x10, Z4, Z4
-	VPSRLQ        $0x24, Z3, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z4
-	VPSLLQ        $0x10, Z3, Z3
-	VPSRLQ        $0x24, Z2, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z3
-	VPSLLQ        $0x10, Z2, Z2
-	VPSRLQ        $0x24, Z1, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z2
-	VPSLLQ        $0x10, Z1, Z1
 	VPSRLQ        $0x24, Z0, Z9
-	VPTERNLOGQ    $0xec, Z8, Z9, Z1
 	VPSLLQ        $0x10, Z0, Z0
 	VPANDQ        Z8, Z0, Z0
-	VMOVDQU64     Z0, 5120(SI)
-	VMOVDQU64     Z1, 5184(SI)
-	VMOVDQU64     Z2, 5248(SI)
-	VMOVDQU64     Z3, 5312(SI)
-	VMOVDQU64     Z4, 5376(SI)
-	VMOVDQU64     Z5, 5440(SI)
-	VMOVDQU64     Z6, 5504(SI)
-	VMOVDQU64     Z7, 5568(SI)
-	VMOVDQU64     2560(SI), Z0
-	VMOVDQU64     2624(SI), Z1
-	VMOVDQU64     2688(SI), Z2
-	VMOVDQU64     2752(SI), Z3
-	VMOVDQU64     2816(SI), Z4
-	VMOVDQU64     2880(SI), Z5
-	VMOVDQU64     2944(SI), Z6
-	VMOVDQU64     3008(SI), Z7
+	VPSRLQ        $0x24, Z1, Z10
+	VPSLLQ        $0x10, Z1, Z1
+	VPTERNLOGQ    $0xec, Z8, Z9, Z1
+	VPSRLQ        $0x24, Z2, Z9
+	VPSLLQ        $0x10, Z2, Z2
+	VPTERNLOGQ    $0xec, Z8, Z10, Z2
+	VPSRLQ        $0x24, Z3, Z10
+	VPSLLQ        $0x10, Z3, Z3
+	VPTERNLOGQ    $0xec, Z8, Z9, Z3
+	VPSRLQ        $0x24, Z4, Z9
+	VPSLLQ        $0x10, Z4, Z4
+	VPTERNLOGQ    $0xec, Z8, Z10, Z4
+	VPSRLQ        $0x24, Z5, Z10
+	VPSLLQ        $0x10, Z5, Z5
+	VPTERNLOGQ    $0xec, Z8, Z9, Z5
+	VPSRLQ        $0x24, Z6, Z9
+	VPSLLQ        $0x10, Z6, Z6
+	VPTERNLOGQ    $0xec, Z8, Z10, Z6
+	VPSLLQ        $0x10, Z7, Z7
+	VPTERNLOGQ    $0xec, Z8, Z9, Z7
+	VMOVDQU64     Z0, 5632(SI)
+	VMOVDQU64     Z1, 5696(SI)
+	VMOVDQU64     Z2, 5760(SI)
+	VMOVDQU64     Z3, 5824(SI)
+	VMOVDQU64     Z4, 5888(SI)
+	VMOVDQU64     Z5, 5952(SI)
+	VMOVDQU64     Z6, 6016(SI)
+	VMOVDQU64     Z7, 6080(SI)
+	VMOVDQU64     3072(SI), Z0
+	VMOVDQU64     3136(SI), Z1
+	VMOVDQU64     3200(SI), Z2
+	VMOVDQU64     3264(SI), Z3
+	VMOVDQU64     3328(SI), Z4
+	VMOVDQU64     3392(SI), Z5
+	VMOVDQU64     3456(SI), Z6
+	VMOVDQU64     3520(SI), Z7
 	VPBROADCASTQ  wordfffffffffffffffb<>+0(SB), Z8
 	VPMULLQ       Z8, Z0, Z0
 	VPMULLQ       Z8, Z1, Z1
@@ -5213,14 +5237,14 @@ canonical29:
 	VPSRAQ        $0x34, Z6, Z9
 	VPADDQ        Z9, Z7, Z7
 	VPANDQ        Z8, Z6, Z6
-	VMOVDQU64     Z0, 5632(SI)
-	VMOVDQU64     Z1, 5696(SI)
-	VMOVDQU64     Z2, 5760(SI)
-	VMOVDQU64     Z3, 5824(SI)
-	VMOVDQU64     Z4, 5888(SI)
-	VMOVDQU64     Z5, 5952(SI)
-	VMOVDQU64     Z6, 6016(SI)
-	VMOVDQU64     Z7, 6080(SI)
+	VMOVDQU64     Z0, 6144(SI)
+	VMOVDQU64     Z1, 6208(SI)
+	VMOVDQU64     Z2, 6272(SI)
+	VMOVDQU64     Z3, 6336(SI)
+	VMOVDQU64     Z4, 6400(SI)
+	VMOVDQU64     Z5, 6464(SI)
+	VMOVDQU64     Z6, 6528(SI)
+	VMOVDQU64     Z7, 6592(SI)
 
 	// Multiply.
 	VPXORQ       Z0, Z0, Z0
@@ -5239,71 +5263,71 @@ canonical29:
 	VPBROADCASTQ p377Times1<>+40(SB), Z13
 	VPBROADCASTQ p377Times1<>+48(SB), Z14
 	VPBROADCASTQ p377Times1<>+56(SB), Z15
-	VMOVDQU64    2048(SI), Z16
-	VMOVDQU64    2112(SI), Z17
-	VMOVDQU64    2176(SI), Z18
-	VMOVDQU64    2240(SI), Z19
-	VMOVDQU64    2304(SI), Z20
-	VMOVDQU64    2368(SI), Z21
-	VMOVDQU64    2432(SI), Z22
-	VMOVDQU64    2496(SI), Z23
+	VMOVDQU64    2560(SI), Z16
+	VMOVDQU64    2624(SI), Z17
+	VMOVDQU64    2688(SI), Z18
+	VMOVDQU64    2752(SI), Z19
+	VMOVDQU64    2816(SI), Z20
+	VMOVDQU64    2880(SI), Z21
+	VMOVDQU64    2944(SI), Z22
+	VMOVDQU64    3008(SI), Z23
 	MOVQ         $-512, CX
 
-round30:
-	VMOVDQU64        5120(SI)(CX*1), Z24
-	VMOVDQU64        5632(SI)(CX*1), Z25
+round29:
+	VMOVDQU64        5632(SI)(CX*1), Z24
+	VMOVDQU64        6144(SI)(CX*1), Z25
 	VPXORQ           Z26, Z26, Z26
 	VPMADD52LUQ      Z24, Z16, Z26
-	VMOVDQU64        5632(SI), Z27
+	VMOVDQU64        6144(SI), Z27
 	VPMADD52LUQ      Z25, Z27, Z26
 	VPADDQ           Z0, Z26, Z26
 	VPXORQ           Z0, Z0, Z0
 	VPMADD52HUQ      Z24, Z16, Z0
 	VPMADD52LUQ      Z24, Z17, Z0
 	VPMADD52HUQ      Z25, Z27, Z0
-	VMOVDQU64        5696(SI), Z27
+	VMOVDQU64        6208(SI), Z27
 	VPMADD52LUQ      Z25, Z27, Z0
 	VPADDQ           Z1, Z0, Z0
 	VPXORQ           Z1, Z1, Z1
 	VPMADD52HUQ      Z24, Z17, Z1
 	VPMADD52LUQ      Z24, Z18, Z1
 	VPMADD52HUQ      Z25, Z27, Z1
-	VMOVDQU64        5760(SI), Z27
+	VMOVDQU64        6272(SI), Z27
 	VPMADD52LUQ      Z25, Z27, Z1
 	VPADDQ           Z2, Z1, Z1
 	VPXORQ           Z2, Z2, Z2
 	VPMADD52HUQ      Z24, Z18, Z2
 	VPMADD52LUQ      Z24, Z19, Z2
 	VPMADD52HUQ      Z25, Z27, Z2
-	VMOVDQU64        5824(SI), Z27
+	VMOVDQU64        6336(SI), Z27
 	VPMADD52LUQ      Z25, Z27, Z2
 	VPADDQ           Z3, Z2, Z2
 	VPXORQ           Z3, Z3, Z3
 	VPMADD52HUQ      Z24, Z19, Z3
 	VPMADD52LUQ      Z24, Z20, Z3
 	VPMADD52HUQ      Z25, Z27, Z3
-	VMOVDQU64        5888(SI), Z27
+	VMOVDQU64        6400(SI), Z27
 	VPMADD52LUQ      Z25, Z27, Z3
 	VPADDQ           Z4, Z3, Z3
 	VPXORQ           Z4, Z4, Z4
 	VPMADD52HUQ      Z24, Z20, Z4
 	VPMADD52LUQ      Z24, Z21, Z4
 	VPMADD52HUQ      Z25, Z27, Z4
-	VMOVDQU64        5952(SI), Z27
+	VMOVDQU64        6464(SI), Z27
 	VPMADD52LUQ      Z25, Z27, Z4
 	VPADDQ           Z5, Z4, Z4
 	VPXORQ           Z5, Z5, Z5
 	VPMADD52HUQ      Z24, Z21, Z5
 	VPMADD52LUQ      Z24, Z22, Z5
 	VPMADD52HUQ      Z25, Z27, Z5
-	VMOVDQU64        6016(SI), Z27
+	VMOVDQU64        6528(SI), Z27
 	VPMADD52LUQ      Z25, Z27, Z5
 	VPADDQ           Z6, Z5, Z5
 	VPXORQ           Z6, Z6, Z6
 	VPMADD52HUQ      Z24, Z22, Z6
 	VPMADD52LUQ      Z24, Z23, Z6
 	VPMADD52HUQ      Z25, Z27, Z6
-	VMOVDQU64        6080(SI), Z27
+	VMOVDQU64        6592(SI), Z27
 	VPMADD52LUQ      Z25, Z27, Z6
 	VPADDQ           Z7, Z6, Z6
 	VPXORQ           Z7, Z7, Z7
@@ -5330,7 +5354,7 @@ round30:
 	VPMADD52LUQ      Z24, Z15, Z6
 	VPMADD52HUQ      Z24, Z15, Z7
 	ADDQ             $0x40, CX
-	JNZ              round30
+	JNZ              round29
 	VPSUBQ           512(DI), Z0, Z0
 	VPSUBQ           576(DI), Z1, Z1
 	VPSUBQ           640(DI), Z2, Z2
@@ -5405,7 +5429,7 @@ round30:
 	// The estimate falls short only near a multiple of p, which is rare.
 	VPCMPQ.BCST  $0x05, word1ae3<>+0(SB), Z7, K1
 	KORTESTB     K1, K1
-	JZ           canonical31
+	JZ           canonical30
 	VPXORQ       Z8, Z8, Z8
 	VPADDQ       Z0, Z8, Z8
 	VPSUBQ.BCST  p377Times1<>+0(SB), Z8, Z8
@@ -5463,7 +5487,7 @@ round30:
 	VPADDQ       Z9, Z7, Z7
 	VPANDQ       Z8, Z6, Z6
 
-canonical31:
+canonical30:
 	// Scatter.
 	VPSRLQ        $0x00, Z0, Z0
 	VPSLLQ        $0x34, Z1, Z8
@@ -5533,71 +5557,71 @@ canonical31:
 	VPBROADCASTQ p377Times1<>+40(SB), Z13
 	VPBROADCASTQ p377Times1<>+48(SB), Z14
 	VPBROADCASTQ p377Times1<>+56(SB), Z15
-	VMOVDQU64    2048(SI), Z16
-	VMOVDQU64    2112(SI), Z17
-	VMOVDQU64    2176(SI), Z18
-	VMOVDQU64    2240(SI), Z19
-	VMOVDQU64    2304(SI), Z20
-	VMOVDQU64    2368(SI), Z21
-	VMOVDQU64    2432(SI), Z22
-	VMOVDQU64    2496(SI), Z23
+	VMOVDQU64    2560(SI), Z16
+	VMOVDQU64    2624(SI), Z17
+	VMOVDQU64    2688(SI), Z18
+	VMOVDQU64    2752(SI), Z19
+	VMOVDQU64    2816(SI), Z20
+	VMOVDQU64    2880(SI), Z21
+	VMOVDQU64    2944(SI), Z22
+	VMOVDQU64    3008(SI), Z23
 	MOVQ         $-512, CX
 
-round32:
-	VMOVDQU64        5632(SI)(CX*1), Z24
-	VMOVDQU64        5120(SI)(CX*1), Z25
+round31:
+	VMOVDQU64        6144(SI)(CX*1), Z24
+	VMOVDQU64        5632(SI)(CX*1), Z25
 	VPXORQ           Z26, Z26, Z26
 	VPMADD52LUQ      Z24, Z16, Z26
-	VMOVDQU64        2560(SI), Z27
+	VMOVDQU64        3072(SI), Z27
 	VPMADD52LUQ      Z25, Z27, Z26
 	VPADDQ           Z0, Z26, Z26
 	VPXORQ           Z0, Z0, Z0
 	VPMADD52HUQ      Z24, Z16, Z0
 	VPMADD52LUQ      Z24, Z17, Z0
 	VPMADD52HUQ      Z25, Z27, Z0
-	VMOVDQU64        2624(SI), Z27
+	VMOVDQU64        3136(SI), Z27
 	VPMADD52LUQ      Z25, Z27, Z0
 	VPADDQ           Z1, Z0, Z0
 	VPXORQ           Z1, Z1, Z1
 	VPMADD52HUQ      Z24, Z17, Z1
 	VPMADD52LUQ      Z24, Z18, Z1
 	VPMADD52HUQ      Z25, Z27, Z1
-	VMOVDQU64        2688(SI), Z27
+	VMOVDQU64        3200(SI), Z27
 	VPMADD52LUQ      Z25, Z27, Z1
 	VPADDQ           Z2, Z1, Z1
 	VPXORQ           Z2, Z2, Z2
 	VPMADD52HUQ      Z24, Z18, Z2
 	VPMADD52LUQ      Z24, Z19, Z2
 	VPMADD52HUQ      Z25, Z27, Z2
-	VMOVDQU64        2752(SI), Z27
+	VMOVDQU64        3264(SI), Z27
 	VPMADD52LUQ      Z25, Z27, Z2
 	VPADDQ           Z3, Z2, Z2
 	VPXORQ           Z3, Z3, Z3
 	VPMADD52HUQ      Z24, Z19, Z3
 	VPMADD52LUQ      Z24, Z20, Z3
 	VPMADD52HUQ      Z25, Z27, Z3
-	VMOVDQU64        2816(SI), Z27
+	VMOVDQU64        3328(SI), Z27
 	VPMADD52LUQ      Z25, Z27, Z3
 	VPADDQ           Z4, Z3, Z3
 	VPXORQ           Z4, Z4, Z4
 	VPMADD52HUQ      Z24, Z20, Z4
 	VPMADD52LUQ      Z24, Z21, Z4
 	VPMADD52HUQ      Z25, Z27, Z4
-	VMOVDQU64        2880(SI), Z27
+	VMOVDQU64        3392(SI), Z27
 	VPMADD52LUQ      Z25, Z27, Z4
 	VPADDQ           Z5, Z4, Z4
 	VPXORQ           Z5, Z5, Z5
 	VPMADD52HUQ      Z24, Z21, Z5
 	VPMADD52LUQ      Z24, Z22, Z5
 	VPMADD52HUQ      Z25, Z27, Z5
-	VMOVDQU64        2944(SI), Z27
+	VMOVDQU64        3456(SI), Z27
 	VPMADD52LUQ      Z25, Z27, Z5
 	VPADDQ           Z6, Z5, Z5
 	VPXORQ           Z6, Z6, Z6
 	VPMADD52HUQ      Z24, Z22, Z6
 	VPMADD52LUQ      Z24, Z23, Z6
 	VPMADD52HUQ      Z25, Z27, Z6
-	VMOVDQU64        3008(SI), Z27
+	VMOVDQU64        3520(SI), Z27
 	VPMADD52LUQ      Z25, Z27, Z6
 	VPADDQ           Z7, Z6, Z6
 	VPXORQ           Z7, Z7, Z7
@@ -5624,7 +5648,7 @@ round32:
 	VPMADD52LUQ      Z24, Z15, Z6
 	VPMADD52HUQ      Z24, Z15, Z7
 	ADDQ             $0x40, CX
-	JNZ              round32
+	JNZ              round31
 	VPSUBQ           1536(DI), Z0, Z0
 	VPSUBQ           1600(DI), Z1, Z1
 	VPSUBQ           1664(DI), Z2, Z2
@@ -5699,7 +5723,7 @@ round32:
 	// The estimate falls short only near a multiple of p, which is rare.
 	VPCMPQ.BCST  $0x05, word1ae3<>+0(SB), Z7, K1
 	KORTESTB     K1, K1
-	JZ           canonical33
+	JZ           canonical32
 	VPXORQ       Z8, Z8, Z8
 	VPADDQ       Z0, Z8, Z8
 	VPSUBQ.BCST  p377Times1<>+0(SB), Z8, Z8
@@ -5757,7 +5781,7 @@ round32:
 	VPADDQ       Z9, Z7, Z7
 	VPANDQ       Z8, Z6, Z6
 
-canonical33:
+canonical32:
 	// Scatter.
 	VPSRLQ        $0x00, Z0, Z0
 	VPSLLQ        $0x34, Z1, Z8
@@ -5810,9 +5834,9 @@ canonical33:
 	VEXTRACTI64X2 $0x03, Z2, 176(R12)
 	VEXTRACTI64X2 $0x03, Z0, 176(R13)
 	ADDQ          $-256, BX
-	ADDQ          $-4608, DI
+	ADDQ          $-5120, DI
 	DECQ          AX
-	JNZ           loop22
+	JNZ           loop20
 	VZEROUPPER
 	RET
 
@@ -5871,7 +5895,7 @@ TEXT ·drawFp761IFMA(SB), NOSPLIT, $0-48
 	VMOVDQU64    Z13, 2752(SI)
 	VMOVDQU64    Z14, 2816(SI)
 
-loop34:
+loop33:
 	MOVQ 8(BX), DX
 	MOVQ 40(BX), R8
 	MOVQ 72(BX), R9
@@ -6517,80 +6541,80 @@ loop34:
 	VPXORQ Z14, Z14, Z14
 	MOVQ   $-960, DX
 
-round35:
-	VMOVDQU64        2880(SI)(DX*1), Z15
+round34:
+	VMOVDQU64        3840(SI)(DX*1), Z15
 	VPXORQ           Z16, Z16, Z16
-	VMOVDQU64        2880(SI), Z17
+	VMOVDQU64        1920(SI), Z17
 	VPMADD52LUQ      Z15, Z17, Z16
 	VPADDQ           Z0, Z16, Z16
 	VPXORQ           Z0, Z0, Z0
 	VPMADD52HUQ      Z15, Z17, Z0
-	VMOVDQU64        2944(SI), Z17
+	VMOVDQU64        1984(SI), Z17
 	VPMADD52LUQ      Z15, Z17, Z0
 	VPADDQ           Z1, Z0, Z0
 	VPXORQ           Z1, Z1, Z1
 	VPMADD52HUQ      Z15, Z17, Z1
-	VMOVDQU64        3008(SI), Z17
+	VMOVDQU64        2048(SI), Z17
 	VPMADD52LUQ      Z15, Z17, Z1
 	VPADDQ           Z2, Z1, Z1
 	VPXORQ           Z2, Z2, Z2
 	VPMADD52HUQ      Z15, Z17, Z2
-	VMOVDQU64        3072(SI), Z17
+	VMOVDQU64        2112(SI), Z17
 	VPMADD52LUQ      Z15, Z17, Z2
 	VPADDQ           Z3, Z2, Z2
 	VPXORQ           Z3, Z3, Z3
 	VPMADD52HUQ      Z15, Z17, Z3
-	VMOVDQU64        3136(SI), Z17
+	VMOVDQU64        2176(SI), Z17
 	VPMADD52LUQ      Z15, Z17, Z3
 	VPADDQ           Z4, Z3, Z3
 	VPXORQ           Z4, Z4, Z4
 	VPMADD52HUQ      Z15, Z17, Z4
-	VMOVDQU64        3200(SI), Z17
+	VMOVDQU64        2240(SI), Z17
 	VPMADD52LUQ      Z15, Z17, Z4
 	VPADDQ           Z5, Z4, Z4
 	VPXORQ           Z5, Z5, Z5
 	VPMADD52HUQ      Z15, Z17, Z5
-	VMOVDQU64        3264(SI), Z17
+	VMOVDQU64        2304(SI), Z17
 	VPMADD52LUQ      Z15, Z17, Z5
 	VPADDQ           Z6, Z5, Z5
 	VPXORQ           Z6, Z6, Z6
 	VPMADD52HUQ      Z15, Z17, Z6
-	VMOVDQU64        3328(SI), Z17
+	VMOVDQU64        2368(SI), Z17
 	VPMADD52LUQ      Z15, Z17, Z6
 	VPADDQ           Z7, Z6, Z6
 	VPXORQ           Z7, Z7, Z7
 	VPMADD52HUQ      Z15, Z17, Z7
-	VMOVDQU64        3392(SI), Z17
+	VMOVDQU64        2432(SI), Z17
 	VPMADD52LUQ      Z15, Z17, Z7
 	VPADDQ           Z8, Z7, Z7
 	VPXORQ           Z8, Z8, Z8
 	VPMADD52HUQ      Z15, Z17, Z8
-	VMOVDQU64        3456(SI), Z17
+	VMOVDQU64        2496(SI), Z17
 	VPMADD52LUQ      Z15, Z17, Z8
 	VPADDQ           Z9, Z8, Z8
 	VPXORQ           Z9, Z9, Z9
 	VPMADD52HUQ      Z15, Z17, Z9
-	VMOVDQU64        3520(SI), Z17
+	VMOVDQU64        2560(SI), Z17
 	VPMADD52LUQ      Z15, Z17, Z9
 	VPADDQ           Z10, Z9, Z9
 	VPXORQ           Z10, Z10, Z10
 	VPMADD52HUQ      Z15, Z17, Z10
-	VMOVDQU64        3584(SI), Z17
+	VMOVDQU64        2624(SI), Z17
 	VPMADD52LUQ      Z15, Z17, Z10
 	VPADDQ           Z11, Z10, Z10
 	VPXORQ           Z11, Z11, Z11
 	VPMADD52HUQ      Z15, Z17, Z11
-	VMOVDQU64        3648(SI), Z17
+	VMOVDQU64        2688(SI), Z17
 	VPMADD52LUQ      Z15, Z17, Z11
 	VPADDQ           Z12, Z11, Z11
 	VPXORQ           Z12, Z12, Z12
 	VPMADD52HUQ      Z15, Z17, Z12
-	VMOVDQU64        3712(SI), Z17
+	VMOVDQU64        2752(SI), Z17
 	VPMADD52LUQ      Z15, Z17, Z12
 	VPADDQ           Z13, Z12, Z12
 	VPXORQ           Z13, Z13, Z13
 	VPMADD52HUQ      Z15, Z17, Z13
-	VMOVDQU64        3776(SI), Z17
+	VMOVDQU64        2816(SI), Z17
 	VPMADD52LUQ      Z15, Z17, Z13
 	VPADDQ           Z14, Z13, Z13
 	VPXORQ           Z14, Z14, Z14
@@ -6651,7 +6675,7 @@ round35:
 	PREFETCHT0       64(R8)
 	PREFETCHT0       128(R8)
 	ADDQ             $0x40, DX
-	JNZ              round35
+	JNZ              round34
 	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z15
 	VPSRAQ           $0x34, Z0, Z16
 	VPADDQ           Z16, Z1, Z1
@@ -6729,7 +6753,7 @@ round35:
 	VPXORQ Z14, Z14, Z14
 	MOVQ   $-960, DX
 
-round36:
+round35:
 	VMOVDQU64        2880(SI)(DX*1), Z15
 	VPXORQ           Z16, Z16, Z16
 	VMOVDQU64        1920(DI), Z17
@@ -6867,7 +6891,7 @@ round36:
 	PREFETCHT0       6720(DI)(DX*1)
 	PREFETCHT0       7680(DI)(DX*1)
 	ADDQ             $0x40, DX
-	JNZ              round36
+	JNZ              round35
 	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z15
 	VPSRAQ           $0x34, Z0, Z16
 	VPADDQ           Z16, Z1, Z1
@@ -6930,7 +6954,7 @@ round36:
 	ADDQ             $+3840, DI
 	INCQ             CX
 	DECQ             AX
-	JNZ              loop34
+	JNZ              loop33
 	VMOVDQU64        1920(SI), Z0
 	VMOVDQU64        1984(SI), Z1
 	VMOVDQU64        2048(SI), Z2
@@ -7032,7 +7056,7 @@ round36:
 	// The estimate falls short only near a multiple of p, which is rare.
 	VPCMPQ.BCST  $0x05, word122e824fb<>+0(SB), Z14, K1
 	KORTESTB     K1, K1
-	JZ           canonical37
+	JZ           canonical36
 	VPXORQ       Z15, Z15, Z15
 	VPADDQ       Z0, Z15, Z15
 	VPSUBQ.BCST  p761Times1<>+0(SB), Z15, Z15
@@ -7139,7 +7163,7 @@ round36:
 	VPADDQ       Z16, Z14, Z14
 	VPANDQ       Z15, Z13, Z13
 
-canonical37:
+canonical36:
 	// Scatter.
 	VPSRLQ        $0x00, Z0, Z0
 	VPSLLQ        $0x34, Z1, Z15
@@ -7450,7 +7474,7 @@ TEXT ·intersectFp761IFMA(SB), NOSPLIT, $0-40
 	VPXORQ Z14, Z14, Z14
 	MOVQ   $-960, CX
 
-round38:
+round37:
 	VMOVDQU64        3840(SI)(CX*1), Z15
 	VPXORQ           Z16, Z16, Z16
 	VMOVDQU64        1920(SI), Z17
@@ -7578,7 +7602,7 @@ round38:
 	VPMADD52LUQ      Z15, Z16, Z13
 	VPMADD52HUQ      Z15, Z16, Z14
 	ADDQ             $0x40, CX
-	JNZ              round38
+	JNZ              round37
 	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z15
 	VPSRAQ           $0x34, Z0, Z16
 	VPADDQ           Z16, Z1, Z1
@@ -7638,7 +7662,7 @@ round38:
 	VMOVDQU64        Z13, 3712(SI)
 	VMOVDQU64        Z14, 3776(SI)
 
-loop39:
+loop38:
 	// Multiply.
 	VPXORQ Z0, Z0, Z0
 	VPXORQ Z1, Z1, Z1
@@ -7657,7 +7681,7 @@ loop39:
 	VPXORQ Z14, Z14, Z14
 	MOVQ   $-960, CX
 
-round40:
+round39:
 	VMOVDQU64        3840(SI)(CX*1), Z15
 	VPXORQ           Z16, Z16, Z16
 	VMOVDQU64        2880(DI), Z17
@@ -7791,7 +7815,7 @@ round40:
 	PREFETCHT0       64(DX)
 	PREFETCHT0       128(DX)
 	ADDQ             $0x40, CX
-	JNZ              round40
+	JNZ              round39
 	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z15
 	VPSRAQ           $0x34, Z0, Z16
 	VPADDQ           Z16, Z1, Z1
@@ -7869,7 +7893,7 @@ round40:
 	VPXORQ Z14, Z14, Z14
 	MOVQ   $-960, CX
 
-round41:
+round40:
 	VMOVDQU64        3840(SI)(CX*1), Z15
 	VPXORQ           Z16, Z16, Z16
 	VMOVDQU64        1920(DI), Z17
@@ -8001,7 +8025,7 @@ round41:
 	PREFETCHT0       -960(DI)(CX*1)
 	PREFETCHT0       (DI)(CX*1)
 	ADDQ             $0x40, CX
-	JNZ              round41
+	JNZ              round40
 	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z15
 	VPSRAQ           $0x34, Z0, Z16
 	VPADDQ           Z16, Z1, Z1
@@ -8061,153 +8085,497 @@ round41:
 	VMOVDQU64        Z13, 3712(SI)
 	VMOVDQU64        Z14, 3776(SI)
 
-	// Multiply.
-	VPXORQ Z0, Z0, Z0
-	VPXORQ Z1, Z1, Z1
-	VPXORQ Z2, Z2, Z2
-	VPXORQ Z3, Z3, Z3
-	VPXORQ Z4, Z4, Z4
-	VPXORQ Z5, Z5, Z5
-	VPXORQ Z6, Z6, Z6
-	VPXORQ Z7, Z7, Z7
-	VPXORQ Z8, Z8, Z8
-	VPXORQ Z9, Z9, Z9
-	VPXORQ Z10, Z10, Z10
-	VPXORQ Z11, Z11, Z11
-	VPXORQ Z12, Z12, Z12
-	VPXORQ Z13, Z13, Z13
-	VPXORQ Z14, Z14, Z14
-	MOVQ   $-960, CX
+	// Square.
+	VMOVDQU64   3840(SI), Z0
+	VMOVDQU64   3904(SI), Z1
+	VMOVDQU64   3968(SI), Z2
+	VMOVDQU64   4032(SI), Z3
+	VMOVDQU64   4096(SI), Z4
+	VMOVDQU64   4160(SI), Z5
+	VMOVDQU64   4224(SI), Z6
+	VMOVDQU64   4288(SI), Z7
+	VMOVDQU64   4352(SI), Z8
+	VMOVDQU64   4416(SI), Z9
+	VMOVDQU64   4480(SI), Z10
+	VMOVDQU64   4544(SI), Z11
+	VMOVDQU64   4608(SI), Z12
+	VMOVDQU64   4672(SI), Z13
+	VMOVDQU64   4736(SI), Z14
+	VPXORQ      Z15, Z15, Z15
+	VPXORQ      Z16, Z16, Z16
+	VPADDQ      Z16, Z15, Z15
+	VPADDQ      Z15, Z15, Z15
+	VPMADD52LUQ Z0, Z0, Z15
+	VMOVDQU64   Z15, (SI)
+	VPXORQ      Z15, Z15, Z15
+	VPXORQ      Z16, Z16, Z16
+	VPMADD52LUQ Z0, Z1, Z15
+	VPADDQ      Z16, Z15, Z15
+	VPADDQ      Z15, Z15, Z15
+	VPMADD52HUQ Z0, Z0, Z15
+	VMOVDQU64   Z15, 64(SI)
+	VPXORQ      Z15, Z15, Z15
+	VPXORQ      Z16, Z16, Z16
+	VPMADD52LUQ Z0, Z2, Z15
+	VPMADD52HUQ Z0, Z1, Z16
+	VPADDQ      Z16, Z15, Z15
+	VPADDQ      Z15, Z15, Z15
+	VPMADD52LUQ Z1, Z1, Z15
+	VMOVDQU64   Z15, 128(SI)
+	VPXORQ      Z15, Z15, Z15
+	VPXORQ      Z16, Z16, Z16
+	VPMADD52LUQ Z0, Z3, Z15
+	VPMADD52HUQ Z0, Z2, Z16
+	VPMADD52LUQ Z1, Z2, Z15
+	VPADDQ      Z16, Z15, Z15
+	VPADDQ      Z15, Z15, Z15
+	VPMADD52HUQ Z1, Z1, Z15
+	VMOVDQU64   Z15, 192(SI)
+	VPXORQ      Z15, Z15, Z15
+	VPXORQ      Z16, Z16, Z16
+	VPMADD52LUQ Z0, Z4, Z15
+	VPMADD52HUQ Z0, Z3, Z16
+	VPMADD52LUQ Z1, Z3, Z15
+	VPMADD52HUQ Z1, Z2, Z16
+	VPADDQ      Z16, Z15, Z15
+	VPADDQ      Z15, Z15, Z15
+	VPMADD52LUQ Z2, Z2, Z15
+	VMOVDQU64   Z15, 256(SI)
+	VPXORQ      Z15, Z15, Z15
+	VPXORQ      Z16, Z16, Z16
+	VPMADD52LUQ Z0, Z5, Z15
+	VPMADD52HUQ Z0, Z4, Z16
+	VPMADD52LUQ Z1, Z4, Z15
+	VPMADD52HUQ Z1, Z3, Z16
+	VPMADD52LUQ Z2, Z3, Z15
+	VPADDQ      Z16, Z15, Z15
+	VPADDQ      Z15, Z15, Z15
+	VPMADD52HUQ Z2, Z2, Z15
+	VMOVDQU64   Z15, 320(SI)
+	VPXORQ      Z15, Z15, Z15
+	VPXORQ      Z16, Z16, Z16
+	VPMADD52LUQ Z0, Z6, Z15
+	VPMADD52HUQ Z0, Z5, Z16
+	VPMADD52LUQ Z1, Z5, Z15
+	VPMADD52HUQ Z1, Z4, Z16
+	VPMADD52LUQ Z2, Z4, Z15
+	VPMADD52HUQ Z2, Z3, Z16
+	VPADDQ      Z16, Z15, Z15
+	VPADDQ      Z15, Z15, Z15
+	VPMADD52LUQ Z3, Z3, Z15
+	VMOVDQU64   Z15, 384(SI)
+	VPXORQ      Z15, Z15, Z15
+	VPXORQ      Z16, Z16, Z16
+	VPMADD52LUQ Z0, Z7, Z15
+	VPMADD52HUQ Z0, Z6, Z16
+	VPMADD52LUQ Z1, Z6, Z15
+	VPMADD52HUQ Z1, Z5, Z16
+	VPMADD52LUQ Z2, Z5, Z15
+	VPMADD52HUQ Z2, Z4, Z16
+	VPMADD52LUQ Z3, Z4, Z15
+	VPADDQ      Z16, Z15, Z15
+	VPADDQ      Z15, Z15, Z15
+	VPMADD52HUQ Z3, Z3, Z15
+	VMOVDQU64   Z15, 448(SI)
+	VPXORQ      Z15, Z15, Z15
+	VPXORQ      Z16, Z16, Z16
+	VPMADD52LUQ Z0, Z8, Z15
+	VPMADD52HUQ Z0, Z7, Z16
+	VPMADD52LUQ Z1, Z7, Z15
+	VPMADD52HUQ Z1, Z6, Z16
+	VPMADD52LUQ Z2, Z6, Z15
+	VPMADD52HUQ Z2, Z5, Z16
+	VPMADD52LUQ Z3, Z5, Z15
+	VPMADD52HUQ Z3, Z4, Z16
+	VPADDQ      Z16, Z15, Z15
+	VPADDQ      Z15, Z15, Z15
+	VPMADD52LUQ Z4, Z4, Z15
+	VMOVDQU64   Z15, 512(SI)
+	VPXORQ      Z15, Z15, Z15
+	VPXORQ      Z16, Z16, Z16
+	VPMADD52LUQ Z0, Z9, Z15
+	VPMADD52HUQ Z0, Z8, Z16
+	VPMADD52LUQ Z1, Z8, Z15
+	VPMADD52HUQ Z1, Z7, Z16
+	VPMADD52LUQ Z2, Z7, Z15
+	VPMADD52HUQ Z2, Z6, Z16
+	VPMADD52LUQ Z3, Z6, Z15
+	VPMADD52HUQ Z3, Z5, Z16
+	VPMADD52LUQ Z4, Z5, Z15
+	VPADDQ      Z16, Z15, Z15
+	VPADDQ      Z15, Z15, Z15
+	VPMADD52HUQ Z4, Z4, Z15
+	VMOVDQU64   Z15, 576(SI)
+	VPXORQ      Z15, Z15, Z15
+	VPXORQ      Z16, Z16, Z16
+	VPMADD52LUQ Z0, Z10, Z15
+	VPMADD52HUQ Z0, Z9, Z16
+	VPMADD52LUQ Z1, Z9, Z15
+	VPMADD52HUQ Z1, Z8, Z16
+	VPMADD52LUQ Z2, Z8, Z15
+	VPMADD52HUQ Z2, Z7, Z16
+	VPMADD52LUQ Z3, Z7, Z15
+	VPMADD52HUQ Z3, Z6, Z16
+	VPMADD52LUQ Z4, Z6, Z15
+	VPMADD52HUQ Z4, Z5, Z16
+	VPADDQ      Z16, Z15, Z15
+	VPADDQ      Z15, Z15, Z15
+	VPMADD52LUQ Z5, Z5, Z15
+	VMOVDQU64   Z15, 640(SI)
+	VPXORQ      Z15, Z15, Z15
+	VPXORQ      Z16, Z16, Z16
+	VPMADD52LUQ Z0, Z11, Z15
+	VPMADD52HUQ Z0, Z10, Z16
+	VPMADD52LUQ Z1, Z10, Z15
+	VPMADD52HUQ Z1, Z9, Z16
+	VPMADD52LUQ Z2, Z9, Z15
+	VPMADD52HUQ Z2, Z8, Z16
+	VPMADD52LUQ Z3, Z8, Z15
+	VPMADD52HUQ Z3, Z7, Z16
+	VPMADD52LUQ Z4, Z7, Z15
+	VPMADD52HUQ Z4, Z6, Z16
+	VPMADD52LUQ Z5, Z6, Z15
+	VPADDQ      Z16, Z15, Z15
+	VPADDQ      Z15, Z15, Z15
+	VPMADD52HUQ Z5, Z5, Z15
+	VMOVDQU64   Z15, 704(SI)
+	VPXORQ      Z15, Z15, Z15
+	VPXORQ      Z16, Z16, Z16
+	VPMADD52LUQ Z0, Z12, Z15
+	VPMADD52HUQ Z0, Z11, Z16
+	VPMADD52LUQ Z1, Z11, Z15
+	VPMADD52HUQ Z1, Z10, Z16
+	VPMADD52LUQ Z2, Z10, Z15
+	VPMADD52HUQ Z2, Z9, Z16
+	VPMADD52LUQ Z3, Z9, Z15
+	VPMADD52HUQ Z3, Z8, Z16
+	VPMADD52LUQ Z4, Z8, Z15
+	VPMADD52HUQ Z4, Z7, Z16
+	VPMADD52LUQ Z5, Z7, Z15
+	VPMADD52HUQ Z5, Z6, Z16
+	VPADDQ      Z16, Z15, Z15
+	VPADDQ      Z15, Z15, Z15
+	VPMADD52LUQ Z6, Z6, Z15
+	VMOVDQU64   Z15, 768(SI)
+	VPXORQ      Z15, Z15, Z15
+	VPXORQ      Z16, Z16, Z16
+	VPMADD52LUQ Z0, Z13, Z15
+	VPMADD52HUQ Z0, Z12, Z16
+	VPMADD52LUQ Z1, Z12, Z15
+	VPMADD52HUQ Z1, Z11, Z16
+	VPMADD52LUQ Z2, Z11, Z15
+	VPMADD52HUQ Z2, Z10, Z16
+	VPMADD52LUQ Z3, Z10, Z15
+	VPMADD52HUQ Z3, Z9, Z16
+	VPMADD52LUQ Z4, Z9, Z15
+	VPMADD52HUQ Z4, Z8, Z16
+	VPMADD52LUQ Z5, Z8, Z15
+	VPMADD52HUQ Z5, Z7, Z16
+	VPMADD52LUQ Z6, Z7, Z15
+	VPADDQ      Z16, Z15, Z15
+	VPADDQ      Z15, Z15, Z15
+	VPMADD52HUQ Z6, Z6, Z15
+	VMOVDQU64   Z15, 832(SI)
+	VPXORQ      Z15, Z15, Z15
+	VPXORQ      Z16, Z16, Z16
+	VPMADD52LUQ Z0, Z14, Z15
+	VPMADD52HUQ Z0, Z13, Z16
+	VPMADD52LUQ Z1, Z13, Z15
+	VPMADD52HUQ Z1, Z12, Z16
+	VPMADD52LUQ Z2, Z12, Z15
+	VPMADD52HUQ Z2, Z11, Z16
+	VPMADD52LUQ Z3, Z11, Z15
+	VPMADD52HUQ Z3, Z10, Z16
+	VPMADD52LUQ Z4, Z10, Z15
+	VPMADD52HUQ Z4, Z9, Z16
+	VPMADD52LUQ Z5, Z9, Z15
+	VPMADD52HUQ Z5, Z8, Z16
+	VPMADD52LUQ Z6, Z8, Z15
+	VPMADD52HUQ Z6, Z7, Z16
+	VPADDQ      Z16, Z15, Z15
+	VPADDQ      Z15, Z15, Z15
+	VPMADD52LUQ Z7, Z7, Z15
+	VMOVDQU64   Z15, 896(SI)
+	VPXORQ      Z15, Z15, Z15
+	VPXORQ      Z16, Z16, Z16
+	VPMADD52HUQ Z0, Z14, Z16
+	VPMADD52LUQ Z1, Z14, Z15
+	VPMADD52HUQ Z1, Z13, Z16
+	VPMADD52LUQ Z2, Z13, Z15
+	VPMADD52HUQ Z2, Z12, Z16
+	VPMADD52LUQ Z3, Z12, Z15
+	VPMADD52HUQ Z3, Z11, Z16
+	VPMADD52LUQ Z4, Z11, Z15
+	VPMADD52HUQ Z4, Z10, Z16
+	VPMADD52LUQ Z5, Z10, Z15
+	VPMADD52HUQ Z5, Z9, Z16
+	VPMADD52LUQ Z6, Z9, Z15
+	VPMADD52HUQ Z6, Z8, Z16
+	VPMADD52LUQ Z7, Z8, Z15
+	VPADDQ      Z16, Z15, Z15
+	VPADDQ      Z15, Z15, Z15
+	VPMADD52HUQ Z7, Z7, Z15
+	VMOVDQU64   Z15, 960(SI)
+	VPXORQ      Z0, Z0, Z0
+	VPXORQ      Z15, Z15, Z15
+	VPMADD52HUQ Z1, Z14, Z15
+	VPMADD52LUQ Z2, Z14, Z0
+	VPMADD52HUQ Z2, Z13, Z15
+	VPMADD52LUQ Z3, Z13, Z0
+	VPMADD52HUQ Z3, Z12, Z15
+	VPMADD52LUQ Z4, Z12, Z0
+	VPMADD52HUQ Z4, Z11, Z15
+	VPMADD52LUQ Z5, Z11, Z0
+	VPMADD52HUQ Z5, Z10, Z15
+	VPMADD52LUQ Z6, Z10, Z0
+	VPMADD52HUQ Z6, Z9, Z15
+	VPMADD52LUQ Z7, Z9, Z0
+	VPMADD52HUQ Z7, Z8, Z15
+	VPADDQ      Z15, Z0, Z0
+	VPADDQ      Z0, Z0, Z0
+	VPMADD52LUQ Z8, Z8, Z0
+	VMOVDQU64   Z0, 1024(SI)
+	VPXORQ      Z0, Z0, Z0
+	VPXORQ      Z1, Z1, Z1
+	VPMADD52HUQ Z2, Z14, Z1
+	VPMADD52LUQ Z3, Z14, Z0
+	VPMADD52HUQ Z3, Z13, Z1
+	VPMADD52LUQ Z4, Z13, Z0
+	VPMADD52HUQ Z4, Z12, Z1
+	VPMADD52LUQ Z5, Z12, Z0
+	VPMADD52HUQ Z5, Z11, Z1
+	VPMADD52LUQ Z6, Z11, Z0
+	VPMADD52HUQ Z6, Z10, Z1
+	VPMADD52LUQ Z7, Z10, Z0
+	VPMADD52HUQ Z7, Z9, Z1
+	VPMADD52LUQ Z8, Z9, Z0
+	VPADDQ      Z1, Z0, Z0
+	VPADDQ      Z0, Z0, Z0
+	VPMADD52HUQ Z8, Z8, Z0
+	VMOVDQU64   Z0, 1088(SI)
+	VPXORQ      Z0, Z0, Z0
+	VPXORQ      Z1, Z1, Z1
+	VPMADD52HUQ Z3, Z14, Z1
+	VPMADD52LUQ Z4, Z14, Z0
+	VPMADD52HUQ Z4, Z13, Z1
+	VPMADD52LUQ Z5, Z13, Z0
+	VPMADD52HUQ Z5, Z12, Z1
+	VPMADD52LUQ Z6, Z12, Z0
+	VPMADD52HUQ Z6, Z11, Z1
+	VPMADD52LUQ Z7, Z11, Z0
+	VPMADD52HUQ Z7, Z10, Z1
+	VPMADD52LUQ Z8, Z10, Z0
+	VPMADD52HUQ Z8, Z9, Z1
+	VPADDQ      Z1, Z0, Z0
+	VPADDQ      Z0, Z0, Z0
+	VPMADD52LUQ Z9, Z9, Z0
+	VMOVDQU64   Z0, 1152(SI)
+	VPXORQ      Z0, Z0, Z0
+	VPXORQ      Z1, Z1, Z1
+	VPMADD52HUQ Z4, Z14, Z1
+	VPMADD52LUQ Z5, Z14, Z0
+	VPMADD52HUQ Z5, Z13, Z1
+	VPMADD52LUQ Z6, Z13, Z0
+	VPMADD52HUQ Z6, Z12, Z1
+	VPMADD52LUQ Z7, Z12, Z0
+	VPMADD52HUQ Z7, Z11, Z1
+	VPMADD52LUQ Z8, Z11, Z0
+	VPMADD52HUQ Z8, Z10, Z1
+	VPMADD52LUQ Z9, Z10, Z0
+	VPADDQ      Z1, Z0, Z0
+	VPADDQ      Z0, Z0, Z0
+	VPMADD52HUQ Z9, Z9, Z0
+	VMOVDQU64   Z0, 1216(SI)
+	VPXORQ      Z0, Z0, Z0
+	VPXORQ      Z1, Z1, Z1
+	VPMADD52HUQ Z5, Z14, Z1
+	VPMADD52LUQ Z6, Z14, Z0
+	VPMADD52HUQ Z6, Z13, Z1
+	VPMADD52LUQ Z7, Z13, Z0
+	VPMADD52HUQ Z7, Z12, Z1
+	VPMADD52LUQ Z8, Z12, Z0
+	VPMADD52HUQ Z8, Z11, Z1
+	VPMADD52LUQ Z9, Z11, Z0
+	VPMADD52HUQ Z9, Z10, Z1
+	VPADDQ      Z1, Z0, Z0
+	VPADDQ      Z0, Z0, Z0
+	VPMADD52LUQ Z10, Z10, Z0
+	VMOVDQU64   Z0, 1280(SI)
+	VPXORQ      Z0, Z0, Z0
+	VPXORQ      Z1, Z1, Z1
+	VPMADD52HUQ Z6, Z14, Z1
+	VPMADD52LUQ Z7, Z14, Z0
+	VPMADD52HUQ Z7, Z13, Z1
+	VPMADD52LUQ Z8, Z13, Z0
+	VPMADD52HUQ Z8, Z12, Z1
+	VPMADD52LUQ Z9, Z12, Z0
+	VPMADD52HUQ Z9, Z11, Z1
+	VPMADD52LUQ Z10, Z11, Z0
+	VPADDQ      Z1, Z0, Z0
+	VPADDQ      Z0, Z0, Z0
+	VPMADD52HUQ Z10, Z10, Z0
+	VMOVDQU64   Z0, 1344(SI)
+	VPXORQ      Z0, Z0, Z0
+	VPXORQ      Z1, Z1, Z1
+	VPMADD52HUQ Z7, Z14, Z1
+	VPMADD52LUQ Z8, Z14, Z0
+	VPMADD52HUQ Z8, Z13, Z1
+	VPMADD52LUQ Z9, Z13, Z0
+	VPMADD52HUQ Z9, Z12, Z1
+	VPMADD52LUQ Z10, Z12, Z0
+	VPMADD52HUQ Z10, Z11, Z1
+	VPADDQ      Z1, Z0, Z0
+	VPADDQ      Z0, Z0, Z0
+	VPMADD52LUQ Z11, Z11, Z0
+	VMOVDQU64   Z0, 1408(SI)
+	VPXORQ      Z0, Z0, Z0
+	VPXORQ      Z1, Z1, Z1
+	VPMADD52HUQ Z8, Z14, Z1
+	VPMADD52LUQ Z9, Z14, Z0
+	VPMADD52HUQ Z9, Z13, Z1
+	VPMADD52LUQ Z10, Z13, Z0
+	VPMADD52HUQ Z10, Z12, Z1
+	VPMADD52LUQ Z11, Z12, Z0
+	VPADDQ      Z1, Z0, Z0
+	VPADDQ      Z0, Z0, Z0
+	VPMADD52HUQ Z11, Z11, Z0
+	VMOVDQU64   Z0, 1472(SI)
+	VPXORQ      Z0, Z0, Z0
+	VPXORQ      Z1, Z1, Z1
+	VPMADD52HUQ Z9, Z14, Z1
+	VPMADD52LUQ Z10, Z14, Z0
+	VPMADD52HUQ Z10, Z13, Z1
+	VPMADD52LUQ Z11, Z13, Z0
+	VPMADD52HUQ Z11, Z12, Z1
+	VPADDQ      Z1, Z0, Z0
+	VPADDQ      Z0, Z0, Z0
+	VPMADD52LUQ Z12, Z12, Z0
+	VMOVDQU64   Z0, 1536(SI)
+	VPXORQ      Z0, Z0, Z0
+	VPXORQ      Z1, Z1, Z1
+	VPMADD52HUQ Z10, Z14, Z1
+	VPMADD52LUQ Z11, Z14, Z0
+	VPMADD52HUQ Z11, Z13, Z1
+	VPMADD52LUQ Z12, Z13, Z0
+	VPADDQ      Z1, Z0, Z0
+	VPADDQ      Z0, Z0, Z0
+	VPMADD52HUQ Z12, Z12, Z0
+	VMOVDQU64   Z0, 1600(SI)
+	VPXORQ      Z0, Z0, Z0
+	VPXORQ      Z1, Z1, Z1
+	VPMADD52HUQ Z11, Z14, Z1
+	VPMADD52LUQ Z12, Z14, Z0
+	VPMADD52HUQ Z12, Z13, Z1
+	VPADDQ      Z1, Z0, Z0
+	VPADDQ      Z0, Z0, Z0
+	VPMADD52LUQ Z13, Z13, Z0
+	VMOVDQU64   Z0, 1664(SI)
+	VPXORQ      Z0, Z0, Z0
+	VPXORQ      Z1, Z1, Z1
+	VPMADD52HUQ Z12, Z14, Z1
+	VPMADD52LUQ Z13, Z14, Z0
+	VPADDQ      Z1, Z0, Z0
+	VPADDQ      Z0, Z0, Z0
+	VPMADD52HUQ Z13, Z13, Z0
+	VMOVDQU64   Z0, 1728(SI)
+	VPXORQ      Z0, Z0, Z0
+	VPXORQ      Z1, Z1, Z1
+	VPMADD52HUQ Z13, Z14, Z1
+	VPADDQ      Z1, Z0, Z0
+	VPADDQ      Z0, Z0, Z0
+	VPMADD52LUQ Z14, Z14, Z0
+	VMOVDQU64   Z0, 1792(SI)
+	VPXORQ      Z0, Z0, Z0
+	VPXORQ      Z1, Z1, Z1
+	VPADDQ      Z1, Z0, Z0
+	VPADDQ      Z0, Z0, Z0
+	VPMADD52HUQ Z14, Z14, Z0
+	VMOVDQU64   Z0, 1856(SI)
+	VMOVDQU64   (SI), Z0
+	VMOVDQU64   64(SI), Z1
+	VMOVDQU64   128(SI), Z2
+	VMOVDQU64   192(SI), Z3
+	VMOVDQU64   256(SI), Z4
+	VMOVDQU64   320(SI), Z5
+	VMOVDQU64   384(SI), Z6
+	VMOVDQU64   448(SI), Z7
+	VMOVDQU64   512(SI), Z8
+	VMOVDQU64   576(SI), Z9
+	VMOVDQU64   640(SI), Z10
+	VMOVDQU64   704(SI), Z11
+	VMOVDQU64   768(SI), Z12
+	VMOVDQU64   832(SI), Z13
+	VMOVDQU64   896(SI), Z14
+	MOVQ        $-960, CX
 
-round42:
-	VMOVDQU64        4800(SI)(CX*1), Z15
+round41:
+	VMOVDQA64        Z0, Z15
+	VMOVDQA64        Z1, Z0
+	VMOVDQA64        Z2, Z1
+	VMOVDQA64        Z3, Z2
+	VMOVDQA64        Z4, Z3
+	VMOVDQA64        Z5, Z4
+	VMOVDQA64        Z6, Z5
+	VMOVDQA64        Z7, Z6
+	VMOVDQA64        Z8, Z7
+	VMOVDQA64        Z9, Z8
+	VMOVDQA64        Z10, Z9
+	VMOVDQA64        Z11, Z10
+	VMOVDQA64        Z12, Z11
+	VMOVDQA64        Z13, Z12
+	VMOVDQA64        Z14, Z13
+	VMOVDQU64        1920(SI)(CX*1), Z14
 	VPXORQ           Z16, Z16, Z16
-	VMOVDQU64        3840(SI), Z17
-	VPMADD52LUQ      Z15, Z17, Z16
-	VPADDQ           Z0, Z16, Z16
-	VPXORQ           Z0, Z0, Z0
-	VPMADD52HUQ      Z15, Z17, Z0
-	VMOVDQU64        3904(SI), Z17
-	VPMADD52LUQ      Z15, Z17, Z0
-	VPADDQ           Z1, Z0, Z0
-	VPXORQ           Z1, Z1, Z1
-	VPMADD52HUQ      Z15, Z17, Z1
-	VMOVDQU64        3968(SI), Z17
-	VPMADD52LUQ      Z15, Z17, Z1
-	VPADDQ           Z2, Z1, Z1
-	VPXORQ           Z2, Z2, Z2
-	VPMADD52HUQ      Z15, Z17, Z2
-	VMOVDQU64        4032(SI), Z17
-	VPMADD52LUQ      Z15, Z17, Z2
-	VPADDQ           Z3, Z2, Z2
-	VPXORQ           Z3, Z3, Z3
-	VPMADD52HUQ      Z15, Z17, Z3
-	VMOVDQU64        4096(SI), Z17
-	VPMADD52LUQ      Z15, Z17, Z3
-	VPADDQ           Z4, Z3, Z3
-	VPXORQ           Z4, Z4, Z4
-	VPMADD52HUQ      Z15, Z17, Z4
-	VMOVDQU64        4160(SI), Z17
-	VPMADD52LUQ      Z15, Z17, Z4
-	VPADDQ           Z5, Z4, Z4
-	VPXORQ           Z5, Z5, Z5
-	VPMADD52HUQ      Z15, Z17, Z5
-	VMOVDQU64        4224(SI), Z17
-	VPMADD52LUQ      Z15, Z17, Z5
-	VPADDQ           Z6, Z5, Z5
-	VPXORQ           Z6, Z6, Z6
-	VPMADD52HUQ      Z15, Z17, Z6
-	VMOVDQU64        4288(SI), Z17
-	VPMADD52LUQ      Z15, Z17, Z6
-	VPADDQ           Z7, Z6, Z6
-	VPXORQ           Z7, Z7, Z7
-	VPMADD52HUQ      Z15, Z17, Z7
-	VMOVDQU64        4352(SI), Z17
-	VPMADD52LUQ      Z15, Z17, Z7
-	VPADDQ           Z8, Z7, Z7
-	VPXORQ           Z8, Z8, Z8
-	VPMADD52HUQ      Z15, Z17, Z8
-	VMOVDQU64        4416(SI), Z17
-	VPMADD52LUQ      Z15, Z17, Z8
-	VPADDQ           Z9, Z8, Z8
-	VPXORQ           Z9, Z9, Z9
-	VPMADD52HUQ      Z15, Z17, Z9
-	VMOVDQU64        4480(SI), Z17
-	VPMADD52LUQ      Z15, Z17, Z9
-	VPADDQ           Z10, Z9, Z9
-	VPXORQ           Z10, Z10, Z10
-	VPMADD52HUQ      Z15, Z17, Z10
-	VMOVDQU64        4544(SI), Z17
-	VPMADD52LUQ      Z15, Z17, Z10
-	VPADDQ           Z11, Z10, Z10
-	VPXORQ           Z11, Z11, Z11
-	VPMADD52HUQ      Z15, Z17, Z11
-	VMOVDQU64        4608(SI), Z17
-	VPMADD52LUQ      Z15, Z17, Z11
-	VPADDQ           Z12, Z11, Z11
-	VPXORQ           Z12, Z12, Z12
-	VPMADD52HUQ      Z15, Z17, Z12
-	VMOVDQU64        4672(SI), Z17
-	VPMADD52LUQ      Z15, Z17, Z12
-	VPADDQ           Z13, Z12, Z12
-	VPXORQ           Z13, Z13, Z13
-	VPMADD52HUQ      Z15, Z17, Z13
-	VMOVDQU64        4736(SI), Z17
-	VPMADD52LUQ      Z15, Z17, Z13
-	VPADDQ           Z14, Z13, Z13
-	VPXORQ           Z14, Z14, Z14
-	VPMADD52HUQ      Z15, Z17, Z14
-	VPXORQ           Z15, Z15, Z15
-	VPMADD52LUQ.BCST word593568fa798dd<>+0(SB), Z16, Z15
-	VPADDQ.BCST      wordfffffffffffff<>+0(SB), Z16, Z16
-	VPSRLQ           $0x34, Z16, Z16
-	VPADDQ           Z16, Z0, Z0
-	VPBROADCASTQ     p761Times1<>+0(SB), Z16
-	VPMADD52HUQ      Z15, Z16, Z0
-	VPBROADCASTQ     p761Times1<>+8(SB), Z16
-	VPMADD52LUQ      Z15, Z16, Z0
-	VPMADD52HUQ      Z15, Z16, Z1
-	VPBROADCASTQ     p761Times1<>+16(SB), Z16
-	VPMADD52LUQ      Z15, Z16, Z1
-	VPMADD52HUQ      Z15, Z16, Z2
-	VPBROADCASTQ     p761Times1<>+24(SB), Z16
-	VPMADD52LUQ      Z15, Z16, Z2
-	VPMADD52HUQ      Z15, Z16, Z3
-	VPBROADCASTQ     p761Times1<>+32(SB), Z16
-	VPMADD52LUQ      Z15, Z16, Z3
-	VPMADD52HUQ      Z15, Z16, Z4
-	VPBROADCASTQ     p761Times1<>+40(SB), Z16
-	VPMADD52LUQ      Z15, Z16, Z4
-	VPMADD52HUQ      Z15, Z16, Z5
-	VPBROADCASTQ     p761Times1<>+48(SB), Z16
-	VPMADD52LUQ      Z15, Z16, Z5
-	VPMADD52HUQ      Z15, Z16, Z6
-	VPBROADCASTQ     p761Times1<>+56(SB), Z16
-	VPMADD52LUQ      Z15, Z16, Z6
-	VPMADD52HUQ      Z15, Z16, Z7
-	VPBROADCASTQ     p761Times1<>+64(SB), Z16
-	VPMADD52LUQ      Z15, Z16, Z7
-	VPMADD52HUQ      Z15, Z16, Z8
-	VPBROADCASTQ     p761Times1<>+72(SB), Z16
-	VPMADD52LUQ      Z15, Z16, Z8
-	VPMADD52HUQ      Z15, Z16, Z9
-	VPBROADCASTQ     p761Times1<>+80(SB), Z16
-	VPMADD52LUQ      Z15, Z16, Z9
-	VPMADD52HUQ      Z15, Z16, Z10
-	VPBROADCASTQ     p761Times1<>+88(SB), Z16
-	VPMADD52LUQ      Z15, Z16, Z10
-	VPMADD52HUQ      Z15, Z16, Z11
-	VPBROADCASTQ     p761Times1<>+96(SB), Z16
-	VPMADD52LUQ      Z15, Z16, Z11
-	VPMADD52HUQ      Z15, Z16, Z12
-	VPBROADCASTQ     p761Times1<>+104(SB), Z16
-	VPMADD52LUQ      Z15, Z16, Z12
-	VPMADD52HUQ      Z15, Z16, Z13
-	VPBROADCASTQ     p761Times1<>+112(SB), Z16
-	VPMADD52LUQ      Z15, Z16, Z13
-	VPMADD52HUQ      Z15, Z16, Z14
+	VPMADD52LUQ.BCST word593568fa798dd<>+0(SB), Z15, Z16
+	VPADDQ.BCST      wordfffffffffffff<>+0(SB), Z15, Z15
+	VPSRLQ           $0x34, Z15, Z15
+	VPADDQ           Z15, Z0, Z0
+	VPBROADCASTQ     p761Times1<>+0(SB), Z15
+	VPMADD52HUQ      Z16, Z15, Z0
+	VPBROADCASTQ     p761Times1<>+8(SB), Z15
+	VPMADD52LUQ      Z16, Z15, Z0
+	VPMADD52HUQ      Z16, Z15, Z1
+	VPBROADCASTQ     p761Times1<>+16(SB), Z15
+	VPMADD52LUQ      Z16, Z15, Z1
+	VPMADD52HUQ      Z16, Z15, Z2
+	VPBROADCASTQ     p761Times1<>+24(SB), Z15
+	VPMADD52LUQ      Z16, Z15, Z2
+	VPMADD52HUQ      Z16, Z15, Z3
+	VPBROADCASTQ     p761Times1<>+32(SB), Z15
+	VPMADD52LUQ      Z16, Z15, Z3
+	VPMADD52HUQ      Z16, Z15, Z4
+	VPBROADCASTQ     p761Times1<>+40(SB), Z15
+	VPMADD52LUQ      Z16, Z15, Z4
+	VPMADD52HUQ      Z16, Z15, Z5
+	VPBROADCASTQ     p761Times1<>+48(SB), Z15
+	VPMADD52LUQ      Z16, Z15, Z5
+	VPMADD52HUQ      Z16, Z15, Z6
+	VPBROADCASTQ     p761Times1<>+56(SB), Z15
+	VPMADD52LUQ      Z16, Z15, Z6
+	VPMADD52HUQ      Z16, Z15, Z7
+	VPBROADCASTQ     p761Times1<>+64(SB), Z15
+	VPMADD52LUQ      Z16, Z15, Z7
+	VPMADD52HUQ      Z16, Z15, Z8
+	VPBROADCASTQ     p761Times1<>+72(SB), Z15
+	VPMADD52LUQ      Z16, Z15, Z8
+	VPMADD52HUQ      Z16, Z15, Z9
+	VPBROADCASTQ     p761Times1<>+80(SB), Z15
+	VPMADD52LUQ      Z16, Z15, Z9
+	VPMADD52HUQ      Z16, Z15, Z10
+	VPBROADCASTQ     p761Times1<>+88(SB), Z15
+	VPMADD52LUQ      Z16, Z15, Z10
+	VPMADD52HUQ      Z16, Z15, Z11
+	VPBROADCASTQ     p761Times1<>+96(SB), Z15
+	VPMADD52LUQ      Z16, Z15, Z11
+	VPMADD52HUQ      Z16, Z15, Z12
+	VPBROADCASTQ     p761Times1<>+104(SB), Z15
+	VPMADD52LUQ      Z16, Z15, Z12
+	VPMADD52HUQ      Z16, Z15, Z13
+	VPBROADCASTQ     p761Times1<>+112(SB), Z15
+	VPMADD52LUQ      Z16, Z15, Z13
+	VPMADD52HUQ      Z16, Z15, Z14
 	ADDQ             $0x40, CX
-	JNZ              round42
+	JNZ              round41
 	VPSUBQ           (DI), Z0, Z0
 	VPSUBQ           64(DI), Z1, Z1
 	VPSUBQ           128(DI), Z2, Z2
@@ -8361,7 +8729,7 @@ round42:
 	// The estimate falls short only near a multiple of p, which is rare.
 	VPCMPQ.BCST  $0x05, word122e824fb<>+0(SB), Z14, K1
 	KORTESTB     K1, K1
-	JZ           canonical43
+	JZ           canonical42
 	VPXORQ       Z15, Z15, Z15
 	VPADDQ       Z0, Z15, Z15
 	VPSUBQ.BCST  p761Times1<>+0(SB), Z15, Z15
@@ -8468,7 +8836,7 @@ round42:
 	VPADDQ       Z16, Z14, Z14
 	VPANDQ       Z15, Z13, Z13
 
-canonical43:
+canonical42:
 	// Scatter.
 	VPSRLQ        $0x00, Z0, Z15
 	VPSLLQ        $0x34, Z1, Z16
@@ -8659,50 +9027,50 @@ canonical43:
 	VPADDQ        Z16, Z14, Z14
 	VPANDQ        Z15, Z13, Z13
 	VPBROADCASTQ  wordfffffffffffff<>+0(SB), Z15
-	VPSLLQ        $0x06, Z14, Z14
-	VPSRLQ        $0x2e, Z13, Z16
-	VPTERNLOGQ    $0xec, Z15, Z16, Z14
-	VPSLLQ        $0x06, Z13, Z13
-	VPSRLQ        $0x2e, Z12, Z16
-	VPTERNLOGQ    $0xec, Z15, Z16, Z13
-	VPSLLQ        $0x06, Z12, Z12
-	VPSRLQ        $0x2e, Z11, Z16
-	VPTERNLOGQ    $0xec, Z15, Z16, Z12
-	VPSLLQ        $0x06, Z11, Z11
-	VPSRLQ        $0x2e, Z10, Z16
-	VPTERNLOGQ    $0xec, Z15, Z16, Z11
-	VPSLLQ        $0x06, Z10, Z10
-	VPSRLQ        $0x2e, Z9, Z16
-	VPTERNLOGQ    $0xec, Z15, Z16, Z10
-	VPSLLQ        $0x06, Z9, Z9
-	VPSRLQ        $0x2e, Z8, Z16
-	VPTERNLOGQ    $0xec, Z15, Z16, Z9
-	VPSLLQ        $0x06, Z8, Z8
-	VPSRLQ        $0x2e, Z7, Z16
-	VPTERNLOGQ    $0xec, Z15, Z16, Z8
-	VPSLLQ        $0x06, Z7, Z7
-	VPSRLQ        $0x2e, Z6, Z16
-	VPTERNLOGQ    $0xec, Z15, Z16, Z7
-	VPSLLQ        $0x06, Z6, Z6
-	VPSRLQ        $0x2e, Z5, Z16
-	VPTERNLOGQ    $0xec, Z15, Z16, Z6
-	VPSLLQ        $0x06, Z5, Z5
-	VPSRLQ        $0x2e, Z4, Z16
-	VPTERNLOGQ    $0xec, Z15, Z16, Z5
-	VPSLLQ        $0x06, Z4, Z4
-	VPSRLQ        $0x2e, Z3, Z16
-	VPTERNLOGQ    $0xec, Z15, Z16, Z4
-	VPSLLQ        $0x06, Z3, Z3
-	VPSRLQ        $0x2e, Z2, Z16
-	VPTERNLOGQ    $0xec, Z15, Z16, Z3
-	VPSLLQ        $0x06, Z2, Z2
-	VPSRLQ        $0x2e, Z1, Z16
-	VPTERNLOGQ    $0xec, Z15, Z16, Z2
-	VPSLLQ        $0x06, Z1, Z1
 	VPSRLQ        $0x2e, Z0, Z16
-	VPTERNLOGQ    $0xec, Z15, Z16, Z1
 	VPSLLQ        $0x06, Z0, Z0
 	VPANDQ        Z15, Z0, Z0
+	VPSRLQ        $0x2e, Z1, Z17
+	VPSLLQ        $0x06, Z1, Z1
+	VPTERNLOGQ    $0xec, Z15, Z16, Z1
+	VPSRLQ        $0x2e, Z2, Z16
+	VPSLLQ        $0x06, Z2, Z2
+	VPTERNLOGQ    $0xec, Z15, Z17, Z2
+	VPSRLQ        $0x2e, Z3, Z17
+	VPSLLQ        $0x06, Z3, Z3
+	VPTERNLOGQ    $0xec, Z15, Z16, Z3
+	VPSRLQ        $0x2e, Z4, Z16
+	VPSLLQ        $0x06, Z4, Z4
+	VPTERNLOGQ    $0xec, Z15, Z17, Z4
+	VPSRLQ        $0x2e, Z5, Z17
+	VPSLLQ        $0x06, Z5, Z5
+	VPTERNLOGQ    $0xec, Z15, Z16, Z5
+	VPSRLQ        $0x2e, Z6, Z16
+	VPSLLQ        $0x06, Z6, Z6
+	VPTERNLOGQ    $0xec, Z15, Z17, Z6
+	VPSRLQ        $0x2e, Z7, Z17
+	VPSLLQ        $0x06, Z7, Z7
+	VPTERNLOGQ    $0xec, Z15, Z16, Z7
+	VPSRLQ        $0x2e, Z8, Z16
+	VPSLLQ        $0x06, Z8, Z8
+	VPTERNLOGQ    $0xec, Z15, Z17, Z8
+	VPSRLQ        $0x2e, Z9, Z17
+	VPSLLQ        $0x06, Z9, Z9
+	VPTERNLOGQ    $0xec, Z15, Z16, Z9
+	VPSRLQ        $0x2e, Z10, Z16
+	VPSLLQ        $0x06, Z10, Z10
+	VPTERNLOGQ    $0xec, Z15, Z17, Z10
+	VPSRLQ        $0x2e, Z11, Z17
+	VPSLLQ        $0x06, Z11, Z11
+	VPTERNLOGQ    $0xec, Z15, Z16, Z11
+	VPSRLQ        $0x2e, Z12, Z16
+	VPSLLQ        $0x06, Z12, Z12
+	VPTERNLOGQ    $0xec, Z15, Z17, Z12
+	VPSRLQ        $0x2e, Z13, Z17
+	VPSLLQ        $0x06, Z13, Z13
+	VPTERNLOGQ    $0xec, Z15, Z16, Z13
+	VPSLLQ        $0x06, Z14, Z14
+	VPTERNLOGQ    $0xec, Z15, Z17, Z14
 	VMOVDQU64     Z0, 4800(SI)
 	VMOVDQU64     Z1, 4864(SI)
 	VMOVDQU64     Z2, 4928(SI)
@@ -8737,7 +9105,7 @@ canonical43:
 	VPXORQ Z14, Z14, Z14
 	MOVQ   $-960, CX
 
-round44:
+round43:
 	VMOVDQU64        5760(SI)(CX*1), Z15
 	VPXORQ           Z16, Z16, Z16
 	VMOVDQU64        3840(SI), Z17
@@ -8865,7 +9233,7 @@ round44:
 	VPMADD52LUQ      Z15, Z16, Z13
 	VPMADD52HUQ      Z15, Z16, Z14
 	ADDQ             $0x40, CX
-	JNZ              round44
+	JNZ              round43
 	VPSUBQ           960(DI), Z0, Z0
 	VPSUBQ           1024(DI), Z1, Z1
 	VPSUBQ           1088(DI), Z2, Z2
@@ -8989,7 +9357,7 @@ round44:
 	// The estimate falls short only near a multiple of p, which is rare.
 	VPCMPQ.BCST  $0x05, word122e824fb<>+0(SB), Z14, K1
 	KORTESTB     K1, K1
-	JZ           canonical45
+	JZ           canonical44
 	VPXORQ       Z15, Z15, Z15
 	VPADDQ       Z0, Z15, Z15
 	VPSUBQ.BCST  p761Times1<>+0(SB), Z15, Z15
@@ -9096,7 +9464,7 @@ round44:
 	VPADDQ       Z16, Z14, Z14
 	VPANDQ       Z15, Z13, Z13
 
-canonical45:
+canonical44:
 	// Scatter.
 	VPSRLQ        $0x00, Z0, Z0
 	VPSLLQ        $0x34, Z1, Z15
@@ -9201,7 +9569,7 @@ canonical45:
 	ADDQ          $-256, BX
 	ADDQ          $-3840, DI
 	DECQ          AX
-	JNZ           loop39
+	JNZ           loop38
 	VZEROUPPER
 	RET
 
@@ -9321,29 +9689,29 @@ TEXT ·mulChain377IFMA(SB), NOSPLIT, $0-32
 	VPANDQ          Z0, Z8, Z8
 	VPSRLQ          $0x2c, Z6, Z0
 	VPBROADCASTQ    wordfffffffffffff<>+0(SB), Z6
-	VPSLLQ          $0x20, Z0, Z0
-	VPSRLQ          $0x14, Z8, Z9
-	VPTERNLOGQ      $0xec, Z6, Z9, Z0
-	VPSLLQ          $0x20, Z8, Z8
-	VPSRLQ          $0x14, Z7, Z9
-	VPTERNLOGQ      $0xec, Z6, Z9, Z8
-	VPSLLQ          $0x20, Z7, Z7
-	VPSRLQ          $0x14, Z4, Z9
-	VPTERNLOGQ      $0xec, Z6, Z9, Z7
-	VPSLLQ          $0x20, Z4, Z4
-	VPSRLQ          $0x14, Z5, Z9
-	VPTERNLOGQ      $0xec, Z6, Z9, Z4
-	VPSLLQ          $0x20, Z5, Z5
-	VPSRLQ          $0x14, Z1, Z9
-	VPTERNLOGQ      $0xec, Z6, Z9, Z5
-	VPSLLQ          $0x20, Z1, Z1
-	VPSRLQ          $0x14, Z3, Z9
-	VPTERNLOGQ      $0xec, Z6, Z9, Z1
-	VPSLLQ          $0x20, Z3, Z3
 	VPSRLQ          $0x14, Z2, Z9
-	VPTERNLOGQ      $0xec, Z6, Z9, Z3
 	VPSLLQ          $0x20, Z2, Z2
 	VPANDQ          Z6, Z2, Z2
+	VPSRLQ          $0x14, Z3, Z10
+	VPSLLQ          $0x20, Z3, Z3
+	VPTERNLOGQ      $0xec, Z6, Z9, Z3
+	VPSRLQ          $0x14, Z1, Z9
+	VPSLLQ          $0x20, Z1, Z1
+	VPTERNLOGQ      $0xec, Z6, Z10, Z1
+	VPSRLQ          $0x14, Z5, Z10
+	VPSLLQ          $0x20, Z5, Z5
+	VPTERNLOGQ      $0xec, Z6, Z9, Z5
+	VPSRLQ          $0x14, Z4, Z9
+	VPSLLQ          $0x20, Z4, Z4
+	VPTERNLOGQ      $0xec, Z6, Z10, Z4
+	VPSRLQ          $0x14, Z7, Z10
+	VPSLLQ          $0x20, Z7, Z7
+	VPTERNLOGQ      $0xec, Z6, Z9, Z7
+	VPSRLQ          $0x14, Z8, Z9
+	VPSLLQ          $0x20, Z8, Z8
+	VPTERNLOGQ      $0xec, Z6, Z10, Z8
+	VPSLLQ          $0x20, Z0, Z0
+	VPTERNLOGQ      $0xec, Z6, Z9, Z0
 	VMOVDQU64       Z2, 1024(SI)
 	VMOVDQU64       Z3, 1088(SI)
 	VMOVDQU64       Z1, 1152(SI)
@@ -9409,7 +9777,7 @@ TEXT ·mulChain377IFMA(SB), NOSPLIT, $0-32
 	VMOVDQU64       Z0, 1984(SI)
 	MOVQ            count+16(FP), CX
 
-loop46:
+loop45:
 	// Multiply.
 	VPXORQ       Z0, Z0, Z0
 	VPXORQ       Z1, Z1, Z1
@@ -9437,7 +9805,7 @@ loop46:
 	VMOVDQU64    1472(SI), Z23
 	MOVQ         $-512, DX
 
-round47:
+round46:
 	VMOVDQU64        2048(SI)(DX*1), Z24
 	VPXORQ           Z25, Z25, Z25
 	VPMADD52LUQ      Z24, Z16, Z25
@@ -9493,7 +9861,7 @@ round47:
 	VPMADD52LUQ      Z24, Z15, Z6
 	VPMADD52HUQ      Z24, Z15, Z7
 	ADDQ             $0x40, DX
-	JNZ              round47
+	JNZ              round46
 	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z8
 	VPSRAQ           $0x34, Z0, Z9
 	VPADDQ           Z9, Z1, Z1
@@ -9525,7 +9893,7 @@ round47:
 	VMOVDQU64        Z6, 1920(SI)
 	VMOVDQU64        Z7, 1984(SI)
 	DECQ             CX
-	JNZ              loop46
+	JNZ              loop45
 	VMOVDQU64        1536(SI), Z0
 	VMOVDQU64        1600(SI), Z1
 	VMOVDQU64        1664(SI), Z2
@@ -9584,7 +9952,7 @@ round47:
 	// The estimate falls short only near a multiple of p, which is rare.
 	VPCMPQ.BCST  $0x05, word1ae3<>+0(SB), Z7, K1
 	KORTESTB     K1, K1
-	JZ           canonical48
+	JZ           canonical47
 	VPXORQ       Z8, Z8, Z8
 	VPADDQ       Z0, Z8, Z8
 	VPSUBQ.BCST  p377Times1<>+0(SB), Z8, Z8
@@ -9642,7 +10010,7 @@ round47:
 	VPADDQ       Z9, Z7, Z7
 	VPANDQ       Z8, Z6, Z6
 
-canonical48:
+canonical47:
 	// Scatter.
 	VPSRLQ        $0x00, Z0, Z0
 	VPSLLQ        $0x34, Z1, Z8
@@ -9795,50 +10163,50 @@ TEXT ·mulChain761IFMA(SB), NOSPLIT, $0-32
 	VPANDQ          Z0, Z15, Z15
 	VPSRLQ          $0x18, Z14, Z0
 	VPBROADCASTQ    wordfffffffffffff<>+0(SB), Z14
-	VPSLLQ          $0x0c, Z0, Z0
-	VPSRLQ          $0x28, Z15, Z16
-	VPTERNLOGQ      $0xec, Z14, Z16, Z0
-	VPSLLQ          $0x0c, Z15, Z15
-	VPSRLQ          $0x28, Z11, Z16
-	VPTERNLOGQ      $0xec, Z14, Z16, Z15
-	VPSLLQ          $0x0c, Z11, Z11
-	VPSRLQ          $0x28, Z13, Z16
-	VPTERNLOGQ      $0xec, Z14, Z16, Z11
-	VPSLLQ          $0x0c, Z13, Z13
-	VPSRLQ          $0x28, Z12, Z16
-	VPTERNLOGQ      $0xec, Z14, Z16, Z13
-	VPSLLQ          $0x0c, Z12, Z12
-	VPSRLQ          $0x28, Z9, Z16
-	VPTERNLOGQ      $0xec, Z14, Z16, Z12
-	VPSLLQ          $0x0c, Z9, Z9
-	VPSRLQ          $0x28, Z10, Z16
-	VPTERNLOGQ      $0xec, Z14, Z16, Z9
-	VPSLLQ          $0x0c, Z10, Z10
-	VPSRLQ          $0x28, Z6, Z16
-	VPTERNLOGQ      $0xec, Z14, Z16, Z10
-	VPSLLQ          $0x0c, Z6, Z6
-	VPSRLQ          $0x28, Z8, Z16
-	VPTERNLOGQ      $0xec, Z14, Z16, Z6
-	VPSLLQ          $0x0c, Z8, Z8
-	VPSRLQ          $0x28, Z7, Z16
-	VPTERNLOGQ      $0xec, Z14, Z16, Z8
-	VPSLLQ          $0x0c, Z7, Z7
-	VPSRLQ          $0x28, Z4, Z16
-	VPTERNLOGQ      $0xec, Z14, Z16, Z7
-	VPSLLQ          $0x0c, Z4, Z4
-	VPSRLQ          $0x28, Z5, Z16
-	VPTERNLOGQ      $0xec, Z14, Z16, Z4
-	VPSLLQ          $0x0c, Z5, Z5
-	VPSRLQ          $0x28, Z1, Z16
-	VPTERNLOGQ      $0xec, Z14, Z16, Z5
-	VPSLLQ          $0x0c, Z1, Z1
-	VPSRLQ          $0x28, Z3, Z16
-	VPTERNLOGQ      $0xec, Z14, Z16, Z1
-	VPSLLQ          $0x0c, Z3, Z3
 	VPSRLQ          $0x28, Z2, Z16
-	VPTERNLOGQ      $0xec, Z14, Z16, Z3
 	VPSLLQ          $0x0c, Z2, Z2
 	VPANDQ          Z14, Z2, Z2
+	VPSRLQ          $0x28, Z3, Z17
+	VPSLLQ          $0x0c, Z3, Z3
+	VPTERNLOGQ      $0xec, Z14, Z16, Z3
+	VPSRLQ          $0x28, Z1, Z16
+	VPSLLQ          $0x0c, Z1, Z1
+	VPTERNLOGQ      $0xec, Z14, Z17, Z1
+	VPSRLQ          $0x28, Z5, Z17
+	VPSLLQ          $0x0c, Z5, Z5
+	VPTERNLOGQ      $0xec, Z14, Z16, Z5
+	VPSRLQ          $0x28, Z4, Z16
+	VPSLLQ          $0x0c, Z4, Z4
+	VPTERNLOGQ      $0xec, Z14, Z17, Z4
+	VPSRLQ          $0x28, Z7, Z17
+	VPSLLQ          $0x0c, Z7, Z7
+	VPTERNLOGQ      $0xec, Z14, Z16, Z7
+	VPSRLQ          $0x28, Z8, Z16
+	VPSLLQ          $0x0c, Z8, Z8
+	VPTERNLOGQ      $0xec, Z14, Z17, Z8
+	VPSRLQ          $0x28, Z6, Z17
+	VPSLLQ          $0x0c, Z6, Z6
+	VPTERNLOGQ      $0xec, Z14, Z16, Z6
+	VPSRLQ          $0x28, Z10, Z16
+	VPSLLQ          $0x0c, Z10, Z10
+	VPTERNLOGQ      $0xec, Z14, Z17, Z10
+	VPSRLQ          $0x28, Z9, Z17
+	VPSLLQ          $0x0c, Z9, Z9
+	VPTERNLOGQ      $0xec, Z14, Z16, Z9
+	VPSRLQ          $0x28, Z12, Z16
+	VPSLLQ          $0x0c, Z12, Z12
+	VPTERNLOGQ      $0xec, Z14, Z17, Z12
+	VPSRLQ          $0x28, Z13, Z17
+	VPSLLQ          $0x0c, Z13, Z13
+	VPTERNLOGQ      $0xec, Z14, Z16, Z13
+	VPSRLQ          $0x28, Z11, Z16
+	VPSLLQ          $0x0c, Z11, Z11
+	VPTERNLOGQ      $0xec, Z14, Z17, Z11
+	VPSRLQ          $0x28, Z15, Z17
+	VPSLLQ          $0x0c, Z15, Z15
+	VPTERNLOGQ      $0xec, Z14, Z16, Z15
+	VPSLLQ          $0x0c, Z0, Z0
+	VPTERNLOGQ      $0xec, Z14, Z17, Z0
 	VMOVDQU64       Z2, 1920(SI)
 	VMOVDQU64       Z3, 1984(SI)
 	VMOVDQU64       Z1, 2048(SI)
@@ -9962,7 +10330,7 @@ TEXT ·mulChain761IFMA(SB), NOSPLIT, $0-32
 	VMOVDQU64       Z0, 3776(SI)
 	MOVQ            count+16(FP), CX
 
-loop49:
+loop48:
 	// Multiply.
 	VPXORQ Z0, Z0, Z0
 	VPXORQ Z1, Z1, Z1
@@ -9981,7 +10349,7 @@ loop49:
 	VPXORQ Z14, Z14, Z14
 	MOVQ   $-960, DX
 
-round50:
+round49:
 	VMOVDQU64        3840(SI)(DX*1), Z15
 	VPXORQ           Z16, Z16, Z16
 	VMOVDQU64        1920(SI), Z17
@@ -10109,7 +10477,7 @@ round50:
 	VPMADD52LUQ      Z15, Z16, Z13
 	VPMADD52HUQ      Z15, Z16, Z14
 	ADDQ             $0x40, DX
-	JNZ              round50
+	JNZ              round49
 	VPBROADCASTQ     wordfffffffffffff<>+0(SB), Z15
 	VPSRAQ           $0x34, Z0, Z16
 	VPADDQ           Z16, Z1, Z1
@@ -10169,7 +10537,7 @@ round50:
 	VMOVDQU64        Z13, 3712(SI)
 	VMOVDQU64        Z14, 3776(SI)
 	DECQ             CX
-	JNZ              loop49
+	JNZ              loop48
 	VMOVDQU64        2880(SI), Z0
 	VMOVDQU64        2944(SI), Z1
 	VMOVDQU64        3008(SI), Z2
@@ -10270,7 +10638,7 @@ round50:
 	// The estimate falls short only near a multiple of p, which is rare.
 	VPCMPQ.BCST  $0x05, word122e824fb<>+0(SB), Z14, K1
 	KORTESTB     K1, K1
-	JZ           canonical51
+	JZ           canonical50
 	VPXORQ       Z15, Z15, Z15
 	VPADDQ       Z0, Z15, Z15
 	VPSUBQ.BCST  p761Times1<>+0(SB), Z15, Z15
@@ -10377,7 +10745,7 @@ round50:
 	VPADDQ       Z16, Z14, Z14
 	VPANDQ       Z15, Z13, Z13
 
-canonical51:
+canonical50:
 	// Scatter.
 	VPSRLQ        $0x00, Z0, Z0
 	VPSLLQ        $0x34, Z1, Z15

@@ -84,10 +84,20 @@ func (p *portable[P, F, PF]) Double(points []P, times int) {
 func (*portable[P, F, PF]) draw(l *line[F], subtract bool) {
 	var infinity point[F]
 	a, b, rise, run := &l.a, &l.b, PF(&l.rise), PF(&l.run)
+	l.known = false
+	if a.X != b.X && a.X != infinity.X && b.X != infinity.X { // the usual case
+		if subtract {
+			rise.Add(&a.Y, &b.Y)
+			run.Sub(&a.X, &b.X)
+		} else {
+			rise.Sub(&b.Y, &a.Y)
+			run.Sub(&b.X, &a.X)
+		}
+		return
+	}
 	if subtract {
 		PF(&b.Y).Neg(&b.Y)
 	}
-	l.known = false
 	switch {
 	case *b == infinity:
 		l.known = true
