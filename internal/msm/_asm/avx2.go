@@ -48,24 +48,16 @@ func refuseHighRegisters(path string) {
 // values stream through them a limb at a time, and products are subroutines.
 type avx2Field struct {
 	*field
-	// residues[i] is radix^(i+1−limbs) modulo p, for all but the last limb.
-	residues []*big.Int
+	reduction reduction
 }
 
-func newAVX2Field(f *field) arithmetic {
-	a := avx2Field{field: f}
-	for i := range f.limbs - 1 {
-		power := new(big.Int).Lsh(big.NewInt(1), uint(avx2LimbBits*(f.limbs-1-i)))
-		a.residues = append(a.residues, centered(power.ModInverse(power, f.p), f.p))
-	}
-	return a
-}
+func newAVX2Field(f *field) arithmetic { return avx2Field{f, newReduction(f)} }
 
 // reduced leaves room for factors whose product is up to R′·p.
-func (f avx2Field) reduced() bounds { return bounds{0, f.reductionPart() + 1}.eitherSign() }
+func (f avx2Field) reduced() bounds { return bounds{0, f.reduction.size() + 1}.eitherSign() }
 
 func (f avx2Field) literal(x *big.Int) value {
-	limbs := f.split(new(big.Int).Mod(x, f.p))
+	limbs := splitSigned(new(big.Int).Mod(x, f.p), f.limbs)
 	return f.newValue(bounds{0, 1}, carriedLimb, func(i int) vector { return loadYMM(double(limbs[i])) })
 }
 
@@ -100,9 +92,9 @@ func (f avx2Field) separate(x value, other stored, marks Mem) {
 	VMOVUPD(lowest, at)
 }
 
-// split cuts x into limbs of least magnitude.
-func (f avx2Field) split(x *big.Int) []float64 {
-	rest, limbs := new(big.Int).Set(x), make([]float64, f.limbs)
+// splitSigned cuts x into so many limbs of least magnitude.
+func splitSigned(x *big.Int, count int) []float64 {
+	rest, limbs := new(big.Int).Set(x), make([]float64, count)
 	for i := range limbs {
 		limb := centered(rest, big.NewInt(radix))
 		limbs[i] = float64(limb.Int64())

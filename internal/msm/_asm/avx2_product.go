@@ -1,9 +1,6 @@
 package main
 
 import (
-	"math"
-	"math/big"
-
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -18,7 +15,7 @@ var (
 )
 
 func (f avx2Field) sumOfProducts(products []product, chores ...chore) value {
-	size := f.reductionPart() + unreducedPart(products)
+	size := f.reduction.size() + unreducedPart(products)
 	v := f.newValue(bounds{-size, size}, carriedLimb, nil)
 	v.carry() // This only checks the top limb.
 	v.write = func(at Mem) {
@@ -33,126 +30,83 @@ func (f avx2Field) sumOfProducts(products []product, chores ...chore) value {
 			LEAQ(pr.y.at, factorRegisters[k][1])
 			arguments = append(arguments, factorRegisters[k][0], factorRegisters[k][1])
 		}
-		switch suffix := f.bits + f.name; {
-		case len(products) == 2:
-			call("dot"+suffix, func() { f.expand(append(f.productRows(0), f.productRows(1)...)) }, arguments...)
-		case isSquare(products):
-			call("square"+suffix, func() { f.expand(f.squareRows()) }, arguments...)
-		default:
-			call("multiply"+suffix, func() { f.expand(f.productRows(0)) }, arguments...)
-		}
+		name, body := f.expansion(products)
+		call(name+f.bits+f.name, body, arguments...)
 		LEAQ(at, resultRegister)
-		call("reduce"+f.bits+f.name, f.reduce, scratchBase, resultRegister)
+		call("reduce"+f.bits+f.name, f.reduction.emit, scratchBase, resultRegister)
 	}
 	return v
 }
 
-func (f avx2Field) limbAt(base reg.Register, i int) Mem {
+// expansion returns the subroutine that multiplies out some products.
+func (f avx2Field) expansion(products []product) (name string, body func()) {
+	x, y := factorRegisters[0][0], factorRegisters[0][1]
+	rowsOf := func(factors [2]reg.Register) []row {
+		return productRows(f.limbsAt(factors[0], f.limbs), f.limbsAt(factors[1], f.limbs))
+	}
+	isLong := f.limbs >= karatsubaLimbs
+	if isLong {
+		size := max(products[0].x.magnitude(), products[0].y.magnitude()) * ratio(f.p, f.wholeRadix())
+		require(size < 0.25, "a factor has too long a top limb for Karatsuba's method")
+	}
+	switch {
+	case len(products) == 2:
+		return "dot", func() { f.expand(append(rowsOf(factorRegisters[0]), rowsOf(factorRegisters[1])...)) }
+	case isSquare(products) && isLong:
+		return "square", func() { f.karatsuba(x) }
+	case isSquare(products):
+		return "square", func() { f.expand(squareRows(f.limbsAt(x, f.limbs))) }
+	case isLong:
+		return "multiply", func() { f.karatsuba(x, y) }
+	}
+	return "multiply", func() { f.expand(rowsOf(factorRegisters[0])) }
+}
+
+func (f *field) limbAt(base reg.Register, i int) Mem {
 	return Mem{Base: base, Disp: i * f.vectorBytes()}
 }
 
-// limbsAt returns the limbs from first up to end, of a carried number.
-func (f avx2Field) limbsAt(base reg.Register, first, end int) (limbs []factor) {
-	for i := first; i < end; i++ {
+// limbsAt returns the first limbs of a carried number.
+func (f *field) limbsAt(base reg.Register, count int) (limbs []factor) {
+	for i := range count {
 		limbs = append(limbs, factor{f.limbAt(base, i), carriedLimb})
 	}
 	return limbs
 }
 
-// productRows returns the schoolbook rows of the k-th pair of factors.
-func (f avx2Field) productRows(k int) (rows []row) {
-	x := f.limbsAt(factorRegisters[k][0], 0, f.limbs)
-	for i, y := range f.limbsAt(factorRegisters[k][1], 0, f.limbs) {
-		rows = append(rows, y.times(x, i))
+// productRows returns the schoolbook rows of x·y.
+func productRows(x, y []factor) (rows []row) {
+	for i, limb := range y {
+		rows = append(rows, scaledRow(x, i, limb.load))
 	}
 	return rows
 }
 
 // squareRows returns rows that have each product of two different limbs once, doubled.
-func (f avx2Field) squareRows() (rows []row) {
-	x := f.limbsAt(factorRegisters[0][0], 0, f.limbs)
+func squareRows(x []factor) (rows []row) {
 	for i, limb := range x {
-		doubled := row{firstColumn: 2*i + 1, limbs: x[i+1:], size: 2 * limb.size, multiplier: func([]*column) vector {
-			v := loadYMM(limb.at)
-			VADDPD(v, v, v)
-			return v
-		}}
-		rows = append(rows, limb.times(x[i:i+1], 2*i), doubled)
+		doubled := func() operand { return limb.load().plus(limb) }
+		rows = append(rows, scaledRow(x[i:i+1], 2*i, limb.load), scaledRow(x[i+1:], 2*i+1, doubled))
 	}
 	return rows
 }
 
-// highLimb bounds the limbs in the high half of an unreduced product.
-const highLimb = 1 << 52
+const (
+	// productsInFlight is the most columns that are summed side by side, in two registers
+	// each. A product waits four cycles for the one before it in its column, and the
+	// processor can start one a cycle, so fewer than five leave it idle.
+	productsInFlight = 6
+	// highLimb bounds the limbs in the high half of an unreduced product.
+	highLimb = 13 * radix
+)
 
 // expand writes the sum of rows to the start of the scratch memory. It carries the low
 // half, whose limbs the reduction multiplies.
 func (f avx2Field) expand(rows []row) {
 	var c carrier
-	addRows(rows, 2*f.limbs-1, func(k int, limb vector, size float64) {
+	addRows(rows, 2*f.limbs-1, productsInFlight, func(k int, limb vector, size float64) {
 		require(size+exactLimit/radix <= highLimb, "a column of up to %g is too large", size)
 		c.pass(limb, k >= f.limbs)
 		VMOVUPD(limb, f.limbAt(scratchBase, k))
 	})
-}
-
-// reduce divides the product t in the scratch memory by R′, modulo p.
-//
-// Montgomery's method clears one limb after another, and each step waits for the last.
-// Here all the low limbs but one are replaced at once, by their residues:
-//
-//	s = t[n−1] + Σ t[i]·residues[i]    t/R′ = t[n…] + s/radix.
-//
-// One step of Montgomery's then adds the m·p that makes s a multiple of the radix.
-func (f avx2Field) reduce() {
-	low := f.limbsAt(scratchBase, 0, f.limbs)
-	var rows []row
-	for i, residue := range f.residues {
-		rows = append(rows, low[i].times(f.constantLimbs(residue), 0))
-	}
-	var m vector
-	rows = append(rows, row{limbs: f.constantLimbs(f.p), size: radix / 2, multiplier: func(columns []*column) vector {
-		if m == nil {
-			columns[0].addShort(low[f.limbs-1])
-			m = f.cancelling(columns[0])
-		}
-		return m
-	}})
-
-	var c carrier
-	addRows(rows, f.limbs, func(k int, limb vector, size float64) {
-		if k == 0 {
-			c.excess = limb // It is a multiple of the radix.
-			return
-		}
-		require(size+highLimb <= exactLimit, "a column of up to %g is too large", size)
-		VADDPD(f.limbAt(scratchBase, f.limbs+k-1), limb, limb)
-		c.pass(limb, k == f.limbs)
-		VMOVUPD(limb, f.limbAt(resultRegister, k-1))
-	})
-}
-
-// cancelling returns the m of least magnitude for which c + m·p is a multiple of the radix.
-func (f avx2Field) cancelling(c *column) vector {
-	negInverse := new(big.Int).ModInverse(new(big.Int).Neg(f.p), big.NewInt(radix))
-	var product column
-	product.add(constantFactor(float64(centered(negInverse, big.NewInt(radix)).Int64())), c.low, c.lowSize)
-	return product.low
-}
-
-// reductionPart bounds |s + m·p|/radix, in multiples of p.
-func (f avx2Field) reductionPart() float64 {
-	sum := 1.0
-	for _, residue := range f.residues {
-		sum += math.Abs(ratio(residue, f.p))
-	}
-	const slack = 0.001 // for t[n−1], and for rounding in this sum
-	return sum*carriedLimb/radix + slack
-}
-
-func (f avx2Field) constantLimbs(x *big.Int) (limbs []factor) {
-	for _, limb := range f.split(x) {
-		limbs = append(limbs, constantFactor(limb))
-	}
-	return limbs
 }

@@ -123,7 +123,7 @@ func (v *avx2Value) canonicalLimbs() func(i int) vector {
 
 // lessMultiple returns v − q·p, for a q that is within one of v/p.
 func (v *avx2Value) lessMultiple(q vector) *avx2Value {
-	p, rest := v.split(v.p), *v
+	p, rest := splitSigned(v.p, v.limbs), *v
 	rest.then(bounds{-1, 2}, v.limbSize+(v.magnitude()+1)*radix/2, func(i int, limb vector) {
 		VFNMADD231PD(double(p[i]), q, limb)
 	})

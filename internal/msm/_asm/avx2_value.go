@@ -114,7 +114,7 @@ func (v *avx2Value) negateWhere(flags addresses) value {
 
 func (v *avx2Value) carry() value {
 	// The top limb keeps its excess, so only the size of the whole value bounds it.
-	require(v.magnitude() < v.headroom()/2, "a value within %v would overflow its top limb", v.bounds)
+	require(v.magnitude()*ratio(v.p, v.wholeRadix()) < 0.5, "a value within %v would overflow its top limb", v.bounds)
 	if v.isCarried() {
 		return v
 	}

@@ -125,7 +125,7 @@ func (a adder) emitIntersect(name string, l line) {
 	vectors := a.begin("intersect"+name, "inverses")
 	// Go inverted in gnark-crypto's form, to R²/runs. Slopes of λ·√(R·R′) need
 	// R′·√(R·R′)/runs, and this product's own division by R′ must be undone.
-	scale := f.temporary(f.literal(new(big.Int).Lsh(big.NewInt(1), uint(3*halfGap+f.limbBits*f.limbs))))
+	scale := f.temporary(f.literal(new(big.Int).Lsh(f.wholeRadix(), uint(3*halfGap))))
 	inverse := f.variable(f.gather(f.array("inverses")).carry())
 	inverse.set(mul(scale, inverse).carry())
 	repeat(vectors, func() {

@@ -47,20 +47,28 @@ func repeat(count reg.Register, body func()) {
 // subroutines holds the body of each subroutine that has been called, by name.
 var subroutines = map[string]func(){}
 
-// call emits a call to a subroutine. It reads the general registers in arguments and
-// changes no general register, but no vector register survives it.
+var callRegisters = []Op{reg.R8, reg.R9, reg.R10, reg.R11}
+
+// call emits a call to a subroutine, which reads the general registers in arguments. It may
+// change callRegisters and any vector register, but nothing else.
 func call(name string, body func(), arguments ...Op) {
 	subroutines[name] = body
-	Instruction(&ir.Instruction{Opcode: "CALL", Operands: []Op{LabelRef("·" + name + "(SB)")}, Inputs: arguments})
+	symbol := LabelRef("·" + name + "(SB)")
+	Instruction(&ir.Instruction{Opcode: "CALL", Operands: []Op{symbol}, Inputs: arguments, Outputs: callRegisters})
 }
 
 // emitSubroutines emits those that have been called, and returns their names.
-func emitSubroutines() []string {
-	names := slices.Sorted(maps.Keys(subroutines))
-	for _, name := range names {
-		TEXT(name, NOSPLIT, "func()")
-		subroutines[name]()
-		RET()
+func emitSubroutines() (names []string) {
+	// A subroutine may call another, which is then found along the way.
+	for len(names) < len(subroutines) {
+		for _, name := range slices.Sorted(maps.Keys(subroutines)) {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+				TEXT(name, NOSPLIT, "func()")
+				subroutines[name]()
+				RET()
+			}
+		}
 	}
 	return names
 }

@@ -97,7 +97,7 @@ var scratchBase = reg.RSI
 func (f *field) begin(name, parameters string) *region {
 	TEXT(name+f.name, NOSPLIT, "func("+parameters+")")
 	f.scratch = &region{base: Load(Param("scratch"), scratchBase)}
-	f.scratch.reserve(f.doubleLength()) // A target may keep an unreduced product here.
+	f.scratch.reserve(4 * f.length()) // A target may multiply out a product here.
 	return f.scratch
 }
 
@@ -106,9 +106,13 @@ func (f *field) end() {
 	RET()
 }
 
-// length is the bytes of a stored value, and doubleLength those of an unreduced product.
-func (f *field) length() int       { return f.limbs * f.vectorBytes() }
-func (f *field) doubleLength() int { return 2 * f.length() }
+// length is the bytes of a stored value.
+func (f *field) length() int { return f.limbs * f.vectorBytes() }
+
+// wholeRadix is R′.
+func (f *field) wholeRadix() *big.Int {
+	return new(big.Int).Lsh(big.NewInt(1), uint(f.limbBits*f.limbs))
+}
 
 // radixGap is log₂(R′/R).
 func (f *field) radixGap() int { return f.limbBits*f.limbs - 64*f.words }

@@ -14,7 +14,7 @@ import (
 var kernelFp377AVX2 = kernel[fp377.Element]{
 	lanes:        4,
 	lineWords:    128,
-	scratchWords: 320,
+	scratchWords: 384,
 	draw:         drawFp377AVX2,
 	intersect:    intersectFp377AVX2,
 }
@@ -28,7 +28,7 @@ func intersectFp377AVX2(batch unsafe.Pointer, vectors int, lines, scratch *uint6
 var kernelFp377SquaredAVX2 = kernel[fp377.Element]{
 	lanes:        4,
 	lineWords:    320,
-	scratchWords: 640,
+	scratchWords: 704,
 	draw:         drawFp377SquaredAVX2,
 	intersect:    intersectFp377SquaredAVX2,
 }
@@ -42,7 +42,7 @@ func intersectFp377SquaredAVX2(batch unsafe.Pointer, vectors int, lines, scratch
 var kernelFp761AVX2 = kernel[fp761.Element]{
 	lanes:        4,
 	lineWords:    256,
-	scratchWords: 640,
+	scratchWords: 768,
 	draw:         drawFp761AVX2,
 	intersect:    intersectFp761AVX2,
 }
@@ -79,3 +79,9 @@ func square377AVX2()
 
 // Only the assembly can call this: its arguments are in registers.
 func square761AVX2()
+
+// Only the assembly can call this: its arguments are in registers.
+func multiplyHalves761AVX2()
+
+// Only the assembly can call this: its arguments are in registers.
+func squareHalves761AVX2()

@@ -13,21 +13,21 @@ TEXT ·drawFp377AVX2(SB), NOSPLIT, $0-48
 	MOVQ    vectors+8(FP), AX
 	MOVQ    exceptions+40(FP), CX
 	VMOVUPD lanes3ff0000000000000<>+0(SB), Y0
-	VMOVUPD Y0, 512(SI)
+	VMOVUPD Y0, 1024(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 544(SI)
+	VMOVUPD Y0, 1056(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 576(SI)
+	VMOVUPD Y0, 1088(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 608(SI)
+	VMOVUPD Y0, 1120(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 640(SI)
+	VMOVUPD Y0, 1152(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 672(SI)
+	VMOVUPD Y0, 1184(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 704(SI)
+	VMOVUPD Y0, 1216(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 736(SI)
+	VMOVUPD Y0, 1248(SI)
 
 loop1:
 	MOVQ           8(BX), DX
@@ -171,14 +171,14 @@ loop1:
 	VPAND          lanesffffffffffff<>+0(SB), Y2, Y1
 	VPOR           lanes4338000000000000<>+0(SB), Y1, Y1
 	VSUBPD         lanes4338000000000000<>+0(SB), Y1, Y1
-	VMOVUPD        Y1, 768(SI)
+	VMOVUPD        Y1, 1280(SI)
 	VPSRLQ         $0x30, Y2, Y1
 	VPSLLQ         $0x10, Y0, Y2
 	VPOR           Y2, Y1, Y1
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y1
 	VPOR           lanes4338000000000000<>+0(SB), Y1, Y1
 	VSUBPD         lanes4338000000000000<>+0(SB), Y1, Y1
-	VMOVUPD        Y1, 800(SI)
+	VMOVUPD        Y1, 1312(SI)
 	VPSRLQ         $0x20, Y0, Y0
 	VBROADCASTI128 16(DX), Y1
 	VBROADCASTI128 16(R8), Y2
@@ -191,15 +191,15 @@ loop1:
 	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 832(SI)
+	VMOVUPD        Y0, 1344(SI)
 	VPSRLQ         $0x10, Y3, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 864(SI)
+	VMOVUPD        Y0, 1376(SI)
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 896(SI)
+	VMOVUPD        Y0, 1408(SI)
 	VPSRLQ         $0x30, Y1, Y0
 	VBROADCASTI128 32(DX), Y1
 	VBROADCASTI128 32(R8), Y2
@@ -212,19 +212,19 @@ loop1:
 	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 928(SI)
+	VMOVUPD        Y0, 1440(SI)
 	VPSRLQ         $0x20, Y3, Y0
 	VPSLLQ         $0x20, Y1, Y2
 	VPOR           Y2, Y0, Y0
 	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 960(SI)
+	VMOVUPD        Y0, 1472(SI)
 	VPSRLQ         $0x10, Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 992(SI)
-	VMOVUPD        768(SI), Y0
+	VMOVUPD        Y0, 1504(SI)
+	VMOVUPD        1280(SI), Y0
 	VMOVUPD        (DI), Y1
 	VCMPPD         $0x00, Y1, Y0, Y3
 	VCMPPD         $0x00, lanes0<>+0(SB), Y1, Y1
@@ -235,56 +235,56 @@ loop1:
 	MOVB           R11, (CX)
 	VANDPD         lanes3ff0000000000000<>+0(SB), Y3, Y3
 	VADDPD         Y3, Y0, Y0
-	VMOVUPD        Y0, 768(SI)
-	VMOVUPD        768(SI), Y0
+	VMOVUPD        Y0, 1280(SI)
+	VMOVUPD        1280(SI), Y0
 	VSUBPD         (DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD         Y1, Y0, Y0
 	VMOVUPD        Y0, 512(DI)
-	VMOVUPD        800(SI), Y0
+	VMOVUPD        1312(SI), Y0
 	VSUBPD         32(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMOVUPD        Y0, 544(DI)
-	VMOVUPD        832(SI), Y0
+	VMOVUPD        1344(SI), Y0
 	VSUBPD         64(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD         Y1, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
 	VMOVUPD        Y0, 576(DI)
-	VMOVUPD        864(SI), Y0
+	VMOVUPD        1376(SI), Y0
 	VSUBPD         96(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMOVUPD        Y0, 608(DI)
-	VMOVUPD        896(SI), Y0
+	VMOVUPD        1408(SI), Y0
 	VSUBPD         128(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD         Y1, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
 	VMOVUPD        Y0, 640(DI)
-	VMOVUPD        928(SI), Y0
+	VMOVUPD        1440(SI), Y0
 	VSUBPD         160(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMOVUPD        Y0, 672(DI)
-	VMOVUPD        960(SI), Y0
+	VMOVUPD        1472(SI), Y0
 	VSUBPD         192(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD         Y1, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
 	VMOVUPD        Y0, 704(DI)
-	VMOVUPD        992(SI), Y0
+	VMOVUPD        1504(SI), Y0
 	VSUBPD         224(DI), Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMOVUPD        Y0, 736(DI)
@@ -309,7 +309,7 @@ loop1:
 	VADDPD         lanes4638000000000000<>+0(SB), Y1, Y4
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y1, Y1
-	VMOVUPD        Y1, 1024(SI)
+	VMOVUPD        Y1, 1536(SI)
 	VPSRLQ         $0x30, Y2, Y1
 	VPSLLQ         $0x10, Y0, Y2
 	VPOR           Y2, Y1, Y1
@@ -322,7 +322,7 @@ loop1:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y1, Y1
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y1
-	VMOVUPD        Y1, 1056(SI)
+	VMOVUPD        Y1, 1568(SI)
 	VPSRLQ         $0x20, Y0, Y0
 	VBROADCASTI128 64(DX), Y1
 	VBROADCASTI128 64(R8), Y4
@@ -341,7 +341,7 @@ loop1:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1088(SI)
+	VMOVUPD        Y0, 1600(SI)
 	VPSRLQ         $0x10, Y5, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -351,7 +351,7 @@ loop1:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y0
-	VMOVUPD        Y0, 1120(SI)
+	VMOVUPD        Y0, 1632(SI)
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -361,7 +361,7 @@ loop1:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1152(SI)
+	VMOVUPD        Y0, 1664(SI)
 	VPSRLQ         $0x30, Y1, Y0
 	VBROADCASTI128 80(DX), Y1
 	VBROADCASTI128 80(R8), Y2
@@ -380,7 +380,7 @@ loop1:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y0
-	VMOVUPD        Y0, 1184(SI)
+	VMOVUPD        Y0, 1696(SI)
 	VPSRLQ         $0x20, Y5, Y0
 	VPSLLQ         $0x20, Y1, Y4
 	VPOR           Y4, Y0, Y0
@@ -393,14 +393,14 @@ loop1:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1216(SI)
+	VMOVUPD        Y0, 1728(SI)
 	VPSRLQ         $0x10, Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
 	VXORPD         Y3, Y0, Y0
 	VSUBPD         480(DI), Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y0
-	VMOVUPD        Y0, 1248(SI)
+	VMOVUPD        Y0, 1760(SI)
 	MOVQ           264(BX), DX
 	PREFETCHT0     (DX)
 	PREFETCHT0     64(DX)
@@ -413,8 +413,8 @@ loop1:
 	MOVQ           360(BX), DX
 	PREFETCHT0     (DX)
 	PREFETCHT0     64(DX)
-	LEAQ           512(SI), R8
-	LEAQ           1024(SI), R9
+	LEAQ           1024(SI), R8
+	LEAQ           1536(SI), R9
 	CALL           ·multiply377AVX2(SB)
 	LEAQ           768(DI), R8
 	CALL           ·reduce377AVX2(SB)
@@ -447,9 +447,9 @@ loop1:
 	PREFETCHT0     1728(DI)
 	PREFETCHT0     1984(DI)
 	LEAQ           512(DI), R8
-	LEAQ           512(SI), R9
+	LEAQ           1024(SI), R9
 	CALL           ·multiply377AVX2(SB)
-	LEAQ           512(SI), R8
+	LEAQ           1024(SI), R8
 	CALL           ·reduce377AVX2(SB)
 	ADDQ           $+128, BX
 	ADDQ           $+1024, DI
@@ -457,24 +457,24 @@ loop1:
 	DECQ           AX
 	JNZ            loop1
 	MOVQ           runs+32(FP), AX
-	VMOVUPD        512(SI), Y0
-	VMOVUPD        Y0, 1280(SI)
-	VMOVUPD        544(SI), Y0
-	VMOVUPD        Y0, 1312(SI)
-	VMOVUPD        576(SI), Y0
-	VMOVUPD        Y0, 1344(SI)
-	VMOVUPD        608(SI), Y0
-	VMOVUPD        Y0, 1376(SI)
-	VMOVUPD        640(SI), Y0
-	VMOVUPD        Y0, 1408(SI)
-	VMOVUPD        672(SI), Y0
-	VMOVUPD        Y0, 1440(SI)
-	VMOVUPD        704(SI), Y0
-	VMOVUPD        Y0, 1472(SI)
-	VMOVUPD        736(SI), Y0
-	VMOVUPD        Y0, 1504(SI)
-	VMOVUPD        1504(SI), Y0
-	VMOVUPD        1472(SI), Y1
+	VMOVUPD        1024(SI), Y0
+	VMOVUPD        Y0, 1792(SI)
+	VMOVUPD        1056(SI), Y0
+	VMOVUPD        Y0, 1824(SI)
+	VMOVUPD        1088(SI), Y0
+	VMOVUPD        Y0, 1856(SI)
+	VMOVUPD        1120(SI), Y0
+	VMOVUPD        Y0, 1888(SI)
+	VMOVUPD        1152(SI), Y0
+	VMOVUPD        Y0, 1920(SI)
+	VMOVUPD        1184(SI), Y0
+	VMOVUPD        Y0, 1952(SI)
+	VMOVUPD        1216(SI), Y0
+	VMOVUPD        Y0, 1984(SI)
+	VMOVUPD        1248(SI), Y0
+	VMOVUPD        Y0, 2016(SI)
+	VMOVUPD        2016(SI), Y0
+	VMOVUPD        1984(SI), Y1
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMULPD         lanes3d630a8468662030<>+0(SB), Y0, Y0
 	VADDPD         lanes3e10000000000000<>+0(SB), Y0, Y0
@@ -486,41 +486,41 @@ loop1:
 	VMOVMSKPD    Y0, CX
 	CMPL         CX, $0x0f
 	JEQ          quotient2
-	VMOVUPD      1280(SI), Y0
+	VMOVUPD      1792(SI), Y0
 	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      1312(SI), Y2
+	VMOVUPD      1824(SI), Y2
 	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      1344(SI), Y0
+	VMOVUPD      1856(SI), Y0
 	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      1376(SI), Y2
+	VMOVUPD      1888(SI), Y2
 	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      1408(SI), Y0
+	VMOVUPD      1920(SI), Y0
 	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      1440(SI), Y2
+	VMOVUPD      1952(SI), Y2
 	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      1472(SI), Y0
+	VMOVUPD      1984(SI), Y0
 	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      1504(SI), Y2
+	VMOVUPD      2016(SI), Y2
 	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
@@ -528,12 +528,12 @@ loop1:
 	VADDPD       Y2, Y1, Y1
 
 quotient2:
-	VMOVUPD      1280(SI), Y0
+	VMOVUPD      1792(SI), Y0
 	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
 	VADDPD       lanes4338000000000000<>+0(SB), Y0, Y0
 	VPSRLQ       $0x30, Y0, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
-	VMOVUPD      1312(SI), Y3
+	VMOVUPD      1824(SI), Y3
 	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -542,7 +542,7 @@ quotient2:
 	VPSLLQ       $0x30, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x10, Y3, Y3
-	VMOVUPD      1344(SI), Y4
+	VMOVUPD      1856(SI), Y4
 	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -557,7 +557,7 @@ quotient2:
 	VEXTRACTI128 $0x01, Y5, 96(AX)
 	VEXTRACTI128 $0x01, Y0, 144(AX)
 	VPSRLQ       $0x20, Y4, Y0
-	VMOVUPD      1376(SI), Y3
+	VMOVUPD      1888(SI), Y3
 	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -565,13 +565,13 @@ quotient2:
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
 	VPSLLQ       $0x10, Y3, Y3
 	VPOR         Y0, Y3, Y0
-	VMOVUPD      1408(SI), Y3
+	VMOVUPD      1920(SI), Y3
 	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
 	VPSRLQ       $0x30, Y3, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VMOVUPD      1440(SI), Y4
+	VMOVUPD      1952(SI), Y4
 	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -586,7 +586,7 @@ quotient2:
 	VEXTRACTI128 $0x01, Y5, 112(AX)
 	VEXTRACTI128 $0x01, Y0, 160(AX)
 	VPSRLQ       $0x10, Y4, Y0
-	VMOVUPD      1472(SI), Y3
+	VMOVUPD      1984(SI), Y3
 	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -595,7 +595,7 @@ quotient2:
 	VPSLLQ       $0x20, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x20, Y3, Y3
-	VMOVUPD      1504(SI), Y4
+	VMOVUPD      2016(SI), Y4
 	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -728,21 +728,21 @@ TEXT ·intersectFp377AVX2(SB), NOSPLIT, $0-40
 	MOVQ           lines+16(FP), DI
 	MOVQ           vectors+8(FP), AX
 	VMOVUPD        lanesc063000000000000<>+0(SB), Y0
-	VMOVUPD        Y0, 512(SI)
+	VMOVUPD        Y0, 1024(SI)
 	VMOVUPD        lanes42dfffffec40b380<>+0(SB), Y0
-	VMOVUPD        Y0, 544(SI)
+	VMOVUPD        Y0, 1056(SI)
 	VMOVUPD        lanes42cff928a04fc180<>+0(SB), Y0
-	VMOVUPD        Y0, 576(SI)
+	VMOVUPD        Y0, 1088(SI)
 	VMOVUPD        lanesc2d82093159d60c0<>+0(SB), Y0
-	VMOVUPD        Y0, 608(SI)
+	VMOVUPD        Y0, 1120(SI)
 	VMOVUPD        lanesc2da122460e73e80<>+0(SB), Y0
-	VMOVUPD        Y0, 640(SI)
+	VMOVUPD        Y0, 1152(SI)
 	VMOVUPD        lanesc2dff0dec5e12c40<>+0(SB), Y0
-	VMOVUPD        Y0, 672(SI)
+	VMOVUPD        Y0, 1184(SI)
 	VMOVUPD        lanesc2a6cb6616d48000<>+0(SB), Y0
-	VMOVUPD        Y0, 704(SI)
+	VMOVUPD        Y0, 1216(SI)
 	VMOVUPD        lanes4261accc3c5fc000<>+0(SB), Y0
-	VMOVUPD        Y0, 736(SI)
+	VMOVUPD        Y0, 1248(SI)
 	MOVQ           inverses+32(FP), CX
 	VBROADCASTI128 (CX), Y0
 	VBROADCASTI128 48(CX), Y1
@@ -756,7 +756,7 @@ TEXT ·intersectFp377AVX2(SB), NOSPLIT, $0-40
 	VADDPD         lanes4638000000000000<>+0(SB), Y1, Y3
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y1, Y1
-	VMOVUPD        Y1, 768(SI)
+	VMOVUPD        Y1, 1280(SI)
 	VPSRLQ         $0x30, Y2, Y1
 	VPSLLQ         $0x10, Y0, Y2
 	VPOR           Y2, Y1, Y1
@@ -767,7 +767,7 @@ TEXT ·intersectFp377AVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y1, Y1
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y1
-	VMOVUPD        Y1, 800(SI)
+	VMOVUPD        Y1, 1312(SI)
 	VPSRLQ         $0x20, Y0, Y0
 	VBROADCASTI128 16(CX), Y1
 	VBROADCASTI128 64(CX), Y3
@@ -784,7 +784,7 @@ TEXT ·intersectFp377AVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 832(SI)
+	VMOVUPD        Y0, 1344(SI)
 	VPSRLQ         $0x10, Y4, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -792,7 +792,7 @@ TEXT ·intersectFp377AVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 864(SI)
+	VMOVUPD        Y0, 1376(SI)
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -800,7 +800,7 @@ TEXT ·intersectFp377AVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 896(SI)
+	VMOVUPD        Y0, 1408(SI)
 	VPSRLQ         $0x30, Y1, Y0
 	VBROADCASTI128 32(CX), Y1
 	VBROADCASTI128 80(CX), Y2
@@ -817,7 +817,7 @@ TEXT ·intersectFp377AVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 928(SI)
+	VMOVUPD        Y0, 1440(SI)
 	VPSRLQ         $0x20, Y4, Y0
 	VPSLLQ         $0x20, Y1, Y3
 	VPOR           Y3, Y0, Y0
@@ -828,16 +828,16 @@ TEXT ·intersectFp377AVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 960(SI)
+	VMOVUPD        Y0, 1472(SI)
 	VPSRLQ         $0x10, Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 992(SI)
-	LEAQ           512(SI), R8
-	LEAQ           768(SI), R9
+	VMOVUPD        Y0, 1504(SI)
+	LEAQ           1024(SI), R8
+	LEAQ           1280(SI), R9
 	CALL           ·multiply377AVX2(SB)
-	LEAQ           768(SI), R8
+	LEAQ           1280(SI), R8
 	CALL           ·reduce377AVX2(SB)
 
 loop3:
@@ -854,9 +854,9 @@ loop3:
 	PREFETCHT0  (CX)
 	PREFETCHT0  64(CX)
 	LEAQ        768(DI), R8
-	LEAQ        768(SI), R9
+	LEAQ        1280(SI), R9
 	CALL        ·multiply377AVX2(SB)
-	LEAQ        1024(SI), R8
+	LEAQ        1536(SI), R8
 	CALL        ·reduce377AVX2(SB)
 	PREFETCHT0  -1024(DI)
 	PREFETCHT0  -768(DI)
@@ -875,61 +875,61 @@ loop3:
 	PREFETCHT0  -320(DI)
 	PREFETCHT0  -64(DI)
 	LEAQ        512(DI), R8
-	LEAQ        768(SI), R9
+	LEAQ        1280(SI), R9
 	CALL        ·multiply377AVX2(SB)
-	LEAQ        768(SI), R8
-	CALL        ·reduce377AVX2(SB)
-	LEAQ        1024(SI), R8
-	LEAQ        1024(SI), R9
-	CALL        ·square377AVX2(SB)
 	LEAQ        1280(SI), R8
+	CALL        ·reduce377AVX2(SB)
+	LEAQ        1536(SI), R8
+	LEAQ        1536(SI), R9
+	CALL        ·square377AVX2(SB)
+	LEAQ        1792(SI), R8
 	CALL        ·reduce377AVX2(SB)
 	MOVQ        (BX), CX
 	MOVQ        32(BX), DX
 	MOVQ        64(BX), R8
 	MOVQ        96(BX), R9
-	VMOVUPD     1280(SI), Y0
+	VMOVUPD     1792(SI), Y0
 	VSUBPD      (DI), Y0, Y0
 	VSUBPD      (DI), Y0, Y0
 	VSUBPD      512(DI), Y0, Y0
-	VMOVUPD     Y0, 1536(SI)
-	VMOVUPD     1312(SI), Y0
+	VMOVUPD     Y0, 2048(SI)
+	VMOVUPD     1824(SI), Y0
 	VSUBPD      32(DI), Y0, Y0
 	VSUBPD      32(DI), Y0, Y0
 	VSUBPD      544(DI), Y0, Y0
-	VMOVUPD     Y0, 1568(SI)
-	VMOVUPD     1344(SI), Y0
+	VMOVUPD     Y0, 2080(SI)
+	VMOVUPD     1856(SI), Y0
 	VSUBPD      64(DI), Y0, Y0
 	VSUBPD      64(DI), Y0, Y0
 	VSUBPD      576(DI), Y0, Y0
-	VMOVUPD     Y0, 1600(SI)
-	VMOVUPD     1376(SI), Y0
+	VMOVUPD     Y0, 2112(SI)
+	VMOVUPD     1888(SI), Y0
 	VSUBPD      96(DI), Y0, Y0
 	VSUBPD      96(DI), Y0, Y0
 	VSUBPD      608(DI), Y0, Y0
-	VMOVUPD     Y0, 1632(SI)
-	VMOVUPD     1408(SI), Y0
+	VMOVUPD     Y0, 2144(SI)
+	VMOVUPD     1920(SI), Y0
 	VSUBPD      128(DI), Y0, Y0
 	VSUBPD      128(DI), Y0, Y0
 	VSUBPD      640(DI), Y0, Y0
-	VMOVUPD     Y0, 1664(SI)
-	VMOVUPD     1440(SI), Y0
+	VMOVUPD     Y0, 2176(SI)
+	VMOVUPD     1952(SI), Y0
 	VSUBPD      160(DI), Y0, Y0
 	VSUBPD      160(DI), Y0, Y0
 	VSUBPD      672(DI), Y0, Y0
-	VMOVUPD     Y0, 1696(SI)
-	VMOVUPD     1472(SI), Y0
+	VMOVUPD     Y0, 2208(SI)
+	VMOVUPD     1984(SI), Y0
 	VSUBPD      192(DI), Y0, Y0
 	VSUBPD      192(DI), Y0, Y0
 	VSUBPD      704(DI), Y0, Y0
-	VMOVUPD     Y0, 1728(SI)
-	VMOVUPD     1504(SI), Y0
+	VMOVUPD     Y0, 2240(SI)
+	VMOVUPD     2016(SI), Y0
 	VSUBPD      224(DI), Y0, Y0
 	VSUBPD      224(DI), Y0, Y0
 	VSUBPD      736(DI), Y0, Y0
-	VMOVUPD     Y0, 1760(SI)
-	VMOVUPD     1760(SI), Y0
-	VMOVUPD     1728(SI), Y1
+	VMOVUPD     Y0, 2272(SI)
+	VMOVUPD     2272(SI), Y0
+	VMOVUPD     2240(SI), Y1
 	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMULPD      lanes3d630a8468662030<>+0(SB), Y0, Y0
 	VADDPD      lanes3e10000000000000<>+0(SB), Y0, Y0
@@ -941,41 +941,41 @@ loop3:
 	VMOVMSKPD    Y0, R10
 	CMPL         R10, $0x0f
 	JEQ          quotient4
-	VMOVUPD      1536(SI), Y0
+	VMOVUPD      2048(SI), Y0
 	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      1568(SI), Y2
+	VMOVUPD      2080(SI), Y2
 	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      1600(SI), Y0
+	VMOVUPD      2112(SI), Y0
 	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      1632(SI), Y2
+	VMOVUPD      2144(SI), Y2
 	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      1664(SI), Y0
+	VMOVUPD      2176(SI), Y0
 	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      1696(SI), Y2
+	VMOVUPD      2208(SI), Y2
 	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      1728(SI), Y0
+	VMOVUPD      2240(SI), Y0
 	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      1760(SI), Y2
+	VMOVUPD      2272(SI), Y2
 	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
@@ -983,12 +983,12 @@ loop3:
 	VADDPD       Y2, Y1, Y1
 
 quotient4:
-	VMOVUPD      1536(SI), Y0
+	VMOVUPD      2048(SI), Y0
 	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
 	VADDPD       lanes4338000000000000<>+0(SB), Y0, Y0
 	VPSRLQ       $0x30, Y0, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
-	VMOVUPD      1568(SI), Y3
+	VMOVUPD      2080(SI), Y3
 	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -997,7 +997,7 @@ quotient4:
 	VPSLLQ       $0x30, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x10, Y3, Y3
-	VMOVUPD      1600(SI), Y4
+	VMOVUPD      2112(SI), Y4
 	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -1012,7 +1012,7 @@ quotient4:
 	VEXTRACTI128 $0x01, Y5, (R8)
 	VEXTRACTI128 $0x01, Y0, (R9)
 	VPSRLQ       $0x20, Y4, Y0
-	VMOVUPD      1632(SI), Y3
+	VMOVUPD      2144(SI), Y3
 	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -1020,13 +1020,13 @@ quotient4:
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
 	VPSLLQ       $0x10, Y3, Y3
 	VPOR         Y0, Y3, Y0
-	VMOVUPD      1664(SI), Y3
+	VMOVUPD      2176(SI), Y3
 	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
 	VPSRLQ       $0x30, Y3, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VMOVUPD      1696(SI), Y4
+	VMOVUPD      2208(SI), Y4
 	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -1041,7 +1041,7 @@ quotient4:
 	VEXTRACTI128 $0x01, Y5, 16(R8)
 	VEXTRACTI128 $0x01, Y0, 16(R9)
 	VPSRLQ       $0x10, Y4, Y0
-	VMOVUPD      1728(SI), Y3
+	VMOVUPD      2240(SI), Y3
 	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -1050,7 +1050,7 @@ quotient4:
 	VPSLLQ       $0x20, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x20, Y3, Y3
-	VMOVUPD      1760(SI), Y4
+	VMOVUPD      2272(SI), Y4
 	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -1064,101 +1064,101 @@ quotient4:
 	VMOVDQU      X0, 32(DX)
 	VEXTRACTI128 $0x01, Y2, 32(R8)
 	VEXTRACTI128 $0x01, Y0, 32(R9)
-	VMOVUPD      1536(SI), Y0
+	VMOVUPD      2048(SI), Y0
 	VMOVUPD      (DI), Y1
 	VSUBPD       Y0, Y1, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD       Y1, Y0, Y0
-	VMOVUPD      Y0, 1792(SI)
-	VMOVUPD      1568(SI), Y0
+	VMOVUPD      Y0, 2304(SI)
+	VMOVUPD      2080(SI), Y0
 	VMOVUPD      32(DI), Y2
 	VSUBPD       Y0, Y2, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD       Y2, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 1824(SI)
-	VMOVUPD      1600(SI), Y0
+	VMOVUPD      Y0, 2336(SI)
+	VMOVUPD      2112(SI), Y0
 	VMOVUPD      64(DI), Y1
 	VSUBPD       Y0, Y1, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD       Y1, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 1856(SI)
-	VMOVUPD      1632(SI), Y0
+	VMOVUPD      Y0, 2368(SI)
+	VMOVUPD      2144(SI), Y0
 	VMOVUPD      96(DI), Y2
 	VSUBPD       Y0, Y2, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD       Y2, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 1888(SI)
-	VMOVUPD      1664(SI), Y0
+	VMOVUPD      Y0, 2400(SI)
+	VMOVUPD      2176(SI), Y0
 	VMOVUPD      128(DI), Y1
 	VSUBPD       Y0, Y1, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD       Y1, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 1920(SI)
-	VMOVUPD      1696(SI), Y0
+	VMOVUPD      Y0, 2432(SI)
+	VMOVUPD      2208(SI), Y0
 	VMOVUPD      160(DI), Y2
 	VSUBPD       Y0, Y2, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD       Y2, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 1952(SI)
-	VMOVUPD      1728(SI), Y0
+	VMOVUPD      Y0, 2464(SI)
+	VMOVUPD      2240(SI), Y0
 	VMOVUPD      192(DI), Y1
 	VSUBPD       Y0, Y1, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD       Y1, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 1984(SI)
-	VMOVUPD      1760(SI), Y0
+	VMOVUPD      Y0, 2496(SI)
+	VMOVUPD      2272(SI), Y0
 	VMOVUPD      224(DI), Y2
 	VSUBPD       Y0, Y2, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 2016(SI)
-	LEAQ         1024(SI), R8
-	LEAQ         1792(SI), R9
+	VMOVUPD      Y0, 2528(SI)
+	LEAQ         1536(SI), R8
+	LEAQ         2304(SI), R9
 	CALL         ·multiply377AVX2(SB)
-	LEAQ         2048(SI), R8
+	LEAQ         2560(SI), R8
 	CALL         ·reduce377AVX2(SB)
 	MOVQ         (BX), CX
 	MOVQ         32(BX), DX
 	MOVQ         64(BX), R8
 	MOVQ         96(BX), R9
-	VMOVUPD      2048(SI), Y0
+	VMOVUPD      2560(SI), Y0
 	VSUBPD       256(DI), Y0, Y0
-	VMOVUPD      Y0, 2304(SI)
-	VMOVUPD      2080(SI), Y0
+	VMOVUPD      Y0, 2816(SI)
+	VMOVUPD      2592(SI), Y0
 	VSUBPD       288(DI), Y0, Y0
-	VMOVUPD      Y0, 2336(SI)
-	VMOVUPD      2112(SI), Y0
+	VMOVUPD      Y0, 2848(SI)
+	VMOVUPD      2624(SI), Y0
 	VSUBPD       320(DI), Y0, Y0
-	VMOVUPD      Y0, 2368(SI)
-	VMOVUPD      2144(SI), Y0
+	VMOVUPD      Y0, 2880(SI)
+	VMOVUPD      2656(SI), Y0
 	VSUBPD       352(DI), Y0, Y0
-	VMOVUPD      Y0, 2400(SI)
-	VMOVUPD      2176(SI), Y0
+	VMOVUPD      Y0, 2912(SI)
+	VMOVUPD      2688(SI), Y0
 	VSUBPD       384(DI), Y0, Y0
-	VMOVUPD      Y0, 2432(SI)
-	VMOVUPD      2208(SI), Y0
+	VMOVUPD      Y0, 2944(SI)
+	VMOVUPD      2720(SI), Y0
 	VSUBPD       416(DI), Y0, Y0
-	VMOVUPD      Y0, 2464(SI)
-	VMOVUPD      2240(SI), Y0
+	VMOVUPD      Y0, 2976(SI)
+	VMOVUPD      2752(SI), Y0
 	VSUBPD       448(DI), Y0, Y0
-	VMOVUPD      Y0, 2496(SI)
-	VMOVUPD      2272(SI), Y0
+	VMOVUPD      Y0, 3008(SI)
+	VMOVUPD      2784(SI), Y0
 	VSUBPD       480(DI), Y0, Y0
-	VMOVUPD      Y0, 2528(SI)
-	VMOVUPD      2528(SI), Y0
-	VMOVUPD      2496(SI), Y1
+	VMOVUPD      Y0, 3040(SI)
+	VMOVUPD      3040(SI), Y0
+	VMOVUPD      3008(SI), Y1
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMULPD       lanes3d630a8468662030<>+0(SB), Y0, Y0
 	VADDPD       lanes3e10000000000000<>+0(SB), Y0, Y0
@@ -1170,41 +1170,41 @@ quotient4:
 	VMOVMSKPD    Y0, R10
 	CMPL         R10, $0x0f
 	JEQ          quotient5
-	VMOVUPD      2304(SI), Y0
+	VMOVUPD      2816(SI), Y0
 	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2336(SI), Y2
+	VMOVUPD      2848(SI), Y2
 	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2368(SI), Y0
+	VMOVUPD      2880(SI), Y0
 	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2400(SI), Y2
+	VMOVUPD      2912(SI), Y2
 	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2432(SI), Y0
+	VMOVUPD      2944(SI), Y0
 	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2464(SI), Y2
+	VMOVUPD      2976(SI), Y2
 	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2496(SI), Y0
+	VMOVUPD      3008(SI), Y0
 	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2528(SI), Y2
+	VMOVUPD      3040(SI), Y2
 	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
@@ -1212,12 +1212,12 @@ quotient4:
 	VADDPD       Y2, Y1, Y1
 
 quotient5:
-	VMOVUPD      2304(SI), Y0
+	VMOVUPD      2816(SI), Y0
 	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
 	VADDPD       lanes4338000000000000<>+0(SB), Y0, Y0
 	VPSRLQ       $0x30, Y0, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
-	VMOVUPD      2336(SI), Y3
+	VMOVUPD      2848(SI), Y3
 	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -1226,7 +1226,7 @@ quotient5:
 	VPSLLQ       $0x30, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x10, Y3, Y3
-	VMOVUPD      2368(SI), Y4
+	VMOVUPD      2880(SI), Y4
 	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -1241,7 +1241,7 @@ quotient5:
 	VEXTRACTI128 $0x01, Y5, 48(R8)
 	VEXTRACTI128 $0x01, Y0, 48(R9)
 	VPSRLQ       $0x20, Y4, Y0
-	VMOVUPD      2400(SI), Y3
+	VMOVUPD      2912(SI), Y3
 	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -1249,13 +1249,13 @@ quotient5:
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
 	VPSLLQ       $0x10, Y3, Y3
 	VPOR         Y0, Y3, Y0
-	VMOVUPD      2432(SI), Y3
+	VMOVUPD      2944(SI), Y3
 	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
 	VPSRLQ       $0x30, Y3, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VMOVUPD      2464(SI), Y4
+	VMOVUPD      2976(SI), Y4
 	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -1270,7 +1270,7 @@ quotient5:
 	VEXTRACTI128 $0x01, Y5, 64(R8)
 	VEXTRACTI128 $0x01, Y0, 64(R9)
 	VPSRLQ       $0x10, Y4, Y0
-	VMOVUPD      2496(SI), Y3
+	VMOVUPD      3008(SI), Y3
 	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -1279,7 +1279,7 @@ quotient5:
 	VPSLLQ       $0x20, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x20, Y3, Y3
-	VMOVUPD      2528(SI), Y4
+	VMOVUPD      3040(SI), Y4
 	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -1357,21 +1357,21 @@ TEXT ·drawFp377SquaredAVX2(SB), NOSPLIT, $0-48
 	MOVQ    vectors+8(FP), AX
 	MOVQ    exceptions+40(FP), CX
 	VMOVUPD lanes3ff0000000000000<>+0(SB), Y0
-	VMOVUPD Y0, 512(SI)
+	VMOVUPD Y0, 1024(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 544(SI)
+	VMOVUPD Y0, 1056(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 576(SI)
+	VMOVUPD Y0, 1088(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 608(SI)
+	VMOVUPD Y0, 1120(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 640(SI)
+	VMOVUPD Y0, 1152(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 672(SI)
+	VMOVUPD Y0, 1184(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 704(SI)
+	VMOVUPD Y0, 1216(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 736(SI)
+	VMOVUPD Y0, 1248(SI)
 
 loop6:
 	MOVQ           8(BX), DX
@@ -1639,14 +1639,14 @@ loop6:
 	VPAND          lanesffffffffffff<>+0(SB), Y2, Y1
 	VPOR           lanes4338000000000000<>+0(SB), Y1, Y1
 	VSUBPD         lanes4338000000000000<>+0(SB), Y1, Y1
-	VMOVUPD        Y1, 768(SI)
+	VMOVUPD        Y1, 1280(SI)
 	VPSRLQ         $0x30, Y2, Y1
 	VPSLLQ         $0x10, Y0, Y2
 	VPOR           Y2, Y1, Y1
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y1
 	VPOR           lanes4338000000000000<>+0(SB), Y1, Y1
 	VSUBPD         lanes4338000000000000<>+0(SB), Y1, Y1
-	VMOVUPD        Y1, 800(SI)
+	VMOVUPD        Y1, 1312(SI)
 	VPSRLQ         $0x20, Y0, Y0
 	VBROADCASTI128 16(DX), Y1
 	VBROADCASTI128 16(R8), Y2
@@ -1659,15 +1659,15 @@ loop6:
 	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 832(SI)
+	VMOVUPD        Y0, 1344(SI)
 	VPSRLQ         $0x10, Y3, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 864(SI)
+	VMOVUPD        Y0, 1376(SI)
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 896(SI)
+	VMOVUPD        Y0, 1408(SI)
 	VPSRLQ         $0x30, Y1, Y0
 	VBROADCASTI128 32(DX), Y1
 	VBROADCASTI128 32(R8), Y2
@@ -1680,19 +1680,19 @@ loop6:
 	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 928(SI)
+	VMOVUPD        Y0, 1440(SI)
 	VPSRLQ         $0x20, Y3, Y0
 	VPSLLQ         $0x20, Y1, Y2
 	VPOR           Y2, Y0, Y0
 	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 960(SI)
+	VMOVUPD        Y0, 1472(SI)
 	VPSRLQ         $0x10, Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 992(SI)
-	VMOVUPD        768(SI), Y0
+	VMOVUPD        Y0, 1504(SI)
+	VMOVUPD        1280(SI), Y0
 	VMOVUPD        (DI), Y1
 	VCMPPD         $0x00, Y1, Y0, Y3
 	VCMPPD         $0x00, lanes0<>+0(SB), Y1, Y1
@@ -1703,56 +1703,56 @@ loop6:
 	MOVB           R11, (CX)
 	VANDPD         lanes3ff0000000000000<>+0(SB), Y3, Y3
 	VADDPD         Y3, Y0, Y0
-	VMOVUPD        Y0, 768(SI)
-	VMOVUPD        768(SI), Y0
+	VMOVUPD        Y0, 1280(SI)
+	VMOVUPD        1280(SI), Y0
 	VSUBPD         (DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD         Y1, Y0, Y0
 	VMOVUPD        Y0, 1024(DI)
-	VMOVUPD        800(SI), Y0
+	VMOVUPD        1312(SI), Y0
 	VSUBPD         32(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMOVUPD        Y0, 1056(DI)
-	VMOVUPD        832(SI), Y0
+	VMOVUPD        1344(SI), Y0
 	VSUBPD         64(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD         Y1, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
 	VMOVUPD        Y0, 1088(DI)
-	VMOVUPD        864(SI), Y0
+	VMOVUPD        1376(SI), Y0
 	VSUBPD         96(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMOVUPD        Y0, 1120(DI)
-	VMOVUPD        896(SI), Y0
+	VMOVUPD        1408(SI), Y0
 	VSUBPD         128(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD         Y1, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
 	VMOVUPD        Y0, 1152(DI)
-	VMOVUPD        928(SI), Y0
+	VMOVUPD        1440(SI), Y0
 	VSUBPD         160(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMOVUPD        Y0, 1184(DI)
-	VMOVUPD        960(SI), Y0
+	VMOVUPD        1472(SI), Y0
 	VSUBPD         192(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD         Y1, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
 	VMOVUPD        Y0, 1216(DI)
-	VMOVUPD        992(SI), Y0
+	VMOVUPD        1504(SI), Y0
 	VSUBPD         224(DI), Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMOVUPD        Y0, 1248(DI)
@@ -1777,7 +1777,7 @@ loop6:
 	VADDPD         lanes4638000000000000<>+0(SB), Y1, Y4
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y1, Y1
-	VMOVUPD        Y1, 1024(SI)
+	VMOVUPD        Y1, 1536(SI)
 	VPSRLQ         $0x30, Y2, Y1
 	VPSLLQ         $0x10, Y0, Y2
 	VPOR           Y2, Y1, Y1
@@ -1790,7 +1790,7 @@ loop6:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y1, Y1
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y1
-	VMOVUPD        Y1, 1056(SI)
+	VMOVUPD        Y1, 1568(SI)
 	VPSRLQ         $0x20, Y0, Y0
 	VBROADCASTI128 112(DX), Y1
 	VBROADCASTI128 112(R8), Y4
@@ -1809,7 +1809,7 @@ loop6:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1088(SI)
+	VMOVUPD        Y0, 1600(SI)
 	VPSRLQ         $0x10, Y5, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -1819,7 +1819,7 @@ loop6:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y0
-	VMOVUPD        Y0, 1120(SI)
+	VMOVUPD        Y0, 1632(SI)
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -1829,7 +1829,7 @@ loop6:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1152(SI)
+	VMOVUPD        Y0, 1664(SI)
 	VPSRLQ         $0x30, Y1, Y0
 	VBROADCASTI128 128(DX), Y1
 	VBROADCASTI128 128(R8), Y2
@@ -1848,7 +1848,7 @@ loop6:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y0
-	VMOVUPD        Y0, 1184(SI)
+	VMOVUPD        Y0, 1696(SI)
 	VPSRLQ         $0x20, Y5, Y0
 	VPSLLQ         $0x20, Y1, Y4
 	VPOR           Y4, Y0, Y0
@@ -1861,14 +1861,14 @@ loop6:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1216(SI)
+	VMOVUPD        Y0, 1728(SI)
 	VPSRLQ         $0x10, Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
 	VXORPD         Y3, Y0, Y0
 	VSUBPD         480(DI), Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y0
-	VMOVUPD        Y0, 1248(SI)
+	VMOVUPD        Y0, 1760(SI)
 	VBROADCASTI128 48(DX), Y0
 	VBROADCASTI128 48(R8), Y1
 	VINSERTI128    $0x01, 48(R9), Y0, Y0
@@ -1988,7 +1988,7 @@ loop6:
 	VADDPD         lanes4638000000000000<>+0(SB), Y1, Y4
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y1, Y1
-	VMOVUPD        Y1, 1280(SI)
+	VMOVUPD        Y1, 1792(SI)
 	VPSRLQ         $0x30, Y2, Y1
 	VPSLLQ         $0x10, Y0, Y2
 	VPOR           Y2, Y1, Y1
@@ -2001,7 +2001,7 @@ loop6:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y1, Y1
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y1
-	VMOVUPD        Y1, 1312(SI)
+	VMOVUPD        Y1, 1824(SI)
 	VPSRLQ         $0x20, Y0, Y0
 	VBROADCASTI128 160(DX), Y1
 	VBROADCASTI128 160(R8), Y4
@@ -2020,7 +2020,7 @@ loop6:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1344(SI)
+	VMOVUPD        Y0, 1856(SI)
 	VPSRLQ         $0x10, Y5, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -2030,7 +2030,7 @@ loop6:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y0
-	VMOVUPD        Y0, 1376(SI)
+	VMOVUPD        Y0, 1888(SI)
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -2040,7 +2040,7 @@ loop6:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1408(SI)
+	VMOVUPD        Y0, 1920(SI)
 	VPSRLQ         $0x30, Y1, Y0
 	VBROADCASTI128 176(DX), Y1
 	VBROADCASTI128 176(R8), Y2
@@ -2059,7 +2059,7 @@ loop6:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y0
-	VMOVUPD        Y0, 1440(SI)
+	VMOVUPD        Y0, 1952(SI)
 	VPSRLQ         $0x20, Y5, Y0
 	VPSLLQ         $0x20, Y1, Y4
 	VPOR           Y4, Y0, Y0
@@ -2072,90 +2072,90 @@ loop6:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1472(SI)
+	VMOVUPD        Y0, 1984(SI)
 	VPSRLQ         $0x10, Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
 	VXORPD         Y3, Y0, Y0
 	VSUBPD         992(DI), Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y0
-	VMOVUPD        Y0, 1504(SI)
-	VMOVUPD        1280(DI), Y0
-	VMULPD         lanesbff0000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 1536(SI)
-	VMOVUPD        1312(DI), Y0
-	VMULPD         lanesbff0000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 1568(SI)
-	VMOVUPD        1344(DI), Y0
-	VMULPD         lanesbff0000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 1600(SI)
-	VMOVUPD        1376(DI), Y0
-	VMULPD         lanesbff0000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 1632(SI)
-	VMOVUPD        1408(DI), Y0
-	VMULPD         lanesbff0000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 1664(SI)
-	VMOVUPD        1440(DI), Y0
-	VMULPD         lanesbff0000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 1696(SI)
-	VMOVUPD        1472(DI), Y0
-	VMULPD         lanesbff0000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 1728(SI)
-	VMOVUPD        1504(DI), Y0
-	VMULPD         lanesbff0000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 1760(SI)
-	VMOVUPD        1280(DI), Y0
-	VMULPD         lanes4014000000000000<>+0(SB), Y0, Y0
-	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
-	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD         Y1, Y0, Y0
-	VMOVUPD        Y0, 1792(SI)
-	VMOVUPD        1312(DI), Y0
-	VMULPD         lanes4014000000000000<>+0(SB), Y0, Y0
-	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
-	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD         Y2, Y0, Y0
-	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD        Y0, 1824(SI)
-	VMOVUPD        1344(DI), Y0
-	VMULPD         lanes4014000000000000<>+0(SB), Y0, Y0
-	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
-	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD         Y1, Y0, Y0
-	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1856(SI)
-	VMOVUPD        1376(DI), Y0
-	VMULPD         lanes4014000000000000<>+0(SB), Y0, Y0
-	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
-	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD         Y2, Y0, Y0
-	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD        Y0, 1888(SI)
-	VMOVUPD        1408(DI), Y0
-	VMULPD         lanes4014000000000000<>+0(SB), Y0, Y0
-	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
-	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD         Y1, Y0, Y0
-	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1920(SI)
-	VMOVUPD        1440(DI), Y0
-	VMULPD         lanes4014000000000000<>+0(SB), Y0, Y0
-	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
-	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD         Y2, Y0, Y0
-	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD        Y0, 1952(SI)
-	VMOVUPD        1472(DI), Y0
-	VMULPD         lanes4014000000000000<>+0(SB), Y0, Y0
-	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
-	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD         Y1, Y0, Y0
-	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1984(SI)
-	VMOVUPD        1504(DI), Y0
-	VMULPD         lanes4014000000000000<>+0(SB), Y0, Y0
-	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMOVUPD        Y0, 2016(SI)
+	VMOVUPD        1280(DI), Y0
+	VMULPD         lanesbff0000000000000<>+0(SB), Y0, Y0
+	VMOVUPD        Y0, 2048(SI)
+	VMOVUPD        1312(DI), Y0
+	VMULPD         lanesbff0000000000000<>+0(SB), Y0, Y0
+	VMOVUPD        Y0, 2080(SI)
+	VMOVUPD        1344(DI), Y0
+	VMULPD         lanesbff0000000000000<>+0(SB), Y0, Y0
+	VMOVUPD        Y0, 2112(SI)
+	VMOVUPD        1376(DI), Y0
+	VMULPD         lanesbff0000000000000<>+0(SB), Y0, Y0
+	VMOVUPD        Y0, 2144(SI)
+	VMOVUPD        1408(DI), Y0
+	VMULPD         lanesbff0000000000000<>+0(SB), Y0, Y0
+	VMOVUPD        Y0, 2176(SI)
+	VMOVUPD        1440(DI), Y0
+	VMULPD         lanesbff0000000000000<>+0(SB), Y0, Y0
+	VMOVUPD        Y0, 2208(SI)
+	VMOVUPD        1472(DI), Y0
+	VMULPD         lanesbff0000000000000<>+0(SB), Y0, Y0
+	VMOVUPD        Y0, 2240(SI)
+	VMOVUPD        1504(DI), Y0
+	VMULPD         lanesbff0000000000000<>+0(SB), Y0, Y0
+	VMOVUPD        Y0, 2272(SI)
+	VMOVUPD        1280(DI), Y0
+	VMULPD         lanes4014000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD         Y1, Y0, Y0
+	VMOVUPD        Y0, 2304(SI)
+	VMOVUPD        1312(DI), Y0
+	VMULPD         lanes4014000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD         Y2, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD        Y0, 2336(SI)
+	VMOVUPD        1344(DI), Y0
+	VMULPD         lanes4014000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD         Y1, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD        Y0, 2368(SI)
+	VMOVUPD        1376(DI), Y0
+	VMULPD         lanes4014000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD         Y2, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD        Y0, 2400(SI)
+	VMOVUPD        1408(DI), Y0
+	VMULPD         lanes4014000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD         Y1, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD        Y0, 2432(SI)
+	VMOVUPD        1440(DI), Y0
+	VMULPD         lanes4014000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD         Y2, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD        Y0, 2464(SI)
+	VMOVUPD        1472(DI), Y0
+	VMULPD         lanes4014000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD         Y1, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD        Y0, 2496(SI)
+	VMOVUPD        1504(DI), Y0
+	VMULPD         lanes4014000000000000<>+0(SB), Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD        Y0, 2528(SI)
 	MOVQ           264(BX), DX
 	PREFETCHT0     (DX)
 	PREFETCHT0     64(DX)
@@ -2175,39 +2175,39 @@ loop6:
 	LEAQ           1024(DI), R8
 	LEAQ           1024(DI), R9
 	LEAQ           1280(DI), R10
-	LEAQ           1792(SI), R11
+	LEAQ           2304(SI), R11
 	CALL           ·dot377AVX2(SB)
 	LEAQ           1536(DI), R8
 	CALL           ·reduce377AVX2(SB)
-	LEAQ           1024(SI), R8
+	LEAQ           1536(SI), R8
 	LEAQ           1024(DI), R9
-	LEAQ           1280(SI), R10
-	LEAQ           1792(SI), R11
+	LEAQ           1792(SI), R10
+	LEAQ           2304(SI), R11
 	CALL           ·dot377AVX2(SB)
 	LEAQ           1792(DI), R8
 	CALL           ·reduce377AVX2(SB)
-	LEAQ           1280(SI), R8
+	LEAQ           1792(SI), R8
 	LEAQ           1024(DI), R9
-	LEAQ           1024(SI), R10
-	LEAQ           1536(SI), R11
+	LEAQ           1536(SI), R10
+	LEAQ           2048(SI), R11
 	CALL           ·dot377AVX2(SB)
 	LEAQ           2048(DI), R8
 	CALL           ·reduce377AVX2(SB)
-	VMOVUPD        512(SI), Y0
+	VMOVUPD        1024(SI), Y0
 	VMOVUPD        Y0, 2304(DI)
-	VMOVUPD        544(SI), Y0
+	VMOVUPD        1056(SI), Y0
 	VMOVUPD        Y0, 2336(DI)
-	VMOVUPD        576(SI), Y0
+	VMOVUPD        1088(SI), Y0
 	VMOVUPD        Y0, 2368(DI)
-	VMOVUPD        608(SI), Y0
+	VMOVUPD        1120(SI), Y0
 	VMOVUPD        Y0, 2400(DI)
-	VMOVUPD        640(SI), Y0
+	VMOVUPD        1152(SI), Y0
 	VMOVUPD        Y0, 2432(DI)
-	VMOVUPD        672(SI), Y0
+	VMOVUPD        1184(SI), Y0
 	VMOVUPD        Y0, 2464(DI)
-	VMOVUPD        704(SI), Y0
+	VMOVUPD        1216(SI), Y0
 	VMOVUPD        Y0, 2496(DI)
-	VMOVUPD        736(SI), Y0
+	VMOVUPD        1248(SI), Y0
 	VMOVUPD        Y0, 2528(DI)
 	MOVQ           272(BX), DX
 	PREFETCHT0     (DX)
@@ -2266,9 +2266,9 @@ loop6:
 	PREFETCHT0     4800(DI)
 	PREFETCHT0     5056(DI)
 	LEAQ           1536(DI), R8
-	LEAQ           512(SI), R9
+	LEAQ           1024(SI), R9
 	CALL           ·multiply377AVX2(SB)
-	LEAQ           512(SI), R8
+	LEAQ           1024(SI), R8
 	CALL           ·reduce377AVX2(SB)
 	ADDQ           $+128, BX
 	ADDQ           $+2560, DI
@@ -2276,24 +2276,24 @@ loop6:
 	DECQ           AX
 	JNZ            loop6
 	MOVQ           runs+32(FP), AX
-	VMOVUPD        512(SI), Y0
-	VMOVUPD        Y0, 2048(SI)
-	VMOVUPD        544(SI), Y0
-	VMOVUPD        Y0, 2080(SI)
-	VMOVUPD        576(SI), Y0
-	VMOVUPD        Y0, 2112(SI)
-	VMOVUPD        608(SI), Y0
-	VMOVUPD        Y0, 2144(SI)
-	VMOVUPD        640(SI), Y0
-	VMOVUPD        Y0, 2176(SI)
-	VMOVUPD        672(SI), Y0
-	VMOVUPD        Y0, 2208(SI)
-	VMOVUPD        704(SI), Y0
-	VMOVUPD        Y0, 2240(SI)
-	VMOVUPD        736(SI), Y0
-	VMOVUPD        Y0, 2272(SI)
-	VMOVUPD        2272(SI), Y0
-	VMOVUPD        2240(SI), Y1
+	VMOVUPD        1024(SI), Y0
+	VMOVUPD        Y0, 2560(SI)
+	VMOVUPD        1056(SI), Y0
+	VMOVUPD        Y0, 2592(SI)
+	VMOVUPD        1088(SI), Y0
+	VMOVUPD        Y0, 2624(SI)
+	VMOVUPD        1120(SI), Y0
+	VMOVUPD        Y0, 2656(SI)
+	VMOVUPD        1152(SI), Y0
+	VMOVUPD        Y0, 2688(SI)
+	VMOVUPD        1184(SI), Y0
+	VMOVUPD        Y0, 2720(SI)
+	VMOVUPD        1216(SI), Y0
+	VMOVUPD        Y0, 2752(SI)
+	VMOVUPD        1248(SI), Y0
+	VMOVUPD        Y0, 2784(SI)
+	VMOVUPD        2784(SI), Y0
+	VMOVUPD        2752(SI), Y1
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMULPD         lanes3d630a8468662030<>+0(SB), Y0, Y0
 	VADDPD         lanes3e10000000000000<>+0(SB), Y0, Y0
@@ -2305,41 +2305,41 @@ loop6:
 	VMOVMSKPD    Y0, CX
 	CMPL         CX, $0x0f
 	JEQ          quotient7
-	VMOVUPD      2048(SI), Y0
+	VMOVUPD      2560(SI), Y0
 	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2080(SI), Y2
+	VMOVUPD      2592(SI), Y2
 	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2112(SI), Y0
+	VMOVUPD      2624(SI), Y0
 	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2144(SI), Y2
+	VMOVUPD      2656(SI), Y2
 	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2176(SI), Y0
+	VMOVUPD      2688(SI), Y0
 	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2208(SI), Y2
+	VMOVUPD      2720(SI), Y2
 	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2240(SI), Y0
+	VMOVUPD      2752(SI), Y0
 	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2272(SI), Y2
+	VMOVUPD      2784(SI), Y2
 	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
@@ -2347,12 +2347,12 @@ loop6:
 	VADDPD       Y2, Y1, Y1
 
 quotient7:
-	VMOVUPD      2048(SI), Y0
+	VMOVUPD      2560(SI), Y0
 	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
 	VADDPD       lanes4338000000000000<>+0(SB), Y0, Y0
 	VPSRLQ       $0x30, Y0, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
-	VMOVUPD      2080(SI), Y3
+	VMOVUPD      2592(SI), Y3
 	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -2361,7 +2361,7 @@ quotient7:
 	VPSLLQ       $0x30, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x10, Y3, Y3
-	VMOVUPD      2112(SI), Y4
+	VMOVUPD      2624(SI), Y4
 	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -2376,7 +2376,7 @@ quotient7:
 	VEXTRACTI128 $0x01, Y5, 96(AX)
 	VEXTRACTI128 $0x01, Y0, 144(AX)
 	VPSRLQ       $0x20, Y4, Y0
-	VMOVUPD      2144(SI), Y3
+	VMOVUPD      2656(SI), Y3
 	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -2384,13 +2384,13 @@ quotient7:
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
 	VPSLLQ       $0x10, Y3, Y3
 	VPOR         Y0, Y3, Y0
-	VMOVUPD      2176(SI), Y3
+	VMOVUPD      2688(SI), Y3
 	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
 	VPSRLQ       $0x30, Y3, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VMOVUPD      2208(SI), Y4
+	VMOVUPD      2720(SI), Y4
 	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -2405,7 +2405,7 @@ quotient7:
 	VEXTRACTI128 $0x01, Y5, 112(AX)
 	VEXTRACTI128 $0x01, Y0, 160(AX)
 	VPSRLQ       $0x10, Y4, Y0
-	VMOVUPD      2240(SI), Y3
+	VMOVUPD      2752(SI), Y3
 	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -2414,7 +2414,7 @@ quotient7:
 	VPSLLQ       $0x20, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x20, Y3, Y3
-	VMOVUPD      2272(SI), Y4
+	VMOVUPD      2784(SI), Y4
 	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -2451,21 +2451,21 @@ TEXT ·intersectFp377SquaredAVX2(SB), NOSPLIT, $0-40
 	MOVQ           lines+16(FP), DI
 	MOVQ           vectors+8(FP), AX
 	VMOVUPD        lanesc063000000000000<>+0(SB), Y0
-	VMOVUPD        Y0, 512(SI)
+	VMOVUPD        Y0, 1024(SI)
 	VMOVUPD        lanes42dfffffec40b380<>+0(SB), Y0
-	VMOVUPD        Y0, 544(SI)
+	VMOVUPD        Y0, 1056(SI)
 	VMOVUPD        lanes42cff928a04fc180<>+0(SB), Y0
-	VMOVUPD        Y0, 576(SI)
+	VMOVUPD        Y0, 1088(SI)
 	VMOVUPD        lanesc2d82093159d60c0<>+0(SB), Y0
-	VMOVUPD        Y0, 608(SI)
+	VMOVUPD        Y0, 1120(SI)
 	VMOVUPD        lanesc2da122460e73e80<>+0(SB), Y0
-	VMOVUPD        Y0, 640(SI)
+	VMOVUPD        Y0, 1152(SI)
 	VMOVUPD        lanesc2dff0dec5e12c40<>+0(SB), Y0
-	VMOVUPD        Y0, 672(SI)
+	VMOVUPD        Y0, 1184(SI)
 	VMOVUPD        lanesc2a6cb6616d48000<>+0(SB), Y0
-	VMOVUPD        Y0, 704(SI)
+	VMOVUPD        Y0, 1216(SI)
 	VMOVUPD        lanes4261accc3c5fc000<>+0(SB), Y0
-	VMOVUPD        Y0, 736(SI)
+	VMOVUPD        Y0, 1248(SI)
 	MOVQ           inverses+32(FP), CX
 	VBROADCASTI128 (CX), Y0
 	VBROADCASTI128 48(CX), Y1
@@ -2479,7 +2479,7 @@ TEXT ·intersectFp377SquaredAVX2(SB), NOSPLIT, $0-40
 	VADDPD         lanes4638000000000000<>+0(SB), Y1, Y3
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y1, Y1
-	VMOVUPD        Y1, 768(SI)
+	VMOVUPD        Y1, 1280(SI)
 	VPSRLQ         $0x30, Y2, Y1
 	VPSLLQ         $0x10, Y0, Y2
 	VPOR           Y2, Y1, Y1
@@ -2490,7 +2490,7 @@ TEXT ·intersectFp377SquaredAVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y1, Y1
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y1
-	VMOVUPD        Y1, 800(SI)
+	VMOVUPD        Y1, 1312(SI)
 	VPSRLQ         $0x20, Y0, Y0
 	VBROADCASTI128 16(CX), Y1
 	VBROADCASTI128 64(CX), Y3
@@ -2507,7 +2507,7 @@ TEXT ·intersectFp377SquaredAVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 832(SI)
+	VMOVUPD        Y0, 1344(SI)
 	VPSRLQ         $0x10, Y4, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -2515,7 +2515,7 @@ TEXT ·intersectFp377SquaredAVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 864(SI)
+	VMOVUPD        Y0, 1376(SI)
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -2523,7 +2523,7 @@ TEXT ·intersectFp377SquaredAVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 896(SI)
+	VMOVUPD        Y0, 1408(SI)
 	VPSRLQ         $0x30, Y1, Y0
 	VBROADCASTI128 32(CX), Y1
 	VBROADCASTI128 80(CX), Y2
@@ -2540,7 +2540,7 @@ TEXT ·intersectFp377SquaredAVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 928(SI)
+	VMOVUPD        Y0, 1440(SI)
 	VPSRLQ         $0x20, Y4, Y0
 	VPSLLQ         $0x20, Y1, Y3
 	VPOR           Y3, Y0, Y0
@@ -2551,23 +2551,23 @@ TEXT ·intersectFp377SquaredAVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 960(SI)
+	VMOVUPD        Y0, 1472(SI)
 	VPSRLQ         $0x10, Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 992(SI)
-	LEAQ           512(SI), R8
-	LEAQ           768(SI), R9
+	VMOVUPD        Y0, 1504(SI)
+	LEAQ           1024(SI), R8
+	LEAQ           1280(SI), R9
 	CALL           ·multiply377AVX2(SB)
-	LEAQ           768(SI), R8
+	LEAQ           1280(SI), R8
 	CALL           ·reduce377AVX2(SB)
 
 loop8:
 	LEAQ        2304(DI), R8
-	LEAQ        768(SI), R9
+	LEAQ        1280(SI), R9
 	CALL        ·multiply377AVX2(SB)
-	LEAQ        1024(SI), R8
+	LEAQ        1536(SI), R8
 	CALL        ·reduce377AVX2(SB)
 	MOVQ        -256(BX), CX
 	PREFETCHT0  (CX)
@@ -2586,9 +2586,9 @@ loop8:
 	PREFETCHT0  64(CX)
 	PREFETCHT0  128(CX)
 	LEAQ        1792(DI), R8
-	LEAQ        1024(SI), R9
+	LEAQ        1536(SI), R9
 	CALL        ·multiply377AVX2(SB)
-	LEAQ        1280(SI), R8
+	LEAQ        1792(SI), R8
 	CALL        ·reduce377AVX2(SB)
 	MOVQ        -256(BX), CX
 	PREFETCHT0  (CX)
@@ -2607,9 +2607,9 @@ loop8:
 	PREFETCHT0  64(CX)
 	PREFETCHT0  128(CX)
 	LEAQ        2048(DI), R8
-	LEAQ        1024(SI), R9
+	LEAQ        1536(SI), R9
 	CALL        ·multiply377AVX2(SB)
-	LEAQ        1536(SI), R8
+	LEAQ        2048(SI), R8
 	CALL        ·reduce377AVX2(SB)
 	PREFETCHT0  -2560(DI)
 	PREFETCHT0  -2304(DI)
@@ -2652,194 +2652,194 @@ loop8:
 	PREFETCHT0  -320(DI)
 	PREFETCHT0  -64(DI)
 	LEAQ        1536(DI), R8
-	LEAQ        768(SI), R9
+	LEAQ        1280(SI), R9
 	CALL        ·multiply377AVX2(SB)
-	LEAQ        768(SI), R8
-	CALL        ·reduce377AVX2(SB)
-	VMOVUPD     1280(SI), Y0
-	VADDPD      1536(SI), Y0, Y0
-	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y0, Y0
-	VMOVUPD     Y0, 1792(SI)
-	VMOVUPD     1312(SI), Y0
-	VADDPD      1568(SI), Y0, Y0
-	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y2
-	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD      Y2, Y0, Y0
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD     Y0, 1824(SI)
-	VMOVUPD     1344(SI), Y0
-	VADDPD      1600(SI), Y0, Y0
-	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y0, Y0
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD     Y0, 1856(SI)
-	VMOVUPD     1376(SI), Y0
-	VADDPD      1632(SI), Y0, Y0
-	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y2
-	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD      Y2, Y0, Y0
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD     Y0, 1888(SI)
-	VMOVUPD     1408(SI), Y0
-	VADDPD      1664(SI), Y0, Y0
-	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y0, Y0
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD     Y0, 1920(SI)
-	VMOVUPD     1440(SI), Y0
-	VADDPD      1696(SI), Y0, Y0
-	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y2
-	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD      Y2, Y0, Y0
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD     Y0, 1952(SI)
-	VMOVUPD     1472(SI), Y0
-	VADDPD      1728(SI), Y0, Y0
-	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y0, Y0
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD     Y0, 1984(SI)
-	VMOVUPD     1504(SI), Y0
-	VADDPD      1760(SI), Y0, Y0
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD     Y0, 2016(SI)
-	VMOVUPD     1280(SI), Y0
-	VMOVUPD     1536(SI), Y1
-	VFMADD231PD lanesc014000000000000<>+0(SB), Y1, Y0
-	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y0, Y0
-	VMOVUPD     Y0, 2048(SI)
-	VMOVUPD     1312(SI), Y0
-	VMOVUPD     1568(SI), Y2
-	VFMADD231PD lanesc014000000000000<>+0(SB), Y2, Y0
-	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y2
-	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD      Y2, Y0, Y0
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD     Y0, 2080(SI)
-	VMOVUPD     1344(SI), Y0
-	VMOVUPD     1600(SI), Y1
-	VFMADD231PD lanesc014000000000000<>+0(SB), Y1, Y0
-	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y0, Y0
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD     Y0, 2112(SI)
-	VMOVUPD     1376(SI), Y0
-	VMOVUPD     1632(SI), Y2
-	VFMADD231PD lanesc014000000000000<>+0(SB), Y2, Y0
-	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y2
-	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD      Y2, Y0, Y0
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD     Y0, 2144(SI)
-	VMOVUPD     1408(SI), Y0
-	VMOVUPD     1664(SI), Y1
-	VFMADD231PD lanesc014000000000000<>+0(SB), Y1, Y0
-	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y0, Y0
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD     Y0, 2176(SI)
-	VMOVUPD     1440(SI), Y0
-	VMOVUPD     1696(SI), Y2
-	VFMADD231PD lanesc014000000000000<>+0(SB), Y2, Y0
-	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y2
-	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD      Y2, Y0, Y0
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD     Y0, 2208(SI)
-	VMOVUPD     1472(SI), Y0
-	VMOVUPD     1728(SI), Y1
-	VFMADD231PD lanesc014000000000000<>+0(SB), Y1, Y0
-	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y0, Y0
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD     Y0, 2240(SI)
-	VMOVUPD     1504(SI), Y0
-	VMOVUPD     1760(SI), Y2
-	VFMADD231PD lanesc014000000000000<>+0(SB), Y2, Y0
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD     Y0, 2272(SI)
 	LEAQ        1280(SI), R8
-	LEAQ        1536(SI), R9
-	CALL        ·multiply377AVX2(SB)
-	LEAQ        2304(SI), R8
 	CALL        ·reduce377AVX2(SB)
+	VMOVUPD     1792(SI), Y0
+	VADDPD      2048(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y0, Y0
+	VMOVUPD     Y0, 2304(SI)
+	VMOVUPD     1824(SI), Y0
+	VADDPD      2080(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD      Y2, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     Y0, 2336(SI)
+	VMOVUPD     1856(SI), Y0
+	VADDPD      2112(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD     Y0, 2368(SI)
+	VMOVUPD     1888(SI), Y0
+	VADDPD      2144(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD      Y2, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     Y0, 2400(SI)
+	VMOVUPD     1920(SI), Y0
+	VADDPD      2176(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD     Y0, 2432(SI)
+	VMOVUPD     1952(SI), Y0
+	VADDPD      2208(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD      Y2, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     Y0, 2464(SI)
+	VMOVUPD     1984(SI), Y0
+	VADDPD      2240(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD     Y0, 2496(SI)
+	VMOVUPD     2016(SI), Y0
+	VADDPD      2272(SI), Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     Y0, 2528(SI)
+	VMOVUPD     1792(SI), Y0
+	VMOVUPD     2048(SI), Y1
+	VFMADD231PD lanesc014000000000000<>+0(SB), Y1, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y0, Y0
+	VMOVUPD     Y0, 2560(SI)
+	VMOVUPD     1824(SI), Y0
+	VMOVUPD     2080(SI), Y2
+	VFMADD231PD lanesc014000000000000<>+0(SB), Y2, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD      Y2, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     Y0, 2592(SI)
+	VMOVUPD     1856(SI), Y0
+	VMOVUPD     2112(SI), Y1
+	VFMADD231PD lanesc014000000000000<>+0(SB), Y1, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD     Y0, 2624(SI)
+	VMOVUPD     1888(SI), Y0
+	VMOVUPD     2144(SI), Y2
+	VFMADD231PD lanesc014000000000000<>+0(SB), Y2, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD      Y2, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     Y0, 2656(SI)
+	VMOVUPD     1920(SI), Y0
+	VMOVUPD     2176(SI), Y1
+	VFMADD231PD lanesc014000000000000<>+0(SB), Y1, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD     Y0, 2688(SI)
+	VMOVUPD     1952(SI), Y0
+	VMOVUPD     2208(SI), Y2
+	VFMADD231PD lanesc014000000000000<>+0(SB), Y2, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD      Y2, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     Y0, 2720(SI)
+	VMOVUPD     1984(SI), Y0
+	VMOVUPD     2240(SI), Y1
+	VFMADD231PD lanesc014000000000000<>+0(SB), Y1, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD     Y0, 2752(SI)
+	VMOVUPD     2016(SI), Y0
+	VMOVUPD     2272(SI), Y2
+	VFMADD231PD lanesc014000000000000<>+0(SB), Y2, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     Y0, 2784(SI)
 	LEAQ        1792(SI), R8
 	LEAQ        2048(SI), R9
 	CALL        ·multiply377AVX2(SB)
-	LEAQ        2560(SI), R8
+	LEAQ        2816(SI), R8
+	CALL        ·reduce377AVX2(SB)
+	LEAQ        2304(SI), R8
+	LEAQ        2560(SI), R9
+	CALL        ·multiply377AVX2(SB)
+	LEAQ        3072(SI), R8
 	CALL        ·reduce377AVX2(SB)
 	MOVQ        (BX), CX
 	MOVQ        32(BX), DX
 	MOVQ        64(BX), R8
 	MOVQ        96(BX), R9
-	VMOVUPD     2560(SI), Y0
-	VMOVUPD     2304(SI), Y1
+	VMOVUPD     3072(SI), Y0
+	VMOVUPD     2816(SI), Y1
 	VFMADD231PD lanes4010000000000000<>+0(SB), Y1, Y0
 	VSUBPD      (DI), Y0, Y0
 	VSUBPD      (DI), Y0, Y0
 	VSUBPD      1024(DI), Y0, Y0
-	VMOVUPD     Y0, 2816(SI)
-	VMOVUPD     2592(SI), Y0
-	VMOVUPD     2336(SI), Y1
+	VMOVUPD     Y0, 3328(SI)
+	VMOVUPD     3104(SI), Y0
+	VMOVUPD     2848(SI), Y1
 	VFMADD231PD lanes4010000000000000<>+0(SB), Y1, Y0
 	VSUBPD      32(DI), Y0, Y0
 	VSUBPD      32(DI), Y0, Y0
 	VSUBPD      1056(DI), Y0, Y0
-	VMOVUPD     Y0, 2848(SI)
-	VMOVUPD     2624(SI), Y0
-	VMOVUPD     2368(SI), Y1
+	VMOVUPD     Y0, 3360(SI)
+	VMOVUPD     3136(SI), Y0
+	VMOVUPD     2880(SI), Y1
 	VFMADD231PD lanes4010000000000000<>+0(SB), Y1, Y0
 	VSUBPD      64(DI), Y0, Y0
 	VSUBPD      64(DI), Y0, Y0
 	VSUBPD      1088(DI), Y0, Y0
-	VMOVUPD     Y0, 2880(SI)
-	VMOVUPD     2656(SI), Y0
-	VMOVUPD     2400(SI), Y1
+	VMOVUPD     Y0, 3392(SI)
+	VMOVUPD     3168(SI), Y0
+	VMOVUPD     2912(SI), Y1
 	VFMADD231PD lanes4010000000000000<>+0(SB), Y1, Y0
 	VSUBPD      96(DI), Y0, Y0
 	VSUBPD      96(DI), Y0, Y0
 	VSUBPD      1120(DI), Y0, Y0
-	VMOVUPD     Y0, 2912(SI)
-	VMOVUPD     2688(SI), Y0
-	VMOVUPD     2432(SI), Y1
+	VMOVUPD     Y0, 3424(SI)
+	VMOVUPD     3200(SI), Y0
+	VMOVUPD     2944(SI), Y1
 	VFMADD231PD lanes4010000000000000<>+0(SB), Y1, Y0
 	VSUBPD      128(DI), Y0, Y0
 	VSUBPD      128(DI), Y0, Y0
 	VSUBPD      1152(DI), Y0, Y0
-	VMOVUPD     Y0, 2944(SI)
-	VMOVUPD     2720(SI), Y0
-	VMOVUPD     2464(SI), Y1
+	VMOVUPD     Y0, 3456(SI)
+	VMOVUPD     3232(SI), Y0
+	VMOVUPD     2976(SI), Y1
 	VFMADD231PD lanes4010000000000000<>+0(SB), Y1, Y0
 	VSUBPD      160(DI), Y0, Y0
 	VSUBPD      160(DI), Y0, Y0
 	VSUBPD      1184(DI), Y0, Y0
-	VMOVUPD     Y0, 2976(SI)
-	VMOVUPD     2752(SI), Y0
-	VMOVUPD     2496(SI), Y1
+	VMOVUPD     Y0, 3488(SI)
+	VMOVUPD     3264(SI), Y0
+	VMOVUPD     3008(SI), Y1
 	VFMADD231PD lanes4010000000000000<>+0(SB), Y1, Y0
 	VSUBPD      192(DI), Y0, Y0
 	VSUBPD      192(DI), Y0, Y0
 	VSUBPD      1216(DI), Y0, Y0
-	VMOVUPD     Y0, 3008(SI)
-	VMOVUPD     2784(SI), Y0
-	VMOVUPD     2528(SI), Y1
+	VMOVUPD     Y0, 3520(SI)
+	VMOVUPD     3296(SI), Y0
+	VMOVUPD     3040(SI), Y1
 	VFMADD231PD lanes4010000000000000<>+0(SB), Y1, Y0
 	VSUBPD      224(DI), Y0, Y0
 	VSUBPD      224(DI), Y0, Y0
 	VSUBPD      1248(DI), Y0, Y0
-	VMOVUPD     Y0, 3040(SI)
-	VMOVUPD     3040(SI), Y0
-	VMOVUPD     3008(SI), Y1
+	VMOVUPD     Y0, 3552(SI)
+	VMOVUPD     3552(SI), Y0
+	VMOVUPD     3520(SI), Y1
 	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMULPD      lanes3d630a8468662030<>+0(SB), Y0, Y0
 	VADDPD      lanes3e10000000000000<>+0(SB), Y0, Y0
@@ -2851,282 +2851,6 @@ loop8:
 	VMOVMSKPD    Y0, R10
 	CMPL         R10, $0x0f
 	JEQ          quotient9
-	VMOVUPD      2816(SI), Y0
-	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
-	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
-	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2848(SI), Y2
-	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y2
-	VADDPD       Y0, Y2, Y2
-	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
-	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2880(SI), Y0
-	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y0
-	VADDPD       Y2, Y0, Y0
-	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
-	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2912(SI), Y2
-	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y2
-	VADDPD       Y0, Y2, Y2
-	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
-	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2944(SI), Y0
-	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y0
-	VADDPD       Y2, Y0, Y0
-	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
-	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2976(SI), Y2
-	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y2
-	VADDPD       Y0, Y2, Y2
-	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
-	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      3008(SI), Y0
-	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y0
-	VADDPD       Y2, Y0, Y0
-	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
-	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      3040(SI), Y2
-	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y2
-	VADDPD       Y0, Y2, Y2
-	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
-	VROUNDPD     $0x09, Y2, Y2
-	VADDPD       Y2, Y1, Y1
-
-quotient9:
-	VMOVUPD      2816(SI), Y0
-	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
-	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
-	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD       Y2, Y0, Y0
-	VADDPD       lanes4338000000000000<>+0(SB), Y0, Y0
-	VPSRLQ       $0x30, Y0, Y3
-	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
-	VMOVUPD      2848(SI), Y4
-	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y4
-	VADDPD       lanes4638000000000000<>+0(SB), Y4, Y5
-	VSUBPD       lanes4638000000000000<>+0(SB), Y5, Y5
-	VSUBPD       Y5, Y4, Y4
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y4
-	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
-	VPADDQ       Y3, Y4, Y4
-	VPSRLQ       $0x30, Y4, Y2
-	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
-	VPSLLQ       $0x30, Y4, Y3
-	VPOR         Y0, Y3, Y0
-	VPSRLQ       $0x10, Y4, Y3
-	VMOVUPD      2880(SI), Y4
-	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y4
-	VADDPD       lanes4638000000000000<>+0(SB), Y4, Y6
-	VSUBPD       lanes4638000000000000<>+0(SB), Y6, Y6
-	VSUBPD       Y6, Y4, Y4
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y5, Y4
-	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
-	VPADDQ       Y2, Y4, Y4
-	VPSRLQ       $0x30, Y4, Y2
-	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
-	VPSLLQ       $0x20, Y4, Y5
-	VPOR         Y3, Y5, Y3
-	VPUNPCKLQDQ  Y3, Y0, Y5
-	VPUNPCKHQDQ  Y3, Y0, Y0
-	VMOVDQU      X5, (CX)
-	VMOVDQU      X0, (DX)
-	VEXTRACTI128 $0x01, Y5, (R8)
-	VEXTRACTI128 $0x01, Y0, (R9)
-	VPSRLQ       $0x20, Y4, Y0
-	VMOVUPD      2912(SI), Y3
-	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y3
-	VADDPD       lanes4638000000000000<>+0(SB), Y3, Y4
-	VSUBPD       lanes4638000000000000<>+0(SB), Y4, Y4
-	VSUBPD       Y4, Y3, Y3
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y6, Y3
-	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
-	VPADDQ       Y2, Y3, Y3
-	VPSRLQ       $0x30, Y3, Y2
-	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VPSLLQ       $0x10, Y3, Y3
-	VPOR         Y0, Y3, Y0
-	VMOVUPD      2944(SI), Y3
-	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y3
-	VADDPD       lanes4638000000000000<>+0(SB), Y3, Y5
-	VSUBPD       lanes4638000000000000<>+0(SB), Y5, Y5
-	VSUBPD       Y5, Y3, Y3
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y4, Y3
-	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
-	VPADDQ       Y2, Y3, Y3
-	VPSRLQ       $0x30, Y3, Y2
-	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VMOVUPD      2976(SI), Y4
-	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y4
-	VADDPD       lanes4638000000000000<>+0(SB), Y4, Y6
-	VSUBPD       lanes4638000000000000<>+0(SB), Y6, Y6
-	VSUBPD       Y6, Y4, Y4
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y5, Y4
-	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
-	VPADDQ       Y2, Y4, Y4
-	VPSRLQ       $0x30, Y4, Y2
-	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
-	VPSLLQ       $0x30, Y4, Y5
-	VPOR         Y3, Y5, Y3
-	VPUNPCKLQDQ  Y3, Y0, Y5
-	VPUNPCKHQDQ  Y3, Y0, Y0
-	VMOVDQU      X5, 16(CX)
-	VMOVDQU      X0, 16(DX)
-	VEXTRACTI128 $0x01, Y5, 16(R8)
-	VEXTRACTI128 $0x01, Y0, 16(R9)
-	VPSRLQ       $0x10, Y4, Y0
-	VMOVUPD      3008(SI), Y3
-	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y3
-	VADDPD       lanes4638000000000000<>+0(SB), Y3, Y4
-	VSUBPD       lanes4638000000000000<>+0(SB), Y4, Y4
-	VSUBPD       Y4, Y3, Y3
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y6, Y3
-	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
-	VPADDQ       Y2, Y3, Y3
-	VPSRLQ       $0x30, Y3, Y2
-	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VPSLLQ       $0x20, Y3, Y5
-	VPOR         Y0, Y5, Y0
-	VPSRLQ       $0x20, Y3, Y3
-	VMOVUPD      3040(SI), Y5
-	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y5
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y4, Y5
-	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y5, Y5
-	VPADDQ       Y2, Y5, Y5
-	VPSRLQ       $0x30, Y5, Y1
-	VPAND        lanesffffffffffff<>+0(SB), Y5, Y5
-	VPSLLQ       $0x10, Y5, Y1
-	VPOR         Y3, Y1, Y1
-	VPUNPCKLQDQ  Y1, Y0, Y2
-	VPUNPCKHQDQ  Y1, Y0, Y0
-	VMOVDQU      X2, 32(CX)
-	VMOVDQU      X0, 32(DX)
-	VEXTRACTI128 $0x01, Y2, 32(R8)
-	VEXTRACTI128 $0x01, Y0, 32(R9)
-	VMOVUPD      2816(SI), Y0
-	VMOVUPD      (DI), Y1
-	VSUBPD       Y0, Y1, Y0
-	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
-	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD       Y1, Y0, Y0
-	VMOVUPD      Y0, 3072(SI)
-	VMOVUPD      2848(SI), Y0
-	VMOVUPD      32(DI), Y2
-	VSUBPD       Y0, Y2, Y0
-	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
-	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD       Y2, Y0, Y0
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 3104(SI)
-	VMOVUPD      2880(SI), Y0
-	VMOVUPD      64(DI), Y1
-	VSUBPD       Y0, Y1, Y0
-	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
-	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD       Y1, Y0, Y0
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 3136(SI)
-	VMOVUPD      2912(SI), Y0
-	VMOVUPD      96(DI), Y2
-	VSUBPD       Y0, Y2, Y0
-	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
-	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD       Y2, Y0, Y0
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 3168(SI)
-	VMOVUPD      2944(SI), Y0
-	VMOVUPD      128(DI), Y1
-	VSUBPD       Y0, Y1, Y0
-	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
-	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD       Y1, Y0, Y0
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 3200(SI)
-	VMOVUPD      2976(SI), Y0
-	VMOVUPD      160(DI), Y2
-	VSUBPD       Y0, Y2, Y0
-	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
-	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD       Y2, Y0, Y0
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 3232(SI)
-	VMOVUPD      3008(SI), Y0
-	VMOVUPD      192(DI), Y1
-	VSUBPD       Y0, Y1, Y0
-	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
-	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD       Y1, Y0, Y0
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 3264(SI)
-	VMOVUPD      3040(SI), Y0
-	VMOVUPD      224(DI), Y2
-	VSUBPD       Y0, Y2, Y0
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 3296(SI)
-	MOVQ         (BX), CX
-	MOVQ         32(BX), DX
-	MOVQ         64(BX), R8
-	MOVQ         96(BX), R9
-	VMOVUPD      2304(SI), Y0
-	VADDPD       2304(SI), Y0, Y0
-	VSUBPD       512(DI), Y0, Y0
-	VSUBPD       512(DI), Y0, Y0
-	VSUBPD       1280(DI), Y0, Y0
-	VMOVUPD      Y0, 3328(SI)
-	VMOVUPD      2336(SI), Y0
-	VADDPD       2336(SI), Y0, Y0
-	VSUBPD       544(DI), Y0, Y0
-	VSUBPD       544(DI), Y0, Y0
-	VSUBPD       1312(DI), Y0, Y0
-	VMOVUPD      Y0, 3360(SI)
-	VMOVUPD      2368(SI), Y0
-	VADDPD       2368(SI), Y0, Y0
-	VSUBPD       576(DI), Y0, Y0
-	VSUBPD       576(DI), Y0, Y0
-	VSUBPD       1344(DI), Y0, Y0
-	VMOVUPD      Y0, 3392(SI)
-	VMOVUPD      2400(SI), Y0
-	VADDPD       2400(SI), Y0, Y0
-	VSUBPD       608(DI), Y0, Y0
-	VSUBPD       608(DI), Y0, Y0
-	VSUBPD       1376(DI), Y0, Y0
-	VMOVUPD      Y0, 3424(SI)
-	VMOVUPD      2432(SI), Y0
-	VADDPD       2432(SI), Y0, Y0
-	VSUBPD       640(DI), Y0, Y0
-	VSUBPD       640(DI), Y0, Y0
-	VSUBPD       1408(DI), Y0, Y0
-	VMOVUPD      Y0, 3456(SI)
-	VMOVUPD      2464(SI), Y0
-	VADDPD       2464(SI), Y0, Y0
-	VSUBPD       672(DI), Y0, Y0
-	VSUBPD       672(DI), Y0, Y0
-	VSUBPD       1440(DI), Y0, Y0
-	VMOVUPD      Y0, 3488(SI)
-	VMOVUPD      2496(SI), Y0
-	VADDPD       2496(SI), Y0, Y0
-	VSUBPD       704(DI), Y0, Y0
-	VSUBPD       704(DI), Y0, Y0
-	VSUBPD       1472(DI), Y0, Y0
-	VMOVUPD      Y0, 3520(SI)
-	VMOVUPD      2528(SI), Y0
-	VADDPD       2528(SI), Y0, Y0
-	VSUBPD       736(DI), Y0, Y0
-	VSUBPD       736(DI), Y0, Y0
-	VSUBPD       1504(DI), Y0, Y0
-	VMOVUPD      Y0, 3552(SI)
-	VMOVUPD      3552(SI), Y0
-	VMOVUPD      3520(SI), Y1
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMULPD       lanes3d630a8468662030<>+0(SB), Y0, Y0
-	VADDPD       lanes3e10000000000000<>+0(SB), Y0, Y0
-	VROUNDPD     $0x09, Y0, Y1
-
-	// The estimate can be one too high only near a multiple of p, which is rare.
-	VSUBPD       Y1, Y0, Y0
-	VCMPPD       $0x0d, lanes3e20000000000000<>+0(SB), Y0, Y0
-	VMOVMSKPD    Y0, R10
-	CMPL         R10, $0x0f
-	JEQ          quotient10
 	VMOVUPD      3328(SI), Y0
 	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
@@ -3168,13 +2892,289 @@ quotient9:
 	VROUNDPD     $0x09, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 
-quotient10:
+quotient9:
 	VMOVUPD      3328(SI), Y0
+	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
+	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD       Y2, Y0, Y0
+	VADDPD       lanes4338000000000000<>+0(SB), Y0, Y0
+	VPSRLQ       $0x30, Y0, Y3
+	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
+	VMOVUPD      3360(SI), Y4
+	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y4
+	VADDPD       lanes4638000000000000<>+0(SB), Y4, Y5
+	VSUBPD       lanes4638000000000000<>+0(SB), Y5, Y5
+	VSUBPD       Y5, Y4, Y4
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y4
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
+	VPADDQ       Y3, Y4, Y4
+	VPSRLQ       $0x30, Y4, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
+	VPSLLQ       $0x30, Y4, Y3
+	VPOR         Y0, Y3, Y0
+	VPSRLQ       $0x10, Y4, Y3
+	VMOVUPD      3392(SI), Y4
+	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y4
+	VADDPD       lanes4638000000000000<>+0(SB), Y4, Y6
+	VSUBPD       lanes4638000000000000<>+0(SB), Y6, Y6
+	VSUBPD       Y6, Y4, Y4
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y5, Y4
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
+	VPADDQ       Y2, Y4, Y4
+	VPSRLQ       $0x30, Y4, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
+	VPSLLQ       $0x20, Y4, Y5
+	VPOR         Y3, Y5, Y3
+	VPUNPCKLQDQ  Y3, Y0, Y5
+	VPUNPCKHQDQ  Y3, Y0, Y0
+	VMOVDQU      X5, (CX)
+	VMOVDQU      X0, (DX)
+	VEXTRACTI128 $0x01, Y5, (R8)
+	VEXTRACTI128 $0x01, Y0, (R9)
+	VPSRLQ       $0x20, Y4, Y0
+	VMOVUPD      3424(SI), Y3
+	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y3
+	VADDPD       lanes4638000000000000<>+0(SB), Y3, Y4
+	VSUBPD       lanes4638000000000000<>+0(SB), Y4, Y4
+	VSUBPD       Y4, Y3, Y3
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y6, Y3
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
+	VPADDQ       Y2, Y3, Y3
+	VPSRLQ       $0x30, Y3, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
+	VPSLLQ       $0x10, Y3, Y3
+	VPOR         Y0, Y3, Y0
+	VMOVUPD      3456(SI), Y3
+	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y3
+	VADDPD       lanes4638000000000000<>+0(SB), Y3, Y5
+	VSUBPD       lanes4638000000000000<>+0(SB), Y5, Y5
+	VSUBPD       Y5, Y3, Y3
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y4, Y3
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
+	VPADDQ       Y2, Y3, Y3
+	VPSRLQ       $0x30, Y3, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
+	VMOVUPD      3488(SI), Y4
+	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y4
+	VADDPD       lanes4638000000000000<>+0(SB), Y4, Y6
+	VSUBPD       lanes4638000000000000<>+0(SB), Y6, Y6
+	VSUBPD       Y6, Y4, Y4
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y5, Y4
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
+	VPADDQ       Y2, Y4, Y4
+	VPSRLQ       $0x30, Y4, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
+	VPSLLQ       $0x30, Y4, Y5
+	VPOR         Y3, Y5, Y3
+	VPUNPCKLQDQ  Y3, Y0, Y5
+	VPUNPCKHQDQ  Y3, Y0, Y0
+	VMOVDQU      X5, 16(CX)
+	VMOVDQU      X0, 16(DX)
+	VEXTRACTI128 $0x01, Y5, 16(R8)
+	VEXTRACTI128 $0x01, Y0, 16(R9)
+	VPSRLQ       $0x10, Y4, Y0
+	VMOVUPD      3520(SI), Y3
+	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y3
+	VADDPD       lanes4638000000000000<>+0(SB), Y3, Y4
+	VSUBPD       lanes4638000000000000<>+0(SB), Y4, Y4
+	VSUBPD       Y4, Y3, Y3
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y6, Y3
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
+	VPADDQ       Y2, Y3, Y3
+	VPSRLQ       $0x30, Y3, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
+	VPSLLQ       $0x20, Y3, Y5
+	VPOR         Y0, Y5, Y0
+	VPSRLQ       $0x20, Y3, Y3
+	VMOVUPD      3552(SI), Y5
+	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y5
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y4, Y5
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y5, Y5
+	VPADDQ       Y2, Y5, Y5
+	VPSRLQ       $0x30, Y5, Y1
+	VPAND        lanesffffffffffff<>+0(SB), Y5, Y5
+	VPSLLQ       $0x10, Y5, Y1
+	VPOR         Y3, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y0, Y2
+	VPUNPCKHQDQ  Y1, Y0, Y0
+	VMOVDQU      X2, 32(CX)
+	VMOVDQU      X0, 32(DX)
+	VEXTRACTI128 $0x01, Y2, 32(R8)
+	VEXTRACTI128 $0x01, Y0, 32(R9)
+	VMOVUPD      3328(SI), Y0
+	VMOVUPD      (DI), Y1
+	VSUBPD       Y0, Y1, Y0
+	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD       Y1, Y0, Y0
+	VMOVUPD      Y0, 3584(SI)
+	VMOVUPD      3360(SI), Y0
+	VMOVUPD      32(DI), Y2
+	VSUBPD       Y0, Y2, Y0
+	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD       Y2, Y0, Y0
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD      Y0, 3616(SI)
+	VMOVUPD      3392(SI), Y0
+	VMOVUPD      64(DI), Y1
+	VSUBPD       Y0, Y1, Y0
+	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD       Y1, Y0, Y0
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD      Y0, 3648(SI)
+	VMOVUPD      3424(SI), Y0
+	VMOVUPD      96(DI), Y2
+	VSUBPD       Y0, Y2, Y0
+	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD       Y2, Y0, Y0
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD      Y0, 3680(SI)
+	VMOVUPD      3456(SI), Y0
+	VMOVUPD      128(DI), Y1
+	VSUBPD       Y0, Y1, Y0
+	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD       Y1, Y0, Y0
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD      Y0, 3712(SI)
+	VMOVUPD      3488(SI), Y0
+	VMOVUPD      160(DI), Y2
+	VSUBPD       Y0, Y2, Y0
+	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD       Y2, Y0, Y0
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD      Y0, 3744(SI)
+	VMOVUPD      3520(SI), Y0
+	VMOVUPD      192(DI), Y1
+	VSUBPD       Y0, Y1, Y0
+	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD       Y1, Y0, Y0
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD      Y0, 3776(SI)
+	VMOVUPD      3552(SI), Y0
+	VMOVUPD      224(DI), Y2
+	VSUBPD       Y0, Y2, Y0
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD      Y0, 3808(SI)
+	MOVQ         (BX), CX
+	MOVQ         32(BX), DX
+	MOVQ         64(BX), R8
+	MOVQ         96(BX), R9
+	VMOVUPD      2816(SI), Y0
+	VADDPD       2816(SI), Y0, Y0
+	VSUBPD       512(DI), Y0, Y0
+	VSUBPD       512(DI), Y0, Y0
+	VSUBPD       1280(DI), Y0, Y0
+	VMOVUPD      Y0, 3840(SI)
+	VMOVUPD      2848(SI), Y0
+	VADDPD       2848(SI), Y0, Y0
+	VSUBPD       544(DI), Y0, Y0
+	VSUBPD       544(DI), Y0, Y0
+	VSUBPD       1312(DI), Y0, Y0
+	VMOVUPD      Y0, 3872(SI)
+	VMOVUPD      2880(SI), Y0
+	VADDPD       2880(SI), Y0, Y0
+	VSUBPD       576(DI), Y0, Y0
+	VSUBPD       576(DI), Y0, Y0
+	VSUBPD       1344(DI), Y0, Y0
+	VMOVUPD      Y0, 3904(SI)
+	VMOVUPD      2912(SI), Y0
+	VADDPD       2912(SI), Y0, Y0
+	VSUBPD       608(DI), Y0, Y0
+	VSUBPD       608(DI), Y0, Y0
+	VSUBPD       1376(DI), Y0, Y0
+	VMOVUPD      Y0, 3936(SI)
+	VMOVUPD      2944(SI), Y0
+	VADDPD       2944(SI), Y0, Y0
+	VSUBPD       640(DI), Y0, Y0
+	VSUBPD       640(DI), Y0, Y0
+	VSUBPD       1408(DI), Y0, Y0
+	VMOVUPD      Y0, 3968(SI)
+	VMOVUPD      2976(SI), Y0
+	VADDPD       2976(SI), Y0, Y0
+	VSUBPD       672(DI), Y0, Y0
+	VSUBPD       672(DI), Y0, Y0
+	VSUBPD       1440(DI), Y0, Y0
+	VMOVUPD      Y0, 4000(SI)
+	VMOVUPD      3008(SI), Y0
+	VADDPD       3008(SI), Y0, Y0
+	VSUBPD       704(DI), Y0, Y0
+	VSUBPD       704(DI), Y0, Y0
+	VSUBPD       1472(DI), Y0, Y0
+	VMOVUPD      Y0, 4032(SI)
+	VMOVUPD      3040(SI), Y0
+	VADDPD       3040(SI), Y0, Y0
+	VSUBPD       736(DI), Y0, Y0
+	VSUBPD       736(DI), Y0, Y0
+	VSUBPD       1504(DI), Y0, Y0
+	VMOVUPD      Y0, 4064(SI)
+	VMOVUPD      4064(SI), Y0
+	VMOVUPD      4032(SI), Y1
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMULPD       lanes3d630a8468662030<>+0(SB), Y0, Y0
+	VADDPD       lanes3e10000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y1
+
+	// The estimate can be one too high only near a multiple of p, which is rare.
+	VSUBPD       Y1, Y0, Y0
+	VCMPPD       $0x0d, lanes3e20000000000000<>+0(SB), Y0, Y0
+	VMOVMSKPD    Y0, R10
+	CMPL         R10, $0x0f
+	JEQ          quotient10
+	VMOVUPD      3840(SI), Y0
+	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVUPD      3872(SI), Y2
+	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y2
+	VADDPD       Y0, Y2, Y2
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VMOVUPD      3904(SI), Y0
+	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVUPD      3936(SI), Y2
+	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y2
+	VADDPD       Y0, Y2, Y2
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VMOVUPD      3968(SI), Y0
+	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVUPD      4000(SI), Y2
+	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y2
+	VADDPD       Y0, Y2, Y2
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VMOVUPD      4032(SI), Y0
+	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVUPD      4064(SI), Y2
+	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y2
+	VADDPD       Y0, Y2, Y2
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+
+quotient10:
+	VMOVUPD      3840(SI), Y0
 	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
 	VADDPD       lanes4338000000000000<>+0(SB), Y0, Y0
 	VPSRLQ       $0x30, Y0, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
-	VMOVUPD      3360(SI), Y3
+	VMOVUPD      3872(SI), Y3
 	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -3183,7 +3183,7 @@ quotient10:
 	VPSLLQ       $0x30, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x10, Y3, Y3
-	VMOVUPD      3392(SI), Y4
+	VMOVUPD      3904(SI), Y4
 	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -3198,7 +3198,7 @@ quotient10:
 	VEXTRACTI128 $0x01, Y5, 48(R8)
 	VEXTRACTI128 $0x01, Y0, 48(R9)
 	VPSRLQ       $0x20, Y4, Y0
-	VMOVUPD      3424(SI), Y3
+	VMOVUPD      3936(SI), Y3
 	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -3206,13 +3206,13 @@ quotient10:
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
 	VPSLLQ       $0x10, Y3, Y3
 	VPOR         Y0, Y3, Y0
-	VMOVUPD      3456(SI), Y3
+	VMOVUPD      3968(SI), Y3
 	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
 	VPSRLQ       $0x30, Y3, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VMOVUPD      3488(SI), Y4
+	VMOVUPD      4000(SI), Y4
 	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -3227,7 +3227,7 @@ quotient10:
 	VEXTRACTI128 $0x01, Y5, 64(R8)
 	VEXTRACTI128 $0x01, Y0, 64(R9)
 	VPSRLQ       $0x10, Y4, Y0
-	VMOVUPD      3520(SI), Y3
+	VMOVUPD      4032(SI), Y3
 	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -3236,7 +3236,7 @@ quotient10:
 	VPSLLQ       $0x20, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x20, Y3, Y3
-	VMOVUPD      3552(SI), Y4
+	VMOVUPD      4064(SI), Y4
 	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -3250,293 +3250,122 @@ quotient10:
 	VMOVDQU      X0, 80(DX)
 	VEXTRACTI128 $0x01, Y2, 80(R8)
 	VEXTRACTI128 $0x01, Y0, 80(R9)
-	VMOVUPD      3328(SI), Y0
+	VMOVUPD      3840(SI), Y0
 	VMOVUPD      512(DI), Y1
 	VSUBPD       Y0, Y1, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD       Y1, Y0, Y0
-	VMOVUPD      Y0, 3584(SI)
-	VMOVUPD      3360(SI), Y0
+	VMOVUPD      Y0, 4096(SI)
+	VMOVUPD      3872(SI), Y0
 	VMOVUPD      544(DI), Y2
 	VSUBPD       Y0, Y2, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD       Y2, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 3616(SI)
-	VMOVUPD      3392(SI), Y0
+	VMOVUPD      Y0, 4128(SI)
+	VMOVUPD      3904(SI), Y0
 	VMOVUPD      576(DI), Y1
 	VSUBPD       Y0, Y1, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD       Y1, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 3648(SI)
-	VMOVUPD      3424(SI), Y0
+	VMOVUPD      Y0, 4160(SI)
+	VMOVUPD      3936(SI), Y0
 	VMOVUPD      608(DI), Y2
 	VSUBPD       Y0, Y2, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD       Y2, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 3680(SI)
-	VMOVUPD      3456(SI), Y0
+	VMOVUPD      Y0, 4192(SI)
+	VMOVUPD      3968(SI), Y0
 	VMOVUPD      640(DI), Y1
 	VSUBPD       Y0, Y1, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD       Y1, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 3712(SI)
-	VMOVUPD      3488(SI), Y0
+	VMOVUPD      Y0, 4224(SI)
+	VMOVUPD      4000(SI), Y0
 	VMOVUPD      672(DI), Y2
 	VSUBPD       Y0, Y2, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD       Y2, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 3744(SI)
-	VMOVUPD      3520(SI), Y0
+	VMOVUPD      Y0, 4256(SI)
+	VMOVUPD      4032(SI), Y0
 	VMOVUPD      704(DI), Y1
 	VSUBPD       Y0, Y1, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD       Y1, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 3776(SI)
-	VMOVUPD      3552(SI), Y0
+	VMOVUPD      Y0, 4288(SI)
+	VMOVUPD      4064(SI), Y0
 	VMOVUPD      736(DI), Y2
 	VSUBPD       Y0, Y2, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 3808(SI)
-	VMOVUPD      1536(SI), Y0
+	VMOVUPD      Y0, 4320(SI)
+	VMOVUPD      2048(SI), Y0
 	VMULPD       lanesc014000000000000<>+0(SB), Y0, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD       Y1, Y0, Y0
-	VMOVUPD      Y0, 3840(SI)
-	VMOVUPD      1568(SI), Y0
-	VMULPD       lanesc014000000000000<>+0(SB), Y0, Y0
-	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
-	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD       Y2, Y0, Y0
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 3872(SI)
-	VMOVUPD      1600(SI), Y0
-	VMULPD       lanesc014000000000000<>+0(SB), Y0, Y0
-	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
-	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD       Y1, Y0, Y0
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 3904(SI)
-	VMOVUPD      1632(SI), Y0
-	VMULPD       lanesc014000000000000<>+0(SB), Y0, Y0
-	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
-	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD       Y2, Y0, Y0
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 3936(SI)
-	VMOVUPD      1664(SI), Y0
-	VMULPD       lanesc014000000000000<>+0(SB), Y0, Y0
-	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
-	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD       Y1, Y0, Y0
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 3968(SI)
-	VMOVUPD      1696(SI), Y0
-	VMULPD       lanesc014000000000000<>+0(SB), Y0, Y0
-	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
-	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD       Y2, Y0, Y0
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 4000(SI)
-	VMOVUPD      1728(SI), Y0
-	VMULPD       lanesc014000000000000<>+0(SB), Y0, Y0
-	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
-	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD       Y1, Y0, Y0
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 4032(SI)
-	VMOVUPD      1760(SI), Y0
-	VMULPD       lanesc014000000000000<>+0(SB), Y0, Y0
-	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 4064(SI)
-	LEAQ         1280(SI), R8
-	LEAQ         3072(SI), R9
-	LEAQ         3840(SI), R10
-	LEAQ         3584(SI), R11
-	CALL         ·dot377AVX2(SB)
-	LEAQ         4096(SI), R8
-	CALL         ·reduce377AVX2(SB)
-	MOVQ         (BX), CX
-	MOVQ         32(BX), DX
-	MOVQ         64(BX), R8
-	MOVQ         96(BX), R9
-	VMOVUPD      4096(SI), Y0
-	VSUBPD       256(DI), Y0, Y0
 	VMOVUPD      Y0, 4352(SI)
-	VMOVUPD      4128(SI), Y0
-	VSUBPD       288(DI), Y0, Y0
-	VMOVUPD      Y0, 4384(SI)
-	VMOVUPD      4160(SI), Y0
-	VSUBPD       320(DI), Y0, Y0
-	VMOVUPD      Y0, 4416(SI)
-	VMOVUPD      4192(SI), Y0
-	VSUBPD       352(DI), Y0, Y0
-	VMOVUPD      Y0, 4448(SI)
-	VMOVUPD      4224(SI), Y0
-	VSUBPD       384(DI), Y0, Y0
-	VMOVUPD      Y0, 4480(SI)
-	VMOVUPD      4256(SI), Y0
-	VSUBPD       416(DI), Y0, Y0
-	VMOVUPD      Y0, 4512(SI)
-	VMOVUPD      4288(SI), Y0
-	VSUBPD       448(DI), Y0, Y0
-	VMOVUPD      Y0, 4544(SI)
-	VMOVUPD      4320(SI), Y0
-	VSUBPD       480(DI), Y0, Y0
-	VMOVUPD      Y0, 4576(SI)
-	VMOVUPD      4576(SI), Y0
-	VMOVUPD      4544(SI), Y1
+	VMOVUPD      2080(SI), Y0
+	VMULPD       lanesc014000000000000<>+0(SB), Y0, Y0
+	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD       Y2, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMULPD       lanes3d630a8468662030<>+0(SB), Y0, Y0
-	VADDPD       lanes3e10000000000000<>+0(SB), Y0, Y0
-	VROUNDPD     $0x09, Y0, Y1
-
-	// The estimate can be one too high only near a multiple of p, which is rare.
+	VMOVUPD      Y0, 4384(SI)
+	VMOVUPD      2112(SI), Y0
+	VMULPD       lanesc014000000000000<>+0(SB), Y0, Y0
+	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD       Y1, Y0, Y0
-	VCMPPD       $0x0d, lanes3e20000000000000<>+0(SB), Y0, Y0
-	VMOVMSKPD    Y0, R10
-	CMPL         R10, $0x0f
-	JEQ          quotient11
-	VMOVUPD      4352(SI), Y0
-	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
-	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
-	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      4384(SI), Y2
-	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y2
-	VADDPD       Y0, Y2, Y2
-	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
-	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      4416(SI), Y0
-	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y0
-	VADDPD       Y2, Y0, Y0
-	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
-	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      4448(SI), Y2
-	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y2
-	VADDPD       Y0, Y2, Y2
-	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
-	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      4480(SI), Y0
-	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y0
-	VADDPD       Y2, Y0, Y0
-	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
-	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      4512(SI), Y2
-	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y2
-	VADDPD       Y0, Y2, Y2
-	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
-	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      4544(SI), Y0
-	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y0
-	VADDPD       Y2, Y0, Y0
-	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
-	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      4576(SI), Y2
-	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y2
-	VADDPD       Y0, Y2, Y2
-	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
-	VROUNDPD     $0x09, Y2, Y2
-	VADDPD       Y2, Y1, Y1
-
-quotient11:
-	VMOVUPD      4352(SI), Y0
-	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
-	VADDPD       lanes4338000000000000<>+0(SB), Y0, Y0
-	VPSRLQ       $0x30, Y0, Y2
-	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
-	VMOVUPD      4384(SI), Y3
-	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y3
-	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
-	VPADDQ       Y2, Y3, Y3
-	VPSRLQ       $0x30, Y3, Y2
-	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VPSLLQ       $0x30, Y3, Y4
-	VPOR         Y0, Y4, Y0
-	VPSRLQ       $0x10, Y3, Y3
-	VMOVUPD      4416(SI), Y4
-	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y4
-	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
-	VPADDQ       Y2, Y4, Y4
-	VPSRLQ       $0x30, Y4, Y2
-	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
-	VPSLLQ       $0x20, Y4, Y5
-	VPOR         Y3, Y5, Y3
-	VPUNPCKLQDQ  Y3, Y0, Y5
-	VPUNPCKHQDQ  Y3, Y0, Y0
-	VMOVDQU      X5, 96(CX)
-	VMOVDQU      X0, 96(DX)
-	VEXTRACTI128 $0x01, Y5, 96(R8)
-	VEXTRACTI128 $0x01, Y0, 96(R9)
-	VPSRLQ       $0x20, Y4, Y0
-	VMOVUPD      4448(SI), Y3
-	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y3
-	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
-	VPADDQ       Y2, Y3, Y3
-	VPSRLQ       $0x30, Y3, Y2
-	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VPSLLQ       $0x10, Y3, Y3
-	VPOR         Y0, Y3, Y0
-	VMOVUPD      4480(SI), Y3
-	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y3
-	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
-	VPADDQ       Y2, Y3, Y3
-	VPSRLQ       $0x30, Y3, Y2
-	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VMOVUPD      4512(SI), Y4
-	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y4
-	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
-	VPADDQ       Y2, Y4, Y4
-	VPSRLQ       $0x30, Y4, Y2
-	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
-	VPSLLQ       $0x30, Y4, Y5
-	VPOR         Y3, Y5, Y3
-	VPUNPCKLQDQ  Y3, Y0, Y5
-	VPUNPCKHQDQ  Y3, Y0, Y0
-	VMOVDQU      X5, 112(CX)
-	VMOVDQU      X0, 112(DX)
-	VEXTRACTI128 $0x01, Y5, 112(R8)
-	VEXTRACTI128 $0x01, Y0, 112(R9)
-	VPSRLQ       $0x10, Y4, Y0
-	VMOVUPD      4544(SI), Y3
-	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y3
-	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
-	VPADDQ       Y2, Y3, Y3
-	VPSRLQ       $0x30, Y3, Y2
-	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VPSLLQ       $0x20, Y3, Y4
-	VPOR         Y0, Y4, Y0
-	VPSRLQ       $0x20, Y3, Y3
-	VMOVUPD      4576(SI), Y4
-	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y4
-	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
-	VPADDQ       Y2, Y4, Y4
-	VPSRLQ       $0x30, Y4, Y1
-	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
-	VPSLLQ       $0x10, Y4, Y1
-	VPOR         Y3, Y1, Y1
-	VPUNPCKLQDQ  Y1, Y0, Y2
-	VPUNPCKHQDQ  Y1, Y0, Y0
-	VMOVDQU      X2, 128(CX)
-	VMOVDQU      X0, 128(DX)
-	VEXTRACTI128 $0x01, Y2, 128(R8)
-	VEXTRACTI128 $0x01, Y0, 128(R9)
-	LEAQ         1280(SI), R8
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD      Y0, 4416(SI)
+	VMOVUPD      2144(SI), Y0
+	VMULPD       lanesc014000000000000<>+0(SB), Y0, Y0
+	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD       Y2, Y0, Y0
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD      Y0, 4448(SI)
+	VMOVUPD      2176(SI), Y0
+	VMULPD       lanesc014000000000000<>+0(SB), Y0, Y0
+	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD       Y1, Y0, Y0
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD      Y0, 4480(SI)
+	VMOVUPD      2208(SI), Y0
+	VMULPD       lanesc014000000000000<>+0(SB), Y0, Y0
+	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD       Y2, Y0, Y0
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD      Y0, 4512(SI)
+	VMOVUPD      2240(SI), Y0
+	VMULPD       lanesc014000000000000<>+0(SB), Y0, Y0
+	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD       Y1, Y0, Y0
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD      Y0, 4544(SI)
+	VMOVUPD      2272(SI), Y0
+	VMULPD       lanesc014000000000000<>+0(SB), Y0, Y0
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD      Y0, 4576(SI)
+	LEAQ         1792(SI), R8
 	LEAQ         3584(SI), R9
-	LEAQ         1536(SI), R10
-	LEAQ         3072(SI), R11
+	LEAQ         4352(SI), R10
+	LEAQ         4096(SI), R11
 	CALL         ·dot377AVX2(SB)
 	LEAQ         4608(SI), R8
 	CALL         ·reduce377AVX2(SB)
@@ -3545,28 +3374,28 @@ quotient11:
 	MOVQ         64(BX), R8
 	MOVQ         96(BX), R9
 	VMOVUPD      4608(SI), Y0
-	VSUBPD       768(DI), Y0, Y0
+	VSUBPD       256(DI), Y0, Y0
 	VMOVUPD      Y0, 4864(SI)
 	VMOVUPD      4640(SI), Y0
-	VSUBPD       800(DI), Y0, Y0
+	VSUBPD       288(DI), Y0, Y0
 	VMOVUPD      Y0, 4896(SI)
 	VMOVUPD      4672(SI), Y0
-	VSUBPD       832(DI), Y0, Y0
+	VSUBPD       320(DI), Y0, Y0
 	VMOVUPD      Y0, 4928(SI)
 	VMOVUPD      4704(SI), Y0
-	VSUBPD       864(DI), Y0, Y0
+	VSUBPD       352(DI), Y0, Y0
 	VMOVUPD      Y0, 4960(SI)
 	VMOVUPD      4736(SI), Y0
-	VSUBPD       896(DI), Y0, Y0
+	VSUBPD       384(DI), Y0, Y0
 	VMOVUPD      Y0, 4992(SI)
 	VMOVUPD      4768(SI), Y0
-	VSUBPD       928(DI), Y0, Y0
+	VSUBPD       416(DI), Y0, Y0
 	VMOVUPD      Y0, 5024(SI)
 	VMOVUPD      4800(SI), Y0
-	VSUBPD       960(DI), Y0, Y0
+	VSUBPD       448(DI), Y0, Y0
 	VMOVUPD      Y0, 5056(SI)
 	VMOVUPD      4832(SI), Y0
-	VSUBPD       992(DI), Y0, Y0
+	VSUBPD       480(DI), Y0, Y0
 	VMOVUPD      Y0, 5088(SI)
 	VMOVUPD      5088(SI), Y0
 	VMOVUPD      5056(SI), Y1
@@ -3580,7 +3409,7 @@ quotient11:
 	VCMPPD       $0x0d, lanes3e20000000000000<>+0(SB), Y0, Y0
 	VMOVMSKPD    Y0, R10
 	CMPL         R10, $0x0f
-	JEQ          quotient12
+	JEQ          quotient11
 	VMOVUPD      4864(SI), Y0
 	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
@@ -3622,7 +3451,7 @@ quotient11:
 	VROUNDPD     $0x09, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 
-quotient12:
+quotient11:
 	VMOVUPD      4864(SI), Y0
 	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
 	VADDPD       lanes4338000000000000<>+0(SB), Y0, Y0
@@ -3647,10 +3476,10 @@ quotient12:
 	VPOR         Y3, Y5, Y3
 	VPUNPCKLQDQ  Y3, Y0, Y5
 	VPUNPCKHQDQ  Y3, Y0, Y0
-	VMOVDQU      X5, 144(CX)
-	VMOVDQU      X0, 144(DX)
-	VEXTRACTI128 $0x01, Y5, 144(R8)
-	VEXTRACTI128 $0x01, Y0, 144(R9)
+	VMOVDQU      X5, 96(CX)
+	VMOVDQU      X0, 96(DX)
+	VEXTRACTI128 $0x01, Y5, 96(R8)
+	VEXTRACTI128 $0x01, Y0, 96(R9)
 	VPSRLQ       $0x20, Y4, Y0
 	VMOVUPD      4960(SI), Y3
 	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y3
@@ -3676,10 +3505,10 @@ quotient12:
 	VPOR         Y3, Y5, Y3
 	VPUNPCKLQDQ  Y3, Y0, Y5
 	VPUNPCKHQDQ  Y3, Y0, Y0
-	VMOVDQU      X5, 160(CX)
-	VMOVDQU      X0, 160(DX)
-	VEXTRACTI128 $0x01, Y5, 160(R8)
-	VEXTRACTI128 $0x01, Y0, 160(R9)
+	VMOVDQU      X5, 112(CX)
+	VMOVDQU      X0, 112(DX)
+	VEXTRACTI128 $0x01, Y5, 112(R8)
+	VEXTRACTI128 $0x01, Y0, 112(R9)
 	VPSRLQ       $0x10, Y4, Y0
 	VMOVUPD      5056(SI), Y3
 	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y3
@@ -3691,6 +3520,177 @@ quotient12:
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x20, Y3, Y3
 	VMOVUPD      5088(SI), Y4
+	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y4
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
+	VPADDQ       Y2, Y4, Y4
+	VPSRLQ       $0x30, Y4, Y1
+	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
+	VPSLLQ       $0x10, Y4, Y1
+	VPOR         Y3, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y0, Y2
+	VPUNPCKHQDQ  Y1, Y0, Y0
+	VMOVDQU      X2, 128(CX)
+	VMOVDQU      X0, 128(DX)
+	VEXTRACTI128 $0x01, Y2, 128(R8)
+	VEXTRACTI128 $0x01, Y0, 128(R9)
+	LEAQ         1792(SI), R8
+	LEAQ         4096(SI), R9
+	LEAQ         2048(SI), R10
+	LEAQ         3584(SI), R11
+	CALL         ·dot377AVX2(SB)
+	LEAQ         5120(SI), R8
+	CALL         ·reduce377AVX2(SB)
+	MOVQ         (BX), CX
+	MOVQ         32(BX), DX
+	MOVQ         64(BX), R8
+	MOVQ         96(BX), R9
+	VMOVUPD      5120(SI), Y0
+	VSUBPD       768(DI), Y0, Y0
+	VMOVUPD      Y0, 5376(SI)
+	VMOVUPD      5152(SI), Y0
+	VSUBPD       800(DI), Y0, Y0
+	VMOVUPD      Y0, 5408(SI)
+	VMOVUPD      5184(SI), Y0
+	VSUBPD       832(DI), Y0, Y0
+	VMOVUPD      Y0, 5440(SI)
+	VMOVUPD      5216(SI), Y0
+	VSUBPD       864(DI), Y0, Y0
+	VMOVUPD      Y0, 5472(SI)
+	VMOVUPD      5248(SI), Y0
+	VSUBPD       896(DI), Y0, Y0
+	VMOVUPD      Y0, 5504(SI)
+	VMOVUPD      5280(SI), Y0
+	VSUBPD       928(DI), Y0, Y0
+	VMOVUPD      Y0, 5536(SI)
+	VMOVUPD      5312(SI), Y0
+	VSUBPD       960(DI), Y0, Y0
+	VMOVUPD      Y0, 5568(SI)
+	VMOVUPD      5344(SI), Y0
+	VSUBPD       992(DI), Y0, Y0
+	VMOVUPD      Y0, 5600(SI)
+	VMOVUPD      5600(SI), Y0
+	VMOVUPD      5568(SI), Y1
+	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMULPD       lanes3d630a8468662030<>+0(SB), Y0, Y0
+	VADDPD       lanes3e10000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y1
+
+	// The estimate can be one too high only near a multiple of p, which is rare.
+	VSUBPD       Y1, Y0, Y0
+	VCMPPD       $0x0d, lanes3e20000000000000<>+0(SB), Y0, Y0
+	VMOVMSKPD    Y0, R10
+	CMPL         R10, $0x0f
+	JEQ          quotient12
+	VMOVUPD      5376(SI), Y0
+	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVUPD      5408(SI), Y2
+	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y2
+	VADDPD       Y0, Y2, Y2
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VMOVUPD      5440(SI), Y0
+	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVUPD      5472(SI), Y2
+	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y2
+	VADDPD       Y0, Y2, Y2
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VMOVUPD      5504(SI), Y0
+	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVUPD      5536(SI), Y2
+	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y2
+	VADDPD       Y0, Y2, Y2
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VMOVUPD      5568(SI), Y0
+	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVUPD      5600(SI), Y2
+	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y2
+	VADDPD       Y0, Y2, Y2
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+
+quotient12:
+	VMOVUPD      5376(SI), Y0
+	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
+	VADDPD       lanes4338000000000000<>+0(SB), Y0, Y0
+	VPSRLQ       $0x30, Y0, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
+	VMOVUPD      5408(SI), Y3
+	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y3
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
+	VPADDQ       Y2, Y3, Y3
+	VPSRLQ       $0x30, Y3, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
+	VPSLLQ       $0x30, Y3, Y4
+	VPOR         Y0, Y4, Y0
+	VPSRLQ       $0x10, Y3, Y3
+	VMOVUPD      5440(SI), Y4
+	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y4
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
+	VPADDQ       Y2, Y4, Y4
+	VPSRLQ       $0x30, Y4, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
+	VPSLLQ       $0x20, Y4, Y5
+	VPOR         Y3, Y5, Y3
+	VPUNPCKLQDQ  Y3, Y0, Y5
+	VPUNPCKHQDQ  Y3, Y0, Y0
+	VMOVDQU      X5, 144(CX)
+	VMOVDQU      X0, 144(DX)
+	VEXTRACTI128 $0x01, Y5, 144(R8)
+	VEXTRACTI128 $0x01, Y0, 144(R9)
+	VPSRLQ       $0x20, Y4, Y0
+	VMOVUPD      5472(SI), Y3
+	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y3
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
+	VPADDQ       Y2, Y3, Y3
+	VPSRLQ       $0x30, Y3, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
+	VPSLLQ       $0x10, Y3, Y3
+	VPOR         Y0, Y3, Y0
+	VMOVUPD      5504(SI), Y3
+	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y3
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
+	VPADDQ       Y2, Y3, Y3
+	VPSRLQ       $0x30, Y3, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
+	VMOVUPD      5536(SI), Y4
+	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y4
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
+	VPADDQ       Y2, Y4, Y4
+	VPSRLQ       $0x30, Y4, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
+	VPSLLQ       $0x30, Y4, Y5
+	VPOR         Y3, Y5, Y3
+	VPUNPCKLQDQ  Y3, Y0, Y5
+	VPUNPCKHQDQ  Y3, Y0, Y0
+	VMOVDQU      X5, 160(CX)
+	VMOVDQU      X0, 160(DX)
+	VEXTRACTI128 $0x01, Y5, 160(R8)
+	VEXTRACTI128 $0x01, Y0, 160(R9)
+	VPSRLQ       $0x10, Y4, Y0
+	VMOVUPD      5568(SI), Y3
+	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y3
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
+	VPADDQ       Y2, Y3, Y3
+	VPSRLQ       $0x30, Y3, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
+	VPSLLQ       $0x20, Y3, Y4
+	VPOR         Y0, Y4, Y0
+	VPSRLQ       $0x20, Y3, Y3
+	VMOVUPD      5600(SI), Y4
 	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -3732,37 +3732,37 @@ TEXT ·drawFp761AVX2(SB), NOSPLIT, $0-48
 	MOVQ    vectors+8(FP), AX
 	MOVQ    exceptions+40(FP), CX
 	VMOVUPD lanes3ff0000000000000<>+0(SB), Y0
-	VMOVUPD Y0, 1024(SI)
+	VMOVUPD Y0, 2048(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 1056(SI)
+	VMOVUPD Y0, 2080(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 1088(SI)
+	VMOVUPD Y0, 2112(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 1120(SI)
+	VMOVUPD Y0, 2144(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 1152(SI)
+	VMOVUPD Y0, 2176(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 1184(SI)
+	VMOVUPD Y0, 2208(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 1216(SI)
+	VMOVUPD Y0, 2240(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 1248(SI)
+	VMOVUPD Y0, 2272(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 1280(SI)
+	VMOVUPD Y0, 2304(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 1312(SI)
+	VMOVUPD Y0, 2336(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 1344(SI)
+	VMOVUPD Y0, 2368(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 1376(SI)
+	VMOVUPD Y0, 2400(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 1408(SI)
+	VMOVUPD Y0, 2432(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 1440(SI)
+	VMOVUPD Y0, 2464(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 1472(SI)
+	VMOVUPD Y0, 2496(SI)
 	VMOVUPD lanes0<>+0(SB), Y0
-	VMOVUPD Y0, 1504(SI)
+	VMOVUPD Y0, 2528(SI)
 
 loop13:
 	MOVQ           8(BX), DX
@@ -4030,14 +4030,14 @@ loop13:
 	VPAND          lanesffffffffffff<>+0(SB), Y2, Y1
 	VPOR           lanes4338000000000000<>+0(SB), Y1, Y1
 	VSUBPD         lanes4338000000000000<>+0(SB), Y1, Y1
-	VMOVUPD        Y1, 1536(SI)
+	VMOVUPD        Y1, 2560(SI)
 	VPSRLQ         $0x30, Y2, Y1
 	VPSLLQ         $0x10, Y0, Y2
 	VPOR           Y2, Y1, Y1
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y1
 	VPOR           lanes4338000000000000<>+0(SB), Y1, Y1
 	VSUBPD         lanes4338000000000000<>+0(SB), Y1, Y1
-	VMOVUPD        Y1, 1568(SI)
+	VMOVUPD        Y1, 2592(SI)
 	VPSRLQ         $0x20, Y0, Y0
 	VBROADCASTI128 16(DX), Y1
 	VBROADCASTI128 16(R8), Y2
@@ -4050,15 +4050,15 @@ loop13:
 	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 1600(SI)
+	VMOVUPD        Y0, 2624(SI)
 	VPSRLQ         $0x10, Y3, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 1632(SI)
+	VMOVUPD        Y0, 2656(SI)
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 1664(SI)
+	VMOVUPD        Y0, 2688(SI)
 	VPSRLQ         $0x30, Y1, Y0
 	VBROADCASTI128 32(DX), Y1
 	VBROADCASTI128 32(R8), Y2
@@ -4071,18 +4071,18 @@ loop13:
 	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 1696(SI)
+	VMOVUPD        Y0, 2720(SI)
 	VPSRLQ         $0x20, Y3, Y0
 	VPSLLQ         $0x20, Y1, Y2
 	VPOR           Y2, Y0, Y0
 	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 1728(SI)
+	VMOVUPD        Y0, 2752(SI)
 	VPSRLQ         $0x10, Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 1760(SI)
+	VMOVUPD        Y0, 2784(SI)
 	VBROADCASTI128 48(DX), Y0
 	VBROADCASTI128 48(R8), Y1
 	VINSERTI128    $0x01, 48(R9), Y0, Y0
@@ -4092,14 +4092,14 @@ loop13:
 	VPAND          lanesffffffffffff<>+0(SB), Y2, Y1
 	VPOR           lanes4338000000000000<>+0(SB), Y1, Y1
 	VSUBPD         lanes4338000000000000<>+0(SB), Y1, Y1
-	VMOVUPD        Y1, 1792(SI)
+	VMOVUPD        Y1, 2816(SI)
 	VPSRLQ         $0x30, Y2, Y1
 	VPSLLQ         $0x10, Y0, Y2
 	VPOR           Y2, Y1, Y1
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y1
 	VPOR           lanes4338000000000000<>+0(SB), Y1, Y1
 	VSUBPD         lanes4338000000000000<>+0(SB), Y1, Y1
-	VMOVUPD        Y1, 1824(SI)
+	VMOVUPD        Y1, 2848(SI)
 	VPSRLQ         $0x20, Y0, Y0
 	VBROADCASTI128 64(DX), Y1
 	VBROADCASTI128 64(R8), Y2
@@ -4112,15 +4112,15 @@ loop13:
 	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 1856(SI)
+	VMOVUPD        Y0, 2880(SI)
 	VPSRLQ         $0x10, Y3, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 1888(SI)
+	VMOVUPD        Y0, 2912(SI)
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 1920(SI)
+	VMOVUPD        Y0, 2944(SI)
 	VPSRLQ         $0x30, Y1, Y0
 	VBROADCASTI128 80(DX), Y1
 	VBROADCASTI128 80(R8), Y2
@@ -4133,19 +4133,19 @@ loop13:
 	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 1952(SI)
+	VMOVUPD        Y0, 2976(SI)
 	VPSRLQ         $0x20, Y3, Y0
 	VPSLLQ         $0x20, Y1, Y2
 	VPOR           Y2, Y0, Y0
 	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 1984(SI)
+	VMOVUPD        Y0, 3008(SI)
 	VPSRLQ         $0x10, Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
-	VMOVUPD        Y0, 2016(SI)
-	VMOVUPD        1536(SI), Y0
+	VMOVUPD        Y0, 3040(SI)
+	VMOVUPD        2560(SI), Y0
 	VMOVUPD        (DI), Y1
 	VCMPPD         $0x00, Y1, Y0, Y3
 	VCMPPD         $0x00, lanes0<>+0(SB), Y1, Y1
@@ -4156,112 +4156,112 @@ loop13:
 	MOVB           R11, (CX)
 	VANDPD         lanes3ff0000000000000<>+0(SB), Y3, Y3
 	VADDPD         Y3, Y0, Y0
-	VMOVUPD        Y0, 1536(SI)
-	VMOVUPD        1536(SI), Y0
+	VMOVUPD        Y0, 2560(SI)
+	VMOVUPD        2560(SI), Y0
 	VSUBPD         (DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD         Y1, Y0, Y0
 	VMOVUPD        Y0, 1024(DI)
-	VMOVUPD        1568(SI), Y0
+	VMOVUPD        2592(SI), Y0
 	VSUBPD         32(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMOVUPD        Y0, 1056(DI)
-	VMOVUPD        1600(SI), Y0
+	VMOVUPD        2624(SI), Y0
 	VSUBPD         64(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD         Y1, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
 	VMOVUPD        Y0, 1088(DI)
-	VMOVUPD        1632(SI), Y0
+	VMOVUPD        2656(SI), Y0
 	VSUBPD         96(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMOVUPD        Y0, 1120(DI)
-	VMOVUPD        1664(SI), Y0
+	VMOVUPD        2688(SI), Y0
 	VSUBPD         128(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD         Y1, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
 	VMOVUPD        Y0, 1152(DI)
-	VMOVUPD        1696(SI), Y0
+	VMOVUPD        2720(SI), Y0
 	VSUBPD         160(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMOVUPD        Y0, 1184(DI)
-	VMOVUPD        1728(SI), Y0
+	VMOVUPD        2752(SI), Y0
 	VSUBPD         192(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD         Y1, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
 	VMOVUPD        Y0, 1216(DI)
-	VMOVUPD        1760(SI), Y0
+	VMOVUPD        2784(SI), Y0
 	VSUBPD         224(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMOVUPD        Y0, 1248(DI)
-	VMOVUPD        1792(SI), Y0
+	VMOVUPD        2816(SI), Y0
 	VSUBPD         256(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD         Y1, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
 	VMOVUPD        Y0, 1280(DI)
-	VMOVUPD        1824(SI), Y0
+	VMOVUPD        2848(SI), Y0
 	VSUBPD         288(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMOVUPD        Y0, 1312(DI)
-	VMOVUPD        1856(SI), Y0
+	VMOVUPD        2880(SI), Y0
 	VSUBPD         320(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD         Y1, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
 	VMOVUPD        Y0, 1344(DI)
-	VMOVUPD        1888(SI), Y0
+	VMOVUPD        2912(SI), Y0
 	VSUBPD         352(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMOVUPD        Y0, 1376(DI)
-	VMOVUPD        1920(SI), Y0
+	VMOVUPD        2944(SI), Y0
 	VSUBPD         384(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD         Y1, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
 	VMOVUPD        Y0, 1408(DI)
-	VMOVUPD        1952(SI), Y0
+	VMOVUPD        2976(SI), Y0
 	VSUBPD         416(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMOVUPD        Y0, 1440(DI)
-	VMOVUPD        1984(SI), Y0
+	VMOVUPD        3008(SI), Y0
 	VSUBPD         448(DI), Y0, Y0
 	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD         Y1, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
 	VMOVUPD        Y0, 1472(DI)
-	VMOVUPD        2016(SI), Y0
+	VMOVUPD        3040(SI), Y0
 	VSUBPD         480(DI), Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMOVUPD        Y0, 1504(DI)
@@ -4286,7 +4286,7 @@ loop13:
 	VADDPD         lanes4638000000000000<>+0(SB), Y1, Y4
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y1, Y1
-	VMOVUPD        Y1, 2048(SI)
+	VMOVUPD        Y1, 3072(SI)
 	VPSRLQ         $0x30, Y2, Y1
 	VPSLLQ         $0x10, Y0, Y2
 	VPOR           Y2, Y1, Y1
@@ -4299,7 +4299,7 @@ loop13:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y1, Y1
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y1
-	VMOVUPD        Y1, 2080(SI)
+	VMOVUPD        Y1, 3104(SI)
 	VPSRLQ         $0x20, Y0, Y0
 	VBROADCASTI128 112(DX), Y1
 	VBROADCASTI128 112(R8), Y4
@@ -4318,7 +4318,7 @@ loop13:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 2112(SI)
+	VMOVUPD        Y0, 3136(SI)
 	VPSRLQ         $0x10, Y5, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -4328,7 +4328,7 @@ loop13:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y0
-	VMOVUPD        Y0, 2144(SI)
+	VMOVUPD        Y0, 3168(SI)
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -4338,7 +4338,7 @@ loop13:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 2176(SI)
+	VMOVUPD        Y0, 3200(SI)
 	VPSRLQ         $0x30, Y1, Y0
 	VBROADCASTI128 128(DX), Y1
 	VBROADCASTI128 128(R8), Y2
@@ -4357,7 +4357,7 @@ loop13:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y0
-	VMOVUPD        Y0, 2208(SI)
+	VMOVUPD        Y0, 3232(SI)
 	VPSRLQ         $0x20, Y5, Y0
 	VPSLLQ         $0x20, Y1, Y4
 	VPOR           Y4, Y0, Y0
@@ -4370,7 +4370,7 @@ loop13:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 2240(SI)
+	VMOVUPD        Y0, 3264(SI)
 	VPSRLQ         $0x10, Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -4380,7 +4380,7 @@ loop13:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD         Y1, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y0
-	VMOVUPD        Y0, 2272(SI)
+	VMOVUPD        Y0, 3296(SI)
 	VBROADCASTI128 144(DX), Y0
 	VBROADCASTI128 144(R8), Y2
 	VINSERTI128    $0x01, 144(R9), Y0, Y0
@@ -4396,7 +4396,7 @@ loop13:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y5, Y5
 	VSUBPD         Y5, Y2, Y2
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y2
-	VMOVUPD        Y2, 2304(SI)
+	VMOVUPD        Y2, 3328(SI)
 	VPSRLQ         $0x30, Y4, Y1
 	VPSLLQ         $0x10, Y0, Y2
 	VPOR           Y2, Y1, Y1
@@ -4409,7 +4409,7 @@ loop13:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y1, Y1
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y5, Y1
-	VMOVUPD        Y1, 2336(SI)
+	VMOVUPD        Y1, 3360(SI)
 	VPSRLQ         $0x20, Y0, Y0
 	VBROADCASTI128 160(DX), Y1
 	VBROADCASTI128 160(R8), Y4
@@ -4428,7 +4428,7 @@ loop13:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 2368(SI)
+	VMOVUPD        Y0, 3392(SI)
 	VPSRLQ         $0x10, Y5, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -4438,7 +4438,7 @@ loop13:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y0
-	VMOVUPD        Y0, 2400(SI)
+	VMOVUPD        Y0, 3424(SI)
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -4448,7 +4448,7 @@ loop13:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 2432(SI)
+	VMOVUPD        Y0, 3456(SI)
 	VPSRLQ         $0x30, Y1, Y0
 	VBROADCASTI128 176(DX), Y1
 	VBROADCASTI128 176(R8), Y2
@@ -4467,7 +4467,7 @@ loop13:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y0
-	VMOVUPD        Y0, 2464(SI)
+	VMOVUPD        Y0, 3488(SI)
 	VPSRLQ         $0x20, Y5, Y0
 	VPSLLQ         $0x20, Y1, Y4
 	VPOR           Y4, Y0, Y0
@@ -4480,14 +4480,14 @@ loop13:
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 2496(SI)
+	VMOVUPD        Y0, 3520(SI)
 	VPSRLQ         $0x10, Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
 	VXORPD         Y3, Y0, Y0
 	VSUBPD         992(DI), Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y0
-	VMOVUPD        Y0, 2528(SI)
+	VMOVUPD        Y0, 3552(SI)
 	MOVQ           264(BX), DX
 	PREFETCHT0     (DX)
 	PREFETCHT0     64(DX)
@@ -4504,8 +4504,8 @@ loop13:
 	PREFETCHT0     (DX)
 	PREFETCHT0     64(DX)
 	PREFETCHT0     128(DX)
-	LEAQ           1024(SI), R8
-	LEAQ           2048(SI), R9
+	LEAQ           2048(SI), R8
+	LEAQ           3072(SI), R9
 	CALL           ·multiply761AVX2(SB)
 	LEAQ           1536(DI), R8
 	CALL           ·reduce761AVX2(SB)
@@ -4558,9 +4558,9 @@ loop13:
 	PREFETCHT0     3520(DI)
 	PREFETCHT0     4032(DI)
 	LEAQ           1024(DI), R8
-	LEAQ           1024(SI), R9
+	LEAQ           2048(SI), R9
 	CALL           ·multiply761AVX2(SB)
-	LEAQ           1024(SI), R8
+	LEAQ           2048(SI), R8
 	CALL           ·reduce761AVX2(SB)
 	ADDQ           $+128, BX
 	ADDQ           $+2048, DI
@@ -4568,40 +4568,40 @@ loop13:
 	DECQ           AX
 	JNZ            loop13
 	MOVQ           runs+32(FP), AX
-	VMOVUPD        1024(SI), Y0
-	VMOVUPD        Y0, 2560(SI)
-	VMOVUPD        1056(SI), Y0
-	VMOVUPD        Y0, 2592(SI)
-	VMOVUPD        1088(SI), Y0
-	VMOVUPD        Y0, 2624(SI)
-	VMOVUPD        1120(SI), Y0
-	VMOVUPD        Y0, 2656(SI)
-	VMOVUPD        1152(SI), Y0
-	VMOVUPD        Y0, 2688(SI)
-	VMOVUPD        1184(SI), Y0
-	VMOVUPD        Y0, 2720(SI)
-	VMOVUPD        1216(SI), Y0
-	VMOVUPD        Y0, 2752(SI)
-	VMOVUPD        1248(SI), Y0
-	VMOVUPD        Y0, 2784(SI)
-	VMOVUPD        1280(SI), Y0
-	VMOVUPD        Y0, 2816(SI)
-	VMOVUPD        1312(SI), Y0
-	VMOVUPD        Y0, 2848(SI)
-	VMOVUPD        1344(SI), Y0
-	VMOVUPD        Y0, 2880(SI)
-	VMOVUPD        1376(SI), Y0
-	VMOVUPD        Y0, 2912(SI)
-	VMOVUPD        1408(SI), Y0
-	VMOVUPD        Y0, 2944(SI)
-	VMOVUPD        1440(SI), Y0
-	VMOVUPD        Y0, 2976(SI)
-	VMOVUPD        1472(SI), Y0
-	VMOVUPD        Y0, 3008(SI)
-	VMOVUPD        1504(SI), Y0
-	VMOVUPD        Y0, 3040(SI)
-	VMOVUPD        3040(SI), Y0
-	VMOVUPD        3008(SI), Y1
+	VMOVUPD        2048(SI), Y0
+	VMOVUPD        Y0, 3584(SI)
+	VMOVUPD        2080(SI), Y0
+	VMOVUPD        Y0, 3616(SI)
+	VMOVUPD        2112(SI), Y0
+	VMOVUPD        Y0, 3648(SI)
+	VMOVUPD        2144(SI), Y0
+	VMOVUPD        Y0, 3680(SI)
+	VMOVUPD        2176(SI), Y0
+	VMOVUPD        Y0, 3712(SI)
+	VMOVUPD        2208(SI), Y0
+	VMOVUPD        Y0, 3744(SI)
+	VMOVUPD        2240(SI), Y0
+	VMOVUPD        Y0, 3776(SI)
+	VMOVUPD        2272(SI), Y0
+	VMOVUPD        Y0, 3808(SI)
+	VMOVUPD        2304(SI), Y0
+	VMOVUPD        Y0, 3840(SI)
+	VMOVUPD        2336(SI), Y0
+	VMOVUPD        Y0, 3872(SI)
+	VMOVUPD        2368(SI), Y0
+	VMOVUPD        Y0, 3904(SI)
+	VMOVUPD        2400(SI), Y0
+	VMOVUPD        Y0, 3936(SI)
+	VMOVUPD        2432(SI), Y0
+	VMOVUPD        Y0, 3968(SI)
+	VMOVUPD        2464(SI), Y0
+	VMOVUPD        Y0, 4000(SI)
+	VMOVUPD        2496(SI), Y0
+	VMOVUPD        Y0, 4032(SI)
+	VMOVUPD        2528(SI), Y0
+	VMOVUPD        Y0, 4064(SI)
+	VMOVUPD        4064(SI), Y0
+	VMOVUPD        4032(SI), Y1
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMULPD         lanes3d6c290433de2e6a<>+0(SB), Y0, Y0
 	VADDPD         lanes3e10000000000000<>+0(SB), Y0, Y0
@@ -4613,81 +4613,81 @@ loop13:
 	VMOVMSKPD    Y0, CX
 	CMPL         CX, $0x0f
 	JEQ          quotient14
-	VMOVUPD      2560(SI), Y0
+	VMOVUPD      3584(SI), Y0
 	VFNMADD231PD lanes4061600000000000<>+0(SB), Y1, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2592(SI), Y2
+	VMOVUPD      3616(SI), Y2
 	VFNMADD231PD lanes42dc000020bd2740<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2624(SI), Y0
+	VMOVUPD      3648(SI), Y0
 	VFNMADD231PD lanesc2d6f2065bb06600<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2656(SI), Y2
+	VMOVUPD      3680(SI), Y2
 	VFNMADD231PD lanes42b60cf8aeeaf100<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2688(SI), Y0
+	VMOVUPD      3712(SI), Y0
 	VFNMADD231PD lanes42b6c25667a8f800<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2720(SI), Y2
+	VMOVUPD      3744(SI), Y2
 	VFNMADD231PD lanes42dcfaffcba62840<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2752(SI), Y0
+	VMOVUPD      3776(SI), Y0
 	VFNMADD231PD lanesc2837c7119612000<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2784(SI), Y2
+	VMOVUPD      3808(SI), Y2
 	VFNMADD231PD lanesc2de5d8dc4bb4180<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2816(SI), Y0
+	VMOVUPD      3840(SI), Y0
 	VFNMADD231PD lanesc2d1403692f73ec0<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2848(SI), Y2
+	VMOVUPD      3872(SI), Y2
 	VFNMADD231PD lanesc2ba7b16e6fc3100<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2880(SI), Y0
+	VMOVUPD      3904(SI), Y0
 	VFNMADD231PD lanesc2d06fa3e11671c0<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2912(SI), Y2
+	VMOVUPD      3936(SI), Y2
 	VFNMADD231PD lanes42d4a09d7be02200<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2944(SI), Y0
+	VMOVUPD      3968(SI), Y0
 	VFNMADD231PD lanes42b86a81d1468800<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2976(SI), Y2
+	VMOVUPD      4000(SI), Y2
 	VFNMADD231PD lanes4293ebfcfae49800<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      3008(SI), Y0
+	VMOVUPD      4032(SI), Y0
 	VFNMADD231PD lanesc2c8fa973c1b6000<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      3040(SI), Y2
+	VMOVUPD      4064(SI), Y2
 	VFNMADD231PD lanes42722e824fb84000<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
@@ -4695,12 +4695,12 @@ loop13:
 	VADDPD       Y2, Y1, Y1
 
 quotient14:
-	VMOVUPD      2560(SI), Y0
+	VMOVUPD      3584(SI), Y0
 	VFNMADD231PD lanes4061600000000000<>+0(SB), Y1, Y0
 	VADDPD       lanes4338000000000000<>+0(SB), Y0, Y0
 	VPSRLQ       $0x30, Y0, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
-	VMOVUPD      2592(SI), Y3
+	VMOVUPD      3616(SI), Y3
 	VFNMADD231PD lanes42dc000020bd2740<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -4709,7 +4709,7 @@ quotient14:
 	VPSLLQ       $0x30, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x10, Y3, Y3
-	VMOVUPD      2624(SI), Y4
+	VMOVUPD      3648(SI), Y4
 	VFNMADD231PD lanesc2d6f2065bb06600<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -4724,7 +4724,7 @@ quotient14:
 	VEXTRACTI128 $0x01, Y5, 192(AX)
 	VEXTRACTI128 $0x01, Y0, 288(AX)
 	VPSRLQ       $0x20, Y4, Y0
-	VMOVUPD      2656(SI), Y3
+	VMOVUPD      3680(SI), Y3
 	VFNMADD231PD lanes42b60cf8aeeaf100<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -4732,13 +4732,13 @@ quotient14:
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
 	VPSLLQ       $0x10, Y3, Y3
 	VPOR         Y0, Y3, Y0
-	VMOVUPD      2688(SI), Y3
+	VMOVUPD      3712(SI), Y3
 	VFNMADD231PD lanes42b6c25667a8f800<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
 	VPSRLQ       $0x30, Y3, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VMOVUPD      2720(SI), Y4
+	VMOVUPD      3744(SI), Y4
 	VFNMADD231PD lanes42dcfaffcba62840<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -4753,7 +4753,7 @@ quotient14:
 	VEXTRACTI128 $0x01, Y5, 208(AX)
 	VEXTRACTI128 $0x01, Y0, 304(AX)
 	VPSRLQ       $0x10, Y4, Y0
-	VMOVUPD      2752(SI), Y3
+	VMOVUPD      3776(SI), Y3
 	VFNMADD231PD lanesc2837c7119612000<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -4762,7 +4762,7 @@ quotient14:
 	VPSLLQ       $0x20, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x20, Y3, Y3
-	VMOVUPD      2784(SI), Y4
+	VMOVUPD      3808(SI), Y4
 	VFNMADD231PD lanesc2de5d8dc4bb4180<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -4776,13 +4776,13 @@ quotient14:
 	VMOVDQU      X0, 128(AX)
 	VEXTRACTI128 $0x01, Y4, 224(AX)
 	VEXTRACTI128 $0x01, Y0, 320(AX)
-	VMOVUPD      2816(SI), Y0
+	VMOVUPD      3840(SI), Y0
 	VFNMADD231PD lanesc2d1403692f73ec0<>+0(SB), Y1, Y0
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y0, Y0
 	VPADDQ       Y2, Y0, Y0
 	VPSRLQ       $0x30, Y0, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
-	VMOVUPD      2848(SI), Y3
+	VMOVUPD      3872(SI), Y3
 	VFNMADD231PD lanesc2ba7b16e6fc3100<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -4791,7 +4791,7 @@ quotient14:
 	VPSLLQ       $0x30, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x10, Y3, Y3
-	VMOVUPD      2880(SI), Y4
+	VMOVUPD      3904(SI), Y4
 	VFNMADD231PD lanesc2d06fa3e11671c0<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -4806,7 +4806,7 @@ quotient14:
 	VEXTRACTI128 $0x01, Y5, 240(AX)
 	VEXTRACTI128 $0x01, Y0, 336(AX)
 	VPSRLQ       $0x20, Y4, Y0
-	VMOVUPD      2912(SI), Y3
+	VMOVUPD      3936(SI), Y3
 	VFNMADD231PD lanes42d4a09d7be02200<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -4814,13 +4814,13 @@ quotient14:
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
 	VPSLLQ       $0x10, Y3, Y3
 	VPOR         Y0, Y3, Y0
-	VMOVUPD      2944(SI), Y3
+	VMOVUPD      3968(SI), Y3
 	VFNMADD231PD lanes42b86a81d1468800<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
 	VPSRLQ       $0x30, Y3, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VMOVUPD      2976(SI), Y4
+	VMOVUPD      4000(SI), Y4
 	VFNMADD231PD lanes4293ebfcfae49800<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -4835,7 +4835,7 @@ quotient14:
 	VEXTRACTI128 $0x01, Y5, 256(AX)
 	VEXTRACTI128 $0x01, Y0, 352(AX)
 	VPSRLQ       $0x10, Y4, Y0
-	VMOVUPD      3008(SI), Y3
+	VMOVUPD      4032(SI), Y3
 	VFNMADD231PD lanesc2c8fa973c1b6000<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -4844,7 +4844,7 @@ quotient14:
 	VPSLLQ       $0x20, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x20, Y3, Y3
-	VMOVUPD      3040(SI), Y4
+	VMOVUPD      4064(SI), Y4
 	VFNMADD231PD lanes42722e824fb84000<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -4971,37 +4971,37 @@ TEXT ·intersectFp761AVX2(SB), NOSPLIT, $0-40
 	MOVQ           lines+16(FP), DI
 	MOVQ           vectors+8(FP), AX
 	VMOVUPD        lanesc0de8ac000000000<>+0(SB), Y0
-	VMOVUPD        Y0, 1024(SI)
+	VMOVUPD        Y0, 2048(SI)
 	VMOVUPD        lanesc2dc001cc63f7f40<>+0(SB), Y0
-	VMOVUPD        Y0, 1056(SI)
+	VMOVUPD        Y0, 2080(SI)
 	VMOVUPD        lanesc2d5486969f67280<>+0(SB), Y0
-	VMOVUPD        Y0, 1088(SI)
+	VMOVUPD        Y0, 2112(SI)
 	VMOVUPD        lanesc2d859a46f1f6000<>+0(SB), Y0
-	VMOVUPD        Y0, 1120(SI)
+	VMOVUPD        Y0, 2144(SI)
 	VMOVUPD        lanesc269be2370416000<>+0(SB), Y0
-	VMOVUPD        Y0, 1152(SI)
+	VMOVUPD        Y0, 2176(SI)
 	VMOVUPD        lanes42bd94b80bda6b00<>+0(SB), Y0
-	VMOVUPD        Y0, 1184(SI)
+	VMOVUPD        Y0, 2208(SI)
 	VMOVUPD        lanes42c205f674e59f00<>+0(SB), Y0
-	VMOVUPD        Y0, 1216(SI)
+	VMOVUPD        Y0, 2240(SI)
 	VMOVUPD        lanesc2cf8ccc2ed6dc00<>+0(SB), Y0
-	VMOVUPD        Y0, 1248(SI)
+	VMOVUPD        Y0, 2272(SI)
 	VMOVUPD        lanesc2d69008d4b1be80<>+0(SB), Y0
-	VMOVUPD        Y0, 1280(SI)
+	VMOVUPD        Y0, 2304(SI)
 	VMOVUPD        lanes42d18bc840e9d380<>+0(SB), Y0
-	VMOVUPD        Y0, 1312(SI)
+	VMOVUPD        Y0, 2336(SI)
 	VMOVUPD        lanesc2cbc1ee568c0100<>+0(SB), Y0
-	VMOVUPD        Y0, 1344(SI)
+	VMOVUPD        Y0, 2368(SI)
 	VMOVUPD        lanes42ded59620022c80<>+0(SB), Y0
-	VMOVUPD        Y0, 1376(SI)
+	VMOVUPD        Y0, 2400(SI)
 	VMOVUPD        lanesc2dd67063bbf7440<>+0(SB), Y0
-	VMOVUPD        Y0, 1408(SI)
+	VMOVUPD        Y0, 2432(SI)
 	VMOVUPD        lanesc2d82695882e9ec0<>+0(SB), Y0
-	VMOVUPD        Y0, 1440(SI)
+	VMOVUPD        Y0, 2464(SI)
 	VMOVUPD        lanesc2b7822857e14400<>+0(SB), Y0
-	VMOVUPD        Y0, 1472(SI)
+	VMOVUPD        Y0, 2496(SI)
 	VMOVUPD        lanes42547ddfbc4a0000<>+0(SB), Y0
-	VMOVUPD        Y0, 1504(SI)
+	VMOVUPD        Y0, 2528(SI)
 	MOVQ           inverses+32(FP), CX
 	VBROADCASTI128 (CX), Y0
 	VBROADCASTI128 96(CX), Y1
@@ -5015,7 +5015,7 @@ TEXT ·intersectFp761AVX2(SB), NOSPLIT, $0-40
 	VADDPD         lanes4638000000000000<>+0(SB), Y1, Y3
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y1, Y1
-	VMOVUPD        Y1, 1536(SI)
+	VMOVUPD        Y1, 2560(SI)
 	VPSRLQ         $0x30, Y2, Y1
 	VPSLLQ         $0x10, Y0, Y2
 	VPOR           Y2, Y1, Y1
@@ -5026,7 +5026,7 @@ TEXT ·intersectFp761AVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y1, Y1
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y1
-	VMOVUPD        Y1, 1568(SI)
+	VMOVUPD        Y1, 2592(SI)
 	VPSRLQ         $0x20, Y0, Y0
 	VBROADCASTI128 16(CX), Y1
 	VBROADCASTI128 112(CX), Y3
@@ -5043,7 +5043,7 @@ TEXT ·intersectFp761AVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1600(SI)
+	VMOVUPD        Y0, 2624(SI)
 	VPSRLQ         $0x10, Y4, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -5051,7 +5051,7 @@ TEXT ·intersectFp761AVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 1632(SI)
+	VMOVUPD        Y0, 2656(SI)
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -5059,7 +5059,7 @@ TEXT ·intersectFp761AVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1664(SI)
+	VMOVUPD        Y0, 2688(SI)
 	VPSRLQ         $0x30, Y1, Y0
 	VBROADCASTI128 32(CX), Y1
 	VBROADCASTI128 128(CX), Y2
@@ -5076,7 +5076,7 @@ TEXT ·intersectFp761AVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 1696(SI)
+	VMOVUPD        Y0, 2720(SI)
 	VPSRLQ         $0x20, Y4, Y0
 	VPSLLQ         $0x20, Y1, Y3
 	VPOR           Y3, Y0, Y0
@@ -5087,7 +5087,7 @@ TEXT ·intersectFp761AVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1728(SI)
+	VMOVUPD        Y0, 2752(SI)
 	VPSRLQ         $0x10, Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -5095,7 +5095,7 @@ TEXT ·intersectFp761AVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD         Y1, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 1760(SI)
+	VMOVUPD        Y0, 2784(SI)
 	VBROADCASTI128 48(CX), Y0
 	VBROADCASTI128 144(CX), Y2
 	VINSERTI128    $0x01, 240(CX), Y0, Y0
@@ -5109,7 +5109,7 @@ TEXT ·intersectFp761AVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y2, Y2
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y2
-	VMOVUPD        Y2, 1792(SI)
+	VMOVUPD        Y2, 2816(SI)
 	VPSRLQ         $0x30, Y3, Y1
 	VPSLLQ         $0x10, Y0, Y2
 	VPOR           Y2, Y1, Y1
@@ -5120,7 +5120,7 @@ TEXT ·intersectFp761AVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y1, Y1
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y1
-	VMOVUPD        Y1, 1824(SI)
+	VMOVUPD        Y1, 2848(SI)
 	VPSRLQ         $0x20, Y0, Y0
 	VBROADCASTI128 64(CX), Y1
 	VBROADCASTI128 160(CX), Y3
@@ -5137,7 +5137,7 @@ TEXT ·intersectFp761AVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1856(SI)
+	VMOVUPD        Y0, 2880(SI)
 	VPSRLQ         $0x10, Y4, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -5145,7 +5145,7 @@ TEXT ·intersectFp761AVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 1888(SI)
+	VMOVUPD        Y0, 2912(SI)
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -5153,7 +5153,7 @@ TEXT ·intersectFp761AVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1920(SI)
+	VMOVUPD        Y0, 2944(SI)
 	VPSRLQ         $0x30, Y1, Y0
 	VBROADCASTI128 80(CX), Y1
 	VBROADCASTI128 176(CX), Y2
@@ -5170,7 +5170,7 @@ TEXT ·intersectFp761AVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 1952(SI)
+	VMOVUPD        Y0, 2976(SI)
 	VPSRLQ         $0x20, Y4, Y0
 	VPSLLQ         $0x20, Y1, Y3
 	VPOR           Y3, Y0, Y0
@@ -5181,16 +5181,16 @@ TEXT ·intersectFp761AVX2(SB), NOSPLIT, $0-40
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1984(SI)
+	VMOVUPD        Y0, 3008(SI)
 	VPSRLQ         $0x10, Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 2016(SI)
-	LEAQ           1024(SI), R8
-	LEAQ           1536(SI), R9
+	VMOVUPD        Y0, 3040(SI)
+	LEAQ           2048(SI), R8
+	LEAQ           2560(SI), R9
 	CALL           ·multiply761AVX2(SB)
-	LEAQ           1536(SI), R8
+	LEAQ           2560(SI), R8
 	CALL           ·reduce761AVX2(SB)
 
 loop15:
@@ -5211,9 +5211,9 @@ loop15:
 	PREFETCHT0  64(CX)
 	PREFETCHT0  128(CX)
 	LEAQ        1536(DI), R8
-	LEAQ        1536(SI), R9
+	LEAQ        2560(SI), R9
 	CALL        ·multiply761AVX2(SB)
-	LEAQ        2048(SI), R8
+	LEAQ        3072(SI), R8
 	CALL        ·reduce761AVX2(SB)
 	PREFETCHT0  -2048(DI)
 	PREFETCHT0  -1536(DI)
@@ -5248,101 +5248,101 @@ loop15:
 	PREFETCHT0  -576(DI)
 	PREFETCHT0  -64(DI)
 	LEAQ        1024(DI), R8
-	LEAQ        1536(SI), R9
+	LEAQ        2560(SI), R9
 	CALL        ·multiply761AVX2(SB)
-	LEAQ        1536(SI), R8
-	CALL        ·reduce761AVX2(SB)
-	LEAQ        2048(SI), R8
-	LEAQ        2048(SI), R9
-	CALL        ·square761AVX2(SB)
 	LEAQ        2560(SI), R8
+	CALL        ·reduce761AVX2(SB)
+	LEAQ        3072(SI), R8
+	LEAQ        3072(SI), R9
+	CALL        ·square761AVX2(SB)
+	LEAQ        3584(SI), R8
 	CALL        ·reduce761AVX2(SB)
 	MOVQ        (BX), CX
 	MOVQ        32(BX), DX
 	MOVQ        64(BX), R8
 	MOVQ        96(BX), R9
-	VMOVUPD     2560(SI), Y0
+	VMOVUPD     3584(SI), Y0
 	VSUBPD      (DI), Y0, Y0
 	VSUBPD      (DI), Y0, Y0
 	VSUBPD      1024(DI), Y0, Y0
-	VMOVUPD     Y0, 3072(SI)
-	VMOVUPD     2592(SI), Y0
+	VMOVUPD     Y0, 4096(SI)
+	VMOVUPD     3616(SI), Y0
 	VSUBPD      32(DI), Y0, Y0
 	VSUBPD      32(DI), Y0, Y0
 	VSUBPD      1056(DI), Y0, Y0
-	VMOVUPD     Y0, 3104(SI)
-	VMOVUPD     2624(SI), Y0
+	VMOVUPD     Y0, 4128(SI)
+	VMOVUPD     3648(SI), Y0
 	VSUBPD      64(DI), Y0, Y0
 	VSUBPD      64(DI), Y0, Y0
 	VSUBPD      1088(DI), Y0, Y0
-	VMOVUPD     Y0, 3136(SI)
-	VMOVUPD     2656(SI), Y0
+	VMOVUPD     Y0, 4160(SI)
+	VMOVUPD     3680(SI), Y0
 	VSUBPD      96(DI), Y0, Y0
 	VSUBPD      96(DI), Y0, Y0
 	VSUBPD      1120(DI), Y0, Y0
-	VMOVUPD     Y0, 3168(SI)
-	VMOVUPD     2688(SI), Y0
+	VMOVUPD     Y0, 4192(SI)
+	VMOVUPD     3712(SI), Y0
 	VSUBPD      128(DI), Y0, Y0
 	VSUBPD      128(DI), Y0, Y0
 	VSUBPD      1152(DI), Y0, Y0
-	VMOVUPD     Y0, 3200(SI)
-	VMOVUPD     2720(SI), Y0
+	VMOVUPD     Y0, 4224(SI)
+	VMOVUPD     3744(SI), Y0
 	VSUBPD      160(DI), Y0, Y0
 	VSUBPD      160(DI), Y0, Y0
 	VSUBPD      1184(DI), Y0, Y0
-	VMOVUPD     Y0, 3232(SI)
-	VMOVUPD     2752(SI), Y0
+	VMOVUPD     Y0, 4256(SI)
+	VMOVUPD     3776(SI), Y0
 	VSUBPD      192(DI), Y0, Y0
 	VSUBPD      192(DI), Y0, Y0
 	VSUBPD      1216(DI), Y0, Y0
-	VMOVUPD     Y0, 3264(SI)
-	VMOVUPD     2784(SI), Y0
+	VMOVUPD     Y0, 4288(SI)
+	VMOVUPD     3808(SI), Y0
 	VSUBPD      224(DI), Y0, Y0
 	VSUBPD      224(DI), Y0, Y0
 	VSUBPD      1248(DI), Y0, Y0
-	VMOVUPD     Y0, 3296(SI)
-	VMOVUPD     2816(SI), Y0
+	VMOVUPD     Y0, 4320(SI)
+	VMOVUPD     3840(SI), Y0
 	VSUBPD      256(DI), Y0, Y0
 	VSUBPD      256(DI), Y0, Y0
 	VSUBPD      1280(DI), Y0, Y0
-	VMOVUPD     Y0, 3328(SI)
-	VMOVUPD     2848(SI), Y0
+	VMOVUPD     Y0, 4352(SI)
+	VMOVUPD     3872(SI), Y0
 	VSUBPD      288(DI), Y0, Y0
 	VSUBPD      288(DI), Y0, Y0
 	VSUBPD      1312(DI), Y0, Y0
-	VMOVUPD     Y0, 3360(SI)
-	VMOVUPD     2880(SI), Y0
+	VMOVUPD     Y0, 4384(SI)
+	VMOVUPD     3904(SI), Y0
 	VSUBPD      320(DI), Y0, Y0
 	VSUBPD      320(DI), Y0, Y0
 	VSUBPD      1344(DI), Y0, Y0
-	VMOVUPD     Y0, 3392(SI)
-	VMOVUPD     2912(SI), Y0
+	VMOVUPD     Y0, 4416(SI)
+	VMOVUPD     3936(SI), Y0
 	VSUBPD      352(DI), Y0, Y0
 	VSUBPD      352(DI), Y0, Y0
 	VSUBPD      1376(DI), Y0, Y0
-	VMOVUPD     Y0, 3424(SI)
-	VMOVUPD     2944(SI), Y0
+	VMOVUPD     Y0, 4448(SI)
+	VMOVUPD     3968(SI), Y0
 	VSUBPD      384(DI), Y0, Y0
 	VSUBPD      384(DI), Y0, Y0
 	VSUBPD      1408(DI), Y0, Y0
-	VMOVUPD     Y0, 3456(SI)
-	VMOVUPD     2976(SI), Y0
+	VMOVUPD     Y0, 4480(SI)
+	VMOVUPD     4000(SI), Y0
 	VSUBPD      416(DI), Y0, Y0
 	VSUBPD      416(DI), Y0, Y0
 	VSUBPD      1440(DI), Y0, Y0
-	VMOVUPD     Y0, 3488(SI)
-	VMOVUPD     3008(SI), Y0
+	VMOVUPD     Y0, 4512(SI)
+	VMOVUPD     4032(SI), Y0
 	VSUBPD      448(DI), Y0, Y0
 	VSUBPD      448(DI), Y0, Y0
 	VSUBPD      1472(DI), Y0, Y0
-	VMOVUPD     Y0, 3520(SI)
-	VMOVUPD     3040(SI), Y0
+	VMOVUPD     Y0, 4544(SI)
+	VMOVUPD     4064(SI), Y0
 	VSUBPD      480(DI), Y0, Y0
 	VSUBPD      480(DI), Y0, Y0
 	VSUBPD      1504(DI), Y0, Y0
-	VMOVUPD     Y0, 3552(SI)
-	VMOVUPD     3552(SI), Y0
-	VMOVUPD     3520(SI), Y1
+	VMOVUPD     Y0, 4576(SI)
+	VMOVUPD     4576(SI), Y0
+	VMOVUPD     4544(SI), Y1
 	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMULPD      lanes3d6c290433de2e6a<>+0(SB), Y0, Y0
 	VADDPD      lanes3e10000000000000<>+0(SB), Y0, Y0
@@ -5354,81 +5354,81 @@ loop15:
 	VMOVMSKPD    Y0, R10
 	CMPL         R10, $0x0f
 	JEQ          quotient16
-	VMOVUPD      3072(SI), Y0
+	VMOVUPD      4096(SI), Y0
 	VFNMADD231PD lanes4061600000000000<>+0(SB), Y1, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      3104(SI), Y2
+	VMOVUPD      4128(SI), Y2
 	VFNMADD231PD lanes42dc000020bd2740<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      3136(SI), Y0
+	VMOVUPD      4160(SI), Y0
 	VFNMADD231PD lanesc2d6f2065bb06600<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      3168(SI), Y2
+	VMOVUPD      4192(SI), Y2
 	VFNMADD231PD lanes42b60cf8aeeaf100<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      3200(SI), Y0
+	VMOVUPD      4224(SI), Y0
 	VFNMADD231PD lanes42b6c25667a8f800<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      3232(SI), Y2
+	VMOVUPD      4256(SI), Y2
 	VFNMADD231PD lanes42dcfaffcba62840<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      3264(SI), Y0
+	VMOVUPD      4288(SI), Y0
 	VFNMADD231PD lanesc2837c7119612000<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      3296(SI), Y2
+	VMOVUPD      4320(SI), Y2
 	VFNMADD231PD lanesc2de5d8dc4bb4180<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      3328(SI), Y0
+	VMOVUPD      4352(SI), Y0
 	VFNMADD231PD lanesc2d1403692f73ec0<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      3360(SI), Y2
+	VMOVUPD      4384(SI), Y2
 	VFNMADD231PD lanesc2ba7b16e6fc3100<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      3392(SI), Y0
+	VMOVUPD      4416(SI), Y0
 	VFNMADD231PD lanesc2d06fa3e11671c0<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      3424(SI), Y2
+	VMOVUPD      4448(SI), Y2
 	VFNMADD231PD lanes42d4a09d7be02200<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      3456(SI), Y0
+	VMOVUPD      4480(SI), Y0
 	VFNMADD231PD lanes42b86a81d1468800<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      3488(SI), Y2
+	VMOVUPD      4512(SI), Y2
 	VFNMADD231PD lanes4293ebfcfae49800<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      3520(SI), Y0
+	VMOVUPD      4544(SI), Y0
 	VFNMADD231PD lanesc2c8fa973c1b6000<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      3552(SI), Y2
+	VMOVUPD      4576(SI), Y2
 	VFNMADD231PD lanes42722e824fb84000<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
@@ -5436,12 +5436,12 @@ loop15:
 	VADDPD       Y2, Y1, Y1
 
 quotient16:
-	VMOVUPD      3072(SI), Y0
+	VMOVUPD      4096(SI), Y0
 	VFNMADD231PD lanes4061600000000000<>+0(SB), Y1, Y0
 	VADDPD       lanes4338000000000000<>+0(SB), Y0, Y0
 	VPSRLQ       $0x30, Y0, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
-	VMOVUPD      3104(SI), Y3
+	VMOVUPD      4128(SI), Y3
 	VFNMADD231PD lanes42dc000020bd2740<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -5450,7 +5450,7 @@ quotient16:
 	VPSLLQ       $0x30, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x10, Y3, Y3
-	VMOVUPD      3136(SI), Y4
+	VMOVUPD      4160(SI), Y4
 	VFNMADD231PD lanesc2d6f2065bb06600<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -5465,7 +5465,7 @@ quotient16:
 	VEXTRACTI128 $0x01, Y5, (R8)
 	VEXTRACTI128 $0x01, Y0, (R9)
 	VPSRLQ       $0x20, Y4, Y0
-	VMOVUPD      3168(SI), Y3
+	VMOVUPD      4192(SI), Y3
 	VFNMADD231PD lanes42b60cf8aeeaf100<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -5473,13 +5473,13 @@ quotient16:
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
 	VPSLLQ       $0x10, Y3, Y3
 	VPOR         Y0, Y3, Y0
-	VMOVUPD      3200(SI), Y3
+	VMOVUPD      4224(SI), Y3
 	VFNMADD231PD lanes42b6c25667a8f800<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
 	VPSRLQ       $0x30, Y3, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VMOVUPD      3232(SI), Y4
+	VMOVUPD      4256(SI), Y4
 	VFNMADD231PD lanes42dcfaffcba62840<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -5494,7 +5494,7 @@ quotient16:
 	VEXTRACTI128 $0x01, Y5, 16(R8)
 	VEXTRACTI128 $0x01, Y0, 16(R9)
 	VPSRLQ       $0x10, Y4, Y0
-	VMOVUPD      3264(SI), Y3
+	VMOVUPD      4288(SI), Y3
 	VFNMADD231PD lanesc2837c7119612000<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -5503,7 +5503,7 @@ quotient16:
 	VPSLLQ       $0x20, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x20, Y3, Y3
-	VMOVUPD      3296(SI), Y4
+	VMOVUPD      4320(SI), Y4
 	VFNMADD231PD lanesc2de5d8dc4bb4180<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -5517,13 +5517,13 @@ quotient16:
 	VMOVDQU      X0, 32(DX)
 	VEXTRACTI128 $0x01, Y4, 32(R8)
 	VEXTRACTI128 $0x01, Y0, 32(R9)
-	VMOVUPD      3328(SI), Y0
+	VMOVUPD      4352(SI), Y0
 	VFNMADD231PD lanesc2d1403692f73ec0<>+0(SB), Y1, Y0
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y0, Y0
 	VPADDQ       Y2, Y0, Y0
 	VPSRLQ       $0x30, Y0, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
-	VMOVUPD      3360(SI), Y3
+	VMOVUPD      4384(SI), Y3
 	VFNMADD231PD lanesc2ba7b16e6fc3100<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -5532,7 +5532,7 @@ quotient16:
 	VPSLLQ       $0x30, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x10, Y3, Y3
-	VMOVUPD      3392(SI), Y4
+	VMOVUPD      4416(SI), Y4
 	VFNMADD231PD lanesc2d06fa3e11671c0<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -5547,7 +5547,7 @@ quotient16:
 	VEXTRACTI128 $0x01, Y5, 48(R8)
 	VEXTRACTI128 $0x01, Y0, 48(R9)
 	VPSRLQ       $0x20, Y4, Y0
-	VMOVUPD      3424(SI), Y3
+	VMOVUPD      4448(SI), Y3
 	VFNMADD231PD lanes42d4a09d7be02200<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -5555,13 +5555,13 @@ quotient16:
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
 	VPSLLQ       $0x10, Y3, Y3
 	VPOR         Y0, Y3, Y0
-	VMOVUPD      3456(SI), Y3
+	VMOVUPD      4480(SI), Y3
 	VFNMADD231PD lanes42b86a81d1468800<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
 	VPSRLQ       $0x30, Y3, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VMOVUPD      3488(SI), Y4
+	VMOVUPD      4512(SI), Y4
 	VFNMADD231PD lanes4293ebfcfae49800<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -5576,7 +5576,7 @@ quotient16:
 	VEXTRACTI128 $0x01, Y5, 64(R8)
 	VEXTRACTI128 $0x01, Y0, 64(R9)
 	VPSRLQ       $0x10, Y4, Y0
-	VMOVUPD      3520(SI), Y3
+	VMOVUPD      4544(SI), Y3
 	VFNMADD231PD lanesc2c8fa973c1b6000<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -5585,7 +5585,7 @@ quotient16:
 	VPSLLQ       $0x20, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x20, Y3, Y3
-	VMOVUPD      3552(SI), Y4
+	VMOVUPD      4576(SI), Y4
 	VFNMADD231PD lanes42722e824fb84000<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -5599,189 +5599,189 @@ quotient16:
 	VMOVDQU      X0, 80(DX)
 	VEXTRACTI128 $0x01, Y2, 80(R8)
 	VEXTRACTI128 $0x01, Y0, 80(R9)
-	VMOVUPD      3072(SI), Y0
+	VMOVUPD      4096(SI), Y0
 	VMOVUPD      (DI), Y1
 	VSUBPD       Y0, Y1, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD       Y1, Y0, Y0
-	VMOVUPD      Y0, 3584(SI)
-	VMOVUPD      3104(SI), Y0
+	VMOVUPD      Y0, 4608(SI)
+	VMOVUPD      4128(SI), Y0
 	VMOVUPD      32(DI), Y2
 	VSUBPD       Y0, Y2, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD       Y2, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 3616(SI)
-	VMOVUPD      3136(SI), Y0
+	VMOVUPD      Y0, 4640(SI)
+	VMOVUPD      4160(SI), Y0
 	VMOVUPD      64(DI), Y1
 	VSUBPD       Y0, Y1, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD       Y1, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 3648(SI)
-	VMOVUPD      3168(SI), Y0
+	VMOVUPD      Y0, 4672(SI)
+	VMOVUPD      4192(SI), Y0
 	VMOVUPD      96(DI), Y2
 	VSUBPD       Y0, Y2, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD       Y2, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 3680(SI)
-	VMOVUPD      3200(SI), Y0
+	VMOVUPD      Y0, 4704(SI)
+	VMOVUPD      4224(SI), Y0
 	VMOVUPD      128(DI), Y1
 	VSUBPD       Y0, Y1, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD       Y1, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 3712(SI)
-	VMOVUPD      3232(SI), Y0
+	VMOVUPD      Y0, 4736(SI)
+	VMOVUPD      4256(SI), Y0
 	VMOVUPD      160(DI), Y2
 	VSUBPD       Y0, Y2, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD       Y2, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 3744(SI)
-	VMOVUPD      3264(SI), Y0
+	VMOVUPD      Y0, 4768(SI)
+	VMOVUPD      4288(SI), Y0
 	VMOVUPD      192(DI), Y1
 	VSUBPD       Y0, Y1, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD       Y1, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 3776(SI)
-	VMOVUPD      3296(SI), Y0
+	VMOVUPD      Y0, 4800(SI)
+	VMOVUPD      4320(SI), Y0
 	VMOVUPD      224(DI), Y2
 	VSUBPD       Y0, Y2, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD       Y2, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 3808(SI)
-	VMOVUPD      3328(SI), Y0
+	VMOVUPD      Y0, 4832(SI)
+	VMOVUPD      4352(SI), Y0
 	VMOVUPD      256(DI), Y1
 	VSUBPD       Y0, Y1, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD       Y1, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 3840(SI)
-	VMOVUPD      3360(SI), Y0
+	VMOVUPD      Y0, 4864(SI)
+	VMOVUPD      4384(SI), Y0
 	VMOVUPD      288(DI), Y2
 	VSUBPD       Y0, Y2, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD       Y2, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 3872(SI)
-	VMOVUPD      3392(SI), Y0
+	VMOVUPD      Y0, 4896(SI)
+	VMOVUPD      4416(SI), Y0
 	VMOVUPD      320(DI), Y1
 	VSUBPD       Y0, Y1, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD       Y1, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 3904(SI)
-	VMOVUPD      3424(SI), Y0
+	VMOVUPD      Y0, 4928(SI)
+	VMOVUPD      4448(SI), Y0
 	VMOVUPD      352(DI), Y2
 	VSUBPD       Y0, Y2, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD       Y2, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 3936(SI)
-	VMOVUPD      3456(SI), Y0
+	VMOVUPD      Y0, 4960(SI)
+	VMOVUPD      4480(SI), Y0
 	VMOVUPD      384(DI), Y1
 	VSUBPD       Y0, Y1, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD       Y1, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 3968(SI)
-	VMOVUPD      3488(SI), Y0
+	VMOVUPD      Y0, 4992(SI)
+	VMOVUPD      4512(SI), Y0
 	VMOVUPD      416(DI), Y2
 	VSUBPD       Y0, Y2, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y2
 	VSUBPD       lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD       Y2, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 4000(SI)
-	VMOVUPD      3520(SI), Y0
+	VMOVUPD      Y0, 5024(SI)
+	VMOVUPD      4544(SI), Y0
 	VMOVUPD      448(DI), Y1
 	VSUBPD       Y0, Y1, Y0
 	VADDPD       lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD       lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD       Y1, Y0, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD      Y0, 4032(SI)
-	VMOVUPD      3552(SI), Y0
+	VMOVUPD      Y0, 5056(SI)
+	VMOVUPD      4576(SI), Y0
 	VMOVUPD      480(DI), Y2
 	VSUBPD       Y0, Y2, Y0
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
-	VMOVUPD      Y0, 4064(SI)
-	LEAQ         2048(SI), R8
-	LEAQ         3584(SI), R9
+	VMOVUPD      Y0, 5088(SI)
+	LEAQ         3072(SI), R8
+	LEAQ         4608(SI), R9
 	CALL         ·multiply761AVX2(SB)
-	LEAQ         4096(SI), R8
+	LEAQ         5120(SI), R8
 	CALL         ·reduce761AVX2(SB)
 	MOVQ         (BX), CX
 	MOVQ         32(BX), DX
 	MOVQ         64(BX), R8
 	MOVQ         96(BX), R9
-	VMOVUPD      4096(SI), Y0
+	VMOVUPD      5120(SI), Y0
 	VSUBPD       512(DI), Y0, Y0
-	VMOVUPD      Y0, 4608(SI)
-	VMOVUPD      4128(SI), Y0
+	VMOVUPD      Y0, 5632(SI)
+	VMOVUPD      5152(SI), Y0
 	VSUBPD       544(DI), Y0, Y0
-	VMOVUPD      Y0, 4640(SI)
-	VMOVUPD      4160(SI), Y0
+	VMOVUPD      Y0, 5664(SI)
+	VMOVUPD      5184(SI), Y0
 	VSUBPD       576(DI), Y0, Y0
-	VMOVUPD      Y0, 4672(SI)
-	VMOVUPD      4192(SI), Y0
+	VMOVUPD      Y0, 5696(SI)
+	VMOVUPD      5216(SI), Y0
 	VSUBPD       608(DI), Y0, Y0
-	VMOVUPD      Y0, 4704(SI)
-	VMOVUPD      4224(SI), Y0
+	VMOVUPD      Y0, 5728(SI)
+	VMOVUPD      5248(SI), Y0
 	VSUBPD       640(DI), Y0, Y0
-	VMOVUPD      Y0, 4736(SI)
-	VMOVUPD      4256(SI), Y0
+	VMOVUPD      Y0, 5760(SI)
+	VMOVUPD      5280(SI), Y0
 	VSUBPD       672(DI), Y0, Y0
-	VMOVUPD      Y0, 4768(SI)
-	VMOVUPD      4288(SI), Y0
+	VMOVUPD      Y0, 5792(SI)
+	VMOVUPD      5312(SI), Y0
 	VSUBPD       704(DI), Y0, Y0
-	VMOVUPD      Y0, 4800(SI)
-	VMOVUPD      4320(SI), Y0
+	VMOVUPD      Y0, 5824(SI)
+	VMOVUPD      5344(SI), Y0
 	VSUBPD       736(DI), Y0, Y0
-	VMOVUPD      Y0, 4832(SI)
-	VMOVUPD      4352(SI), Y0
+	VMOVUPD      Y0, 5856(SI)
+	VMOVUPD      5376(SI), Y0
 	VSUBPD       768(DI), Y0, Y0
-	VMOVUPD      Y0, 4864(SI)
-	VMOVUPD      4384(SI), Y0
+	VMOVUPD      Y0, 5888(SI)
+	VMOVUPD      5408(SI), Y0
 	VSUBPD       800(DI), Y0, Y0
-	VMOVUPD      Y0, 4896(SI)
-	VMOVUPD      4416(SI), Y0
+	VMOVUPD      Y0, 5920(SI)
+	VMOVUPD      5440(SI), Y0
 	VSUBPD       832(DI), Y0, Y0
-	VMOVUPD      Y0, 4928(SI)
-	VMOVUPD      4448(SI), Y0
+	VMOVUPD      Y0, 5952(SI)
+	VMOVUPD      5472(SI), Y0
 	VSUBPD       864(DI), Y0, Y0
-	VMOVUPD      Y0, 4960(SI)
-	VMOVUPD      4480(SI), Y0
+	VMOVUPD      Y0, 5984(SI)
+	VMOVUPD      5504(SI), Y0
 	VSUBPD       896(DI), Y0, Y0
-	VMOVUPD      Y0, 4992(SI)
-	VMOVUPD      4512(SI), Y0
+	VMOVUPD      Y0, 6016(SI)
+	VMOVUPD      5536(SI), Y0
 	VSUBPD       928(DI), Y0, Y0
-	VMOVUPD      Y0, 5024(SI)
-	VMOVUPD      4544(SI), Y0
+	VMOVUPD      Y0, 6048(SI)
+	VMOVUPD      5568(SI), Y0
 	VSUBPD       960(DI), Y0, Y0
-	VMOVUPD      Y0, 5056(SI)
-	VMOVUPD      4576(SI), Y0
+	VMOVUPD      Y0, 6080(SI)
+	VMOVUPD      5600(SI), Y0
 	VSUBPD       992(DI), Y0, Y0
-	VMOVUPD      Y0, 5088(SI)
-	VMOVUPD      5088(SI), Y0
-	VMOVUPD      5056(SI), Y1
+	VMOVUPD      Y0, 6112(SI)
+	VMOVUPD      6112(SI), Y0
+	VMOVUPD      6080(SI), Y1
 	VFMADD231PD  lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMULPD       lanes3d6c290433de2e6a<>+0(SB), Y0, Y0
 	VADDPD       lanes3e10000000000000<>+0(SB), Y0, Y0
@@ -5793,81 +5793,81 @@ quotient16:
 	VMOVMSKPD    Y0, R10
 	CMPL         R10, $0x0f
 	JEQ          quotient17
-	VMOVUPD      4608(SI), Y0
+	VMOVUPD      5632(SI), Y0
 	VFNMADD231PD lanes4061600000000000<>+0(SB), Y1, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      4640(SI), Y2
+	VMOVUPD      5664(SI), Y2
 	VFNMADD231PD lanes42dc000020bd2740<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      4672(SI), Y0
+	VMOVUPD      5696(SI), Y0
 	VFNMADD231PD lanesc2d6f2065bb06600<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      4704(SI), Y2
+	VMOVUPD      5728(SI), Y2
 	VFNMADD231PD lanes42b60cf8aeeaf100<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      4736(SI), Y0
+	VMOVUPD      5760(SI), Y0
 	VFNMADD231PD lanes42b6c25667a8f800<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      4768(SI), Y2
+	VMOVUPD      5792(SI), Y2
 	VFNMADD231PD lanes42dcfaffcba62840<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      4800(SI), Y0
+	VMOVUPD      5824(SI), Y0
 	VFNMADD231PD lanesc2837c7119612000<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      4832(SI), Y2
+	VMOVUPD      5856(SI), Y2
 	VFNMADD231PD lanesc2de5d8dc4bb4180<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      4864(SI), Y0
+	VMOVUPD      5888(SI), Y0
 	VFNMADD231PD lanesc2d1403692f73ec0<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      4896(SI), Y2
+	VMOVUPD      5920(SI), Y2
 	VFNMADD231PD lanesc2ba7b16e6fc3100<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      4928(SI), Y0
+	VMOVUPD      5952(SI), Y0
 	VFNMADD231PD lanesc2d06fa3e11671c0<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      4960(SI), Y2
+	VMOVUPD      5984(SI), Y2
 	VFNMADD231PD lanes42d4a09d7be02200<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      4992(SI), Y0
+	VMOVUPD      6016(SI), Y0
 	VFNMADD231PD lanes42b86a81d1468800<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      5024(SI), Y2
+	VMOVUPD      6048(SI), Y2
 	VFNMADD231PD lanes4293ebfcfae49800<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      5056(SI), Y0
+	VMOVUPD      6080(SI), Y0
 	VFNMADD231PD lanesc2c8fa973c1b6000<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      5088(SI), Y2
+	VMOVUPD      6112(SI), Y2
 	VFNMADD231PD lanes42722e824fb84000<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
@@ -5875,12 +5875,12 @@ quotient16:
 	VADDPD       Y2, Y1, Y1
 
 quotient17:
-	VMOVUPD      4608(SI), Y0
+	VMOVUPD      5632(SI), Y0
 	VFNMADD231PD lanes4061600000000000<>+0(SB), Y1, Y0
 	VADDPD       lanes4338000000000000<>+0(SB), Y0, Y0
 	VPSRLQ       $0x30, Y0, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
-	VMOVUPD      4640(SI), Y3
+	VMOVUPD      5664(SI), Y3
 	VFNMADD231PD lanes42dc000020bd2740<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -5889,7 +5889,7 @@ quotient17:
 	VPSLLQ       $0x30, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x10, Y3, Y3
-	VMOVUPD      4672(SI), Y4
+	VMOVUPD      5696(SI), Y4
 	VFNMADD231PD lanesc2d6f2065bb06600<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -5904,7 +5904,7 @@ quotient17:
 	VEXTRACTI128 $0x01, Y5, 96(R8)
 	VEXTRACTI128 $0x01, Y0, 96(R9)
 	VPSRLQ       $0x20, Y4, Y0
-	VMOVUPD      4704(SI), Y3
+	VMOVUPD      5728(SI), Y3
 	VFNMADD231PD lanes42b60cf8aeeaf100<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -5912,13 +5912,13 @@ quotient17:
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
 	VPSLLQ       $0x10, Y3, Y3
 	VPOR         Y0, Y3, Y0
-	VMOVUPD      4736(SI), Y3
+	VMOVUPD      5760(SI), Y3
 	VFNMADD231PD lanes42b6c25667a8f800<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
 	VPSRLQ       $0x30, Y3, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VMOVUPD      4768(SI), Y4
+	VMOVUPD      5792(SI), Y4
 	VFNMADD231PD lanes42dcfaffcba62840<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -5933,7 +5933,7 @@ quotient17:
 	VEXTRACTI128 $0x01, Y5, 112(R8)
 	VEXTRACTI128 $0x01, Y0, 112(R9)
 	VPSRLQ       $0x10, Y4, Y0
-	VMOVUPD      4800(SI), Y3
+	VMOVUPD      5824(SI), Y3
 	VFNMADD231PD lanesc2837c7119612000<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -5942,7 +5942,7 @@ quotient17:
 	VPSLLQ       $0x20, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x20, Y3, Y3
-	VMOVUPD      4832(SI), Y4
+	VMOVUPD      5856(SI), Y4
 	VFNMADD231PD lanesc2de5d8dc4bb4180<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -5956,13 +5956,13 @@ quotient17:
 	VMOVDQU      X0, 128(DX)
 	VEXTRACTI128 $0x01, Y4, 128(R8)
 	VEXTRACTI128 $0x01, Y0, 128(R9)
-	VMOVUPD      4864(SI), Y0
+	VMOVUPD      5888(SI), Y0
 	VFNMADD231PD lanesc2d1403692f73ec0<>+0(SB), Y1, Y0
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y0, Y0
 	VPADDQ       Y2, Y0, Y0
 	VPSRLQ       $0x30, Y0, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
-	VMOVUPD      4896(SI), Y3
+	VMOVUPD      5920(SI), Y3
 	VFNMADD231PD lanesc2ba7b16e6fc3100<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -5971,7 +5971,7 @@ quotient17:
 	VPSLLQ       $0x30, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x10, Y3, Y3
-	VMOVUPD      4928(SI), Y4
+	VMOVUPD      5952(SI), Y4
 	VFNMADD231PD lanesc2d06fa3e11671c0<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -5986,7 +5986,7 @@ quotient17:
 	VEXTRACTI128 $0x01, Y5, 144(R8)
 	VEXTRACTI128 $0x01, Y0, 144(R9)
 	VPSRLQ       $0x20, Y4, Y0
-	VMOVUPD      4960(SI), Y3
+	VMOVUPD      5984(SI), Y3
 	VFNMADD231PD lanes42d4a09d7be02200<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -5994,13 +5994,13 @@ quotient17:
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
 	VPSLLQ       $0x10, Y3, Y3
 	VPOR         Y0, Y3, Y0
-	VMOVUPD      4992(SI), Y3
+	VMOVUPD      6016(SI), Y3
 	VFNMADD231PD lanes42b86a81d1468800<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
 	VPSRLQ       $0x30, Y3, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VMOVUPD      5024(SI), Y4
+	VMOVUPD      6048(SI), Y4
 	VFNMADD231PD lanes4293ebfcfae49800<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -6015,7 +6015,7 @@ quotient17:
 	VEXTRACTI128 $0x01, Y5, 160(R8)
 	VEXTRACTI128 $0x01, Y0, 160(R9)
 	VPSRLQ       $0x10, Y4, Y0
-	VMOVUPD      5056(SI), Y3
+	VMOVUPD      6080(SI), Y3
 	VFNMADD231PD lanesc2c8fa973c1b6000<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -6024,7 +6024,7 @@ quotient17:
 	VPSLLQ       $0x20, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x20, Y3, Y3
-	VMOVUPD      5088(SI), Y4
+	VMOVUPD      6112(SI), Y4
 	VFNMADD231PD lanes42722e824fb84000<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -6159,7 +6159,7 @@ TEXT ·mulChain377AVX2(SB), NOSPLIT, $0-32
 	VADDPD         lanes4638000000000000<>+0(SB), Y1, Y3
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y1, Y1
-	VMOVUPD        Y1, 512(SI)
+	VMOVUPD        Y1, 1024(SI)
 	VPSRLQ         $0x30, Y2, Y1
 	VPSLLQ         $0x10, Y0, Y2
 	VPOR           Y2, Y1, Y1
@@ -6170,7 +6170,7 @@ TEXT ·mulChain377AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y1, Y1
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y1
-	VMOVUPD        Y1, 544(SI)
+	VMOVUPD        Y1, 1056(SI)
 	VPSRLQ         $0x20, Y0, Y0
 	VBROADCASTI128 16(CX), Y1
 	VBROADCASTI128 64(CX), Y3
@@ -6187,7 +6187,7 @@ TEXT ·mulChain377AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 576(SI)
+	VMOVUPD        Y0, 1088(SI)
 	VPSRLQ         $0x10, Y4, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -6195,7 +6195,7 @@ TEXT ·mulChain377AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 608(SI)
+	VMOVUPD        Y0, 1120(SI)
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -6203,7 +6203,7 @@ TEXT ·mulChain377AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 640(SI)
+	VMOVUPD        Y0, 1152(SI)
 	VPSRLQ         $0x30, Y1, Y0
 	VBROADCASTI128 32(CX), Y1
 	VBROADCASTI128 80(CX), Y2
@@ -6220,7 +6220,7 @@ TEXT ·mulChain377AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 672(SI)
+	VMOVUPD        Y0, 1184(SI)
 	VPSRLQ         $0x20, Y4, Y0
 	VPSLLQ         $0x20, Y1, Y3
 	VPOR           Y3, Y0, Y0
@@ -6231,12 +6231,12 @@ TEXT ·mulChain377AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 704(SI)
+	VMOVUPD        Y0, 1216(SI)
 	VPSRLQ         $0x10, Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 736(SI)
+	VMOVUPD        Y0, 1248(SI)
 	VBROADCASTI128 (AX), Y0
 	VBROADCASTI128 48(AX), Y1
 	VINSERTI128    $0x01, 96(AX), Y0, Y0
@@ -6249,7 +6249,7 @@ TEXT ·mulChain377AVX2(SB), NOSPLIT, $0-32
 	VADDPD         lanes4638000000000000<>+0(SB), Y1, Y3
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y1, Y1
-	VMOVUPD        Y1, 768(SI)
+	VMOVUPD        Y1, 1280(SI)
 	VPSRLQ         $0x30, Y2, Y1
 	VPSLLQ         $0x10, Y0, Y2
 	VPOR           Y2, Y1, Y1
@@ -6260,7 +6260,7 @@ TEXT ·mulChain377AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y1, Y1
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y1
-	VMOVUPD        Y1, 800(SI)
+	VMOVUPD        Y1, 1312(SI)
 	VPSRLQ         $0x20, Y0, Y0
 	VBROADCASTI128 16(AX), Y1
 	VBROADCASTI128 64(AX), Y3
@@ -6277,7 +6277,7 @@ TEXT ·mulChain377AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 832(SI)
+	VMOVUPD        Y0, 1344(SI)
 	VPSRLQ         $0x10, Y4, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -6285,7 +6285,7 @@ TEXT ·mulChain377AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 864(SI)
+	VMOVUPD        Y0, 1376(SI)
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -6293,7 +6293,7 @@ TEXT ·mulChain377AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 896(SI)
+	VMOVUPD        Y0, 1408(SI)
 	VPSRLQ         $0x30, Y1, Y0
 	VBROADCASTI128 32(AX), Y1
 	VBROADCASTI128 80(AX), Y2
@@ -6310,7 +6310,7 @@ TEXT ·mulChain377AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 928(SI)
+	VMOVUPD        Y0, 1440(SI)
 	VPSRLQ         $0x20, Y4, Y0
 	VPSLLQ         $0x20, Y1, Y3
 	VPOR           Y3, Y0, Y0
@@ -6321,40 +6321,40 @@ TEXT ·mulChain377AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 960(SI)
+	VMOVUPD        Y0, 1472(SI)
 	VPSRLQ         $0x10, Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 992(SI)
+	VMOVUPD        Y0, 1504(SI)
 	MOVQ           count+16(FP), CX
 
 loop18:
-	LEAQ        512(SI), R8
-	LEAQ        768(SI), R9
+	LEAQ        1024(SI), R8
+	LEAQ        1280(SI), R9
 	CALL        ·multiply377AVX2(SB)
-	LEAQ        768(SI), R8
+	LEAQ        1280(SI), R8
 	CALL        ·reduce377AVX2(SB)
 	DECQ        CX
 	JNZ         loop18
-	VMOVUPD     768(SI), Y0
-	VMOVUPD     Y0, 1024(SI)
-	VMOVUPD     800(SI), Y0
-	VMOVUPD     Y0, 1056(SI)
-	VMOVUPD     832(SI), Y0
-	VMOVUPD     Y0, 1088(SI)
-	VMOVUPD     864(SI), Y0
-	VMOVUPD     Y0, 1120(SI)
-	VMOVUPD     896(SI), Y0
-	VMOVUPD     Y0, 1152(SI)
-	VMOVUPD     928(SI), Y0
-	VMOVUPD     Y0, 1184(SI)
-	VMOVUPD     960(SI), Y0
-	VMOVUPD     Y0, 1216(SI)
-	VMOVUPD     992(SI), Y0
-	VMOVUPD     Y0, 1248(SI)
-	VMOVUPD     1248(SI), Y0
-	VMOVUPD     1216(SI), Y1
+	VMOVUPD     1280(SI), Y0
+	VMOVUPD     Y0, 1536(SI)
+	VMOVUPD     1312(SI), Y0
+	VMOVUPD     Y0, 1568(SI)
+	VMOVUPD     1344(SI), Y0
+	VMOVUPD     Y0, 1600(SI)
+	VMOVUPD     1376(SI), Y0
+	VMOVUPD     Y0, 1632(SI)
+	VMOVUPD     1408(SI), Y0
+	VMOVUPD     Y0, 1664(SI)
+	VMOVUPD     1440(SI), Y0
+	VMOVUPD     Y0, 1696(SI)
+	VMOVUPD     1472(SI), Y0
+	VMOVUPD     Y0, 1728(SI)
+	VMOVUPD     1504(SI), Y0
+	VMOVUPD     Y0, 1760(SI)
+	VMOVUPD     1760(SI), Y0
+	VMOVUPD     1728(SI), Y1
 	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMULPD      lanes3d630a8468662030<>+0(SB), Y0, Y0
 	VADDPD      lanes3e10000000000000<>+0(SB), Y0, Y0
@@ -6366,41 +6366,41 @@ loop18:
 	VMOVMSKPD    Y0, CX
 	CMPL         CX, $0x0f
 	JEQ          quotient19
-	VMOVUPD      1024(SI), Y0
+	VMOVUPD      1536(SI), Y0
 	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      1056(SI), Y2
+	VMOVUPD      1568(SI), Y2
 	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      1088(SI), Y0
+	VMOVUPD      1600(SI), Y0
 	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      1120(SI), Y2
+	VMOVUPD      1632(SI), Y2
 	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      1152(SI), Y0
+	VMOVUPD      1664(SI), Y0
 	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      1184(SI), Y2
+	VMOVUPD      1696(SI), Y2
 	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      1216(SI), Y0
+	VMOVUPD      1728(SI), Y0
 	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      1248(SI), Y2
+	VMOVUPD      1760(SI), Y2
 	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
@@ -6408,12 +6408,12 @@ loop18:
 	VADDPD       Y2, Y1, Y1
 
 quotient19:
-	VMOVUPD      1024(SI), Y0
+	VMOVUPD      1536(SI), Y0
 	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
 	VADDPD       lanes4338000000000000<>+0(SB), Y0, Y0
 	VPSRLQ       $0x30, Y0, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
-	VMOVUPD      1056(SI), Y3
+	VMOVUPD      1568(SI), Y3
 	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -6422,7 +6422,7 @@ quotient19:
 	VPSLLQ       $0x30, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x10, Y3, Y3
-	VMOVUPD      1088(SI), Y4
+	VMOVUPD      1600(SI), Y4
 	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -6437,7 +6437,7 @@ quotient19:
 	VEXTRACTI128 $0x01, Y5, 96(AX)
 	VEXTRACTI128 $0x01, Y0, 144(AX)
 	VPSRLQ       $0x20, Y4, Y0
-	VMOVUPD      1120(SI), Y3
+	VMOVUPD      1632(SI), Y3
 	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -6445,13 +6445,13 @@ quotient19:
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
 	VPSLLQ       $0x10, Y3, Y3
 	VPOR         Y0, Y3, Y0
-	VMOVUPD      1152(SI), Y3
+	VMOVUPD      1664(SI), Y3
 	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
 	VPSRLQ       $0x30, Y3, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VMOVUPD      1184(SI), Y4
+	VMOVUPD      1696(SI), Y4
 	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -6466,7 +6466,7 @@ quotient19:
 	VEXTRACTI128 $0x01, Y5, 112(AX)
 	VEXTRACTI128 $0x01, Y0, 160(AX)
 	VPSRLQ       $0x10, Y4, Y0
-	VMOVUPD      1216(SI), Y3
+	VMOVUPD      1728(SI), Y3
 	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -6475,7 +6475,7 @@ quotient19:
 	VPSLLQ       $0x20, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x20, Y3, Y3
-	VMOVUPD      1248(SI), Y4
+	VMOVUPD      1760(SI), Y4
 	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -6510,7 +6510,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VADDPD         lanes4638000000000000<>+0(SB), Y1, Y3
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y1, Y1
-	VMOVUPD        Y1, 1024(SI)
+	VMOVUPD        Y1, 2048(SI)
 	VPSRLQ         $0x30, Y2, Y1
 	VPSLLQ         $0x10, Y0, Y2
 	VPOR           Y2, Y1, Y1
@@ -6521,7 +6521,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y1, Y1
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y1
-	VMOVUPD        Y1, 1056(SI)
+	VMOVUPD        Y1, 2080(SI)
 	VPSRLQ         $0x20, Y0, Y0
 	VBROADCASTI128 16(CX), Y1
 	VBROADCASTI128 112(CX), Y3
@@ -6538,7 +6538,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1088(SI)
+	VMOVUPD        Y0, 2112(SI)
 	VPSRLQ         $0x10, Y4, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -6546,7 +6546,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 1120(SI)
+	VMOVUPD        Y0, 2144(SI)
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -6554,7 +6554,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1152(SI)
+	VMOVUPD        Y0, 2176(SI)
 	VPSRLQ         $0x30, Y1, Y0
 	VBROADCASTI128 32(CX), Y1
 	VBROADCASTI128 128(CX), Y2
@@ -6571,7 +6571,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 1184(SI)
+	VMOVUPD        Y0, 2208(SI)
 	VPSRLQ         $0x20, Y4, Y0
 	VPSLLQ         $0x20, Y1, Y3
 	VPOR           Y3, Y0, Y0
@@ -6582,7 +6582,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1216(SI)
+	VMOVUPD        Y0, 2240(SI)
 	VPSRLQ         $0x10, Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -6590,7 +6590,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD         Y1, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 1248(SI)
+	VMOVUPD        Y0, 2272(SI)
 	VBROADCASTI128 48(CX), Y0
 	VBROADCASTI128 144(CX), Y2
 	VINSERTI128    $0x01, 240(CX), Y0, Y0
@@ -6604,7 +6604,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y2, Y2
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y2
-	VMOVUPD        Y2, 1280(SI)
+	VMOVUPD        Y2, 2304(SI)
 	VPSRLQ         $0x30, Y3, Y1
 	VPSLLQ         $0x10, Y0, Y2
 	VPOR           Y2, Y1, Y1
@@ -6615,7 +6615,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y1, Y1
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y1
-	VMOVUPD        Y1, 1312(SI)
+	VMOVUPD        Y1, 2336(SI)
 	VPSRLQ         $0x20, Y0, Y0
 	VBROADCASTI128 64(CX), Y1
 	VBROADCASTI128 160(CX), Y3
@@ -6632,7 +6632,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1344(SI)
+	VMOVUPD        Y0, 2368(SI)
 	VPSRLQ         $0x10, Y4, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -6640,7 +6640,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 1376(SI)
+	VMOVUPD        Y0, 2400(SI)
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -6648,7 +6648,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1408(SI)
+	VMOVUPD        Y0, 2432(SI)
 	VPSRLQ         $0x30, Y1, Y0
 	VBROADCASTI128 80(CX), Y1
 	VBROADCASTI128 176(CX), Y2
@@ -6665,7 +6665,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 1440(SI)
+	VMOVUPD        Y0, 2464(SI)
 	VPSRLQ         $0x20, Y4, Y0
 	VPSLLQ         $0x20, Y1, Y3
 	VPOR           Y3, Y0, Y0
@@ -6676,12 +6676,12 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1472(SI)
+	VMOVUPD        Y0, 2496(SI)
 	VPSRLQ         $0x10, Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 1504(SI)
+	VMOVUPD        Y0, 2528(SI)
 	VBROADCASTI128 (AX), Y0
 	VBROADCASTI128 96(AX), Y1
 	VINSERTI128    $0x01, 192(AX), Y0, Y0
@@ -6694,7 +6694,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VADDPD         lanes4638000000000000<>+0(SB), Y1, Y3
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y1, Y1
-	VMOVUPD        Y1, 1536(SI)
+	VMOVUPD        Y1, 2560(SI)
 	VPSRLQ         $0x30, Y2, Y1
 	VPSLLQ         $0x10, Y0, Y2
 	VPOR           Y2, Y1, Y1
@@ -6705,7 +6705,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y1, Y1
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y1
-	VMOVUPD        Y1, 1568(SI)
+	VMOVUPD        Y1, 2592(SI)
 	VPSRLQ         $0x20, Y0, Y0
 	VBROADCASTI128 16(AX), Y1
 	VBROADCASTI128 112(AX), Y3
@@ -6722,7 +6722,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1600(SI)
+	VMOVUPD        Y0, 2624(SI)
 	VPSRLQ         $0x10, Y4, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -6730,7 +6730,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 1632(SI)
+	VMOVUPD        Y0, 2656(SI)
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -6738,7 +6738,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1664(SI)
+	VMOVUPD        Y0, 2688(SI)
 	VPSRLQ         $0x30, Y1, Y0
 	VBROADCASTI128 32(AX), Y1
 	VBROADCASTI128 128(AX), Y2
@@ -6755,7 +6755,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 1696(SI)
+	VMOVUPD        Y0, 2720(SI)
 	VPSRLQ         $0x20, Y4, Y0
 	VPSLLQ         $0x20, Y1, Y3
 	VPOR           Y3, Y0, Y0
@@ -6766,7 +6766,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1728(SI)
+	VMOVUPD        Y0, 2752(SI)
 	VPSRLQ         $0x10, Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -6774,7 +6774,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD         Y1, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 1760(SI)
+	VMOVUPD        Y0, 2784(SI)
 	VBROADCASTI128 48(AX), Y0
 	VBROADCASTI128 144(AX), Y2
 	VINSERTI128    $0x01, 240(AX), Y0, Y0
@@ -6788,7 +6788,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
 	VSUBPD         Y4, Y2, Y2
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y2
-	VMOVUPD        Y2, 1792(SI)
+	VMOVUPD        Y2, 2816(SI)
 	VPSRLQ         $0x30, Y3, Y1
 	VPSLLQ         $0x10, Y0, Y2
 	VPOR           Y2, Y1, Y1
@@ -6799,7 +6799,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y1, Y1
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y1
-	VMOVUPD        Y1, 1824(SI)
+	VMOVUPD        Y1, 2848(SI)
 	VPSRLQ         $0x20, Y0, Y0
 	VBROADCASTI128 64(AX), Y1
 	VBROADCASTI128 160(AX), Y3
@@ -6816,7 +6816,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1856(SI)
+	VMOVUPD        Y0, 2880(SI)
 	VPSRLQ         $0x10, Y4, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -6824,7 +6824,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 1888(SI)
+	VMOVUPD        Y0, 2912(SI)
 	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
@@ -6832,7 +6832,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1920(SI)
+	VMOVUPD        Y0, 2944(SI)
 	VPSRLQ         $0x30, Y1, Y0
 	VBROADCASTI128 80(AX), Y1
 	VBROADCASTI128 176(AX), Y2
@@ -6849,7 +6849,7 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
 	VSUBPD         Y2, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 1952(SI)
+	VMOVUPD        Y0, 2976(SI)
 	VPSRLQ         $0x20, Y4, Y0
 	VPSLLQ         $0x20, Y1, Y3
 	VPOR           Y3, Y0, Y0
@@ -6860,56 +6860,56 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
 	VSUBPD         Y3, Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
-	VMOVUPD        Y0, 1984(SI)
+	VMOVUPD        Y0, 3008(SI)
 	VPSRLQ         $0x10, Y1, Y0
 	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
 	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
 	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
-	VMOVUPD        Y0, 2016(SI)
+	VMOVUPD        Y0, 3040(SI)
 	MOVQ           count+16(FP), CX
 
 loop20:
-	LEAQ        1024(SI), R8
-	LEAQ        1536(SI), R9
+	LEAQ        2048(SI), R8
+	LEAQ        2560(SI), R9
 	CALL        ·multiply761AVX2(SB)
-	LEAQ        1536(SI), R8
+	LEAQ        2560(SI), R8
 	CALL        ·reduce761AVX2(SB)
 	DECQ        CX
 	JNZ         loop20
-	VMOVUPD     1536(SI), Y0
-	VMOVUPD     Y0, 2048(SI)
-	VMOVUPD     1568(SI), Y0
-	VMOVUPD     Y0, 2080(SI)
-	VMOVUPD     1600(SI), Y0
-	VMOVUPD     Y0, 2112(SI)
-	VMOVUPD     1632(SI), Y0
-	VMOVUPD     Y0, 2144(SI)
-	VMOVUPD     1664(SI), Y0
-	VMOVUPD     Y0, 2176(SI)
-	VMOVUPD     1696(SI), Y0
-	VMOVUPD     Y0, 2208(SI)
-	VMOVUPD     1728(SI), Y0
-	VMOVUPD     Y0, 2240(SI)
-	VMOVUPD     1760(SI), Y0
-	VMOVUPD     Y0, 2272(SI)
-	VMOVUPD     1792(SI), Y0
-	VMOVUPD     Y0, 2304(SI)
-	VMOVUPD     1824(SI), Y0
-	VMOVUPD     Y0, 2336(SI)
-	VMOVUPD     1856(SI), Y0
-	VMOVUPD     Y0, 2368(SI)
-	VMOVUPD     1888(SI), Y0
-	VMOVUPD     Y0, 2400(SI)
-	VMOVUPD     1920(SI), Y0
-	VMOVUPD     Y0, 2432(SI)
-	VMOVUPD     1952(SI), Y0
-	VMOVUPD     Y0, 2464(SI)
-	VMOVUPD     1984(SI), Y0
-	VMOVUPD     Y0, 2496(SI)
-	VMOVUPD     2016(SI), Y0
-	VMOVUPD     Y0, 2528(SI)
-	VMOVUPD     2528(SI), Y0
-	VMOVUPD     2496(SI), Y1
+	VMOVUPD     2560(SI), Y0
+	VMOVUPD     Y0, 3072(SI)
+	VMOVUPD     2592(SI), Y0
+	VMOVUPD     Y0, 3104(SI)
+	VMOVUPD     2624(SI), Y0
+	VMOVUPD     Y0, 3136(SI)
+	VMOVUPD     2656(SI), Y0
+	VMOVUPD     Y0, 3168(SI)
+	VMOVUPD     2688(SI), Y0
+	VMOVUPD     Y0, 3200(SI)
+	VMOVUPD     2720(SI), Y0
+	VMOVUPD     Y0, 3232(SI)
+	VMOVUPD     2752(SI), Y0
+	VMOVUPD     Y0, 3264(SI)
+	VMOVUPD     2784(SI), Y0
+	VMOVUPD     Y0, 3296(SI)
+	VMOVUPD     2816(SI), Y0
+	VMOVUPD     Y0, 3328(SI)
+	VMOVUPD     2848(SI), Y0
+	VMOVUPD     Y0, 3360(SI)
+	VMOVUPD     2880(SI), Y0
+	VMOVUPD     Y0, 3392(SI)
+	VMOVUPD     2912(SI), Y0
+	VMOVUPD     Y0, 3424(SI)
+	VMOVUPD     2944(SI), Y0
+	VMOVUPD     Y0, 3456(SI)
+	VMOVUPD     2976(SI), Y0
+	VMOVUPD     Y0, 3488(SI)
+	VMOVUPD     3008(SI), Y0
+	VMOVUPD     Y0, 3520(SI)
+	VMOVUPD     3040(SI), Y0
+	VMOVUPD     Y0, 3552(SI)
+	VMOVUPD     3552(SI), Y0
+	VMOVUPD     3520(SI), Y1
 	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
 	VMULPD      lanes3d6c290433de2e6a<>+0(SB), Y0, Y0
 	VADDPD      lanes3e10000000000000<>+0(SB), Y0, Y0
@@ -6921,81 +6921,81 @@ loop20:
 	VMOVMSKPD    Y0, CX
 	CMPL         CX, $0x0f
 	JEQ          quotient21
-	VMOVUPD      2048(SI), Y0
+	VMOVUPD      3072(SI), Y0
 	VFNMADD231PD lanes4061600000000000<>+0(SB), Y1, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2080(SI), Y2
+	VMOVUPD      3104(SI), Y2
 	VFNMADD231PD lanes42dc000020bd2740<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2112(SI), Y0
+	VMOVUPD      3136(SI), Y0
 	VFNMADD231PD lanesc2d6f2065bb06600<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2144(SI), Y2
+	VMOVUPD      3168(SI), Y2
 	VFNMADD231PD lanes42b60cf8aeeaf100<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2176(SI), Y0
+	VMOVUPD      3200(SI), Y0
 	VFNMADD231PD lanes42b6c25667a8f800<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2208(SI), Y2
+	VMOVUPD      3232(SI), Y2
 	VFNMADD231PD lanes42dcfaffcba62840<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2240(SI), Y0
+	VMOVUPD      3264(SI), Y0
 	VFNMADD231PD lanesc2837c7119612000<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2272(SI), Y2
+	VMOVUPD      3296(SI), Y2
 	VFNMADD231PD lanesc2de5d8dc4bb4180<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2304(SI), Y0
+	VMOVUPD      3328(SI), Y0
 	VFNMADD231PD lanesc2d1403692f73ec0<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2336(SI), Y2
+	VMOVUPD      3360(SI), Y2
 	VFNMADD231PD lanesc2ba7b16e6fc3100<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2368(SI), Y0
+	VMOVUPD      3392(SI), Y0
 	VFNMADD231PD lanesc2d06fa3e11671c0<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2400(SI), Y2
+	VMOVUPD      3424(SI), Y2
 	VFNMADD231PD lanes42d4a09d7be02200<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2432(SI), Y0
+	VMOVUPD      3456(SI), Y0
 	VFNMADD231PD lanes42b86a81d1468800<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2464(SI), Y2
+	VMOVUPD      3488(SI), Y2
 	VFNMADD231PD lanes4293ebfcfae49800<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
 	VROUNDPD     $0x09, Y2, Y2
-	VMOVUPD      2496(SI), Y0
+	VMOVUPD      3520(SI), Y0
 	VFNMADD231PD lanesc2c8fa973c1b6000<>+0(SB), Y1, Y0
 	VADDPD       Y2, Y0, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
 	VROUNDPD     $0x09, Y0, Y0
-	VMOVUPD      2528(SI), Y2
+	VMOVUPD      3552(SI), Y2
 	VFNMADD231PD lanes42722e824fb84000<>+0(SB), Y1, Y2
 	VADDPD       Y0, Y2, Y2
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
@@ -7003,12 +7003,12 @@ loop20:
 	VADDPD       Y2, Y1, Y1
 
 quotient21:
-	VMOVUPD      2048(SI), Y0
+	VMOVUPD      3072(SI), Y0
 	VFNMADD231PD lanes4061600000000000<>+0(SB), Y1, Y0
 	VADDPD       lanes4338000000000000<>+0(SB), Y0, Y0
 	VPSRLQ       $0x30, Y0, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
-	VMOVUPD      2080(SI), Y3
+	VMOVUPD      3104(SI), Y3
 	VFNMADD231PD lanes42dc000020bd2740<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -7017,7 +7017,7 @@ quotient21:
 	VPSLLQ       $0x30, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x10, Y3, Y3
-	VMOVUPD      2112(SI), Y4
+	VMOVUPD      3136(SI), Y4
 	VFNMADD231PD lanesc2d6f2065bb06600<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -7032,7 +7032,7 @@ quotient21:
 	VEXTRACTI128 $0x01, Y5, 192(AX)
 	VEXTRACTI128 $0x01, Y0, 288(AX)
 	VPSRLQ       $0x20, Y4, Y0
-	VMOVUPD      2144(SI), Y3
+	VMOVUPD      3168(SI), Y3
 	VFNMADD231PD lanes42b60cf8aeeaf100<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -7040,13 +7040,13 @@ quotient21:
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
 	VPSLLQ       $0x10, Y3, Y3
 	VPOR         Y0, Y3, Y0
-	VMOVUPD      2176(SI), Y3
+	VMOVUPD      3200(SI), Y3
 	VFNMADD231PD lanes42b6c25667a8f800<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
 	VPSRLQ       $0x30, Y3, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VMOVUPD      2208(SI), Y4
+	VMOVUPD      3232(SI), Y4
 	VFNMADD231PD lanes42dcfaffcba62840<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -7061,7 +7061,7 @@ quotient21:
 	VEXTRACTI128 $0x01, Y5, 208(AX)
 	VEXTRACTI128 $0x01, Y0, 304(AX)
 	VPSRLQ       $0x10, Y4, Y0
-	VMOVUPD      2240(SI), Y3
+	VMOVUPD      3264(SI), Y3
 	VFNMADD231PD lanesc2837c7119612000<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -7070,7 +7070,7 @@ quotient21:
 	VPSLLQ       $0x20, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x20, Y3, Y3
-	VMOVUPD      2272(SI), Y4
+	VMOVUPD      3296(SI), Y4
 	VFNMADD231PD lanesc2de5d8dc4bb4180<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -7084,13 +7084,13 @@ quotient21:
 	VMOVDQU      X0, 128(AX)
 	VEXTRACTI128 $0x01, Y4, 224(AX)
 	VEXTRACTI128 $0x01, Y0, 320(AX)
-	VMOVUPD      2304(SI), Y0
+	VMOVUPD      3328(SI), Y0
 	VFNMADD231PD lanesc2d1403692f73ec0<>+0(SB), Y1, Y0
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y0, Y0
 	VPADDQ       Y2, Y0, Y0
 	VPSRLQ       $0x30, Y0, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
-	VMOVUPD      2336(SI), Y3
+	VMOVUPD      3360(SI), Y3
 	VFNMADD231PD lanesc2ba7b16e6fc3100<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -7099,7 +7099,7 @@ quotient21:
 	VPSLLQ       $0x30, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x10, Y3, Y3
-	VMOVUPD      2368(SI), Y4
+	VMOVUPD      3392(SI), Y4
 	VFNMADD231PD lanesc2d06fa3e11671c0<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -7114,7 +7114,7 @@ quotient21:
 	VEXTRACTI128 $0x01, Y5, 240(AX)
 	VEXTRACTI128 $0x01, Y0, 336(AX)
 	VPSRLQ       $0x20, Y4, Y0
-	VMOVUPD      2400(SI), Y3
+	VMOVUPD      3424(SI), Y3
 	VFNMADD231PD lanes42d4a09d7be02200<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -7122,13 +7122,13 @@ quotient21:
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
 	VPSLLQ       $0x10, Y3, Y3
 	VPOR         Y0, Y3, Y0
-	VMOVUPD      2432(SI), Y3
+	VMOVUPD      3456(SI), Y3
 	VFNMADD231PD lanes42b86a81d1468800<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
 	VPSRLQ       $0x30, Y3, Y2
 	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
-	VMOVUPD      2464(SI), Y4
+	VMOVUPD      3488(SI), Y4
 	VFNMADD231PD lanes4293ebfcfae49800<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -7143,7 +7143,7 @@ quotient21:
 	VEXTRACTI128 $0x01, Y5, 256(AX)
 	VEXTRACTI128 $0x01, Y0, 352(AX)
 	VPSRLQ       $0x10, Y4, Y0
-	VMOVUPD      2496(SI), Y3
+	VMOVUPD      3520(SI), Y3
 	VFNMADD231PD lanesc2c8fa973c1b6000<>+0(SB), Y1, Y3
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
 	VPADDQ       Y2, Y3, Y3
@@ -7152,7 +7152,7 @@ quotient21:
 	VPSLLQ       $0x20, Y3, Y4
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x20, Y3, Y3
-	VMOVUPD      2528(SI), Y4
+	VMOVUPD      3552(SI), Y4
 	VFNMADD231PD lanes42722e824fb84000<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4
@@ -7173,3606 +7173,2062 @@ quotient21:
 // Requires: AVX, FMA3
 TEXT ·dot377AVX2(SB), NOSPLIT, $0
 	VMOVUPD     (R9), Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y1
-	VMOVUPD     (R8), Y2
-	VMOVAPD     Y0, Y3
-	VFMADD213PD Y1, Y2, Y3
-	VSUBPD      Y3, Y1, Y1
-	VFMADD231PD Y2, Y0, Y1
+	VMOVUPD     (R8), Y1
 	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     32(R8), Y4
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y2, Y4, Y5
-	VSUBPD      Y5, Y2, Y2
-	VFMADD231PD Y4, Y0, Y2
+	VMOVAPD     Y2, Y3
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y3, Y3
+	VFMADD231PD Y1, Y0, Y3
+	VMOVUPD     32(R8), Y1
 	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
-	VMOVUPD     64(R8), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y4, Y6, Y7
-	VSUBPD      Y7, Y4, Y4
-	VFMADD231PD Y6, Y0, Y4
+	VMOVAPD     Y4, Y5
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y5, Y5
+	VFMADD231PD Y1, Y0, Y5
+	VMOVUPD     64(R8), Y1
 	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
-	VMOVUPD     96(R8), Y8
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y6, Y8, Y9
-	VSUBPD      Y9, Y6, Y6
-	VFMADD231PD Y8, Y0, Y6
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y1, Y0, Y7
+	VMOVUPD     96(R8), Y1
 	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
-	VMOVUPD     128(R8), Y10
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y8, Y10, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y10, Y0, Y8
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y1, Y0, Y9
+	VMOVUPD     128(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
+	VMOVAPD     Y10, Y11
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y11, Y11
+	VFMADD231PD Y1, Y0, Y11
 	VMOVUPD     32(R9), Y0
-	VMOVUPD     (R8), Y10
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y5, Y10, Y12
-	VSUBPD      Y12, Y5, Y5
-	VFMADD231PD Y10, Y0, Y5
-	VADDPD      Y5, Y2, Y2
-	VMOVUPD     32(R8), Y5
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y7, Y5, Y10
-	VSUBPD      Y10, Y7, Y7
-	VFMADD231PD Y5, Y0, Y7
-	VADDPD      Y7, Y4, Y4
-	VMOVUPD     64(R8), Y5
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y5, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y5, Y0, Y9
-	VADDPD      Y9, Y6, Y6
-	VMOVUPD     96(R8), Y5
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y5, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y5, Y0, Y11
-	VADDPD      Y11, Y8, Y8
+	VMOVUPD     (R8), Y1
+	VMOVAPD     Y4, Y12
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y5, Y5
+	VMOVUPD     32(R8), Y1
+	VMOVAPD     Y6, Y12
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y7, Y7
+	VMOVUPD     64(R8), Y1
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y9, Y9
+	VMOVUPD     96(R8), Y1
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
 	VMOVUPD     64(R9), Y0
-	VMOVUPD     (R8), Y5
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y10, Y5, Y11
-	VSUBPD      Y11, Y10, Y10
-	VFMADD231PD Y5, Y0, Y10
-	VADDPD      Y10, Y4, Y4
-	VMOVUPD     32(R8), Y5
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y7, Y5, Y10
-	VSUBPD      Y10, Y7, Y7
-	VFMADD231PD Y5, Y0, Y7
-	VADDPD      Y7, Y6, Y6
-	VMOVUPD     64(R8), Y5
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y5, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y5, Y0, Y9
-	VADDPD      Y9, Y8, Y8
+	VMOVUPD     (R8), Y1
+	VMOVAPD     Y6, Y12
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y7, Y7
+	VMOVUPD     32(R8), Y1
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y9, Y9
+	VMOVUPD     64(R8), Y1
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
 	VMOVUPD     96(R9), Y0
-	VMOVUPD     (R8), Y5
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y10, Y5, Y9
-	VSUBPD      Y9, Y10, Y10
-	VFMADD231PD Y5, Y0, Y10
-	VADDPD      Y10, Y6, Y6
-	VMOVUPD     32(R8), Y5
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y7, Y5, Y10
-	VSUBPD      Y10, Y7, Y7
-	VFMADD231PD Y5, Y0, Y7
-	VADDPD      Y7, Y8, Y8
+	VMOVUPD     (R8), Y1
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y9, Y9
+	VMOVUPD     32(R8), Y1
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
 	VMOVUPD     128(R9), Y0
-	VMOVUPD     (R8), Y5
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y10, Y5, Y7
-	VSUBPD      Y7, Y10, Y10
-	VFMADD231PD Y5, Y0, Y10
-	VADDPD      Y10, Y8, Y8
+	VMOVUPD     (R8), Y1
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
 	VMOVUPD     (R11), Y0
-	VMOVUPD     (R10), Y5
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y3, Y5, Y10
-	VSUBPD      Y10, Y3, Y3
-	VFMADD231PD Y5, Y0, Y3
-	VADDPD      Y3, Y1, Y1
-	VMOVUPD     32(R10), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y12, Y3, Y5
-	VSUBPD      Y5, Y12, Y12
-	VFMADD231PD Y3, Y0, Y12
-	VADDPD      Y12, Y2, Y2
-	VMOVUPD     64(R10), Y3
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y11, Y3, Y12
-	VSUBPD      Y12, Y11, Y11
-	VFMADD231PD Y3, Y0, Y11
-	VADDPD      Y11, Y4, Y4
-	VMOVUPD     96(R10), Y3
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y9, Y3, Y11
-	VSUBPD      Y11, Y9, Y9
-	VFMADD231PD Y3, Y0, Y9
-	VADDPD      Y9, Y6, Y6
-	VMOVUPD     128(R10), Y3
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y7, Y3, Y9
-	VSUBPD      Y9, Y7, Y7
-	VFMADD231PD Y3, Y0, Y7
-	VADDPD      Y7, Y8, Y8
+	VMOVUPD     (R10), Y1
+	VMOVAPD     Y2, Y12
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y3, Y3
+	VMOVUPD     32(R10), Y1
+	VMOVAPD     Y4, Y12
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y5, Y5
+	VMOVUPD     64(R10), Y1
+	VMOVAPD     Y6, Y12
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y7, Y7
+	VMOVUPD     96(R10), Y1
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y9, Y9
+	VMOVUPD     128(R10), Y1
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
 	VMOVUPD     32(R11), Y0
-	VMOVUPD     (R10), Y3
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y5, Y3, Y7
-	VSUBPD      Y7, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y2, Y2
-	VMOVUPD     32(R10), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y12, Y3, Y5
-	VSUBPD      Y5, Y12, Y12
-	VFMADD231PD Y3, Y0, Y12
-	VADDPD      Y12, Y4, Y4
-	VMOVUPD     64(R10), Y3
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y11, Y3, Y12
-	VSUBPD      Y12, Y11, Y11
-	VFMADD231PD Y3, Y0, Y11
-	VADDPD      Y11, Y6, Y6
-	VMOVUPD     96(R10), Y3
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y9, Y3, Y11
-	VSUBPD      Y11, Y9, Y9
-	VFMADD231PD Y3, Y0, Y9
-	VADDPD      Y9, Y8, Y8
+	VMOVUPD     (R10), Y1
+	VMOVAPD     Y4, Y12
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y5, Y5
+	VMOVUPD     32(R10), Y1
+	VMOVAPD     Y6, Y12
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y7, Y7
+	VMOVUPD     64(R10), Y1
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y9, Y9
+	VMOVUPD     96(R10), Y1
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
 	VMOVUPD     64(R11), Y0
-	VMOVUPD     (R10), Y3
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y5, Y3, Y9
-	VSUBPD      Y9, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y4, Y4
-	VMOVUPD     32(R10), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y12, Y3, Y5
-	VSUBPD      Y5, Y12, Y12
-	VFMADD231PD Y3, Y0, Y12
-	VADDPD      Y12, Y6, Y6
-	VMOVUPD     64(R10), Y3
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y11, Y3, Y12
-	VSUBPD      Y12, Y11, Y11
-	VFMADD231PD Y3, Y0, Y11
-	VADDPD      Y11, Y8, Y8
+	VMOVUPD     (R10), Y1
+	VMOVAPD     Y6, Y12
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y7, Y7
+	VMOVUPD     32(R10), Y1
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y9, Y9
+	VMOVUPD     64(R10), Y1
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
 	VMOVUPD     96(R11), Y0
-	VMOVUPD     (R10), Y3
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y5, Y3, Y11
-	VSUBPD      Y11, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y6, Y6
-	VMOVUPD     32(R10), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y12, Y3, Y5
-	VSUBPD      Y5, Y12, Y12
-	VFMADD231PD Y3, Y0, Y12
-	VADDPD      Y12, Y8, Y8
+	VMOVUPD     (R10), Y1
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y9, Y9
+	VMOVUPD     32(R10), Y1
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
 	VMOVUPD     128(R11), Y0
-	VMOVUPD     (R10), Y3
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y5, Y3, Y12
-	VSUBPD      Y12, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y8, Y8
-	VADDPD      lanes4638000000000000<>+0(SB), Y1, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y1, Y1
-	VMOVUPD     Y1, (SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y10, Y10
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y2
-	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y2, Y2
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y2
-	VMOVUPD     Y2, 32(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y7, Y7
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y7, Y4
-	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y4, Y4
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y4
-	VMOVUPD     Y4, 64(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y9, Y9
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y6
-	VADDPD      lanes4638000000000000<>+0(SB), Y6, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y6, Y6
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y6
-	VMOVUPD     Y6, 96(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y11, Y11
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y11, Y8
-	VADDPD      lanes4638000000000000<>+0(SB), Y8, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y8
-	VMOVUPD     Y8, 128(SI)
-	VMOVUPD     (R9), Y1
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     160(R8), Y3
-	VMOVAPD     Y1, Y4
-	VFMADD213PD Y2, Y3, Y4
-	VSUBPD      Y4, Y2, Y2
-	VFMADD231PD Y3, Y1, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
-	VMOVUPD     192(R8), Y5
-	VMOVAPD     Y1, Y6
-	VFMADD213PD Y3, Y5, Y6
-	VSUBPD      Y6, Y3, Y3
-	VFMADD231PD Y5, Y1, Y3
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
-	VMOVUPD     224(R8), Y7
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y5, Y7, Y8
-	VSUBPD      Y8, Y5, Y5
-	VFMADD231PD Y7, Y1, Y5
-	VMOVUPD     32(R9), Y1
-	VMOVUPD     128(R8), Y7
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y4, Y7, Y9
-	VSUBPD      Y9, Y4, Y4
-	VFMADD231PD Y7, Y1, Y4
-	VADDPD      Y4, Y2, Y2
-	VMOVUPD     160(R8), Y4
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y6, Y4, Y7
-	VSUBPD      Y7, Y6, Y6
-	VFMADD231PD Y4, Y1, Y6
-	VADDPD      Y6, Y3, Y3
-	VMOVUPD     192(R8), Y4
-	VMOVAPD     Y1, Y6
-	VFMADD213PD Y8, Y4, Y6
-	VSUBPD      Y6, Y8, Y8
-	VFMADD231PD Y4, Y1, Y8
-	VADDPD      Y8, Y5, Y5
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
-	VMOVUPD     224(R8), Y8
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y4, Y8, Y10
-	VSUBPD      Y10, Y4, Y4
-	VFMADD231PD Y8, Y1, Y4
-	VMOVUPD     64(R9), Y1
-	VMOVUPD     96(R8), Y8
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y9, Y8, Y11
-	VSUBPD      Y11, Y9, Y9
-	VFMADD231PD Y8, Y1, Y9
-	VADDPD      Y9, Y2, Y2
-	VMOVUPD     128(R8), Y8
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y7, Y8, Y9
-	VSUBPD      Y9, Y7, Y7
-	VFMADD231PD Y8, Y1, Y7
-	VADDPD      Y7, Y3, Y3
-	VMOVUPD     160(R8), Y7
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y6, Y7, Y8
-	VSUBPD      Y8, Y6, Y6
-	VFMADD231PD Y7, Y1, Y6
-	VADDPD      Y6, Y5, Y5
-	VMOVUPD     192(R8), Y6
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y10, Y6, Y7
-	VSUBPD      Y7, Y10, Y10
-	VFMADD231PD Y6, Y1, Y10
-	VADDPD      Y10, Y4, Y4
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
-	VMOVUPD     224(R8), Y10
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y6, Y10, Y13
-	VSUBPD      Y13, Y6, Y6
-	VFMADD231PD Y10, Y1, Y6
-	VMOVUPD     96(R9), Y1
-	VMOVUPD     64(R8), Y10
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y11, Y10, Y14
-	VSUBPD      Y14, Y11, Y11
-	VFMADD231PD Y10, Y1, Y11
-	VADDPD      Y11, Y2, Y2
-	VMOVUPD     96(R8), Y10
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y9, Y10, Y11
-	VSUBPD      Y11, Y9, Y9
-	VFMADD231PD Y10, Y1, Y9
-	VADDPD      Y9, Y3, Y3
-	VMOVUPD     128(R8), Y9
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y8, Y9, Y10
-	VSUBPD      Y10, Y8, Y8
-	VFMADD231PD Y9, Y1, Y8
-	VADDPD      Y8, Y5, Y5
-	VMOVUPD     160(R8), Y8
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y7, Y8, Y9
-	VSUBPD      Y9, Y7, Y7
-	VFMADD231PD Y8, Y1, Y7
-	VADDPD      Y7, Y4, Y4
-	VMOVUPD     192(R8), Y7
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y13, Y7, Y8
-	VSUBPD      Y8, Y13, Y13
-	VFMADD231PD Y7, Y1, Y13
-	VADDPD      Y13, Y6, Y6
-	VMOVUPD     128(R9), Y1
-	VMOVUPD     32(R8), Y7
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y7, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y7, Y1, Y14
-	VADDPD      Y14, Y2, Y2
-	VMOVUPD     64(R8), Y7
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y11, Y7, Y14
-	VSUBPD      Y14, Y11, Y11
-	VFMADD231PD Y7, Y1, Y11
-	VADDPD      Y11, Y3, Y3
-	VMOVUPD     96(R8), Y7
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y10, Y7, Y11
-	VSUBPD      Y11, Y10, Y10
-	VFMADD231PD Y7, Y1, Y10
-	VADDPD      Y10, Y5, Y5
-	VMOVUPD     128(R8), Y7
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y9, Y7, Y10
-	VSUBPD      Y10, Y9, Y9
-	VFMADD231PD Y7, Y1, Y9
-	VADDPD      Y9, Y4, Y4
-	VMOVUPD     160(R8), Y7
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y8, Y7, Y9
-	VSUBPD      Y9, Y8, Y8
-	VFMADD231PD Y7, Y1, Y8
-	VADDPD      Y8, Y6, Y6
-	VMOVUPD     160(R9), Y1
-	VMOVUPD     (R8), Y7
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y13, Y7, Y8
-	VSUBPD      Y8, Y13, Y13
-	VFMADD231PD Y7, Y1, Y13
-	VADDPD      Y13, Y2, Y2
-	VMOVUPD     32(R8), Y7
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y7, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y7, Y1, Y14
-	VADDPD      Y14, Y3, Y3
-	VMOVUPD     64(R8), Y7
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y11, Y7, Y14
-	VSUBPD      Y14, Y11, Y11
-	VFMADD231PD Y7, Y1, Y11
-	VADDPD      Y11, Y5, Y5
-	VMOVUPD     96(R8), Y7
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y10, Y7, Y11
-	VSUBPD      Y11, Y10, Y10
-	VFMADD231PD Y7, Y1, Y10
-	VADDPD      Y10, Y4, Y4
-	VMOVUPD     128(R8), Y7
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y9, Y7, Y10
-	VSUBPD      Y10, Y9, Y9
-	VFMADD231PD Y7, Y1, Y9
-	VADDPD      Y9, Y6, Y6
-	VMOVUPD     192(R9), Y1
-	VMOVUPD     (R8), Y7
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y13, Y7, Y9
-	VSUBPD      Y9, Y13, Y13
-	VFMADD231PD Y7, Y1, Y13
-	VADDPD      Y13, Y3, Y3
-	VMOVUPD     32(R8), Y7
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y7, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y7, Y1, Y14
-	VADDPD      Y14, Y5, Y5
-	VMOVUPD     64(R8), Y7
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y11, Y7, Y14
-	VSUBPD      Y14, Y11, Y11
-	VFMADD231PD Y7, Y1, Y11
-	VADDPD      Y11, Y4, Y4
-	VMOVUPD     96(R8), Y7
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y10, Y7, Y11
-	VSUBPD      Y11, Y10, Y10
-	VFMADD231PD Y7, Y1, Y10
-	VADDPD      Y10, Y6, Y6
-	VMOVUPD     224(R9), Y1
-	VMOVUPD     (R8), Y7
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y13, Y7, Y10
-	VSUBPD      Y10, Y13, Y13
-	VFMADD231PD Y7, Y1, Y13
-	VADDPD      Y13, Y5, Y5
-	VMOVUPD     32(R8), Y7
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y7, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y7, Y1, Y14
-	VADDPD      Y14, Y4, Y4
-	VMOVUPD     64(R8), Y7
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y11, Y7, Y14
-	VSUBPD      Y14, Y11, Y11
-	VFMADD231PD Y7, Y1, Y11
-	VADDPD      Y11, Y6, Y6
-	VMOVUPD     (R11), Y1
-	VMOVUPD     160(R10), Y7
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y8, Y7, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y7, Y1, Y8
-	VADDPD      Y8, Y2, Y2
-	VMOVUPD     192(R10), Y7
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y9, Y7, Y8
-	VSUBPD      Y8, Y9, Y9
-	VFMADD231PD Y7, Y1, Y9
-	VADDPD      Y9, Y3, Y3
-	VMOVUPD     224(R10), Y7
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y10, Y7, Y9
-	VSUBPD      Y9, Y10, Y10
-	VFMADD231PD Y7, Y1, Y10
-	VADDPD      Y10, Y5, Y5
-	VMOVUPD     32(R11), Y1
-	VMOVUPD     128(R10), Y7
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y11, Y7, Y10
-	VSUBPD      Y10, Y11, Y11
-	VFMADD231PD Y7, Y1, Y11
-	VADDPD      Y11, Y2, Y2
-	VMOVUPD     160(R10), Y7
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y8, Y7, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y7, Y1, Y8
-	VADDPD      Y8, Y3, Y3
-	VMOVUPD     192(R10), Y7
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y9, Y7, Y8
-	VSUBPD      Y8, Y9, Y9
-	VFMADD231PD Y7, Y1, Y9
-	VADDPD      Y9, Y5, Y5
-	VMOVUPD     224(R10), Y7
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y13, Y7, Y9
-	VSUBPD      Y9, Y13, Y13
-	VFMADD231PD Y7, Y1, Y13
-	VADDPD      Y13, Y4, Y4
-	VMOVUPD     64(R11), Y1
-	VMOVUPD     96(R10), Y7
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y10, Y7, Y13
-	VSUBPD      Y13, Y10, Y10
-	VFMADD231PD Y7, Y1, Y10
-	VADDPD      Y10, Y2, Y2
-	VMOVUPD     128(R10), Y7
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y11, Y7, Y10
-	VSUBPD      Y10, Y11, Y11
-	VFMADD231PD Y7, Y1, Y11
-	VADDPD      Y11, Y3, Y3
-	VMOVUPD     160(R10), Y7
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y8, Y7, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y7, Y1, Y8
-	VADDPD      Y8, Y5, Y5
-	VMOVUPD     192(R10), Y7
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y9, Y7, Y8
-	VSUBPD      Y8, Y9, Y9
-	VFMADD231PD Y7, Y1, Y9
-	VADDPD      Y9, Y4, Y4
-	VMOVUPD     224(R10), Y7
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y14, Y7, Y9
-	VSUBPD      Y9, Y14, Y14
-	VFMADD231PD Y7, Y1, Y14
-	VADDPD      Y14, Y6, Y6
-	VMOVUPD     96(R11), Y1
-	VMOVUPD     64(R10), Y7
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y13, Y7, Y14
-	VSUBPD      Y14, Y13, Y13
-	VFMADD231PD Y7, Y1, Y13
-	VADDPD      Y13, Y2, Y2
-	VMOVUPD     96(R10), Y7
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y10, Y7, Y13
-	VSUBPD      Y13, Y10, Y10
-	VFMADD231PD Y7, Y1, Y10
-	VADDPD      Y10, Y3, Y3
-	VMOVUPD     128(R10), Y7
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y11, Y7, Y10
-	VSUBPD      Y10, Y11, Y11
-	VFMADD231PD Y7, Y1, Y11
-	VADDPD      Y11, Y5, Y5
-	VMOVUPD     160(R10), Y7
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y8, Y7, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y7, Y1, Y8
-	VADDPD      Y8, Y4, Y4
-	VMOVUPD     192(R10), Y7
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y9, Y7, Y8
-	VSUBPD      Y8, Y9, Y9
-	VFMADD231PD Y7, Y1, Y9
-	VADDPD      Y9, Y6, Y6
-	VMOVUPD     128(R11), Y1
-	VMOVUPD     32(R10), Y7
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y14, Y7, Y9
-	VSUBPD      Y9, Y14, Y14
-	VFMADD231PD Y7, Y1, Y14
-	VADDPD      Y14, Y2, Y2
-	VMOVUPD     64(R10), Y7
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y13, Y7, Y14
-	VSUBPD      Y14, Y13, Y13
-	VFMADD231PD Y7, Y1, Y13
-	VADDPD      Y13, Y3, Y3
-	VMOVUPD     96(R10), Y7
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y10, Y7, Y13
-	VSUBPD      Y13, Y10, Y10
-	VFMADD231PD Y7, Y1, Y10
-	VADDPD      Y10, Y5, Y5
-	VMOVUPD     128(R10), Y7
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y11, Y7, Y10
-	VSUBPD      Y10, Y11, Y11
-	VFMADD231PD Y7, Y1, Y11
-	VADDPD      Y11, Y4, Y4
-	VMOVUPD     160(R10), Y7
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y8, Y7, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y7, Y1, Y8
-	VADDPD      Y8, Y6, Y6
-	VMOVUPD     160(R11), Y1
-	VMOVUPD     (R10), Y7
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y9, Y7, Y8
-	VSUBPD      Y8, Y9, Y9
-	VFMADD231PD Y7, Y1, Y9
-	VADDPD      Y9, Y2, Y2
-	VMOVUPD     32(R10), Y7
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y14, Y7, Y9
-	VSUBPD      Y9, Y14, Y14
-	VFMADD231PD Y7, Y1, Y14
-	VADDPD      Y14, Y3, Y3
-	VMOVUPD     64(R10), Y7
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y13, Y7, Y14
-	VSUBPD      Y14, Y13, Y13
-	VFMADD231PD Y7, Y1, Y13
-	VADDPD      Y13, Y5, Y5
-	VMOVUPD     96(R10), Y7
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y10, Y7, Y13
-	VSUBPD      Y13, Y10, Y10
-	VFMADD231PD Y7, Y1, Y10
-	VADDPD      Y10, Y4, Y4
-	VMOVUPD     128(R10), Y7
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y11, Y7, Y10
-	VSUBPD      Y10, Y11, Y11
-	VFMADD231PD Y7, Y1, Y11
-	VADDPD      Y11, Y6, Y6
-	VMOVUPD     192(R11), Y1
-	VMOVUPD     (R10), Y7
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y9, Y7, Y11
-	VSUBPD      Y11, Y9, Y9
-	VFMADD231PD Y7, Y1, Y9
-	VADDPD      Y9, Y3, Y3
-	VMOVUPD     32(R10), Y7
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y14, Y7, Y9
-	VSUBPD      Y9, Y14, Y14
-	VFMADD231PD Y7, Y1, Y14
-	VADDPD      Y14, Y5, Y5
-	VMOVUPD     64(R10), Y7
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y13, Y7, Y14
-	VSUBPD      Y14, Y13, Y13
-	VFMADD231PD Y7, Y1, Y13
-	VADDPD      Y13, Y4, Y4
-	VMOVUPD     96(R10), Y7
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y10, Y7, Y13
-	VSUBPD      Y13, Y10, Y10
-	VFMADD231PD Y7, Y1, Y10
-	VADDPD      Y10, Y6, Y6
-	VMOVUPD     224(R11), Y1
-	VMOVUPD     (R10), Y7
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y9, Y7, Y10
-	VSUBPD      Y10, Y9, Y9
-	VFMADD231PD Y7, Y1, Y9
-	VADDPD      Y9, Y5, Y5
-	VMOVUPD     32(R10), Y7
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y14, Y7, Y9
-	VSUBPD      Y9, Y14, Y14
-	VFMADD231PD Y7, Y1, Y14
-	VADDPD      Y14, Y4, Y4
-	VMOVUPD     64(R10), Y7
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y13, Y7, Y14
-	VSUBPD      Y14, Y13, Y13
-	VFMADD231PD Y7, Y1, Y13
-	VADDPD      Y13, Y6, Y6
-	VSUBPD      lanes4638000000000000<>+0(SB), Y12, Y12
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y2
-	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y2, Y2
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y2
-	VMOVUPD     Y2, 160(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y3
+	VMOVUPD     (R10), Y1
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
 	VADDPD      lanes4638000000000000<>+0(SB), Y3, Y0
 	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
 	VSUBPD      Y0, Y3, Y3
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y3
-	VMOVUPD     Y3, 192(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y11, Y11
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y11, Y5
+	VMOVUPD     Y3, (SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y5
 	VADDPD      lanes4638000000000000<>+0(SB), Y5, Y1
 	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD      Y1, Y5, Y5
 	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y5
-	VMOVUPD     Y5, 224(SI)
+	VMOVUPD     Y5, 32(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y4, Y7
+	VADDPD      lanes4638000000000000<>+0(SB), Y7, Y0
+	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
+	VSUBPD      Y0, Y7, Y7
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y7
+	VMOVUPD     Y7, 64(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y9
+	VADDPD      lanes4638000000000000<>+0(SB), Y9, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y9, Y9
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y9
+	VMOVUPD     Y9, 96(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y11
+	VADDPD      lanes4638000000000000<>+0(SB), Y11, Y0
+	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y11
+	VMOVUPD     Y11, 128(SI)
+	VMOVUPD     (R9), Y1
+	VMOVUPD     160(R8), Y2
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
+	VMOVAPD     Y3, Y4
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y4, Y4
+	VFMADD231PD Y2, Y1, Y4
+	VMOVUPD     192(R8), Y2
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
+	VMOVAPD     Y5, Y6
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y6, Y6
+	VFMADD231PD Y2, Y1, Y6
+	VMOVUPD     224(R8), Y2
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y7
+	VMOVAPD     Y7, Y8
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y8, Y8
+	VFMADD231PD Y2, Y1, Y8
+	VMOVUPD     32(R9), Y1
+	VMOVUPD     128(R8), Y2
+	VMOVAPD     Y3, Y9
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y9, Y9
+	VFMADD231PD Y2, Y1, Y9
+	VADDPD      Y9, Y4, Y4
+	VMOVUPD     160(R8), Y2
+	VMOVAPD     Y5, Y9
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y9, Y9
+	VFMADD231PD Y2, Y1, Y9
+	VADDPD      Y9, Y6, Y6
+	VMOVUPD     192(R8), Y2
+	VMOVAPD     Y7, Y9
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y9, Y9
+	VFMADD231PD Y2, Y1, Y9
+	VADDPD      Y9, Y8, Y8
+	VMOVUPD     224(R8), Y2
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y9
+	VMOVAPD     Y9, Y11
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y11, Y11
+	VFMADD231PD Y2, Y1, Y11
+	VMOVUPD     64(R9), Y1
+	VMOVUPD     96(R8), Y2
+	VMOVAPD     Y3, Y12
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y12, Y12
+	VFMADD231PD Y2, Y1, Y12
+	VADDPD      Y12, Y4, Y4
+	VMOVUPD     128(R8), Y2
+	VMOVAPD     Y5, Y12
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y12, Y12
+	VFMADD231PD Y2, Y1, Y12
+	VADDPD      Y12, Y6, Y6
+	VMOVUPD     160(R8), Y2
+	VMOVAPD     Y7, Y12
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y12, Y12
+	VFMADD231PD Y2, Y1, Y12
+	VADDPD      Y12, Y8, Y8
+	VMOVUPD     192(R8), Y2
+	VMOVAPD     Y9, Y12
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y12, Y12
+	VFMADD231PD Y2, Y1, Y12
+	VADDPD      Y12, Y11, Y11
+	VMOVUPD     224(R8), Y2
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y12
+	VMOVAPD     Y12, Y13
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y13, Y13
+	VFMADD231PD Y2, Y1, Y13
+	VMOVUPD     96(R9), Y1
+	VMOVUPD     64(R8), Y2
+	VMOVAPD     Y3, Y14
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y4, Y4
+	VMOVUPD     96(R8), Y2
+	VMOVAPD     Y5, Y14
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y6, Y6
+	VMOVUPD     128(R8), Y2
+	VMOVAPD     Y7, Y14
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y8, Y8
+	VMOVUPD     160(R8), Y2
+	VMOVAPD     Y9, Y14
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y11, Y11
+	VMOVUPD     192(R8), Y2
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y13, Y13
+	VMOVUPD     128(R9), Y1
+	VMOVUPD     32(R8), Y2
+	VMOVAPD     Y3, Y14
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y4, Y4
+	VMOVUPD     64(R8), Y2
+	VMOVAPD     Y5, Y14
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y6, Y6
+	VMOVUPD     96(R8), Y2
+	VMOVAPD     Y7, Y14
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y8, Y8
+	VMOVUPD     128(R8), Y2
+	VMOVAPD     Y9, Y14
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y11, Y11
+	VMOVUPD     160(R8), Y2
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y13, Y13
+	VMOVUPD     160(R9), Y1
+	VMOVUPD     (R8), Y2
+	VMOVAPD     Y3, Y14
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y4, Y4
+	VMOVUPD     32(R8), Y2
+	VMOVAPD     Y5, Y14
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y6, Y6
+	VMOVUPD     64(R8), Y2
+	VMOVAPD     Y7, Y14
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y8, Y8
+	VMOVUPD     96(R8), Y2
+	VMOVAPD     Y9, Y14
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y11, Y11
+	VMOVUPD     128(R8), Y2
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y13, Y13
+	VMOVUPD     192(R9), Y1
+	VMOVUPD     (R8), Y2
+	VMOVAPD     Y5, Y14
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y6, Y6
+	VMOVUPD     32(R8), Y2
+	VMOVAPD     Y7, Y14
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y8, Y8
+	VMOVUPD     64(R8), Y2
+	VMOVAPD     Y9, Y14
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y11, Y11
+	VMOVUPD     96(R8), Y2
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y13, Y13
+	VMOVUPD     224(R9), Y1
+	VMOVUPD     (R8), Y2
+	VMOVAPD     Y7, Y14
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y8, Y8
+	VMOVUPD     32(R8), Y2
+	VMOVAPD     Y9, Y14
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y11, Y11
+	VMOVUPD     64(R8), Y2
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y13, Y13
+	VMOVUPD     (R11), Y1
+	VMOVUPD     160(R10), Y2
+	VMOVAPD     Y3, Y14
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y4, Y4
+	VMOVUPD     192(R10), Y2
+	VMOVAPD     Y5, Y14
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y6, Y6
+	VMOVUPD     224(R10), Y2
+	VMOVAPD     Y7, Y14
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y8, Y8
+	VMOVUPD     32(R11), Y1
+	VMOVUPD     128(R10), Y2
+	VMOVAPD     Y3, Y14
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y4, Y4
+	VMOVUPD     160(R10), Y2
+	VMOVAPD     Y5, Y14
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y6, Y6
+	VMOVUPD     192(R10), Y2
+	VMOVAPD     Y7, Y14
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y8, Y8
+	VMOVUPD     224(R10), Y2
+	VMOVAPD     Y9, Y14
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y11, Y11
+	VMOVUPD     64(R11), Y1
+	VMOVUPD     96(R10), Y2
+	VMOVAPD     Y3, Y14
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y4, Y4
+	VMOVUPD     128(R10), Y2
+	VMOVAPD     Y5, Y14
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y6, Y6
+	VMOVUPD     160(R10), Y2
+	VMOVAPD     Y7, Y14
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y8, Y8
+	VMOVUPD     192(R10), Y2
+	VMOVAPD     Y9, Y14
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y11, Y11
+	VMOVUPD     224(R10), Y2
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y13, Y13
+	VMOVUPD     96(R11), Y1
+	VMOVUPD     64(R10), Y2
+	VMOVAPD     Y3, Y14
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y4, Y4
+	VMOVUPD     96(R10), Y2
+	VMOVAPD     Y5, Y14
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y6, Y6
+	VMOVUPD     128(R10), Y2
+	VMOVAPD     Y7, Y14
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y8, Y8
+	VMOVUPD     160(R10), Y2
+	VMOVAPD     Y9, Y14
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y11, Y11
+	VMOVUPD     192(R10), Y2
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y13, Y13
+	VMOVUPD     128(R11), Y1
+	VMOVUPD     32(R10), Y2
+	VMOVAPD     Y3, Y14
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y4, Y4
+	VMOVUPD     64(R10), Y2
+	VMOVAPD     Y5, Y14
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y6, Y6
+	VMOVUPD     96(R10), Y2
+	VMOVAPD     Y7, Y14
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y8, Y8
+	VMOVUPD     128(R10), Y2
+	VMOVAPD     Y9, Y14
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y11, Y11
+	VMOVUPD     160(R10), Y2
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y13, Y13
+	VMOVUPD     160(R11), Y1
+	VMOVUPD     (R10), Y2
+	VMOVAPD     Y3, Y14
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y4, Y4
+	VMOVUPD     32(R10), Y2
+	VMOVAPD     Y5, Y14
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y6, Y6
+	VMOVUPD     64(R10), Y2
+	VMOVAPD     Y7, Y14
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y8, Y8
+	VMOVUPD     96(R10), Y2
+	VMOVAPD     Y9, Y14
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y11, Y11
+	VMOVUPD     128(R10), Y2
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y13, Y13
+	VMOVUPD     192(R11), Y1
+	VMOVUPD     (R10), Y2
+	VMOVAPD     Y5, Y14
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y6, Y6
+	VMOVUPD     32(R10), Y2
+	VMOVAPD     Y7, Y14
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y8, Y8
+	VMOVUPD     64(R10), Y2
+	VMOVAPD     Y9, Y14
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y11, Y11
+	VMOVUPD     96(R10), Y2
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y13, Y13
+	VMOVUPD     224(R11), Y1
+	VMOVUPD     (R10), Y2
+	VMOVAPD     Y7, Y14
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y8, Y8
+	VMOVUPD     32(R10), Y2
+	VMOVAPD     Y9, Y14
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y11, Y11
+	VMOVUPD     64(R10), Y2
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y13, Y13
 	VSUBPD      lanes4638000000000000<>+0(SB), Y10, Y10
 	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y4
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y4
-	VMOVUPD     Y4, 256(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y9, Y9
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y6
-	VMOVUPD     Y6, 288(SI)
-	VMOVUPD     96(R9), Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y1
-	VMOVUPD     224(R8), Y2
-	VMOVAPD     Y0, Y3
-	VFMADD213PD Y1, Y2, Y3
-	VSUBPD      Y3, Y1, Y1
-	VFMADD231PD Y2, Y0, Y1
-	VMOVUPD     128(R9), Y0
-	VMOVUPD     192(R8), Y2
-	VMOVAPD     Y0, Y4
-	VFMADD213PD Y3, Y2, Y4
-	VSUBPD      Y4, Y3, Y3
-	VFMADD231PD Y2, Y0, Y3
-	VADDPD      Y3, Y1, Y1
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     224(R8), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y2, Y3, Y5
-	VSUBPD      Y5, Y2, Y2
-	VFMADD231PD Y3, Y0, Y2
-	VMOVUPD     160(R9), Y0
-	VMOVUPD     160(R8), Y3
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y4, Y3, Y6
-	VSUBPD      Y6, Y4, Y4
-	VFMADD231PD Y3, Y0, Y4
-	VADDPD      Y4, Y1, Y1
-	VMOVUPD     192(R8), Y3
-	VMOVAPD     Y0, Y4
-	VFMADD213PD Y5, Y3, Y4
-	VSUBPD      Y4, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y2, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
-	VMOVUPD     224(R8), Y5
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y3, Y5, Y7
-	VSUBPD      Y7, Y3, Y3
-	VFMADD231PD Y5, Y0, Y3
-	VMOVUPD     192(R9), Y0
-	VMOVUPD     128(R8), Y5
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y6, Y5, Y8
-	VSUBPD      Y8, Y6, Y6
-	VFMADD231PD Y5, Y0, Y6
-	VADDPD      Y6, Y1, Y1
-	VMOVUPD     160(R8), Y5
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y4, Y5, Y6
-	VSUBPD      Y6, Y4, Y4
-	VFMADD231PD Y5, Y0, Y4
-	VADDPD      Y4, Y2, Y2
-	VMOVUPD     192(R8), Y4
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y4, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y4, Y0, Y7
-	VADDPD      Y7, Y3, Y3
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
-	VMOVUPD     224(R8), Y7
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y4, Y7, Y9
-	VSUBPD      Y9, Y4, Y4
-	VFMADD231PD Y7, Y0, Y4
-	VMOVUPD     224(R9), Y0
-	VMOVUPD     96(R8), Y7
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y8, Y7, Y10
-	VSUBPD      Y10, Y8, Y8
-	VFMADD231PD Y7, Y0, Y8
-	VADDPD      Y8, Y1, Y1
-	VMOVUPD     128(R8), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y6, Y7, Y8
-	VSUBPD      Y8, Y6, Y6
-	VFMADD231PD Y7, Y0, Y6
-	VADDPD      Y6, Y2, Y2
-	VMOVUPD     160(R8), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y5, Y6, Y7
-	VSUBPD      Y7, Y5, Y5
-	VFMADD231PD Y6, Y0, Y5
-	VADDPD      Y5, Y3, Y3
-	VMOVUPD     192(R8), Y5
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y9, Y5, Y6
-	VSUBPD      Y6, Y9, Y9
-	VFMADD231PD Y5, Y0, Y9
-	VADDPD      Y9, Y4, Y4
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
-	VMOVUPD     224(R8), Y9
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y5, Y9, Y11
-	VSUBPD      Y11, Y5, Y5
-	VFMADD231PD Y9, Y0, Y5
-	VMOVUPD     96(R11), Y0
-	VMOVUPD     224(R10), Y9
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y10, Y9, Y12
-	VSUBPD      Y12, Y10, Y10
-	VFMADD231PD Y9, Y0, Y10
-	VADDPD      Y10, Y1, Y1
-	VMOVUPD     128(R11), Y0
-	VMOVUPD     192(R10), Y9
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y12, Y9, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y9, Y0, Y12
-	VADDPD      Y12, Y1, Y1
-	VMOVUPD     224(R10), Y9
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y8, Y9, Y12
-	VSUBPD      Y12, Y8, Y8
-	VFMADD231PD Y9, Y0, Y8
-	VADDPD      Y8, Y2, Y2
-	VMOVUPD     160(R11), Y0
-	VMOVUPD     160(R10), Y8
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y10, Y8, Y9
-	VSUBPD      Y9, Y10, Y10
-	VFMADD231PD Y8, Y0, Y10
-	VADDPD      Y10, Y1, Y1
-	VMOVUPD     192(R10), Y8
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y12, Y8, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y8, Y0, Y12
-	VADDPD      Y12, Y2, Y2
-	VMOVUPD     224(R10), Y8
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y7, Y8, Y12
-	VSUBPD      Y12, Y7, Y7
-	VFMADD231PD Y8, Y0, Y7
-	VADDPD      Y7, Y3, Y3
-	VMOVUPD     192(R11), Y0
-	VMOVUPD     128(R10), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y9, Y7, Y8
-	VSUBPD      Y8, Y9, Y9
-	VFMADD231PD Y7, Y0, Y9
-	VADDPD      Y9, Y1, Y1
-	VMOVUPD     160(R10), Y7
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y10, Y7, Y9
-	VSUBPD      Y9, Y10, Y10
-	VFMADD231PD Y7, Y0, Y10
-	VADDPD      Y10, Y2, Y2
-	VMOVUPD     192(R10), Y7
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y12, Y7, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y7, Y0, Y12
-	VADDPD      Y12, Y3, Y3
-	VMOVUPD     224(R10), Y7
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y6, Y7, Y12
-	VSUBPD      Y12, Y6, Y6
-	VFMADD231PD Y7, Y0, Y6
-	VADDPD      Y6, Y4, Y4
-	VMOVUPD     224(R11), Y0
-	VMOVUPD     96(R10), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y8, Y6, Y7
-	VSUBPD      Y7, Y8, Y8
-	VFMADD231PD Y6, Y0, Y8
-	VADDPD      Y8, Y1, Y1
-	VMOVUPD     128(R10), Y6
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y9, Y6, Y8
-	VSUBPD      Y8, Y9, Y9
-	VFMADD231PD Y6, Y0, Y9
-	VADDPD      Y9, Y2, Y2
-	VMOVUPD     160(R10), Y6
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y10, Y6, Y9
-	VSUBPD      Y9, Y10, Y10
-	VFMADD231PD Y6, Y0, Y10
-	VADDPD      Y10, Y3, Y3
-	VMOVUPD     192(R10), Y6
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y12, Y6, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y6, Y0, Y12
-	VADDPD      Y12, Y4, Y4
-	VMOVUPD     224(R10), Y6
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y11, Y6, Y12
-	VSUBPD      Y12, Y11, Y11
-	VFMADD231PD Y6, Y0, Y11
-	VADDPD      Y11, Y5, Y5
-	VSUBPD      lanes4638000000000000<>+0(SB), Y14, Y14
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y14, Y1
-	VMOVUPD     Y1, 320(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y4
+	VMOVUPD     Y4, 160(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y3, Y3
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y6
+	VADDPD      lanes4638000000000000<>+0(SB), Y6, Y0
+	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y6
+	VMOVUPD     Y6, 192(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y5, Y5
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y5, Y8
+	VADDPD      lanes4638000000000000<>+0(SB), Y8, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y8, Y8
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y8
+	VMOVUPD     Y8, 224(SI)
 	VSUBPD      lanes4638000000000000<>+0(SB), Y7, Y7
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y7, Y2
-	VMOVUPD     Y2, 352(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y3
-	VMOVUPD     Y3, 384(SI)
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y7, Y11
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y11
+	VMOVUPD     Y11, 256(SI)
 	VSUBPD      lanes4638000000000000<>+0(SB), Y9, Y9
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y4
-	VMOVUPD     Y4, 416(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y10, Y10
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y5
-	VMOVUPD     Y5, 448(SI)
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y13
+	VMOVUPD     Y13, 288(SI)
+	VMOVUPD     96(R9), Y0
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
+	VMOVAPD     Y2, Y3
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y3, Y3
+	VFMADD231PD Y1, Y0, Y3
+	VMOVUPD     128(R9), Y0
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y2, Y4
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y4, Y4
+	VFMADD231PD Y1, Y0, Y4
+	VADDPD      Y4, Y3, Y3
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
+	VMOVAPD     Y4, Y5
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y5, Y5
+	VFMADD231PD Y1, Y0, Y5
+	VMOVUPD     160(R9), Y0
+	VMOVUPD     160(R8), Y1
+	VMOVAPD     Y2, Y6
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y6, Y6
+	VFMADD231PD Y1, Y0, Y6
+	VADDPD      Y6, Y3, Y3
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y4, Y6
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y6, Y6
+	VFMADD231PD Y1, Y0, Y6
+	VADDPD      Y6, Y5, Y5
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y1, Y0, Y7
+	VMOVUPD     192(R9), Y0
+	VMOVUPD     128(R8), Y1
+	VMOVAPD     Y2, Y8
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y8, Y8
+	VFMADD231PD Y1, Y0, Y8
+	VADDPD      Y8, Y3, Y3
+	VMOVUPD     160(R8), Y1
+	VMOVAPD     Y4, Y8
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y8, Y8
+	VFMADD231PD Y1, Y0, Y8
+	VADDPD      Y8, Y5, Y5
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y6, Y8
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y8, Y8
+	VFMADD231PD Y1, Y0, Y8
+	VADDPD      Y8, Y7, Y7
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y1, Y0, Y9
+	VMOVUPD     224(R9), Y0
+	VMOVUPD     96(R8), Y1
+	VMOVAPD     Y2, Y10
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y10, Y10
+	VFMADD231PD Y1, Y0, Y10
+	VADDPD      Y10, Y3, Y3
+	VMOVUPD     128(R8), Y1
+	VMOVAPD     Y4, Y10
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y10, Y10
+	VFMADD231PD Y1, Y0, Y10
+	VADDPD      Y10, Y5, Y5
+	VMOVUPD     160(R8), Y1
+	VMOVAPD     Y6, Y10
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y10, Y10
+	VFMADD231PD Y1, Y0, Y10
+	VADDPD      Y10, Y7, Y7
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y8, Y10
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y10, Y10
+	VFMADD231PD Y1, Y0, Y10
+	VADDPD      Y10, Y9, Y9
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
+	VMOVAPD     Y10, Y11
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y11, Y11
+	VFMADD231PD Y1, Y0, Y11
+	VMOVUPD     96(R11), Y0
+	VMOVUPD     224(R10), Y1
+	VMOVAPD     Y2, Y13
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y3, Y3
+	VMOVUPD     128(R11), Y0
+	VMOVUPD     192(R10), Y1
+	VMOVAPD     Y2, Y13
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y3, Y3
+	VMOVUPD     224(R10), Y1
+	VMOVAPD     Y4, Y13
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y5, Y5
+	VMOVUPD     160(R11), Y0
+	VMOVUPD     160(R10), Y1
+	VMOVAPD     Y2, Y13
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y3, Y3
+	VMOVUPD     192(R10), Y1
+	VMOVAPD     Y4, Y13
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y5, Y5
+	VMOVUPD     224(R10), Y1
+	VMOVAPD     Y6, Y13
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y7, Y7
+	VMOVUPD     192(R11), Y0
+	VMOVUPD     128(R10), Y1
+	VMOVAPD     Y2, Y13
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y3, Y3
+	VMOVUPD     160(R10), Y1
+	VMOVAPD     Y4, Y13
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y5, Y5
+	VMOVUPD     192(R10), Y1
+	VMOVAPD     Y6, Y13
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y7, Y7
+	VMOVUPD     224(R10), Y1
+	VMOVAPD     Y8, Y13
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y9, Y9
+	VMOVUPD     224(R11), Y0
+	VMOVUPD     96(R10), Y1
+	VMOVAPD     Y2, Y13
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y3, Y3
+	VMOVUPD     128(R10), Y1
+	VMOVAPD     Y4, Y13
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y5, Y5
+	VMOVUPD     160(R10), Y1
+	VMOVAPD     Y6, Y13
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y7, Y7
+	VMOVUPD     192(R10), Y1
+	VMOVAPD     Y8, Y13
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y9, Y9
+	VMOVUPD     224(R10), Y1
+	VMOVAPD     Y10, Y13
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y11, Y11
 	VSUBPD      lanes4638000000000000<>+0(SB), Y12, Y12
-	VMULPD      lanes3cf0000000000000<>+0(SB), Y12, Y12
-	VMOVUPD     Y12, 480(SI)
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y3
+	VMOVUPD     Y3, 320(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y5
+	VMOVUPD     Y5, 352(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y4, Y7
+	VMOVUPD     Y7, 384(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y9
+	VMOVUPD     Y9, 416(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y11
+	VMOVUPD     Y11, 448(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y10, Y10
+	VMULPD      lanes3cf0000000000000<>+0(SB), Y10, Y10
+	VMOVUPD     Y10, 480(SI)
 	RET
 
 // func multiply377AVX2()
 // Requires: AVX, FMA3
 TEXT ·multiply377AVX2(SB), NOSPLIT, $0
 	VMOVUPD     (R9), Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y1
-	VMOVUPD     (R8), Y2
-	VMOVAPD     Y0, Y3
-	VFMADD213PD Y1, Y2, Y3
-	VSUBPD      Y3, Y1, Y1
-	VFMADD231PD Y2, Y0, Y1
+	VMOVUPD     (R8), Y1
 	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     32(R8), Y4
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y2, Y4, Y5
-	VSUBPD      Y5, Y2, Y2
-	VFMADD231PD Y4, Y0, Y2
+	VMOVAPD     Y2, Y3
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y3, Y3
+	VFMADD231PD Y1, Y0, Y3
+	VMOVUPD     32(R8), Y1
 	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
-	VMOVUPD     64(R8), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y4, Y6, Y7
-	VSUBPD      Y7, Y4, Y4
-	VFMADD231PD Y6, Y0, Y4
+	VMOVAPD     Y4, Y5
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y5, Y5
+	VFMADD231PD Y1, Y0, Y5
+	VMOVUPD     64(R8), Y1
 	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
-	VMOVUPD     96(R8), Y8
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y6, Y8, Y9
-	VSUBPD      Y9, Y6, Y6
-	VFMADD231PD Y8, Y0, Y6
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y1, Y0, Y7
+	VMOVUPD     96(R8), Y1
 	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
-	VMOVUPD     128(R8), Y10
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y8, Y10, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y10, Y0, Y8
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y1, Y0, Y9
+	VMOVUPD     128(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
+	VMOVAPD     Y10, Y11
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y11, Y11
+	VFMADD231PD Y1, Y0, Y11
 	VMOVUPD     32(R9), Y0
-	VMOVUPD     (R8), Y10
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y5, Y10, Y12
-	VSUBPD      Y12, Y5, Y5
-	VFMADD231PD Y10, Y0, Y5
-	VADDPD      Y5, Y2, Y2
-	VMOVUPD     32(R8), Y5
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y7, Y5, Y10
-	VSUBPD      Y10, Y7, Y7
-	VFMADD231PD Y5, Y0, Y7
-	VADDPD      Y7, Y4, Y4
-	VMOVUPD     64(R8), Y5
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y5, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y5, Y0, Y9
-	VADDPD      Y9, Y6, Y6
-	VMOVUPD     96(R8), Y5
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y5, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y5, Y0, Y11
-	VADDPD      Y11, Y8, Y8
-	VMOVUPD     64(R9), Y0
-	VMOVUPD     (R8), Y5
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y10, Y5, Y11
-	VSUBPD      Y11, Y10, Y10
-	VFMADD231PD Y5, Y0, Y10
-	VADDPD      Y10, Y4, Y4
-	VMOVUPD     32(R8), Y5
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y7, Y5, Y10
-	VSUBPD      Y10, Y7, Y7
-	VFMADD231PD Y5, Y0, Y7
-	VADDPD      Y7, Y6, Y6
-	VMOVUPD     64(R8), Y5
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y5, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y5, Y0, Y9
-	VADDPD      Y9, Y8, Y8
-	VMOVUPD     96(R9), Y0
-	VMOVUPD     (R8), Y5
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y10, Y5, Y9
-	VSUBPD      Y9, Y10, Y10
-	VFMADD231PD Y5, Y0, Y10
-	VADDPD      Y10, Y6, Y6
-	VMOVUPD     32(R8), Y5
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y7, Y5, Y10
-	VSUBPD      Y10, Y7, Y7
-	VFMADD231PD Y5, Y0, Y7
-	VADDPD      Y7, Y8, Y8
-	VMOVUPD     128(R9), Y0
-	VMOVUPD     (R8), Y5
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y10, Y5, Y7
-	VSUBPD      Y7, Y10, Y10
-	VFMADD231PD Y5, Y0, Y10
-	VADDPD      Y10, Y8, Y8
-	VADDPD      lanes4638000000000000<>+0(SB), Y1, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y1, Y1
-	VMOVUPD     Y1, (SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y3, Y3
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y2
-	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y2, Y2
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y2
-	VMOVUPD     Y2, 32(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y12, Y12
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y4
-	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y4, Y4
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y4
-	VMOVUPD     Y4, 64(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y11, Y11
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y11, Y6
-	VADDPD      lanes4638000000000000<>+0(SB), Y6, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y6, Y6
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y6
-	VMOVUPD     Y6, 96(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y9, Y9
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y8
-	VADDPD      lanes4638000000000000<>+0(SB), Y8, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y8
-	VMOVUPD     Y8, 128(SI)
-	VMOVUPD     (R9), Y1
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     160(R8), Y3
-	VMOVAPD     Y1, Y4
-	VFMADD213PD Y2, Y3, Y4
-	VSUBPD      Y4, Y2, Y2
-	VFMADD231PD Y3, Y1, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
-	VMOVUPD     192(R8), Y5
-	VMOVAPD     Y1, Y6
-	VFMADD213PD Y3, Y5, Y6
-	VSUBPD      Y6, Y3, Y3
-	VFMADD231PD Y5, Y1, Y3
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
-	VMOVUPD     224(R8), Y8
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y5, Y8, Y9
-	VSUBPD      Y9, Y5, Y5
-	VFMADD231PD Y8, Y1, Y5
-	VMOVUPD     32(R9), Y1
-	VMOVUPD     128(R8), Y8
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y4, Y8, Y10
-	VSUBPD      Y10, Y4, Y4
-	VFMADD231PD Y8, Y1, Y4
-	VADDPD      Y4, Y2, Y2
-	VMOVUPD     160(R8), Y4
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y6, Y4, Y8
-	VSUBPD      Y8, Y6, Y6
-	VFMADD231PD Y4, Y1, Y6
-	VADDPD      Y6, Y3, Y3
-	VMOVUPD     192(R8), Y4
-	VMOVAPD     Y1, Y6
-	VFMADD213PD Y9, Y4, Y6
-	VSUBPD      Y6, Y9, Y9
-	VFMADD231PD Y4, Y1, Y9
-	VADDPD      Y9, Y5, Y5
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
-	VMOVUPD     224(R8), Y9
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y4, Y9, Y11
-	VSUBPD      Y11, Y4, Y4
-	VFMADD231PD Y9, Y1, Y4
-	VMOVUPD     64(R9), Y1
-	VMOVUPD     96(R8), Y9
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y10, Y9, Y12
-	VSUBPD      Y12, Y10, Y10
-	VFMADD231PD Y9, Y1, Y10
-	VADDPD      Y10, Y2, Y2
-	VMOVUPD     128(R8), Y9
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y8, Y9, Y10
-	VSUBPD      Y10, Y8, Y8
-	VFMADD231PD Y9, Y1, Y8
-	VADDPD      Y8, Y3, Y3
-	VMOVUPD     160(R8), Y8
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y6, Y8, Y9
-	VSUBPD      Y9, Y6, Y6
-	VFMADD231PD Y8, Y1, Y6
-	VADDPD      Y6, Y5, Y5
-	VMOVUPD     192(R8), Y6
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y11, Y6, Y8
-	VSUBPD      Y8, Y11, Y11
-	VFMADD231PD Y6, Y1, Y11
-	VADDPD      Y11, Y4, Y4
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
-	VMOVUPD     224(R8), Y11
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y6, Y11, Y13
-	VSUBPD      Y13, Y6, Y6
-	VFMADD231PD Y11, Y1, Y6
-	VMOVUPD     96(R9), Y1
-	VMOVUPD     64(R8), Y11
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y12, Y11, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y11, Y1, Y12
-	VADDPD      Y12, Y2, Y2
-	VMOVUPD     96(R8), Y11
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y10, Y11, Y12
-	VSUBPD      Y12, Y10, Y10
-	VFMADD231PD Y11, Y1, Y10
-	VADDPD      Y10, Y3, Y3
-	VMOVUPD     128(R8), Y10
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y9, Y10, Y11
-	VSUBPD      Y11, Y9, Y9
-	VFMADD231PD Y10, Y1, Y9
-	VADDPD      Y9, Y5, Y5
-	VMOVUPD     160(R8), Y9
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y8, Y9, Y10
-	VSUBPD      Y10, Y8, Y8
-	VFMADD231PD Y9, Y1, Y8
-	VADDPD      Y8, Y4, Y4
-	VMOVUPD     192(R8), Y8
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y13, Y8, Y9
-	VSUBPD      Y9, Y13, Y13
-	VFMADD231PD Y8, Y1, Y13
-	VADDPD      Y13, Y6, Y6
-	VMOVUPD     128(R9), Y1
-	VMOVUPD     32(R8), Y8
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y8, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y8, Y1, Y14
-	VADDPD      Y14, Y2, Y2
-	VMOVUPD     64(R8), Y8
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y12, Y8, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y8, Y1, Y12
-	VADDPD      Y12, Y3, Y3
-	VMOVUPD     96(R8), Y8
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y11, Y8, Y12
-	VSUBPD      Y12, Y11, Y11
-	VFMADD231PD Y8, Y1, Y11
-	VADDPD      Y11, Y5, Y5
-	VMOVUPD     128(R8), Y8
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y10, Y8, Y11
-	VSUBPD      Y11, Y10, Y10
-	VFMADD231PD Y8, Y1, Y10
-	VADDPD      Y10, Y4, Y4
-	VMOVUPD     160(R8), Y8
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y9, Y8, Y10
-	VSUBPD      Y10, Y9, Y9
-	VFMADD231PD Y8, Y1, Y9
-	VADDPD      Y9, Y6, Y6
-	VMOVUPD     160(R9), Y1
-	VMOVUPD     (R8), Y8
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y13, Y8, Y9
-	VSUBPD      Y9, Y13, Y13
-	VFMADD231PD Y8, Y1, Y13
-	VADDPD      Y13, Y2, Y2
-	VMOVUPD     32(R8), Y8
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y8, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y8, Y1, Y14
-	VADDPD      Y14, Y3, Y3
-	VMOVUPD     64(R8), Y8
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y12, Y8, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y8, Y1, Y12
+	VMOVUPD     (R8), Y1
+	VMOVAPD     Y4, Y12
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
 	VADDPD      Y12, Y5, Y5
-	VMOVUPD     96(R8), Y8
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y11, Y8, Y12
-	VSUBPD      Y12, Y11, Y11
-	VFMADD231PD Y8, Y1, Y11
-	VADDPD      Y11, Y4, Y4
-	VMOVUPD     128(R8), Y8
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y10, Y8, Y11
-	VSUBPD      Y11, Y10, Y10
-	VFMADD231PD Y8, Y1, Y10
-	VADDPD      Y10, Y6, Y6
-	VMOVUPD     192(R9), Y1
-	VMOVUPD     (R8), Y8
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y13, Y8, Y10
-	VSUBPD      Y10, Y13, Y13
-	VFMADD231PD Y8, Y1, Y13
-	VADDPD      Y13, Y3, Y3
-	VMOVUPD     32(R8), Y8
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y8, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y8, Y1, Y14
-	VADDPD      Y14, Y5, Y5
-	VMOVUPD     64(R8), Y8
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y12, Y8, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y8, Y1, Y12
-	VADDPD      Y12, Y4, Y4
-	VMOVUPD     96(R8), Y8
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y11, Y8, Y12
-	VSUBPD      Y12, Y11, Y11
-	VFMADD231PD Y8, Y1, Y11
-	VADDPD      Y11, Y6, Y6
-	VMOVUPD     224(R9), Y1
-	VMOVUPD     (R8), Y8
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y13, Y8, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y8, Y1, Y13
-	VADDPD      Y13, Y5, Y5
-	VMOVUPD     32(R8), Y8
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y8, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y8, Y1, Y14
-	VADDPD      Y14, Y4, Y4
-	VMOVUPD     64(R8), Y8
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y12, Y8, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y8, Y1, Y12
-	VADDPD      Y12, Y6, Y6
-	VSUBPD      lanes4638000000000000<>+0(SB), Y7, Y7
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y7, Y2
-	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y2, Y2
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y2
-	VMOVUPD     Y2, 160(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y9, Y9
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y3
+	VMOVUPD     32(R8), Y1
+	VMOVAPD     Y6, Y12
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y7, Y7
+	VMOVUPD     64(R8), Y1
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y9, Y9
+	VMOVUPD     96(R8), Y1
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
+	VMOVUPD     64(R9), Y0
+	VMOVUPD     (R8), Y1
+	VMOVAPD     Y6, Y12
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y7, Y7
+	VMOVUPD     32(R8), Y1
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y9, Y9
+	VMOVUPD     64(R8), Y1
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
+	VMOVUPD     96(R9), Y0
+	VMOVUPD     (R8), Y1
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y9, Y9
+	VMOVUPD     32(R8), Y1
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
+	VMOVUPD     128(R9), Y0
+	VMOVUPD     (R8), Y1
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
 	VADDPD      lanes4638000000000000<>+0(SB), Y3, Y0
 	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
 	VSUBPD      Y0, Y3, Y3
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y3
-	VMOVUPD     Y3, 192(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y10, Y10
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y5
+	VMOVUPD     Y3, (SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y5
 	VADDPD      lanes4638000000000000<>+0(SB), Y5, Y1
 	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD      Y1, Y5, Y5
 	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y5
-	VMOVUPD     Y5, 224(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y11, Y11
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y11, Y4
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y4
-	VMOVUPD     Y4, 256(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y13, Y13
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y13, Y6
-	VMOVUPD     Y6, 288(SI)
-	VMOVUPD     96(R9), Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y1
-	VMOVUPD     224(R8), Y2
-	VMOVAPD     Y0, Y3
-	VFMADD213PD Y1, Y2, Y3
-	VSUBPD      Y3, Y1, Y1
-	VFMADD231PD Y2, Y0, Y1
-	VMOVUPD     128(R9), Y0
-	VMOVUPD     192(R8), Y2
-	VMOVAPD     Y0, Y4
-	VFMADD213PD Y3, Y2, Y4
-	VSUBPD      Y4, Y3, Y3
-	VFMADD231PD Y2, Y0, Y3
-	VADDPD      Y3, Y1, Y1
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     224(R8), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y2, Y3, Y5
-	VSUBPD      Y5, Y2, Y2
-	VFMADD231PD Y3, Y0, Y2
-	VMOVUPD     160(R9), Y0
-	VMOVUPD     160(R8), Y3
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y4, Y3, Y6
-	VSUBPD      Y6, Y4, Y4
-	VFMADD231PD Y3, Y0, Y4
-	VADDPD      Y4, Y1, Y1
-	VMOVUPD     192(R8), Y3
-	VMOVAPD     Y0, Y4
-	VFMADD213PD Y5, Y3, Y4
-	VSUBPD      Y4, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y2, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
-	VMOVUPD     224(R8), Y5
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y3, Y5, Y7
-	VSUBPD      Y7, Y3, Y3
-	VFMADD231PD Y5, Y0, Y3
-	VMOVUPD     192(R9), Y0
-	VMOVUPD     128(R8), Y5
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y6, Y5, Y8
-	VSUBPD      Y8, Y6, Y6
-	VFMADD231PD Y5, Y0, Y6
-	VADDPD      Y6, Y1, Y1
-	VMOVUPD     160(R8), Y5
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y4, Y5, Y6
-	VSUBPD      Y6, Y4, Y4
-	VFMADD231PD Y5, Y0, Y4
-	VADDPD      Y4, Y2, Y2
-	VMOVUPD     192(R8), Y4
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y4, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y4, Y0, Y7
-	VADDPD      Y7, Y3, Y3
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
-	VMOVUPD     224(R8), Y7
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y4, Y7, Y9
-	VSUBPD      Y9, Y4, Y4
-	VFMADD231PD Y7, Y0, Y4
-	VMOVUPD     224(R9), Y0
-	VMOVUPD     96(R8), Y7
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y8, Y7, Y10
-	VSUBPD      Y10, Y8, Y8
-	VFMADD231PD Y7, Y0, Y8
-	VADDPD      Y8, Y1, Y1
-	VMOVUPD     128(R8), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y6, Y7, Y8
-	VSUBPD      Y8, Y6, Y6
-	VFMADD231PD Y7, Y0, Y6
-	VADDPD      Y6, Y2, Y2
-	VMOVUPD     160(R8), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y5, Y6, Y7
-	VSUBPD      Y7, Y5, Y5
-	VFMADD231PD Y6, Y0, Y5
-	VADDPD      Y5, Y3, Y3
-	VMOVUPD     192(R8), Y5
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y9, Y5, Y6
-	VSUBPD      Y6, Y9, Y9
-	VFMADD231PD Y5, Y0, Y9
-	VADDPD      Y9, Y4, Y4
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
-	VMOVUPD     224(R8), Y9
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y5, Y9, Y11
-	VSUBPD      Y11, Y5, Y5
-	VFMADD231PD Y9, Y0, Y5
-	VSUBPD      lanes4638000000000000<>+0(SB), Y14, Y14
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y14, Y1
-	VMOVUPD     Y1, 320(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y10, Y10
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y2
-	VMOVUPD     Y2, 352(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y3
-	VMOVUPD     Y3, 384(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y7, Y7
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y7, Y4
-	VMOVUPD     Y4, 416(SI)
+	VMOVUPD     Y5, 32(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y4, Y7
+	VADDPD      lanes4638000000000000<>+0(SB), Y7, Y0
+	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
+	VSUBPD      Y0, Y7, Y7
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y7
+	VMOVUPD     Y7, 64(SI)
 	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y5
-	VMOVUPD     Y5, 448(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y11, Y11
-	VMULPD      lanes3cf0000000000000<>+0(SB), Y11, Y11
-	VMOVUPD     Y11, 480(SI)
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y9
+	VADDPD      lanes4638000000000000<>+0(SB), Y9, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y9, Y9
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y9
+	VMOVUPD     Y9, 96(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y11
+	VADDPD      lanes4638000000000000<>+0(SB), Y11, Y0
+	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y11
+	VMOVUPD     Y11, 128(SI)
+	VMOVUPD     (R9), Y1
+	VMOVUPD     160(R8), Y2
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
+	VMOVAPD     Y3, Y4
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y4, Y4
+	VFMADD231PD Y2, Y1, Y4
+	VMOVUPD     192(R8), Y2
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
+	VMOVAPD     Y5, Y6
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y6, Y6
+	VFMADD231PD Y2, Y1, Y6
+	VMOVUPD     224(R8), Y2
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y7
+	VMOVAPD     Y7, Y8
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y8, Y8
+	VFMADD231PD Y2, Y1, Y8
+	VMOVUPD     32(R9), Y1
+	VMOVUPD     128(R8), Y2
+	VMOVAPD     Y3, Y9
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y9, Y9
+	VFMADD231PD Y2, Y1, Y9
+	VADDPD      Y9, Y4, Y4
+	VMOVUPD     160(R8), Y2
+	VMOVAPD     Y5, Y9
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y9, Y9
+	VFMADD231PD Y2, Y1, Y9
+	VADDPD      Y9, Y6, Y6
+	VMOVUPD     192(R8), Y2
+	VMOVAPD     Y7, Y9
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y9, Y9
+	VFMADD231PD Y2, Y1, Y9
+	VADDPD      Y9, Y8, Y8
+	VMOVUPD     224(R8), Y2
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y9
+	VMOVAPD     Y9, Y11
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y11, Y11
+	VFMADD231PD Y2, Y1, Y11
+	VMOVUPD     64(R9), Y1
+	VMOVUPD     96(R8), Y2
+	VMOVAPD     Y3, Y12
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y12, Y12
+	VFMADD231PD Y2, Y1, Y12
+	VADDPD      Y12, Y4, Y4
+	VMOVUPD     128(R8), Y2
+	VMOVAPD     Y5, Y12
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y12, Y12
+	VFMADD231PD Y2, Y1, Y12
+	VADDPD      Y12, Y6, Y6
+	VMOVUPD     160(R8), Y2
+	VMOVAPD     Y7, Y12
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y12, Y12
+	VFMADD231PD Y2, Y1, Y12
+	VADDPD      Y12, Y8, Y8
+	VMOVUPD     192(R8), Y2
+	VMOVAPD     Y9, Y12
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y12, Y12
+	VFMADD231PD Y2, Y1, Y12
+	VADDPD      Y12, Y11, Y11
+	VMOVUPD     224(R8), Y2
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y12
+	VMOVAPD     Y12, Y13
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y13, Y13
+	VFMADD231PD Y2, Y1, Y13
+	VMOVUPD     96(R9), Y1
+	VMOVUPD     64(R8), Y2
+	VMOVAPD     Y3, Y14
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y4, Y4
+	VMOVUPD     96(R8), Y2
+	VMOVAPD     Y5, Y14
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y6, Y6
+	VMOVUPD     128(R8), Y2
+	VMOVAPD     Y7, Y14
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y8, Y8
+	VMOVUPD     160(R8), Y2
+	VMOVAPD     Y9, Y14
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y11, Y11
+	VMOVUPD     192(R8), Y2
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y13, Y13
+	VMOVUPD     128(R9), Y1
+	VMOVUPD     32(R8), Y2
+	VMOVAPD     Y3, Y14
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y4, Y4
+	VMOVUPD     64(R8), Y2
+	VMOVAPD     Y5, Y14
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y6, Y6
+	VMOVUPD     96(R8), Y2
+	VMOVAPD     Y7, Y14
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y8, Y8
+	VMOVUPD     128(R8), Y2
+	VMOVAPD     Y9, Y14
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y11, Y11
+	VMOVUPD     160(R8), Y2
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y13, Y13
+	VMOVUPD     160(R9), Y1
+	VMOVUPD     (R8), Y2
+	VMOVAPD     Y3, Y14
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y4, Y4
+	VMOVUPD     32(R8), Y2
+	VMOVAPD     Y5, Y14
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y6, Y6
+	VMOVUPD     64(R8), Y2
+	VMOVAPD     Y7, Y14
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y8, Y8
+	VMOVUPD     96(R8), Y2
+	VMOVAPD     Y9, Y14
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y11, Y11
+	VMOVUPD     128(R8), Y2
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y13, Y13
+	VMOVUPD     192(R9), Y1
+	VMOVUPD     (R8), Y2
+	VMOVAPD     Y5, Y14
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y6, Y6
+	VMOVUPD     32(R8), Y2
+	VMOVAPD     Y7, Y14
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y8, Y8
+	VMOVUPD     64(R8), Y2
+	VMOVAPD     Y9, Y14
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y11, Y11
+	VMOVUPD     96(R8), Y2
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y13, Y13
+	VMOVUPD     224(R9), Y1
+	VMOVUPD     (R8), Y2
+	VMOVAPD     Y7, Y14
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y8, Y8
+	VMOVUPD     32(R8), Y2
+	VMOVAPD     Y9, Y14
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y11, Y11
+	VMOVUPD     64(R8), Y2
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y13, Y13
+	VSUBPD      lanes4638000000000000<>+0(SB), Y10, Y10
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y4
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y4
+	VMOVUPD     Y4, 160(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y3, Y3
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y6
+	VADDPD      lanes4638000000000000<>+0(SB), Y6, Y0
+	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y6
+	VMOVUPD     Y6, 192(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y5, Y5
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y5, Y8
+	VADDPD      lanes4638000000000000<>+0(SB), Y8, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y8, Y8
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y8
+	VMOVUPD     Y8, 224(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y7, Y7
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y7, Y11
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y11
+	VMOVUPD     Y11, 256(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y9, Y9
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y13
+	VMOVUPD     Y13, 288(SI)
+	VMOVUPD     96(R9), Y0
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
+	VMOVAPD     Y2, Y3
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y3, Y3
+	VFMADD231PD Y1, Y0, Y3
+	VMOVUPD     128(R9), Y0
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y2, Y4
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y4, Y4
+	VFMADD231PD Y1, Y0, Y4
+	VADDPD      Y4, Y3, Y3
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
+	VMOVAPD     Y4, Y5
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y5, Y5
+	VFMADD231PD Y1, Y0, Y5
+	VMOVUPD     160(R9), Y0
+	VMOVUPD     160(R8), Y1
+	VMOVAPD     Y2, Y6
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y6, Y6
+	VFMADD231PD Y1, Y0, Y6
+	VADDPD      Y6, Y3, Y3
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y4, Y6
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y6, Y6
+	VFMADD231PD Y1, Y0, Y6
+	VADDPD      Y6, Y5, Y5
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y1, Y0, Y7
+	VMOVUPD     192(R9), Y0
+	VMOVUPD     128(R8), Y1
+	VMOVAPD     Y2, Y8
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y8, Y8
+	VFMADD231PD Y1, Y0, Y8
+	VADDPD      Y8, Y3, Y3
+	VMOVUPD     160(R8), Y1
+	VMOVAPD     Y4, Y8
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y8, Y8
+	VFMADD231PD Y1, Y0, Y8
+	VADDPD      Y8, Y5, Y5
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y6, Y8
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y8, Y8
+	VFMADD231PD Y1, Y0, Y8
+	VADDPD      Y8, Y7, Y7
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y1, Y0, Y9
+	VMOVUPD     224(R9), Y0
+	VMOVUPD     96(R8), Y1
+	VMOVAPD     Y2, Y10
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y10, Y10
+	VFMADD231PD Y1, Y0, Y10
+	VADDPD      Y10, Y3, Y3
+	VMOVUPD     128(R8), Y1
+	VMOVAPD     Y4, Y10
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y10, Y10
+	VFMADD231PD Y1, Y0, Y10
+	VADDPD      Y10, Y5, Y5
+	VMOVUPD     160(R8), Y1
+	VMOVAPD     Y6, Y10
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y10, Y10
+	VFMADD231PD Y1, Y0, Y10
+	VADDPD      Y10, Y7, Y7
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y8, Y10
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y10, Y10
+	VFMADD231PD Y1, Y0, Y10
+	VADDPD      Y10, Y9, Y9
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
+	VMOVAPD     Y10, Y11
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y11, Y11
+	VFMADD231PD Y1, Y0, Y11
+	VSUBPD      lanes4638000000000000<>+0(SB), Y12, Y12
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y3
+	VMOVUPD     Y3, 320(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y5
+	VMOVUPD     Y5, 352(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y4, Y7
+	VMOVUPD     Y7, 384(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y9
+	VMOVUPD     Y9, 416(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y11
+	VMOVUPD     Y11, 448(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y10, Y10
+	VMULPD      lanes3cf0000000000000<>+0(SB), Y10, Y10
+	VMOVUPD     Y10, 480(SI)
 	RET
 
 // func multiply761AVX2()
 // Requires: AVX, FMA3
 TEXT ·multiply761AVX2(SB), NOSPLIT, $0
+	VMOVUPD     (R8), Y0
+	VSUBPD      256(R8), Y0, Y0
+	VMOVUPD     Y0, 1536(SI)
+	VMOVUPD     32(R8), Y0
+	VSUBPD      288(R8), Y0, Y0
+	VMOVUPD     Y0, 1568(SI)
+	VMOVUPD     64(R8), Y0
+	VSUBPD      320(R8), Y0, Y0
+	VMOVUPD     Y0, 1600(SI)
+	VMOVUPD     96(R8), Y0
+	VSUBPD      352(R8), Y0, Y0
+	VMOVUPD     Y0, 1632(SI)
+	VMOVUPD     128(R8), Y0
+	VSUBPD      384(R8), Y0, Y0
+	VMOVUPD     Y0, 1664(SI)
+	VMOVUPD     160(R8), Y0
+	VSUBPD      416(R8), Y0, Y0
+	VMOVUPD     Y0, 1696(SI)
+	VMOVUPD     192(R8), Y0
+	VSUBPD      448(R8), Y0, Y0
+	VMOVUPD     Y0, 1728(SI)
+	VMOVUPD     224(R8), Y0
+	VSUBPD      480(R8), Y0, Y0
+	VMOVUPD     Y0, 1760(SI)
 	VMOVUPD     (R9), Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y1
-	VMOVUPD     (R8), Y2
-	VMOVAPD     Y0, Y3
-	VFMADD213PD Y1, Y2, Y3
-	VSUBPD      Y3, Y1, Y1
-	VFMADD231PD Y2, Y0, Y1
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     32(R8), Y4
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y2, Y4, Y5
-	VSUBPD      Y5, Y2, Y2
-	VFMADD231PD Y4, Y0, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
-	VMOVUPD     64(R8), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y4, Y6, Y7
-	VSUBPD      Y7, Y4, Y4
-	VFMADD231PD Y6, Y0, Y4
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
-	VMOVUPD     96(R8), Y8
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y6, Y8, Y9
-	VSUBPD      Y9, Y6, Y6
-	VFMADD231PD Y8, Y0, Y6
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
-	VMOVUPD     128(R8), Y10
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y8, Y10, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y10, Y0, Y8
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
-	VMOVUPD     160(R8), Y12
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y10, Y12, Y13
-	VSUBPD      Y13, Y10, Y10
-	VFMADD231PD Y12, Y0, Y10
+	VSUBPD      256(R9), Y0, Y0
+	VMOVUPD     Y0, 1792(SI)
 	VMOVUPD     32(R9), Y0
-	VMOVUPD     (R8), Y12
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y5, Y12, Y14
-	VSUBPD      Y14, Y5, Y5
-	VFMADD231PD Y12, Y0, Y5
-	VADDPD      Y5, Y2, Y2
-	VMOVUPD     32(R8), Y5
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y7, Y5, Y12
-	VSUBPD      Y12, Y7, Y7
-	VFMADD231PD Y5, Y0, Y7
-	VADDPD      Y7, Y4, Y4
-	VMOVUPD     64(R8), Y5
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y5, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y5, Y0, Y9
-	VADDPD      Y9, Y6, Y6
-	VMOVUPD     96(R8), Y5
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y5, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y5, Y0, Y11
-	VADDPD      Y11, Y8, Y8
-	VMOVUPD     128(R8), Y5
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y5, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y5, Y0, Y13
-	VADDPD      Y13, Y10, Y10
+	VSUBPD      288(R9), Y0, Y0
+	VMOVUPD     Y0, 1824(SI)
 	VMOVUPD     64(R9), Y0
-	VMOVUPD     (R8), Y5
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y12, Y5, Y13
-	VSUBPD      Y13, Y12, Y12
-	VFMADD231PD Y5, Y0, Y12
-	VADDPD      Y12, Y4, Y4
-	VMOVUPD     32(R8), Y5
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y7, Y5, Y12
-	VSUBPD      Y12, Y7, Y7
-	VFMADD231PD Y5, Y0, Y7
-	VADDPD      Y7, Y6, Y6
-	VMOVUPD     64(R8), Y5
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y5, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y5, Y0, Y9
-	VADDPD      Y9, Y8, Y8
-	VMOVUPD     96(R8), Y5
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y5, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y5, Y0, Y11
-	VADDPD      Y11, Y10, Y10
+	VSUBPD      320(R9), Y0, Y0
+	VMOVUPD     Y0, 1856(SI)
 	VMOVUPD     96(R9), Y0
-	VMOVUPD     (R8), Y5
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y12, Y5, Y11
-	VSUBPD      Y11, Y12, Y12
-	VFMADD231PD Y5, Y0, Y12
-	VADDPD      Y12, Y6, Y6
-	VMOVUPD     32(R8), Y5
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y7, Y5, Y12
-	VSUBPD      Y12, Y7, Y7
-	VFMADD231PD Y5, Y0, Y7
-	VADDPD      Y7, Y8, Y8
-	VMOVUPD     64(R8), Y5
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y5, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y5, Y0, Y9
-	VADDPD      Y9, Y10, Y10
+	VSUBPD      352(R9), Y0, Y0
+	VMOVUPD     Y0, 1888(SI)
 	VMOVUPD     128(R9), Y0
-	VMOVUPD     (R8), Y5
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y12, Y5, Y9
-	VSUBPD      Y9, Y12, Y12
-	VFMADD231PD Y5, Y0, Y12
-	VADDPD      Y12, Y8, Y8
-	VMOVUPD     32(R8), Y5
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y7, Y5, Y12
-	VSUBPD      Y12, Y7, Y7
-	VFMADD231PD Y5, Y0, Y7
-	VADDPD      Y7, Y10, Y10
+	VSUBPD      384(R9), Y0, Y0
+	VMOVUPD     Y0, 1920(SI)
 	VMOVUPD     160(R9), Y0
-	VMOVUPD     (R8), Y5
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y12, Y5, Y7
-	VSUBPD      Y7, Y12, Y12
-	VFMADD231PD Y5, Y0, Y12
-	VADDPD      Y12, Y10, Y10
-	VADDPD      lanes4638000000000000<>+0(SB), Y1, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y1, Y1
-	VMOVUPD     Y1, (SI)
+	VSUBPD      416(R9), Y0, Y0
+	VMOVUPD     Y0, 1952(SI)
+	VMOVUPD     192(R9), Y0
+	VSUBPD      448(R9), Y0, Y0
+	VMOVUPD     Y0, 1984(SI)
+	VMOVUPD     224(R9), Y0
+	VSUBPD      480(R9), Y0, Y0
+	VMOVUPD     Y0, 2016(SI)
+	LEAQ        (SI), R10
+	CALL        ·multiplyHalves761AVX2(SB)
+	LEAQ        256(R8), R8
+	LEAQ        256(R9), R9
+	LEAQ        512(SI), R10
+	CALL        ·multiplyHalves761AVX2(SB)
+	LEAQ        1536(SI), R8
+	LEAQ        1792(SI), R9
+	LEAQ        1024(SI), R10
+	CALL        ·multiplyHalves761AVX2(SB)
+	VMOVUPD     256(SI), Y0
+	VMOVUPD     (SI), Y1
+	VADDPD      512(SI), Y0, Y0
+	VADDPD      Y1, Y0, Y2
+	VSUBPD      1024(SI), Y2, Y2
+	VADDPD      768(SI), Y0, Y0
+	VSUBPD      1280(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y1, Y3
 	VSUBPD      lanes4638000000000000<>+0(SB), Y3, Y3
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y2
+	VSUBPD      Y3, Y1, Y1
+	VMOVUPD     Y1, (SI)
 	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y1
 	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD      Y1, Y2, Y2
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y2
-	VMOVUPD     Y2, 32(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y14, Y14
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y14, Y4
-	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y4, Y4
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y4
-	VMOVUPD     Y4, 64(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y13, Y13
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y13, Y6
-	VADDPD      lanes4638000000000000<>+0(SB), Y6, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y6, Y6
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y6
-	VMOVUPD     Y6, 96(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y11, Y11
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y11, Y8
-	VADDPD      lanes4638000000000000<>+0(SB), Y8, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y8
-	VMOVUPD     Y8, 128(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y9, Y9
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y10
-	VADDPD      lanes4638000000000000<>+0(SB), Y10, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y10, Y10
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y10
-	VMOVUPD     Y10, 160(SI)
-	VMOVUPD     (R9), Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     192(R8), Y3
-	VMOVAPD     Y0, Y4
-	VFMADD213PD Y2, Y3, Y4
-	VSUBPD      Y4, Y2, Y2
-	VFMADD231PD Y3, Y0, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
-	VMOVUPD     224(R8), Y5
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y3, Y5, Y6
-	VSUBPD      Y6, Y3, Y3
-	VFMADD231PD Y5, Y0, Y3
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
-	VMOVUPD     256(R8), Y8
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y5, Y8, Y9
-	VSUBPD      Y9, Y5, Y5
-	VFMADD231PD Y8, Y0, Y5
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
-	VMOVUPD     288(R8), Y10
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y8, Y10, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y10, Y0, Y8
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
-	VMOVUPD     320(R8), Y12
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y10, Y12, Y13
-	VSUBPD      Y13, Y10, Y10
-	VFMADD231PD Y12, Y0, Y10
-	VMOVUPD     32(R9), Y0
-	VMOVUPD     160(R8), Y12
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y4, Y12, Y14
-	VSUBPD      Y14, Y4, Y4
-	VFMADD231PD Y12, Y0, Y4
-	VADDPD      Y4, Y2, Y2
-	VMOVUPD     192(R8), Y4
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y6, Y4, Y12
-	VSUBPD      Y12, Y6, Y6
-	VFMADD231PD Y4, Y0, Y6
-	VADDPD      Y6, Y3, Y3
-	VMOVUPD     224(R8), Y4
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y9, Y4, Y6
-	VSUBPD      Y6, Y9, Y9
-	VFMADD231PD Y4, Y0, Y9
-	VADDPD      Y9, Y5, Y5
-	VMOVUPD     256(R8), Y4
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y4, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y4, Y0, Y11
-	VADDPD      Y11, Y8, Y8
-	VMOVUPD     288(R8), Y4
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y0, Y13
-	VADDPD      Y13, Y10, Y10
-	VMOVUPD     64(R9), Y0
-	VMOVUPD     128(R8), Y4
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y0, Y14
-	VADDPD      Y14, Y2, Y2
-	VMOVUPD     160(R8), Y4
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y4, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y4, Y0, Y12
-	VADDPD      Y12, Y3, Y3
-	VMOVUPD     192(R8), Y4
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y6, Y4, Y12
-	VSUBPD      Y12, Y6, Y6
-	VFMADD231PD Y4, Y0, Y6
-	VADDPD      Y6, Y5, Y5
-	VMOVUPD     224(R8), Y4
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y9, Y4, Y6
-	VSUBPD      Y6, Y9, Y9
-	VFMADD231PD Y4, Y0, Y9
-	VADDPD      Y9, Y8, Y8
-	VMOVUPD     256(R8), Y4
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y4, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y4, Y0, Y11
-	VADDPD      Y11, Y10, Y10
-	VMOVUPD     96(R9), Y0
-	VMOVUPD     96(R8), Y4
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y0, Y13
-	VADDPD      Y13, Y2, Y2
-	VMOVUPD     128(R8), Y4
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y0, Y14
-	VADDPD      Y14, Y3, Y3
-	VMOVUPD     160(R8), Y4
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y4, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y4, Y0, Y12
-	VADDPD      Y12, Y5, Y5
-	VMOVUPD     192(R8), Y4
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y6, Y4, Y12
-	VSUBPD      Y12, Y6, Y6
-	VFMADD231PD Y4, Y0, Y6
-	VADDPD      Y6, Y8, Y8
-	VMOVUPD     224(R8), Y4
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y9, Y4, Y6
-	VSUBPD      Y6, Y9, Y9
-	VFMADD231PD Y4, Y0, Y9
-	VADDPD      Y9, Y10, Y10
-	VMOVUPD     128(R9), Y0
-	VMOVUPD     64(R8), Y4
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y4, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y4, Y0, Y11
-	VADDPD      Y11, Y2, Y2
-	VMOVUPD     96(R8), Y4
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y0, Y13
-	VADDPD      Y13, Y3, Y3
-	VMOVUPD     128(R8), Y4
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y0, Y14
-	VADDPD      Y14, Y5, Y5
-	VMOVUPD     160(R8), Y4
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y4, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y4, Y0, Y12
-	VADDPD      Y12, Y8, Y8
-	VMOVUPD     192(R8), Y4
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y6, Y4, Y12
-	VSUBPD      Y12, Y6, Y6
-	VFMADD231PD Y4, Y0, Y6
-	VADDPD      Y6, Y10, Y10
-	VMOVUPD     160(R9), Y0
-	VMOVUPD     32(R8), Y4
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y9, Y4, Y6
-	VSUBPD      Y6, Y9, Y9
-	VFMADD231PD Y4, Y0, Y9
-	VADDPD      Y9, Y2, Y2
-	VMOVUPD     64(R8), Y4
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y4, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y4, Y0, Y11
-	VADDPD      Y11, Y3, Y3
-	VMOVUPD     96(R8), Y4
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y0, Y13
-	VADDPD      Y13, Y5, Y5
-	VMOVUPD     128(R8), Y4
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y0, Y14
-	VADDPD      Y14, Y8, Y8
-	VMOVUPD     160(R8), Y4
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y4, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y4, Y0, Y12
-	VADDPD      Y12, Y10, Y10
-	VMOVUPD     192(R9), Y0
-	VMOVUPD     (R8), Y4
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y6, Y4, Y12
-	VSUBPD      Y12, Y6, Y6
-	VFMADD231PD Y4, Y0, Y6
-	VADDPD      Y6, Y2, Y2
-	VMOVUPD     32(R8), Y4
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y9, Y4, Y6
-	VSUBPD      Y6, Y9, Y9
-	VFMADD231PD Y4, Y0, Y9
-	VADDPD      Y9, Y3, Y3
-	VMOVUPD     64(R8), Y4
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y4, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y4, Y0, Y11
-	VADDPD      Y11, Y5, Y5
-	VMOVUPD     96(R8), Y4
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y0, Y13
-	VADDPD      Y13, Y8, Y8
-	VMOVUPD     128(R8), Y4
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y0, Y14
-	VADDPD      Y14, Y10, Y10
-	VMOVUPD     224(R9), Y0
-	VMOVUPD     (R8), Y4
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y6, Y4, Y14
-	VSUBPD      Y14, Y6, Y6
-	VFMADD231PD Y4, Y0, Y6
-	VADDPD      Y6, Y3, Y3
-	VMOVUPD     32(R8), Y4
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y9, Y4, Y6
-	VSUBPD      Y6, Y9, Y9
-	VFMADD231PD Y4, Y0, Y9
-	VADDPD      Y9, Y5, Y5
-	VMOVUPD     64(R8), Y4
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y4, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y4, Y0, Y11
-	VADDPD      Y11, Y8, Y8
-	VMOVUPD     96(R8), Y4
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y0, Y13
-	VADDPD      Y13, Y10, Y10
-	VMOVUPD     256(R9), Y0
-	VMOVUPD     (R8), Y4
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y6, Y4, Y13
-	VSUBPD      Y13, Y6, Y6
-	VFMADD231PD Y4, Y0, Y6
-	VADDPD      Y6, Y5, Y5
-	VMOVUPD     32(R8), Y4
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y9, Y4, Y6
-	VSUBPD      Y6, Y9, Y9
-	VFMADD231PD Y4, Y0, Y9
-	VADDPD      Y9, Y8, Y8
-	VMOVUPD     64(R8), Y4
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y4, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y4, Y0, Y11
-	VADDPD      Y11, Y10, Y10
-	VMOVUPD     288(R9), Y0
-	VMOVUPD     (R8), Y4
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y6, Y4, Y11
-	VSUBPD      Y11, Y6, Y6
-	VFMADD231PD Y4, Y0, Y6
-	VADDPD      Y6, Y8, Y8
-	VMOVUPD     32(R8), Y4
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y9, Y4, Y6
-	VSUBPD      Y6, Y9, Y9
-	VFMADD231PD Y4, Y0, Y9
-	VADDPD      Y9, Y10, Y10
-	VMOVUPD     320(R9), Y0
-	VMOVUPD     (R8), Y4
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y6, Y4, Y9
-	VSUBPD      Y9, Y6, Y6
-	VFMADD231PD Y4, Y0, Y6
-	VADDPD      Y6, Y10, Y10
-	VSUBPD      lanes4638000000000000<>+0(SB), Y7, Y7
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y7, Y2
-	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y2, Y2
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y2
-	VMOVUPD     Y2, 192(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y12, Y12
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y3
-	VADDPD      lanes4638000000000000<>+0(SB), Y3, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y3, Y3
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y3
-	VMOVUPD     Y3, 224(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y14, Y14
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y14, Y5
-	VADDPD      lanes4638000000000000<>+0(SB), Y5, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y5, Y5
+	VMOVUPD     Y2, 256(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD      Y2, Y0, Y0
+	VMOVUPD     Y0, 512(SI)
+	VMOVUPD     288(SI), Y0
+	VMOVUPD     32(SI), Y4
+	VADDPD      544(SI), Y0, Y0
+	VADDPD      Y4, Y0, Y5
+	VSUBPD      1056(SI), Y5, Y5
+	VADDPD      800(SI), Y0, Y0
+	VSUBPD      1312(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y6
+	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
+	VSUBPD      Y6, Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y4
+	VMOVUPD     Y4, 32(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y5, Y3
+	VSUBPD      lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD      Y3, Y5, Y5
 	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y5
-	VMOVUPD     Y5, 256(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y13, Y13
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y13, Y8
-	VADDPD      lanes4638000000000000<>+0(SB), Y8, Y1
+	VMOVUPD     Y5, 288(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y8
-	VMOVUPD     Y8, 288(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y11, Y11
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y11, Y10
-	VADDPD      lanes4638000000000000<>+0(SB), Y10, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y10, Y10
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y10
-	VMOVUPD     Y10, 320(SI)
-	VMOVUPD     (R9), Y1
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     352(R8), Y3
-	VMOVAPD     Y1, Y4
-	VFMADD213PD Y2, Y3, Y4
-	VSUBPD      Y4, Y2, Y2
-	VFMADD231PD Y3, Y1, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
-	VMOVUPD     384(R8), Y5
-	VMOVAPD     Y1, Y6
-	VFMADD213PD Y3, Y5, Y6
-	VSUBPD      Y6, Y3, Y3
-	VFMADD231PD Y5, Y1, Y3
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
-	VMOVUPD     416(R8), Y7
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y5, Y7, Y8
-	VSUBPD      Y8, Y5, Y5
-	VFMADD231PD Y7, Y1, Y5
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y7
-	VMOVUPD     448(R8), Y10
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y7, Y10, Y11
-	VSUBPD      Y11, Y7, Y7
-	VFMADD231PD Y10, Y1, Y7
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
-	VMOVUPD     480(R8), Y12
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y10, Y12, Y13
-	VSUBPD      Y13, Y10, Y10
-	VFMADD231PD Y12, Y1, Y10
-	VMOVUPD     32(R9), Y1
-	VMOVUPD     320(R8), Y12
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y4, Y12, Y14
-	VSUBPD      Y14, Y4, Y4
-	VFMADD231PD Y12, Y1, Y4
-	VADDPD      Y4, Y2, Y2
-	VMOVUPD     352(R8), Y4
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y6, Y4, Y12
-	VSUBPD      Y12, Y6, Y6
-	VFMADD231PD Y4, Y1, Y6
-	VADDPD      Y6, Y3, Y3
-	VMOVUPD     384(R8), Y4
-	VMOVAPD     Y1, Y6
-	VFMADD213PD Y8, Y4, Y6
-	VSUBPD      Y6, Y8, Y8
-	VFMADD231PD Y4, Y1, Y8
-	VADDPD      Y8, Y5, Y5
-	VMOVUPD     416(R8), Y4
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y11, Y4, Y8
-	VSUBPD      Y8, Y11, Y11
-	VFMADD231PD Y4, Y1, Y11
-	VADDPD      Y11, Y7, Y7
-	VMOVUPD     448(R8), Y4
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y1, Y13
-	VADDPD      Y13, Y10, Y10
-	VMOVUPD     64(R9), Y1
-	VMOVUPD     288(R8), Y4
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y1, Y14
-	VADDPD      Y14, Y2, Y2
-	VMOVUPD     320(R8), Y4
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y12, Y4, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y4, Y1, Y12
-	VADDPD      Y12, Y3, Y3
-	VMOVUPD     352(R8), Y4
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y6, Y4, Y12
-	VSUBPD      Y12, Y6, Y6
-	VFMADD231PD Y4, Y1, Y6
-	VADDPD      Y6, Y5, Y5
-	VMOVUPD     384(R8), Y4
-	VMOVAPD     Y1, Y6
-	VFMADD213PD Y8, Y4, Y6
-	VSUBPD      Y6, Y8, Y8
-	VFMADD231PD Y4, Y1, Y8
-	VADDPD      Y8, Y7, Y7
-	VMOVUPD     416(R8), Y4
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y11, Y4, Y8
-	VSUBPD      Y8, Y11, Y11
-	VFMADD231PD Y4, Y1, Y11
-	VADDPD      Y11, Y10, Y10
-	VMOVUPD     96(R9), Y1
-	VMOVUPD     256(R8), Y4
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y1, Y13
-	VADDPD      Y13, Y2, Y2
-	VMOVUPD     288(R8), Y4
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y1, Y14
-	VADDPD      Y14, Y3, Y3
-	VMOVUPD     320(R8), Y4
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y12, Y4, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y4, Y1, Y12
-	VADDPD      Y12, Y5, Y5
-	VMOVUPD     352(R8), Y4
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y6, Y4, Y12
-	VSUBPD      Y12, Y6, Y6
-	VFMADD231PD Y4, Y1, Y6
-	VADDPD      Y6, Y7, Y7
-	VMOVUPD     384(R8), Y4
-	VMOVAPD     Y1, Y6
-	VFMADD213PD Y8, Y4, Y6
-	VSUBPD      Y6, Y8, Y8
-	VFMADD231PD Y4, Y1, Y8
-	VADDPD      Y8, Y10, Y10
-	VMOVUPD     128(R9), Y1
-	VMOVUPD     224(R8), Y4
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y11, Y4, Y8
-	VSUBPD      Y8, Y11, Y11
-	VFMADD231PD Y4, Y1, Y11
-	VADDPD      Y11, Y2, Y2
-	VMOVUPD     256(R8), Y4
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y1, Y13
-	VADDPD      Y13, Y3, Y3
-	VMOVUPD     288(R8), Y4
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y1, Y14
-	VADDPD      Y14, Y5, Y5
-	VMOVUPD     320(R8), Y4
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y12, Y4, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y4, Y1, Y12
-	VADDPD      Y12, Y7, Y7
-	VMOVUPD     352(R8), Y4
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y6, Y4, Y12
-	VSUBPD      Y12, Y6, Y6
-	VFMADD231PD Y4, Y1, Y6
-	VADDPD      Y6, Y10, Y10
-	VMOVUPD     160(R9), Y1
-	VMOVUPD     192(R8), Y4
-	VMOVAPD     Y1, Y6
-	VFMADD213PD Y8, Y4, Y6
-	VSUBPD      Y6, Y8, Y8
-	VFMADD231PD Y4, Y1, Y8
-	VADDPD      Y8, Y2, Y2
-	VMOVUPD     224(R8), Y4
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y11, Y4, Y8
-	VSUBPD      Y8, Y11, Y11
-	VFMADD231PD Y4, Y1, Y11
-	VADDPD      Y11, Y3, Y3
-	VMOVUPD     256(R8), Y4
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y1, Y13
-	VADDPD      Y13, Y5, Y5
-	VMOVUPD     288(R8), Y4
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y1, Y14
-	VADDPD      Y14, Y7, Y7
-	VMOVUPD     320(R8), Y4
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y12, Y4, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y4, Y1, Y12
-	VADDPD      Y12, Y10, Y10
-	VMOVUPD     192(R9), Y1
-	VMOVUPD     160(R8), Y4
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y6, Y4, Y12
-	VSUBPD      Y12, Y6, Y6
-	VFMADD231PD Y4, Y1, Y6
-	VADDPD      Y6, Y2, Y2
-	VMOVUPD     192(R8), Y4
-	VMOVAPD     Y1, Y6
-	VFMADD213PD Y8, Y4, Y6
-	VSUBPD      Y6, Y8, Y8
-	VFMADD231PD Y4, Y1, Y8
-	VADDPD      Y8, Y3, Y3
-	VMOVUPD     224(R8), Y4
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y11, Y4, Y8
-	VSUBPD      Y8, Y11, Y11
-	VFMADD231PD Y4, Y1, Y11
-	VADDPD      Y11, Y5, Y5
-	VMOVUPD     256(R8), Y4
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y1, Y13
-	VADDPD      Y13, Y7, Y7
-	VMOVUPD     288(R8), Y4
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y1, Y14
-	VADDPD      Y14, Y10, Y10
-	VMOVUPD     224(R9), Y1
-	VMOVUPD     128(R8), Y4
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y12, Y4, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y4, Y1, Y12
-	VADDPD      Y12, Y2, Y2
-	VMOVUPD     160(R8), Y4
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y6, Y4, Y12
-	VSUBPD      Y12, Y6, Y6
-	VFMADD231PD Y4, Y1, Y6
-	VADDPD      Y6, Y3, Y3
-	VMOVUPD     192(R8), Y4
-	VMOVAPD     Y1, Y6
-	VFMADD213PD Y8, Y4, Y6
-	VSUBPD      Y6, Y8, Y8
-	VFMADD231PD Y4, Y1, Y8
-	VADDPD      Y8, Y5, Y5
-	VMOVUPD     224(R8), Y4
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y11, Y4, Y8
-	VSUBPD      Y8, Y11, Y11
-	VFMADD231PD Y4, Y1, Y11
-	VADDPD      Y11, Y7, Y7
-	VMOVUPD     256(R8), Y4
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y1, Y13
-	VADDPD      Y13, Y10, Y10
-	VMOVUPD     256(R9), Y1
-	VMOVUPD     96(R8), Y4
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y1, Y14
-	VADDPD      Y14, Y2, Y2
-	VMOVUPD     128(R8), Y4
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y12, Y4, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y4, Y1, Y12
-	VADDPD      Y12, Y3, Y3
-	VMOVUPD     160(R8), Y4
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y6, Y4, Y12
-	VSUBPD      Y12, Y6, Y6
-	VFMADD231PD Y4, Y1, Y6
-	VADDPD      Y6, Y5, Y5
-	VMOVUPD     192(R8), Y4
-	VMOVAPD     Y1, Y6
-	VFMADD213PD Y8, Y4, Y6
-	VSUBPD      Y6, Y8, Y8
-	VFMADD231PD Y4, Y1, Y8
-	VADDPD      Y8, Y7, Y7
-	VMOVUPD     224(R8), Y4
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y11, Y4, Y8
-	VSUBPD      Y8, Y11, Y11
-	VFMADD231PD Y4, Y1, Y11
-	VADDPD      Y11, Y10, Y10
-	VMOVUPD     288(R9), Y1
-	VMOVUPD     64(R8), Y4
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y1, Y13
-	VADDPD      Y13, Y2, Y2
-	VMOVUPD     96(R8), Y4
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y1, Y14
-	VADDPD      Y14, Y3, Y3
-	VMOVUPD     128(R8), Y4
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y12, Y4, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y4, Y1, Y12
-	VADDPD      Y12, Y5, Y5
-	VMOVUPD     160(R8), Y4
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y6, Y4, Y12
-	VSUBPD      Y12, Y6, Y6
-	VFMADD231PD Y4, Y1, Y6
-	VADDPD      Y6, Y7, Y7
-	VMOVUPD     192(R8), Y4
-	VMOVAPD     Y1, Y6
-	VFMADD213PD Y8, Y4, Y6
-	VSUBPD      Y6, Y8, Y8
-	VFMADD231PD Y4, Y1, Y8
-	VADDPD      Y8, Y10, Y10
-	VMOVUPD     320(R9), Y1
-	VMOVUPD     32(R8), Y4
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y11, Y4, Y8
-	VSUBPD      Y8, Y11, Y11
-	VFMADD231PD Y4, Y1, Y11
-	VADDPD      Y11, Y2, Y2
-	VMOVUPD     64(R8), Y4
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y1, Y13
-	VADDPD      Y13, Y3, Y3
-	VMOVUPD     96(R8), Y4
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y1, Y14
-	VADDPD      Y14, Y5, Y5
-	VMOVUPD     128(R8), Y4
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y12, Y4, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y4, Y1, Y12
-	VADDPD      Y12, Y7, Y7
-	VMOVUPD     160(R8), Y4
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y6, Y4, Y12
-	VSUBPD      Y12, Y6, Y6
-	VFMADD231PD Y4, Y1, Y6
-	VADDPD      Y6, Y10, Y10
-	VMOVUPD     352(R9), Y1
-	VMOVUPD     (R8), Y4
-	VMOVAPD     Y1, Y6
-	VFMADD213PD Y8, Y4, Y6
-	VSUBPD      Y6, Y8, Y8
-	VFMADD231PD Y4, Y1, Y8
-	VADDPD      Y8, Y2, Y2
-	VMOVUPD     32(R8), Y4
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y11, Y4, Y8
-	VSUBPD      Y8, Y11, Y11
-	VFMADD231PD Y4, Y1, Y11
-	VADDPD      Y11, Y3, Y3
-	VMOVUPD     64(R8), Y4
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y1, Y13
-	VADDPD      Y13, Y5, Y5
-	VMOVUPD     96(R8), Y4
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y1, Y14
-	VADDPD      Y14, Y7, Y7
-	VMOVUPD     128(R8), Y4
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y12, Y4, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y4, Y1, Y12
-	VADDPD      Y12, Y10, Y10
-	VMOVUPD     384(R9), Y1
-	VMOVUPD     (R8), Y4
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y8, Y4, Y12
-	VSUBPD      Y12, Y8, Y8
-	VFMADD231PD Y4, Y1, Y8
-	VADDPD      Y8, Y3, Y3
-	VMOVUPD     32(R8), Y4
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y11, Y4, Y8
-	VSUBPD      Y8, Y11, Y11
-	VFMADD231PD Y4, Y1, Y11
-	VADDPD      Y11, Y5, Y5
-	VMOVUPD     64(R8), Y4
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y1, Y13
-	VADDPD      Y13, Y7, Y7
-	VMOVUPD     96(R8), Y4
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y1, Y14
-	VADDPD      Y14, Y10, Y10
-	VMOVUPD     416(R9), Y1
-	VMOVUPD     (R8), Y4
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y8, Y4, Y14
-	VSUBPD      Y14, Y8, Y8
-	VFMADD231PD Y4, Y1, Y8
-	VADDPD      Y8, Y5, Y5
-	VMOVUPD     32(R8), Y4
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y11, Y4, Y8
-	VSUBPD      Y8, Y11, Y11
-	VFMADD231PD Y4, Y1, Y11
-	VADDPD      Y11, Y7, Y7
-	VMOVUPD     64(R8), Y4
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y1, Y13
-	VADDPD      Y13, Y10, Y10
-	VMOVUPD     448(R9), Y1
-	VMOVUPD     (R8), Y4
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y8, Y4, Y13
-	VSUBPD      Y13, Y8, Y8
-	VFMADD231PD Y4, Y1, Y8
-	VADDPD      Y8, Y7, Y7
-	VMOVUPD     32(R8), Y4
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y11, Y4, Y8
-	VSUBPD      Y8, Y11, Y11
-	VFMADD231PD Y4, Y1, Y11
-	VADDPD      Y11, Y10, Y10
-	VMOVUPD     480(R9), Y1
-	VMOVUPD     (R8), Y4
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y8, Y4, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y4, Y1, Y8
-	VADDPD      Y8, Y10, Y10
-	VSUBPD      lanes4638000000000000<>+0(SB), Y9, Y9
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y2
-	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y2, Y2
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y2
-	VMOVUPD     Y2, 352(SI)
+	VSUBPD      Y1, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD     Y0, 544(SI)
+	VMOVUPD     320(SI), Y0
+	VMOVUPD     64(SI), Y2
+	VADDPD      576(SI), Y0, Y0
+	VADDPD      Y2, Y0, Y4
+	VSUBPD      1088(SI), Y4, Y4
+	VADDPD      832(SI), Y0, Y0
+	VSUBPD      1344(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y5
+	VSUBPD      lanes4638000000000000<>+0(SB), Y5, Y5
+	VSUBPD      Y5, Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y2
+	VMOVUPD     Y2, 64(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y2
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD      Y2, Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y4
+	VMOVUPD     Y4, 320(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y3
+	VSUBPD      lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD      Y3, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     Y0, 576(SI)
+	VMOVUPD     352(SI), Y0
+	VMOVUPD     96(SI), Y1
+	VADDPD      608(SI), Y0, Y0
+	VADDPD      Y1, Y0, Y4
+	VSUBPD      1120(SI), Y4, Y4
+	VADDPD      864(SI), Y0, Y0
+	VSUBPD      1376(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y1, Y6
 	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
+	VSUBPD      Y6, Y1, Y1
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y5, Y1
+	VMOVUPD     Y1, 96(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y4
+	VMOVUPD     Y4, 352(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD      Y2, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y0
+	VMOVUPD     Y0, 608(SI)
+	VMOVUPD     384(SI), Y0
+	VMOVUPD     128(SI), Y3
+	VADDPD      640(SI), Y0, Y0
+	VADDPD      Y3, Y0, Y4
+	VSUBPD      1152(SI), Y4, Y4
+	VADDPD      896(SI), Y0, Y0
+	VSUBPD      1408(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y3, Y5
+	VSUBPD      lanes4638000000000000<>+0(SB), Y5, Y5
+	VSUBPD      Y5, Y3, Y3
 	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y3
-	VADDPD      lanes4638000000000000<>+0(SB), Y3, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y3, Y3
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y3
-	VMOVUPD     Y3, 384(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y12, Y12
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y5
-	VADDPD      lanes4638000000000000<>+0(SB), Y5, Y1
+	VMOVUPD     Y3, 128(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y3
+	VSUBPD      lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD      Y3, Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y4
+	VMOVUPD     Y4, 384(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y5, Y5
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y5
-	VMOVUPD     Y5, 416(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y14, Y14
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y14, Y7
-	VADDPD      lanes4638000000000000<>+0(SB), Y7, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y7, Y7
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y7
-	VMOVUPD     Y7, 448(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y13, Y13
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y13, Y10
-	VADDPD      lanes4638000000000000<>+0(SB), Y10, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y10, Y10
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y10
-	VMOVUPD     Y10, 480(SI)
-	VMOVUPD     32(R9), Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     480(R8), Y3
-	VMOVAPD     Y0, Y4
-	VFMADD213PD Y2, Y3, Y4
-	VSUBPD      Y4, Y2, Y2
-	VFMADD231PD Y3, Y0, Y2
-	VMOVUPD     64(R9), Y0
-	VMOVUPD     448(R8), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y4, Y3, Y5
-	VSUBPD      Y5, Y4, Y4
-	VFMADD231PD Y3, Y0, Y4
-	VADDPD      Y4, Y2, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
-	VMOVUPD     480(R8), Y4
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y3, Y4, Y6
-	VSUBPD      Y6, Y3, Y3
-	VFMADD231PD Y4, Y0, Y3
-	VMOVUPD     96(R9), Y0
-	VMOVUPD     416(R8), Y4
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y5, Y4, Y7
-	VSUBPD      Y7, Y5, Y5
-	VFMADD231PD Y4, Y0, Y5
-	VADDPD      Y5, Y2, Y2
-	VMOVUPD     448(R8), Y4
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y6, Y4, Y5
-	VSUBPD      Y5, Y6, Y6
-	VFMADD231PD Y4, Y0, Y6
-	VADDPD      Y6, Y3, Y3
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
-	VMOVUPD     480(R8), Y6
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y4, Y6, Y8
-	VSUBPD      Y8, Y4, Y4
-	VFMADD231PD Y6, Y0, Y4
-	VMOVUPD     128(R9), Y0
-	VMOVUPD     384(R8), Y6
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y7, Y6, Y9
-	VSUBPD      Y9, Y7, Y7
-	VFMADD231PD Y6, Y0, Y7
-	VADDPD      Y7, Y2, Y2
-	VMOVUPD     416(R8), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y5, Y6, Y7
-	VSUBPD      Y7, Y5, Y5
-	VFMADD231PD Y6, Y0, Y5
-	VADDPD      Y5, Y3, Y3
-	VMOVUPD     448(R8), Y5
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y8, Y5, Y6
-	VSUBPD      Y6, Y8, Y8
-	VFMADD231PD Y5, Y0, Y8
-	VADDPD      Y8, Y4, Y4
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
-	VMOVUPD     480(R8), Y8
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y5, Y8, Y10
-	VSUBPD      Y10, Y5, Y5
-	VFMADD231PD Y8, Y0, Y5
-	VMOVUPD     160(R9), Y0
-	VMOVUPD     352(R8), Y8
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y9, Y8, Y12
-	VSUBPD      Y12, Y9, Y9
-	VFMADD231PD Y8, Y0, Y9
-	VADDPD      Y9, Y2, Y2
-	VMOVUPD     384(R8), Y8
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y7, Y8, Y9
-	VSUBPD      Y9, Y7, Y7
-	VFMADD231PD Y8, Y0, Y7
-	VADDPD      Y7, Y3, Y3
-	VMOVUPD     416(R8), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y6, Y7, Y8
-	VSUBPD      Y8, Y6, Y6
-	VFMADD231PD Y7, Y0, Y6
-	VADDPD      Y6, Y4, Y4
-	VMOVUPD     448(R8), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y10, Y6, Y7
-	VSUBPD      Y7, Y10, Y10
-	VFMADD231PD Y6, Y0, Y10
-	VADDPD      Y10, Y5, Y5
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
-	VMOVUPD     480(R8), Y10
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y6, Y10, Y13
-	VSUBPD      Y13, Y6, Y6
-	VFMADD231PD Y10, Y0, Y6
-	VMOVUPD     192(R9), Y0
-	VMOVUPD     320(R8), Y10
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y10, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y10, Y0, Y12
-	VADDPD      Y12, Y2, Y2
-	VMOVUPD     352(R8), Y10
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y9, Y10, Y12
-	VSUBPD      Y12, Y9, Y9
-	VFMADD231PD Y10, Y0, Y9
-	VADDPD      Y9, Y3, Y3
-	VMOVUPD     384(R8), Y9
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y8, Y9, Y10
-	VSUBPD      Y10, Y8, Y8
-	VFMADD231PD Y9, Y0, Y8
-	VADDPD      Y8, Y4, Y4
-	VMOVUPD     416(R8), Y8
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y7, Y8, Y9
-	VSUBPD      Y9, Y7, Y7
-	VFMADD231PD Y8, Y0, Y7
-	VADDPD      Y7, Y5, Y5
-	VMOVUPD     448(R8), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y13, Y7, Y8
-	VSUBPD      Y8, Y13, Y13
-	VFMADD231PD Y7, Y0, Y13
-	VADDPD      Y13, Y6, Y6
-	VMOVUPD     224(R9), Y0
-	VMOVUPD     288(R8), Y7
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y7, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y7, Y0, Y14
-	VADDPD      Y14, Y2, Y2
-	VMOVUPD     320(R8), Y7
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y7, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y7, Y0, Y12
-	VADDPD      Y12, Y3, Y3
-	VMOVUPD     352(R8), Y7
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y10, Y7, Y12
-	VSUBPD      Y12, Y10, Y10
-	VFMADD231PD Y7, Y0, Y10
-	VADDPD      Y10, Y4, Y4
-	VMOVUPD     384(R8), Y7
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y9, Y7, Y10
-	VSUBPD      Y10, Y9, Y9
-	VFMADD231PD Y7, Y0, Y9
-	VADDPD      Y9, Y5, Y5
-	VMOVUPD     416(R8), Y7
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y8, Y7, Y9
-	VSUBPD      Y9, Y8, Y8
-	VFMADD231PD Y7, Y0, Y8
-	VADDPD      Y8, Y6, Y6
-	VMOVUPD     256(R9), Y0
-	VMOVUPD     256(R8), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y13, Y7, Y8
-	VSUBPD      Y8, Y13, Y13
-	VFMADD231PD Y7, Y0, Y13
-	VADDPD      Y13, Y2, Y2
-	VMOVUPD     288(R8), Y7
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y7, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y7, Y0, Y14
-	VADDPD      Y14, Y3, Y3
-	VMOVUPD     320(R8), Y7
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y7, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y7, Y0, Y12
-	VADDPD      Y12, Y4, Y4
-	VMOVUPD     352(R8), Y7
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y10, Y7, Y12
-	VSUBPD      Y12, Y10, Y10
-	VFMADD231PD Y7, Y0, Y10
-	VADDPD      Y10, Y5, Y5
-	VMOVUPD     384(R8), Y7
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y9, Y7, Y10
-	VSUBPD      Y10, Y9, Y9
-	VFMADD231PD Y7, Y0, Y9
-	VADDPD      Y9, Y6, Y6
-	VMOVUPD     288(R9), Y0
-	VMOVUPD     224(R8), Y7
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y8, Y7, Y9
-	VSUBPD      Y9, Y8, Y8
-	VFMADD231PD Y7, Y0, Y8
-	VADDPD      Y8, Y2, Y2
-	VMOVUPD     256(R8), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y13, Y7, Y8
-	VSUBPD      Y8, Y13, Y13
-	VFMADD231PD Y7, Y0, Y13
-	VADDPD      Y13, Y3, Y3
-	VMOVUPD     288(R8), Y7
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y7, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y7, Y0, Y14
-	VADDPD      Y14, Y4, Y4
-	VMOVUPD     320(R8), Y7
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y7, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y7, Y0, Y12
-	VADDPD      Y12, Y5, Y5
-	VMOVUPD     352(R8), Y7
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y10, Y7, Y12
-	VSUBPD      Y12, Y10, Y10
-	VFMADD231PD Y7, Y0, Y10
-	VADDPD      Y10, Y6, Y6
-	VMOVUPD     320(R9), Y0
-	VMOVUPD     192(R8), Y7
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y9, Y7, Y10
-	VSUBPD      Y10, Y9, Y9
-	VFMADD231PD Y7, Y0, Y9
-	VADDPD      Y9, Y2, Y2
-	VMOVUPD     224(R8), Y7
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y8, Y7, Y9
-	VSUBPD      Y9, Y8, Y8
-	VFMADD231PD Y7, Y0, Y8
-	VADDPD      Y8, Y3, Y3
-	VMOVUPD     256(R8), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y13, Y7, Y8
-	VSUBPD      Y8, Y13, Y13
-	VFMADD231PD Y7, Y0, Y13
-	VADDPD      Y13, Y4, Y4
-	VMOVUPD     288(R8), Y7
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y7, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y7, Y0, Y14
-	VADDPD      Y14, Y5, Y5
-	VMOVUPD     320(R8), Y7
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y7, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y7, Y0, Y12
-	VADDPD      Y12, Y6, Y6
-	VMOVUPD     352(R9), Y0
-	VMOVUPD     160(R8), Y7
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y10, Y7, Y12
-	VSUBPD      Y12, Y10, Y10
-	VFMADD231PD Y7, Y0, Y10
-	VADDPD      Y10, Y2, Y2
-	VMOVUPD     192(R8), Y7
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y9, Y7, Y10
-	VSUBPD      Y10, Y9, Y9
-	VFMADD231PD Y7, Y0, Y9
-	VADDPD      Y9, Y3, Y3
-	VMOVUPD     224(R8), Y7
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y8, Y7, Y9
-	VSUBPD      Y9, Y8, Y8
-	VFMADD231PD Y7, Y0, Y8
-	VADDPD      Y8, Y4, Y4
-	VMOVUPD     256(R8), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y13, Y7, Y8
-	VSUBPD      Y8, Y13, Y13
-	VFMADD231PD Y7, Y0, Y13
-	VADDPD      Y13, Y5, Y5
-	VMOVUPD     288(R8), Y7
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y7, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y7, Y0, Y14
-	VADDPD      Y14, Y6, Y6
-	VMOVUPD     384(R9), Y0
-	VMOVUPD     128(R8), Y7
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y7, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y7, Y0, Y12
-	VADDPD      Y12, Y2, Y2
-	VMOVUPD     160(R8), Y7
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y10, Y7, Y12
-	VSUBPD      Y12, Y10, Y10
-	VFMADD231PD Y7, Y0, Y10
-	VADDPD      Y10, Y3, Y3
-	VMOVUPD     192(R8), Y7
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y9, Y7, Y10
-	VSUBPD      Y10, Y9, Y9
-	VFMADD231PD Y7, Y0, Y9
-	VADDPD      Y9, Y4, Y4
-	VMOVUPD     224(R8), Y7
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y8, Y7, Y9
-	VSUBPD      Y9, Y8, Y8
-	VFMADD231PD Y7, Y0, Y8
-	VADDPD      Y8, Y5, Y5
-	VMOVUPD     256(R8), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y13, Y7, Y8
-	VSUBPD      Y8, Y13, Y13
-	VFMADD231PD Y7, Y0, Y13
-	VADDPD      Y13, Y6, Y6
-	VMOVUPD     416(R9), Y0
-	VMOVUPD     96(R8), Y7
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y7, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y7, Y0, Y14
-	VADDPD      Y14, Y2, Y2
-	VMOVUPD     128(R8), Y7
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y7, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y7, Y0, Y12
-	VADDPD      Y12, Y3, Y3
-	VMOVUPD     160(R8), Y7
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y10, Y7, Y12
-	VSUBPD      Y12, Y10, Y10
-	VFMADD231PD Y7, Y0, Y10
-	VADDPD      Y10, Y4, Y4
-	VMOVUPD     192(R8), Y7
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y9, Y7, Y10
-	VSUBPD      Y10, Y9, Y9
-	VFMADD231PD Y7, Y0, Y9
-	VADDPD      Y9, Y5, Y5
-	VMOVUPD     224(R8), Y7
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y8, Y7, Y9
-	VSUBPD      Y9, Y8, Y8
-	VFMADD231PD Y7, Y0, Y8
-	VADDPD      Y8, Y6, Y6
-	VMOVUPD     448(R9), Y0
-	VMOVUPD     64(R8), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y13, Y7, Y8
-	VSUBPD      Y8, Y13, Y13
-	VFMADD231PD Y7, Y0, Y13
-	VADDPD      Y13, Y2, Y2
-	VMOVUPD     96(R8), Y7
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y7, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y7, Y0, Y14
-	VADDPD      Y14, Y3, Y3
-	VMOVUPD     128(R8), Y7
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y7, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y7, Y0, Y12
-	VADDPD      Y12, Y4, Y4
-	VMOVUPD     160(R8), Y7
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y10, Y7, Y12
-	VSUBPD      Y12, Y10, Y10
-	VFMADD231PD Y7, Y0, Y10
-	VADDPD      Y10, Y5, Y5
-	VMOVUPD     192(R8), Y7
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y9, Y7, Y10
-	VSUBPD      Y10, Y9, Y9
-	VFMADD231PD Y7, Y0, Y9
-	VADDPD      Y9, Y6, Y6
-	VMOVUPD     480(R9), Y0
-	VMOVUPD     32(R8), Y7
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y8, Y7, Y9
-	VSUBPD      Y9, Y8, Y8
-	VFMADD231PD Y7, Y0, Y8
-	VADDPD      Y8, Y2, Y2
-	VMOVUPD     64(R8), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y13, Y7, Y8
-	VSUBPD      Y8, Y13, Y13
-	VFMADD231PD Y7, Y0, Y13
-	VADDPD      Y13, Y3, Y3
-	VMOVUPD     96(R8), Y7
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y7, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y7, Y0, Y14
-	VADDPD      Y14, Y4, Y4
-	VMOVUPD     128(R8), Y7
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y7, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y7, Y0, Y12
-	VADDPD      Y12, Y5, Y5
-	VMOVUPD     160(R8), Y7
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y10, Y7, Y12
-	VSUBPD      Y12, Y10, Y10
-	VFMADD231PD Y7, Y0, Y10
-	VADDPD      Y10, Y6, Y6
-	VSUBPD      lanes4638000000000000<>+0(SB), Y11, Y11
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y11, Y2
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y2
-	VMOVUPD     Y2, 512(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y9, Y9
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y3
-	VMOVUPD     Y3, 544(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y4
-	VMOVUPD     Y4, 576(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y13, Y13
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y13, Y5
-	VMOVUPD     Y5, 608(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y14, Y14
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y14, Y6
-	VMOVUPD     Y6, 640(SI)
-	VMOVUPD     192(R9), Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y1
-	VMOVUPD     480(R8), Y2
-	VMOVAPD     Y0, Y3
-	VFMADD213PD Y1, Y2, Y3
-	VSUBPD      Y3, Y1, Y1
-	VFMADD231PD Y2, Y0, Y1
-	VMOVUPD     224(R9), Y0
-	VMOVUPD     448(R8), Y2
-	VMOVAPD     Y0, Y4
-	VFMADD213PD Y3, Y2, Y4
-	VSUBPD      Y4, Y3, Y3
-	VFMADD231PD Y2, Y0, Y3
-	VADDPD      Y3, Y1, Y1
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     480(R8), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y2, Y3, Y5
-	VSUBPD      Y5, Y2, Y2
-	VFMADD231PD Y3, Y0, Y2
-	VMOVUPD     256(R9), Y0
-	VMOVUPD     416(R8), Y3
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y4, Y3, Y6
-	VSUBPD      Y6, Y4, Y4
-	VFMADD231PD Y3, Y0, Y4
-	VADDPD      Y4, Y1, Y1
-	VMOVUPD     448(R8), Y3
-	VMOVAPD     Y0, Y4
-	VFMADD213PD Y5, Y3, Y4
-	VSUBPD      Y4, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y2, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
-	VMOVUPD     480(R8), Y5
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y3, Y5, Y7
-	VSUBPD      Y7, Y3, Y3
-	VFMADD231PD Y5, Y0, Y3
-	VMOVUPD     288(R9), Y0
-	VMOVUPD     384(R8), Y5
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y6, Y5, Y8
-	VSUBPD      Y8, Y6, Y6
-	VFMADD231PD Y5, Y0, Y6
-	VADDPD      Y6, Y1, Y1
-	VMOVUPD     416(R8), Y5
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y4, Y5, Y6
-	VSUBPD      Y6, Y4, Y4
-	VFMADD231PD Y5, Y0, Y4
-	VADDPD      Y4, Y2, Y2
-	VMOVUPD     448(R8), Y4
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y4, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y4, Y0, Y7
-	VADDPD      Y7, Y3, Y3
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
-	VMOVUPD     480(R8), Y7
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y4, Y7, Y9
-	VSUBPD      Y9, Y4, Y4
-	VFMADD231PD Y7, Y0, Y4
-	VMOVUPD     320(R9), Y0
-	VMOVUPD     352(R8), Y7
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y8, Y7, Y10
-	VSUBPD      Y10, Y8, Y8
-	VFMADD231PD Y7, Y0, Y8
-	VADDPD      Y8, Y1, Y1
-	VMOVUPD     384(R8), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y6, Y7, Y8
-	VSUBPD      Y8, Y6, Y6
-	VFMADD231PD Y7, Y0, Y6
-	VADDPD      Y6, Y2, Y2
-	VMOVUPD     416(R8), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y5, Y6, Y7
-	VSUBPD      Y7, Y5, Y5
-	VFMADD231PD Y6, Y0, Y5
-	VADDPD      Y5, Y3, Y3
-	VMOVUPD     448(R8), Y5
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y9, Y5, Y6
-	VSUBPD      Y6, Y9, Y9
-	VFMADD231PD Y5, Y0, Y9
-	VADDPD      Y9, Y4, Y4
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
-	VMOVUPD     480(R8), Y9
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y5, Y9, Y11
-	VSUBPD      Y11, Y5, Y5
-	VFMADD231PD Y9, Y0, Y5
-	VMOVUPD     352(R9), Y0
-	VMOVUPD     320(R8), Y9
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y10, Y9, Y13
-	VSUBPD      Y13, Y10, Y10
-	VFMADD231PD Y9, Y0, Y10
-	VADDPD      Y10, Y1, Y1
-	VMOVUPD     352(R8), Y9
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y8, Y9, Y10
-	VSUBPD      Y10, Y8, Y8
-	VFMADD231PD Y9, Y0, Y8
-	VADDPD      Y8, Y2, Y2
-	VMOVUPD     384(R8), Y8
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y7, Y8, Y9
-	VSUBPD      Y9, Y7, Y7
-	VFMADD231PD Y8, Y0, Y7
-	VADDPD      Y7, Y3, Y3
-	VMOVUPD     416(R8), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y6, Y7, Y8
-	VSUBPD      Y8, Y6, Y6
-	VFMADD231PD Y7, Y0, Y6
-	VADDPD      Y6, Y4, Y4
-	VMOVUPD     448(R8), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y11, Y6, Y7
-	VSUBPD      Y7, Y11, Y11
-	VFMADD231PD Y6, Y0, Y11
-	VADDPD      Y11, Y5, Y5
-	VMOVUPD     384(R9), Y0
-	VMOVUPD     288(R8), Y6
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y6, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y6, Y0, Y13
-	VADDPD      Y13, Y1, Y1
-	VMOVUPD     320(R8), Y6
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y10, Y6, Y13
-	VSUBPD      Y13, Y10, Y10
-	VFMADD231PD Y6, Y0, Y10
-	VADDPD      Y10, Y2, Y2
-	VMOVUPD     352(R8), Y6
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y9, Y6, Y10
-	VSUBPD      Y10, Y9, Y9
-	VFMADD231PD Y6, Y0, Y9
-	VADDPD      Y9, Y3, Y3
-	VMOVUPD     384(R8), Y6
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y8, Y6, Y9
-	VSUBPD      Y9, Y8, Y8
-	VFMADD231PD Y6, Y0, Y8
-	VADDPD      Y8, Y4, Y4
-	VMOVUPD     416(R8), Y6
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y7, Y6, Y8
-	VSUBPD      Y8, Y7, Y7
-	VFMADD231PD Y6, Y0, Y7
-	VADDPD      Y7, Y5, Y5
-	VMOVUPD     416(R9), Y0
-	VMOVUPD     256(R8), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y11, Y6, Y7
-	VSUBPD      Y7, Y11, Y11
-	VFMADD231PD Y6, Y0, Y11
-	VADDPD      Y11, Y1, Y1
-	VMOVUPD     288(R8), Y6
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y6, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y6, Y0, Y13
-	VADDPD      Y13, Y2, Y2
-	VMOVUPD     320(R8), Y6
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y10, Y6, Y13
-	VSUBPD      Y13, Y10, Y10
-	VFMADD231PD Y6, Y0, Y10
-	VADDPD      Y10, Y3, Y3
-	VMOVUPD     352(R8), Y6
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y9, Y6, Y10
-	VSUBPD      Y10, Y9, Y9
-	VFMADD231PD Y6, Y0, Y9
-	VADDPD      Y9, Y4, Y4
-	VMOVUPD     384(R8), Y6
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y8, Y6, Y9
-	VSUBPD      Y9, Y8, Y8
-	VFMADD231PD Y6, Y0, Y8
-	VADDPD      Y8, Y5, Y5
-	VMOVUPD     448(R9), Y0
-	VMOVUPD     224(R8), Y6
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y7, Y6, Y8
-	VSUBPD      Y8, Y7, Y7
-	VFMADD231PD Y6, Y0, Y7
-	VADDPD      Y7, Y1, Y1
-	VMOVUPD     256(R8), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y11, Y6, Y7
-	VSUBPD      Y7, Y11, Y11
-	VFMADD231PD Y6, Y0, Y11
-	VADDPD      Y11, Y2, Y2
-	VMOVUPD     288(R8), Y6
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y6, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y6, Y0, Y13
-	VADDPD      Y13, Y3, Y3
-	VMOVUPD     320(R8), Y6
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y10, Y6, Y13
-	VSUBPD      Y13, Y10, Y10
-	VFMADD231PD Y6, Y0, Y10
-	VADDPD      Y10, Y4, Y4
-	VMOVUPD     352(R8), Y6
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y9, Y6, Y10
-	VSUBPD      Y10, Y9, Y9
-	VFMADD231PD Y6, Y0, Y9
-	VADDPD      Y9, Y5, Y5
-	VMOVUPD     480(R9), Y0
-	VMOVUPD     192(R8), Y6
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y8, Y6, Y9
-	VSUBPD      Y9, Y8, Y8
-	VFMADD231PD Y6, Y0, Y8
-	VADDPD      Y8, Y1, Y1
-	VMOVUPD     224(R8), Y6
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y7, Y6, Y8
-	VSUBPD      Y8, Y7, Y7
-	VFMADD231PD Y6, Y0, Y7
-	VADDPD      Y7, Y2, Y2
-	VMOVUPD     256(R8), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y11, Y6, Y7
-	VSUBPD      Y7, Y11, Y11
-	VFMADD231PD Y6, Y0, Y11
-	VADDPD      Y11, Y3, Y3
-	VMOVUPD     288(R8), Y6
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y6, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y6, Y0, Y13
-	VADDPD      Y13, Y4, Y4
-	VMOVUPD     320(R8), Y6
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y10, Y6, Y13
-	VSUBPD      Y13, Y10, Y10
-	VFMADD231PD Y6, Y0, Y10
-	VADDPD      Y10, Y5, Y5
-	VSUBPD      lanes4638000000000000<>+0(SB), Y12, Y12
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y1
-	VMOVUPD     Y1, 672(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y9, Y9
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y2
-	VMOVUPD     Y2, 704(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y3
-	VMOVUPD     Y3, 736(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y7, Y7
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y7, Y4
-	VMOVUPD     Y4, 768(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y11, Y11
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y11, Y5
-	VMOVUPD     Y5, 800(SI)
-	VMOVUPD     352(R9), Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y1
-	VMOVUPD     480(R8), Y2
-	VMOVAPD     Y0, Y3
-	VFMADD213PD Y1, Y2, Y3
-	VSUBPD      Y3, Y1, Y1
-	VFMADD231PD Y2, Y0, Y1
-	VMOVUPD     384(R9), Y0
-	VMOVUPD     448(R8), Y2
-	VMOVAPD     Y0, Y4
-	VFMADD213PD Y3, Y2, Y4
-	VSUBPD      Y4, Y3, Y3
-	VFMADD231PD Y2, Y0, Y3
-	VADDPD      Y3, Y1, Y1
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     480(R8), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y2, Y3, Y5
-	VSUBPD      Y5, Y2, Y2
-	VFMADD231PD Y3, Y0, Y2
-	VMOVUPD     416(R9), Y0
-	VMOVUPD     416(R8), Y3
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y4, Y3, Y6
-	VSUBPD      Y6, Y4, Y4
-	VFMADD231PD Y3, Y0, Y4
-	VADDPD      Y4, Y1, Y1
-	VMOVUPD     448(R8), Y3
-	VMOVAPD     Y0, Y4
-	VFMADD213PD Y5, Y3, Y4
-	VSUBPD      Y4, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y2, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
-	VMOVUPD     480(R8), Y5
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y3, Y5, Y7
-	VSUBPD      Y7, Y3, Y3
-	VFMADD231PD Y5, Y0, Y3
-	VMOVUPD     448(R9), Y0
-	VMOVUPD     384(R8), Y5
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y6, Y5, Y8
-	VSUBPD      Y8, Y6, Y6
-	VFMADD231PD Y5, Y0, Y6
-	VADDPD      Y6, Y1, Y1
-	VMOVUPD     416(R8), Y5
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y4, Y5, Y6
-	VSUBPD      Y6, Y4, Y4
-	VFMADD231PD Y5, Y0, Y4
-	VADDPD      Y4, Y2, Y2
-	VMOVUPD     448(R8), Y4
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y4, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y4, Y0, Y7
-	VADDPD      Y7, Y3, Y3
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
-	VMOVUPD     480(R8), Y7
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y4, Y7, Y9
-	VSUBPD      Y9, Y4, Y4
-	VFMADD231PD Y7, Y0, Y4
-	VMOVUPD     480(R9), Y0
-	VMOVUPD     352(R8), Y7
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y8, Y7, Y10
-	VSUBPD      Y10, Y8, Y8
-	VFMADD231PD Y7, Y0, Y8
-	VADDPD      Y8, Y1, Y1
-	VMOVUPD     384(R8), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y6, Y7, Y8
-	VSUBPD      Y8, Y6, Y6
-	VFMADD231PD Y7, Y0, Y6
-	VADDPD      Y6, Y2, Y2
-	VMOVUPD     416(R8), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y5, Y6, Y7
-	VSUBPD      Y7, Y5, Y5
-	VFMADD231PD Y6, Y0, Y5
-	VADDPD      Y5, Y3, Y3
-	VMOVUPD     448(R8), Y5
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y9, Y5, Y6
-	VSUBPD      Y6, Y9, Y9
-	VFMADD231PD Y5, Y0, Y9
-	VADDPD      Y9, Y4, Y4
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
-	VMOVUPD     480(R8), Y9
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y5, Y9, Y11
-	VSUBPD      Y11, Y5, Y5
-	VFMADD231PD Y9, Y0, Y5
-	VSUBPD      lanes4638000000000000<>+0(SB), Y13, Y13
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y13, Y1
-	VMOVUPD     Y1, 832(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y10, Y10
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y2
-	VMOVUPD     Y2, 864(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y3
-	VMOVUPD     Y3, 896(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y7, Y7
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y7, Y4
-	VMOVUPD     Y4, 928(SI)
+	VSUBPD      Y1, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD     Y0, 640(SI)
+	VMOVUPD     416(SI), Y0
+	VMOVUPD     160(SI), Y2
+	VADDPD      672(SI), Y0, Y0
+	VADDPD      Y2, Y0, Y4
+	VSUBPD      1184(SI), Y4, Y4
+	VADDPD      928(SI), Y0, Y0
+	VSUBPD      1440(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y6
 	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y5
-	VMOVUPD     Y5, 960(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y11, Y11
-	VMULPD      lanes3cf0000000000000<>+0(SB), Y11, Y11
-	VMOVUPD     Y11, 992(SI)
+	VSUBPD      Y6, Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y5, Y2
+	VMOVUPD     Y2, 160(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y2
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD      Y2, Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y4
+	VMOVUPD     Y4, 416(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y3
+	VSUBPD      lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD      Y3, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     Y0, 672(SI)
+	VMOVUPD     448(SI), Y0
+	VMOVUPD     192(SI), Y1
+	VADDPD      704(SI), Y0, Y0
+	VADDPD      Y1, Y0, Y4
+	VSUBPD      1216(SI), Y4, Y4
+	VADDPD      960(SI), Y0, Y0
+	VSUBPD      1472(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y1, Y5
+	VSUBPD      lanes4638000000000000<>+0(SB), Y5, Y5
+	VSUBPD      Y5, Y1, Y1
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y1
+	VMOVUPD     Y1, 192(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y4
+	VMOVUPD     Y4, 448(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD      Y2, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y0
+	VMOVUPD     Y0, 704(SI)
+	VMOVUPD     480(SI), Y0
+	VMOVUPD     224(SI), Y3
+	VADDPD      736(SI), Y0, Y0
+	VADDPD      Y3, Y0, Y4
+	VSUBPD      1248(SI), Y4, Y4
+	VADDPD      992(SI), Y0, Y0
+	VSUBPD      1504(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y3, Y6
+	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
+	VSUBPD      Y6, Y3, Y3
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y5, Y3
+	VMOVUPD     Y3, 224(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y3
+	VSUBPD      lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD      Y3, Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y4
+	VMOVUPD     Y4, 480(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD     Y0, 736(SI)
+	VMOVUPD     256(SI), Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y0
+	VMOVUPD     Y0, 256(SI)
+	VMOVUPD     512(SI), Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y0
+	VMOVUPD     Y0, 512(SI)
+	VMOVUPD     768(SI), Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     Y0, 768(SI)
 	RET
 
 // func reduce377AVX2()
 // Requires: AVX, FMA3
 TEXT ·reduce377AVX2(SB), NOSPLIT, $0
 	VMOVUPD     (SI), Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y1
-	VMOVUPD     lanes42d016b7e8044e00<>+0(SB), Y2
-	VMOVAPD     Y0, Y3
-	VFMADD213PD Y1, Y2, Y3
-	VSUBPD      Y3, Y1, Y1
-	VFMADD231PD Y2, Y0, Y1
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     lanesc2d188db50b9dbc0<>+0(SB), Y4
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y2, Y4, Y5
-	VSUBPD      Y5, Y2, Y2
-	VFMADD231PD Y4, Y0, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
-	VMOVUPD     lanesc2d9325a7ba19a80<>+0(SB), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y4, Y6, Y7
-	VSUBPD      Y7, Y4, Y4
-	VFMADD231PD Y6, Y0, Y4
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
-	VMOVUPD     lanes42df5eeb8c2cf2c0<>+0(SB), Y8
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y6, Y8, Y9
-	VSUBPD      Y9, Y6, Y6
-	VFMADD231PD Y8, Y0, Y6
-	VMOVUPD     32(SI), Y0
-	VMOVUPD     lanes42d470b741ffaf80<>+0(SB), Y8
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y3, Y8, Y10
-	VSUBPD      Y10, Y3, Y3
-	VFMADD231PD Y8, Y0, Y3
-	VADDPD      Y3, Y1, Y1
-	VMOVUPD     lanesc2ddd9bac050f280<>+0(SB), Y3
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y5, Y3, Y8
-	VSUBPD      Y8, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y2, Y2
-	VMOVUPD     lanesc2c2c2a0fe679d00<>+0(SB), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y3, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y3, Y0, Y7
-	VADDPD      Y7, Y4, Y4
-	VMOVUPD     lanes42cc7ebaa9172600<>+0(SB), Y3
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y3, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y3, Y0, Y9
-	VADDPD      Y9, Y6, Y6
-	VMOVUPD     64(SI), Y0
-	VMOVUPD     lanes42dfe570c4e93700<>+0(SB), Y3
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y10, Y3, Y9
-	VSUBPD      Y9, Y10, Y10
-	VFMADD231PD Y3, Y0, Y10
-	VADDPD      Y10, Y1, Y1
-	VMOVUPD     lanesc2d0e160d974af40<>+0(SB), Y3
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y8, Y3, Y10
-	VSUBPD      Y10, Y8, Y8
-	VFMADD231PD Y3, Y0, Y8
-	VADDPD      Y8, Y2, Y2
-	VMOVUPD     lanesc2ac5a11bb384600<>+0(SB), Y3
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y5, Y3, Y8
-	VSUBPD      Y8, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y4, Y4
-	VMOVUPD     lanesc2bb1779c686af00<>+0(SB), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y3, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y3, Y0, Y7
-	VADDPD      Y7, Y6, Y6
-	VMOVUPD     96(SI), Y0
-	VMOVUPD     lanes42d91e4cc4a17b40<>+0(SB), Y3
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y3, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y3, Y0, Y9
-	VADDPD      Y9, Y1, Y1
-	VMOVUPD     lanesc2ccde8f3b132580<>+0(SB), Y3
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y10, Y3, Y9
-	VSUBPD      Y9, Y10, Y10
-	VFMADD231PD Y3, Y0, Y10
-	VADDPD      Y10, Y2, Y2
-	VMOVUPD     lanesc2b91b7210dd3c00<>+0(SB), Y3
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y8, Y3, Y10
-	VSUBPD      Y10, Y8, Y8
-	VFMADD231PD Y3, Y0, Y8
-	VADDPD      Y8, Y4, Y4
-	VMOVUPD     lanes42aa2b2d74a8a000<>+0(SB), Y3
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y5, Y3, Y8
-	VSUBPD      Y8, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y6, Y6
-	VMOVUPD     128(SI), Y0
-	VMOVUPD     lanes42d284bb2e1a3c80<>+0(SB), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y3, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y3, Y0, Y7
-	VADDPD      Y7, Y1, Y1
-	VMOVUPD     lanesc2cf32b38d14e700<>+0(SB), Y3
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y3, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y3, Y0, Y9
-	VADDPD      Y9, Y2, Y2
-	VMOVUPD     lanes42b6868d6e1ba500<>+0(SB), Y3
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y10, Y3, Y9
-	VSUBPD      Y9, Y10, Y10
-	VFMADD231PD Y3, Y0, Y10
-	VADDPD      Y10, Y4, Y4
-	VMOVUPD     lanesc2d177fb4b8b31c0<>+0(SB), Y3
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y8, Y3, Y10
-	VSUBPD      Y10, Y8, Y8
-	VFMADD231PD Y3, Y0, Y8
-	VADDPD      Y8, Y6, Y6
-	VMOVUPD     160(SI), Y0
-	VMOVUPD     lanes42b4002e16ba8800<>+0(SB), Y3
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y5, Y3, Y8
-	VSUBPD      Y8, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y1, Y1
-	VMOVUPD     lanesc2dbbe6c4603ba00<>+0(SB), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y3, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y3, Y0, Y7
-	VADDPD      Y7, Y2, Y2
-	VMOVUPD     lanes42daf8574bc5ec40<>+0(SB), Y3
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y3, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y3, Y0, Y9
-	VADDPD      Y9, Y4, Y4
-	VMOVUPD     lanes42ba510d7cc65200<>+0(SB), Y3
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y10, Y3, Y9
-	VSUBPD      Y9, Y10, Y10
-	VFMADD231PD Y3, Y0, Y10
-	VADDPD      Y10, Y6, Y6
-	VMOVUPD     192(SI), Y0
-	VMOVUPD     lanesc2d8000000214240<>+0(SB), Y3
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y8, Y3, Y10
-	VSUBPD      Y10, Y8, Y8
-	VFMADD231PD Y3, Y0, Y8
-	VADDPD      Y8, Y1, Y1
-	VMOVUPD     lanesc2d50005c2dfa180<>+0(SB), Y3
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y5, Y3, Y8
-	VSUBPD      Y8, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y2, Y2
-	VMOVUPD     lanesc2dc3cd9fca45680<>+0(SB), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y3, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y3, Y0, Y7
-	VADDPD      Y7, Y4, Y4
-	VMOVUPD     lanes42d794099fbf7bc0<>+0(SB), Y3
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y3, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y3, Y0, Y9
-	VADDPD      Y9, Y6, Y6
-	VADDPD      224(SI), Y1, Y1
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y0
-	VMOVUPD     lanesc2d0000000000040<>+0(SB), Y3
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y0, Y3, Y9
-	VSUBPD      Y9, Y0, Y0
-	VFMADD231PD Y3, Y1, Y0
-	VMOVUPD     lanesc2cfffffffffff80<>+0(SB), Y3
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y10, Y3, Y9
-	VSUBPD      Y9, Y10, Y10
-	VFMADD231PD Y3, Y0, Y10
-	VADDPD      Y10, Y1, Y1
-	VMOVUPD     lanes42c8000000428480<>+0(SB), Y3
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y8, Y3, Y10
-	VSUBPD      Y10, Y8, Y8
-	VFMADD231PD Y3, Y0, Y8
-	VADDPD      Y8, Y2, Y2
-	VMOVUPD     lanes42d20005c2d75100<>+0(SB), Y3
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y5, Y3, Y8
-	VSUBPD      Y8, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y4, Y4
-	VMOVUPD     lanes42bef3622fba0900<>+0(SB), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y3, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y3, Y0, Y7
-	VADDPD      Y7, Y6, Y6
-	VSUBPD      lanes4638000000000000<>+0(SB), Y9, Y9
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y2
-	VADDPD      256(SI), Y2, Y2
-	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y3
-	VSUBPD      lanes4638000000000000<>+0(SB), Y3, Y3
-	VSUBPD      Y3, Y2, Y2
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y2
-	VMOVUPD     Y2, (R8)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y10, Y10
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y4
-	VADDPD      288(SI), Y4, Y4
-	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y4, Y4
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y4
-	VMOVUPD     Y4, 32(R8)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y6
-	VADDPD      320(SI), Y6, Y6
-	VADDPD      lanes4638000000000000<>+0(SB), Y6, Y2
-	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD      Y2, Y6, Y6
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y6
-	VMOVUPD     Y6, 64(R8)
-	VMOVUPD     (SI), Y1
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
-	VMOVUPD     lanesc2a8921470fccc00<>+0(SB), Y4
-	VMOVAPD     Y1, Y6
-	VFMADD213PD Y3, Y4, Y6
-	VSUBPD      Y6, Y3, Y3
-	VFMADD231PD Y4, Y1, Y3
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
-	VMOVUPD     lanesc2d14f8182691700<>+0(SB), Y7
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y4, Y7, Y8
-	VSUBPD      Y8, Y4, Y4
-	VFMADD231PD Y7, Y1, Y4
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y7
-	VMOVUPD     lanesc2ab45676e728200<>+0(SB), Y9
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y7, Y9, Y10
-	VSUBPD      Y10, Y7, Y7
-	VFMADD231PD Y9, Y1, Y7
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y9
-	VMOVUPD     lanes42536d4dcfe04000<>+0(SB), Y11
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y9, Y11, Y12
-	VSUBPD      Y12, Y9, Y9
-	VFMADD231PD Y11, Y1, Y9
 	VMOVUPD     32(SI), Y1
-	VMOVUPD     lanes42dfc99a623489c0<>+0(SB), Y11
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y6, Y11, Y13
-	VSUBPD      Y13, Y6, Y6
-	VFMADD231PD Y11, Y1, Y6
-	VADDPD      Y6, Y3, Y3
-	VMOVUPD     lanes42a14e9b4fe8a200<>+0(SB), Y6
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y8, Y6, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y6, Y1, Y8
-	VADDPD      Y8, Y4, Y4
-	VMOVUPD     lanesc2d7b6d6ad268940<>+0(SB), Y6
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y10, Y6, Y8
-	VSUBPD      Y8, Y10, Y10
-	VFMADD231PD Y6, Y1, Y10
-	VADDPD      Y10, Y7, Y7
-	VMOVUPD     lanesc26acd5310ffa000<>+0(SB), Y6
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y12, Y6, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y6, Y1, Y12
-	VADDPD      Y12, Y9, Y9
-	VMOVUPD     64(SI), Y1
-	VMOVUPD     lanes42d54b6081cc02c0<>+0(SB), Y6
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y13, Y6, Y12
-	VSUBPD      Y12, Y13, Y13
-	VFMADD231PD Y6, Y1, Y13
-	VADDPD      Y13, Y3, Y3
-	VMOVUPD     lanes42c0af8cca82eb00<>+0(SB), Y6
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y11, Y6, Y13
-	VSUBPD      Y13, Y11, Y11
-	VFMADD231PD Y6, Y1, Y11
-	VADDPD      Y11, Y4, Y4
-	VMOVUPD     lanes42dd036d52c1d900<>+0(SB), Y6
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y8, Y6, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y6, Y1, Y8
-	VADDPD      Y8, Y7, Y7
-	VMOVUPD     lanes42633a283a158000<>+0(SB), Y6
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y10, Y6, Y8
-	VSUBPD      Y8, Y10, Y10
-	VFMADD231PD Y6, Y1, Y10
-	VADDPD      Y10, Y9, Y9
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
+	VMOVAPD     Y2, Y3
+	VFMADD231PD Y0, Y1, Y2
+	VSUBPD      Y2, Y3, Y3
+	VFMADD231PD Y0, Y1, Y3
+	VMOVUPD     64(SI), Y0
 	VMOVUPD     96(SI), Y1
-	VMOVUPD     lanesc2d87e4dafc92ec0<>+0(SB), Y6
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y12, Y6, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y6, Y1, Y12
-	VADDPD      Y12, Y3, Y3
-	VMOVUPD     lanes42dc831e6d26a800<>+0(SB), Y6
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y13, Y6, Y12
-	VSUBPD      Y12, Y13, Y13
-	VFMADD231PD Y6, Y1, Y13
-	VADDPD      Y13, Y4, Y4
-	VMOVUPD     lanes429ba99d31d78c00<>+0(SB), Y6
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y11, Y6, Y13
-	VSUBPD      Y13, Y11, Y11
-	VFMADD231PD Y6, Y1, Y11
-	VADDPD      Y11, Y7, Y7
-	VMOVUPD     lanes4256a81f371cc000<>+0(SB), Y6
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y8, Y6, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y6, Y1, Y8
-	VADDPD      Y8, Y9, Y9
-	VMOVUPD     128(SI), Y1
-	VMOVUPD     lanesc2d94646f6659080<>+0(SB), Y6
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y10, Y6, Y8
-	VSUBPD      Y8, Y10, Y10
-	VFMADD231PD Y6, Y1, Y10
-	VADDPD      Y10, Y3, Y3
-	VMOVUPD     lanes42dbd2c02630da00<>+0(SB), Y6
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y12, Y6, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y6, Y1, Y12
-	VADDPD      Y12, Y4, Y4
-	VMOVUPD     lanesc2dec940f495d140<>+0(SB), Y6
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y13, Y6, Y12
-	VSUBPD      Y12, Y13, Y13
-	VFMADD231PD Y6, Y1, Y13
-	VADDPD      Y13, Y7, Y7
-	VMOVUPD     lanesc240ce6d77430000<>+0(SB), Y6
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y11, Y6, Y13
-	VSUBPD      Y13, Y11, Y11
-	VFMADD231PD Y6, Y1, Y11
-	VADDPD      Y11, Y9, Y9
+	VMOVAPD     Y2, Y4
+	VFMADD231PD Y0, Y1, Y2
+	VSUBPD      Y2, Y4, Y4
+	VFMADD231PD Y0, Y1, Y4
+	VADDPD      Y4, Y3, Y3
+	VMOVUPD     128(SI), Y0
 	VMOVUPD     160(SI), Y1
-	VMOVUPD     lanes42d7ba43b094b580<>+0(SB), Y6
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y8, Y6, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y6, Y1, Y8
-	VADDPD      Y8, Y3, Y3
-	VMOVUPD     lanes42c14c1d62949880<>+0(SB), Y6
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y10, Y6, Y8
-	VSUBPD      Y8, Y10, Y10
-	VFMADD231PD Y6, Y1, Y10
-	VADDPD      Y10, Y4, Y4
-	VMOVUPD     lanesc2d4d74885dc1880<>+0(SB), Y6
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y12, Y6, Y10
+	VMOVAPD     Y2, Y4
+	VFMADD231PD Y0, Y1, Y2
+	VSUBPD      Y2, Y4, Y4
+	VFMADD231PD Y0, Y1, Y4
+	VADDPD      Y4, Y3, Y3
+	VMOVUPD     Y2, 544(SI)
+	VFMADD231PD lanes42f0000000000000<>+0(SB), Y3, Y2
+	VMOVUPD     Y2, 512(SI)
+	VMULPD      lanesbff0000000000000<>+0(SB), Y3, Y3
+	VMOVUPD     Y3, 576(SI)
+	VMOVUPD     lanesc2d8fbb2e039d280<>+0(SB), Y0
+	VMOVUPD     lanes42d211afdb2fd480<>+0(SB), Y1
+	VMOVUPD     lanes4280f2569e18f000<>+0(SB), Y2
+	VMOVUPD     lanes42b8c9b1b0ded400<>+0(SB), Y3
+	VMOVUPD     (SI), Y4
+	VMOVUPD     32(SI), Y5
+	VADDPD      lanes42d470b741ffaf80<>+0(SB), Y4, Y6
+	VADDPD      lanes42d016b7e8044e00<>+0(SB), Y5, Y7
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y6, Y7, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y6, Y7, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y0
+	VADDPD      lanesc2ddd9bac050f280<>+0(SB), Y4, Y6
+	VADDPD      lanesc2d188db50b9dbc0<>+0(SB), Y5, Y7
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y9
+	VMOVAPD     Y9, Y10
+	VFMADD231PD Y6, Y7, Y9
+	VSUBPD      Y9, Y10, Y10
+	VFMADD231PD Y6, Y7, Y10
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y10, Y1
+	VADDPD      lanesc2c2c2a0fe679d00<>+0(SB), Y4, Y6
+	VADDPD      lanesc2d9325a7ba19a80<>+0(SB), Y5, Y7
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
+	VMOVAPD     Y10, Y11
+	VFMADD231PD Y6, Y7, Y10
+	VSUBPD      Y10, Y11, Y11
+	VFMADD231PD Y6, Y7, Y11
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y11, Y2
+	VADDPD      lanes42cc7ebaa9172600<>+0(SB), Y4, Y4
+	VADDPD      lanes42df5eeb8c2cf2c0<>+0(SB), Y5, Y5
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y4, Y5, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y4, Y5, Y7
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y7, Y3
+	VMOVUPD     64(SI), Y4
+	VMOVUPD     96(SI), Y5
+	VADDPD      lanes42d91e4cc4a17b40<>+0(SB), Y4, Y7
+	VADDPD      lanes42dfe570c4e93700<>+0(SB), Y5, Y11
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y7, Y11, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y0
+	VADDPD      lanesc2ccde8f3b132580<>+0(SB), Y4, Y7
+	VADDPD      lanesc2d0e160d974af40<>+0(SB), Y5, Y11
+	VMOVAPD     Y9, Y12
+	VFMADD231PD Y7, Y11, Y9
+	VSUBPD      Y9, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y1
+	VADDPD      lanesc2b91b7210dd3c00<>+0(SB), Y4, Y7
+	VADDPD      lanesc2ac5a11bb384600<>+0(SB), Y5, Y11
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y7, Y11, Y10
 	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y6, Y1, Y12
-	VADDPD      Y12, Y7, Y7
-	VMOVUPD     lanesc2642abb49014000<>+0(SB), Y6
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y13, Y6, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y2
+	VADDPD      lanes42aa2b2d74a8a000<>+0(SB), Y4, Y4
+	VADDPD      lanesc2bb1779c686af00<>+0(SB), Y5, Y5
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y4, Y5, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y4, Y5, Y7
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y7, Y3
+	VMOVUPD     128(SI), Y4
+	VMOVUPD     160(SI), Y5
+	VADDPD      lanes42b4002e16ba8800<>+0(SB), Y4, Y7
+	VADDPD      lanes42d284bb2e1a3c80<>+0(SB), Y5, Y11
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y7, Y11, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y0
+	VADDPD      lanesc2dbbe6c4603ba00<>+0(SB), Y4, Y7
+	VADDPD      lanesc2cf32b38d14e700<>+0(SB), Y5, Y11
+	VMOVAPD     Y9, Y12
+	VFMADD231PD Y7, Y11, Y9
+	VSUBPD      Y9, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y1
+	VADDPD      lanes42daf8574bc5ec40<>+0(SB), Y4, Y7
+	VADDPD      lanes42b6868d6e1ba500<>+0(SB), Y5, Y11
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y7, Y11, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y2
+	VADDPD      lanes42ba510d7cc65200<>+0(SB), Y4, Y4
+	VADDPD      lanesc2d177fb4b8b31c0<>+0(SB), Y5, Y5
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y4, Y5, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y4, Y5, Y7
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y7, Y3
+	VMOVUPD     192(SI), Y4
+	VMOVUPD     lanesc2d8000000214240<>+0(SB), Y5
+	VMOVAPD     Y8, Y7
+	VFMADD231PD Y5, Y4, Y8
+	VSUBPD      Y8, Y7, Y7
+	VFMADD231PD Y5, Y4, Y7
+	VADDPD      Y7, Y0, Y0
+	VMOVUPD     lanesc2d50005c2dfa180<>+0(SB), Y5
+	VMOVAPD     Y9, Y7
+	VFMADD231PD Y5, Y4, Y9
+	VSUBPD      Y9, Y7, Y7
+	VFMADD231PD Y5, Y4, Y7
+	VADDPD      Y7, Y1, Y1
+	VMOVUPD     lanesc2dc3cd9fca45680<>+0(SB), Y5
+	VMOVAPD     Y10, Y7
+	VFMADD231PD Y5, Y4, Y10
+	VSUBPD      Y10, Y7, Y7
+	VFMADD231PD Y5, Y4, Y7
+	VADDPD      Y7, Y2, Y2
+	VMOVUPD     lanes42d794099fbf7bc0<>+0(SB), Y5
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y5, Y4, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y5, Y4, Y7
+	VADDPD      Y7, Y3, Y3
+	VADDPD      576(SI), Y0, Y0
+	VADDPD      224(SI), Y0, Y0
+	VMOVUPD     lanesc2d0000000000040<>+0(SB), Y4
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
+	VMOVAPD     Y5, Y7
+	VFMADD231PD Y4, Y0, Y5
+	VSUBPD      Y5, Y7, Y7
+	VFMADD231PD Y4, Y0, Y7
+	VMOVUPD     Y7, 608(SI)
+	VMOVUPD     lanesc2cfffffffffff80<>+0(SB), Y4
+	VMOVAPD     Y8, Y5
+	VFMADD231PD Y4, Y7, Y8
+	VSUBPD      Y8, Y5, Y5
+	VFMADD231PD Y4, Y7, Y5
+	VADDPD      Y5, Y0, Y0
+	VMOVUPD     lanes42c8000000428480<>+0(SB), Y4
+	VMOVAPD     Y9, Y5
+	VFMADD231PD Y4, Y7, Y9
+	VSUBPD      Y9, Y5, Y5
+	VFMADD231PD Y4, Y7, Y5
+	VADDPD      Y5, Y1, Y1
+	VMOVUPD     lanes42d20005c2d75100<>+0(SB), Y4
+	VMOVAPD     Y10, Y5
+	VFMADD231PD Y4, Y7, Y10
+	VSUBPD      Y10, Y5, Y5
+	VFMADD231PD Y4, Y7, Y5
+	VADDPD      Y5, Y2, Y2
+	VMOVUPD     lanes42bef3622fba0900<>+0(SB), Y4
+	VMOVAPD     Y6, Y5
+	VFMADD231PD Y4, Y7, Y6
+	VSUBPD      Y6, Y5, Y5
+	VFMADD231PD Y4, Y7, Y5
+	VADDPD      Y5, Y3, Y3
+	VSUBPD      512(SI), Y8, Y8
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y1
+	VADDPD      256(SI), Y1, Y1
+	VADDPD      lanes4638000000000000<>+0(SB), Y1, Y4
+	VSUBPD      lanes4638000000000000<>+0(SB), Y4, Y4
+	VSUBPD      Y4, Y1, Y1
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y1
+	VMOVUPD     Y1, (R8)
+	VSUBPD      512(SI), Y9, Y9
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y2
+	VADDPD      288(SI), Y2, Y2
+	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y0
+	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
+	VSUBPD      Y0, Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y4, Y2
+	VMOVUPD     Y2, 32(R8)
+	VSUBPD      512(SI), Y10, Y10
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y3
+	VADDPD      320(SI), Y3, Y3
+	VADDPD      lanes4638000000000000<>+0(SB), Y3, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y3, Y3
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y3
+	VMOVUPD     Y3, 64(R8)
+	VMOVUPD     lanes42da636904957380<>+0(SB), Y0
+	VMOVUPD     lanesc2ae393d8e600800<>+0(SB), Y2
+	VMOVUPD     lanesc2dc11bede7b8100<>+0(SB), Y3
+	VMOVUPD     lanesc26a6587f3dc8000<>+0(SB), Y4
+	VMOVUPD     (SI), Y5
+	VMOVUPD     32(SI), Y7
+	VADDPD      lanes42dfc99a623489c0<>+0(SB), Y5, Y8
+	VADDPD      lanesc2a8921470fccc00<>+0(SB), Y7, Y9
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
+	VMOVAPD     Y10, Y11
+	VFMADD231PD Y8, Y9, Y10
+	VSUBPD      Y10, Y11, Y11
+	VFMADD231PD Y8, Y9, Y11
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y11, Y0
+	VADDPD      lanes42a14e9b4fe8a200<>+0(SB), Y5, Y8
+	VADDPD      lanesc2d14f8182691700<>+0(SB), Y7, Y9
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y11
+	VMOVAPD     Y11, Y12
+	VFMADD231PD Y8, Y9, Y11
+	VSUBPD      Y11, Y12, Y12
+	VFMADD231PD Y8, Y9, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y2
+	VADDPD      lanesc2d7b6d6ad268940<>+0(SB), Y5, Y8
+	VADDPD      lanesc2ab45676e728200<>+0(SB), Y7, Y9
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y12
+	VMOVAPD     Y12, Y13
+	VFMADD231PD Y8, Y9, Y12
 	VSUBPD      Y12, Y13, Y13
-	VFMADD231PD Y6, Y1, Y13
-	VADDPD      Y13, Y9, Y9
-	VMOVUPD     192(SI), Y1
-	VMOVUPD     lanesc2c18f04bc2f8380<>+0(SB), Y6
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y11, Y6, Y13
-	VSUBPD      Y13, Y11, Y11
-	VFMADD231PD Y6, Y1, Y11
-	VADDPD      Y11, Y3, Y3
-	VMOVUPD     lanesc2c6098c44e62480<>+0(SB), Y6
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y8, Y6, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y6, Y1, Y8
-	VADDPD      Y8, Y4, Y4
-	VMOVUPD     lanesc2d17a3af5364d40<>+0(SB), Y6
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y10, Y6, Y8
-	VSUBPD      Y8, Y10, Y10
-	VFMADD231PD Y6, Y1, Y10
-	VADDPD      Y10, Y7, Y7
-	VMOVUPD     lanesc25ae3a4617c4000<>+0(SB), Y6
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y12, Y6, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y6, Y1, Y12
-	VADDPD      Y12, Y9, Y9
-	VMOVUPD     lanesc2c3067f85763880<>+0(SB), Y1
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y13, Y1, Y6
-	VSUBPD      Y6, Y13, Y13
-	VFMADD231PD Y1, Y0, Y13
-	VADDPD      Y13, Y3, Y3
-	VMOVUPD     lanes42db28524ec688c0<>+0(SB), Y1
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y11, Y1, Y12
-	VSUBPD      Y12, Y11, Y11
-	VFMADD231PD Y1, Y0, Y11
-	VADDPD      Y11, Y4, Y4
-	VMOVUPD     lanes42b0eac63b05c000<>+0(SB), Y1
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y8, Y1, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y1, Y0, Y8
-	VADDPD      Y8, Y7, Y7
-	VMOVUPD     lanes427ae3a4617c5000<>+0(SB), Y1
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y10, Y1, Y8
-	VSUBPD      Y8, Y10, Y10
-	VFMADD231PD Y1, Y0, Y10
-	VADDPD      Y10, Y9, Y9
+	VFMADD231PD Y8, Y9, Y13
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y13, Y3
+	VADDPD      lanesc26acd5310ffa000<>+0(SB), Y5, Y5
+	VADDPD      lanes42536d4dcfe04000<>+0(SB), Y7, Y7
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y5, Y7, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y5, Y7, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     64(SI), Y5
+	VMOVUPD     96(SI), Y7
+	VADDPD      lanesc2d87e4dafc92ec0<>+0(SB), Y5, Y9
+	VADDPD      lanes42d54b6081cc02c0<>+0(SB), Y7, Y13
+	VMOVAPD     Y10, Y14
+	VFMADD231PD Y9, Y13, Y10
+	VSUBPD      Y10, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y0
+	VADDPD      lanes42dc831e6d26a800<>+0(SB), Y5, Y9
+	VADDPD      lanes42c0af8cca82eb00<>+0(SB), Y7, Y13
+	VMOVAPD     Y11, Y14
+	VFMADD231PD Y9, Y13, Y11
+	VSUBPD      Y11, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y2
+	VADDPD      lanes429ba99d31d78c00<>+0(SB), Y5, Y9
+	VADDPD      lanes42dd036d52c1d900<>+0(SB), Y7, Y13
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y9, Y13, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y3
+	VADDPD      lanes4256a81f371cc000<>+0(SB), Y5, Y5
+	VADDPD      lanes42633a283a158000<>+0(SB), Y7, Y7
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y5, Y7, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y5, Y7, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     128(SI), Y5
+	VMOVUPD     160(SI), Y7
+	VADDPD      lanes42d7ba43b094b580<>+0(SB), Y5, Y9
+	VADDPD      lanesc2d94646f6659080<>+0(SB), Y7, Y13
+	VMOVAPD     Y10, Y14
+	VFMADD231PD Y9, Y13, Y10
+	VSUBPD      Y10, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y0
+	VADDPD      lanes42c14c1d62949880<>+0(SB), Y5, Y9
+	VADDPD      lanes42dbd2c02630da00<>+0(SB), Y7, Y13
+	VMOVAPD     Y11, Y14
+	VFMADD231PD Y9, Y13, Y11
+	VSUBPD      Y11, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y2
+	VADDPD      lanesc2d4d74885dc1880<>+0(SB), Y5, Y9
+	VADDPD      lanesc2dec940f495d140<>+0(SB), Y7, Y13
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y9, Y13, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y3
+	VADDPD      lanesc2642abb49014000<>+0(SB), Y5, Y5
+	VADDPD      lanesc240ce6d77430000<>+0(SB), Y7, Y7
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y5, Y7, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y5, Y7, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     192(SI), Y5
+	VMOVUPD     lanesc2c18f04bc2f8380<>+0(SB), Y7
+	VMOVAPD     Y10, Y9
+	VFMADD231PD Y7, Y5, Y10
+	VSUBPD      Y10, Y9, Y9
+	VFMADD231PD Y7, Y5, Y9
+	VADDPD      Y9, Y0, Y0
+	VMOVUPD     lanesc2c6098c44e62480<>+0(SB), Y7
+	VMOVAPD     Y11, Y9
+	VFMADD231PD Y7, Y5, Y11
+	VSUBPD      Y11, Y9, Y9
+	VFMADD231PD Y7, Y5, Y9
+	VADDPD      Y9, Y2, Y2
+	VMOVUPD     lanesc2d17a3af5364d40<>+0(SB), Y7
+	VMOVAPD     Y12, Y9
+	VFMADD231PD Y7, Y5, Y12
+	VSUBPD      Y12, Y9, Y9
+	VFMADD231PD Y7, Y5, Y9
+	VADDPD      Y9, Y3, Y3
+	VMOVUPD     lanesc25ae3a4617c4000<>+0(SB), Y7
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y7, Y5, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y7, Y5, Y9
+	VADDPD      Y9, Y4, Y4
+	VMOVUPD     608(SI), Y5
+	VMOVUPD     lanesc2c3067f85763880<>+0(SB), Y7
+	VMOVAPD     Y10, Y9
+	VFMADD231PD Y7, Y5, Y10
+	VSUBPD      Y10, Y9, Y9
+	VFMADD231PD Y7, Y5, Y9
+	VADDPD      Y9, Y0, Y0
+	VMOVUPD     lanes42db28524ec688c0<>+0(SB), Y7
+	VMOVAPD     Y11, Y9
+	VFMADD231PD Y7, Y5, Y11
+	VSUBPD      Y11, Y9, Y9
+	VFMADD231PD Y7, Y5, Y9
+	VADDPD      Y9, Y2, Y2
+	VMOVUPD     lanes42b0eac63b05c000<>+0(SB), Y7
+	VMOVAPD     Y12, Y9
+	VFMADD231PD Y7, Y5, Y12
+	VSUBPD      Y12, Y9, Y9
+	VFMADD231PD Y7, Y5, Y9
+	VADDPD      Y9, Y3, Y3
+	VMOVUPD     lanes427ae3a4617c5000<>+0(SB), Y7
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y7, Y5, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y7, Y5, Y9
+	VADDPD      Y9, Y4, Y4
+	VSUBPD      512(SI), Y6, Y6
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y0
+	VADDPD      352(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y5
 	VSUBPD      lanes4638000000000000<>+0(SB), Y5, Y5
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y5, Y3
-	VADDPD      352(SI), Y3, Y3
-	VADDPD      lanes4638000000000000<>+0(SB), Y3, Y0
+	VSUBPD      Y5, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     Y0, 96(R8)
+	VSUBPD      512(SI), Y10, Y10
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y2
+	VADDPD      384(SI), Y2, Y2
+	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y0
 	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y3, Y3
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y3
-	VMOVUPD     Y3, 96(R8)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y4
-	VADDPD      384(SI), Y4, Y4
-	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y1
+	VSUBPD      Y0, Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y5, Y2
+	VMOVUPD     Y2, 128(R8)
+	VSUBPD      512(SI), Y11, Y11
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y11, Y3
+	VADDPD      416(SI), Y3, Y3
+	VADDPD      lanes4638000000000000<>+0(SB), Y3, Y1
 	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y4, Y4
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y4
-	VMOVUPD     Y4, 128(R8)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y12, Y12
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y7
-	VADDPD      416(SI), Y7, Y7
-	VADDPD      lanes4638000000000000<>+0(SB), Y7, Y0
+	VSUBPD      Y1, Y3, Y3
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y3
+	VMOVUPD     Y3, 160(R8)
+	VSUBPD      512(SI), Y12, Y12
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y4
+	VADDPD      448(SI), Y4, Y4
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y0
 	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y7, Y7
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y7
-	VMOVUPD     Y7, 160(R8)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y11, Y11
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y11, Y9
-	VADDPD      448(SI), Y9, Y9
-	VADDPD      lanes4638000000000000<>+0(SB), Y9, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y9, Y9
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y9
-	VMOVUPD     Y9, 192(R8)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
+	VSUBPD      Y0, Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y4
+	VMOVUPD     Y4, 192(R8)
+	VSUBPD      544(SI), Y8, Y8
 	VMULPD      lanes3cf0000000000000<>+0(SB), Y8, Y8
 	VADDPD      480(SI), Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y8
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y8
 	VMOVUPD     Y8, 224(R8)
 	RET
+
+DATA lanesc2d8fbb2e039d280<>+0(SB)/8, $0xc2d8fbb2e039d280
+DATA lanesc2d8fbb2e039d280<>+8(SB)/8, $0xc2d8fbb2e039d280
+DATA lanesc2d8fbb2e039d280<>+16(SB)/8, $0xc2d8fbb2e039d280
+DATA lanesc2d8fbb2e039d280<>+24(SB)/8, $0xc2d8fbb2e039d280
+GLOBL lanesc2d8fbb2e039d280<>(SB), RODATA|NOPTR, $32
+
+DATA lanes42d211afdb2fd480<>+0(SB)/8, $0x42d211afdb2fd480
+DATA lanes42d211afdb2fd480<>+8(SB)/8, $0x42d211afdb2fd480
+DATA lanes42d211afdb2fd480<>+16(SB)/8, $0x42d211afdb2fd480
+DATA lanes42d211afdb2fd480<>+24(SB)/8, $0x42d211afdb2fd480
+GLOBL lanes42d211afdb2fd480<>(SB), RODATA|NOPTR, $32
+
+DATA lanes4280f2569e18f000<>+0(SB)/8, $0x4280f2569e18f000
+DATA lanes4280f2569e18f000<>+8(SB)/8, $0x4280f2569e18f000
+DATA lanes4280f2569e18f000<>+16(SB)/8, $0x4280f2569e18f000
+DATA lanes4280f2569e18f000<>+24(SB)/8, $0x4280f2569e18f000
+GLOBL lanes4280f2569e18f000<>(SB), RODATA|NOPTR, $32
+
+DATA lanes42b8c9b1b0ded400<>+0(SB)/8, $0x42b8c9b1b0ded400
+DATA lanes42b8c9b1b0ded400<>+8(SB)/8, $0x42b8c9b1b0ded400
+DATA lanes42b8c9b1b0ded400<>+16(SB)/8, $0x42b8c9b1b0ded400
+DATA lanes42b8c9b1b0ded400<>+24(SB)/8, $0x42b8c9b1b0ded400
+GLOBL lanes42b8c9b1b0ded400<>(SB), RODATA|NOPTR, $32
+
+DATA lanes42da636904957380<>+0(SB)/8, $0x42da636904957380
+DATA lanes42da636904957380<>+8(SB)/8, $0x42da636904957380
+DATA lanes42da636904957380<>+16(SB)/8, $0x42da636904957380
+DATA lanes42da636904957380<>+24(SB)/8, $0x42da636904957380
+GLOBL lanes42da636904957380<>(SB), RODATA|NOPTR, $32
+
+DATA lanesc2ae393d8e600800<>+0(SB)/8, $0xc2ae393d8e600800
+DATA lanesc2ae393d8e600800<>+8(SB)/8, $0xc2ae393d8e600800
+DATA lanesc2ae393d8e600800<>+16(SB)/8, $0xc2ae393d8e600800
+DATA lanesc2ae393d8e600800<>+24(SB)/8, $0xc2ae393d8e600800
+GLOBL lanesc2ae393d8e600800<>(SB), RODATA|NOPTR, $32
+
+DATA lanesc2dc11bede7b8100<>+0(SB)/8, $0xc2dc11bede7b8100
+DATA lanesc2dc11bede7b8100<>+8(SB)/8, $0xc2dc11bede7b8100
+DATA lanesc2dc11bede7b8100<>+16(SB)/8, $0xc2dc11bede7b8100
+DATA lanesc2dc11bede7b8100<>+24(SB)/8, $0xc2dc11bede7b8100
+GLOBL lanesc2dc11bede7b8100<>(SB), RODATA|NOPTR, $32
+
+DATA lanesc26a6587f3dc8000<>+0(SB)/8, $0xc26a6587f3dc8000
+DATA lanesc26a6587f3dc8000<>+8(SB)/8, $0xc26a6587f3dc8000
+DATA lanesc26a6587f3dc8000<>+16(SB)/8, $0xc26a6587f3dc8000
+DATA lanesc26a6587f3dc8000<>+24(SB)/8, $0xc26a6587f3dc8000
+GLOBL lanesc26a6587f3dc8000<>(SB), RODATA|NOPTR, $32
 
 DATA lanes42d016b7e8044e00<>+0(SB)/8, $0x42d016b7e8044e00
 DATA lanes42d016b7e8044e00<>+8(SB)/8, $0x42d016b7e8044e00
@@ -11110,6 +9566,12 @@ DATA lanesc25ae3a4617c4000<>+16(SB)/8, $0xc25ae3a4617c4000
 DATA lanesc25ae3a4617c4000<>+24(SB)/8, $0xc25ae3a4617c4000
 GLOBL lanesc25ae3a4617c4000<>(SB), RODATA|NOPTR, $32
 
+DATA lanes42f0000000000000<>+0(SB)/8, $0x42f0000000000000
+DATA lanes42f0000000000000<>+8(SB)/8, $0x42f0000000000000
+DATA lanes42f0000000000000<>+16(SB)/8, $0x42f0000000000000
+DATA lanes42f0000000000000<>+24(SB)/8, $0x42f0000000000000
+GLOBL lanes42f0000000000000<>(SB), RODATA|NOPTR, $32
+
 DATA lanesc2d0000000000040<>+0(SB)/8, $0xc2d0000000000040
 DATA lanesc2d0000000000040<>+8(SB)/8, $0xc2d0000000000040
 DATA lanesc2d0000000000040<>+16(SB)/8, $0xc2d0000000000040
@@ -11120,1719 +9582,1361 @@ GLOBL lanesc2d0000000000040<>(SB), RODATA|NOPTR, $32
 // Requires: AVX, FMA3
 TEXT ·reduce761AVX2(SB), NOSPLIT, $0
 	VMOVUPD     (SI), Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y1
-	VMOVUPD     lanesc2d656d5f329db00<>+0(SB), Y2
-	VMOVAPD     Y0, Y3
-	VFMADD213PD Y1, Y2, Y3
-	VSUBPD      Y3, Y1, Y1
-	VFMADD231PD Y2, Y0, Y1
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     lanes4290df3300014800<>+0(SB), Y4
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y2, Y4, Y5
-	VSUBPD      Y5, Y2, Y2
-	VFMADD231PD Y4, Y0, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
-	VMOVUPD     lanesc2cf0ba669289500<>+0(SB), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y4, Y6, Y7
-	VSUBPD      Y7, Y4, Y4
-	VFMADD231PD Y6, Y0, Y4
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
-	VMOVUPD     lanesc2c5edbbd9990d00<>+0(SB), Y8
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y6, Y8, Y9
-	VSUBPD      Y9, Y6, Y6
-	VFMADD231PD Y8, Y0, Y6
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
-	VMOVUPD     lanes42cbc35b0ce71080<>+0(SB), Y10
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y8, Y10, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y10, Y0, Y8
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
-	VMOVUPD     lanes42c5db6367b20180<>+0(SB), Y12
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y10, Y12, Y13
-	VSUBPD      Y13, Y10, Y10
-	VFMADD231PD Y12, Y0, Y10
-	VMOVUPD     32(SI), Y0
-	VMOVUPD     lanesc2d8e5a5dcced540<>+0(SB), Y12
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y3, Y12, Y14
-	VSUBPD      Y14, Y3, Y3
-	VFMADD231PD Y12, Y0, Y3
-	VADDPD      Y3, Y1, Y1
-	VMOVUPD     lanes42a8f775d1f07400<>+0(SB), Y3
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y5, Y3, Y12
-	VSUBPD      Y12, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y2, Y2
-	VMOVUPD     lanesc2a024b4a074c200<>+0(SB), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y3, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y3, Y0, Y7
-	VADDPD      Y7, Y4, Y4
-	VMOVUPD     lanesc2da65bf12e58c80<>+0(SB), Y3
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y3, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y3, Y0, Y9
-	VADDPD      Y9, Y6, Y6
-	VMOVUPD     lanesc2a45e793ff7c800<>+0(SB), Y3
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y3, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y3, Y0, Y11
-	VADDPD      Y11, Y8, Y8
-	VMOVUPD     lanes42adb9d471cb0000<>+0(SB), Y3
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y3, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y3, Y0, Y13
-	VADDPD      Y13, Y10, Y10
-	VMOVUPD     64(SI), Y0
-	VMOVUPD     lanes42b7727419204500<>+0(SB), Y3
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y3, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y3, Y0, Y14
-	VADDPD      Y14, Y1, Y1
-	VMOVUPD     lanesc2be5154292f7e00<>+0(SB), Y3
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y3, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y3, Y0, Y12
-	VADDPD      Y12, Y2, Y2
-	VMOVUPD     lanesc2dc6ac601098d40<>+0(SB), Y3
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y5, Y3, Y12
-	VSUBPD      Y12, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y4, Y4
-	VMOVUPD     lanes42cb25b9f81bc880<>+0(SB), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y3, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y3, Y0, Y7
-	VADDPD      Y7, Y6, Y6
-	VMOVUPD     lanes42dc06960ac193c0<>+0(SB), Y3
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y3, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y3, Y0, Y9
-	VADDPD      Y9, Y8, Y8
-	VMOVUPD     lanes42d81b12d85267c0<>+0(SB), Y3
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y3, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y3, Y0, Y11
-	VADDPD      Y11, Y10, Y10
-	VMOVUPD     96(SI), Y0
-	VMOVUPD     lanes42dae61472f29d80<>+0(SB), Y3
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y3, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y3, Y0, Y13
-	VADDPD      Y13, Y1, Y1
-	VMOVUPD     lanes42bbbbdf5024f600<>+0(SB), Y3
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y3, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y3, Y0, Y14
-	VADDPD      Y14, Y2, Y2
-	VMOVUPD     lanes428bfcc8f0858800<>+0(SB), Y3
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y3, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y3, Y0, Y12
-	VADDPD      Y12, Y4, Y4
-	VMOVUPD     lanes42a9c86e78f2ea00<>+0(SB), Y3
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y5, Y3, Y12
-	VSUBPD      Y12, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y6, Y6
-	VMOVUPD     lanes42d4500916f61e40<>+0(SB), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y3, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y3, Y0, Y7
-	VADDPD      Y7, Y8, Y8
-	VMOVUPD     lanes42bf29d5f1798a00<>+0(SB), Y3
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y3, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y3, Y0, Y9
-	VADDPD      Y9, Y10, Y10
-	VMOVUPD     128(SI), Y0
-	VMOVUPD     lanes42d8041403043dc0<>+0(SB), Y3
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y3, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y3, Y0, Y11
-	VADDPD      Y11, Y1, Y1
-	VMOVUPD     lanes42b3830124313800<>+0(SB), Y3
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y3, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y3, Y0, Y13
-	VADDPD      Y13, Y2, Y2
-	VMOVUPD     lanes4293dc95b9c7c800<>+0(SB), Y3
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y3, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y3, Y0, Y14
-	VADDPD      Y14, Y4, Y4
-	VMOVUPD     lanes42de3516fe894980<>+0(SB), Y3
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y3, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y3, Y0, Y12
-	VADDPD      Y12, Y6, Y6
-	VMOVUPD     lanes42dfb356149aad40<>+0(SB), Y3
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y5, Y3, Y12
-	VSUBPD      Y12, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y8, Y8
-	VMOVUPD     lanes42b2240c25c34b00<>+0(SB), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y3, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y3, Y0, Y7
-	VADDPD      Y7, Y10, Y10
-	VMOVUPD     160(SI), Y0
-	VMOVUPD     lanes428878084b6e5000<>+0(SB), Y3
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y3, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y3, Y0, Y9
-	VADDPD      Y9, Y1, Y1
-	VMOVUPD     lanes42d88325ae4c6a80<>+0(SB), Y3
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y3, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y3, Y0, Y11
-	VADDPD      Y11, Y2, Y2
-	VMOVUPD     lanesc2d8c398315515c0<>+0(SB), Y3
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y3, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y3, Y0, Y13
-	VADDPD      Y13, Y4, Y4
-	VMOVUPD     lanesc2dbaa3c839b6740<>+0(SB), Y3
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y3, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y3, Y0, Y14
-	VADDPD      Y14, Y6, Y6
-	VMOVUPD     lanes42da5265536d7a40<>+0(SB), Y3
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y3, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y3, Y0, Y12
-	VADDPD      Y12, Y8, Y8
-	VMOVUPD     lanes4297f5992e136c00<>+0(SB), Y3
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y5, Y3, Y12
-	VSUBPD      Y12, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y10, Y10
-	VMOVUPD     192(SI), Y0
-	VMOVUPD     lanesc2b6b5db64114a00<>+0(SB), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y3, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y3, Y0, Y7
-	VADDPD      Y7, Y1, Y1
-	VMOVUPD     lanes42b564bb984c5600<>+0(SB), Y3
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y3, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y3, Y0, Y9
-	VADDPD      Y9, Y2, Y2
-	VMOVUPD     lanesc2cb26e1f8fdee80<>+0(SB), Y3
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y3, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y3, Y0, Y11
-	VADDPD      Y11, Y4, Y4
-	VMOVUPD     lanesc2cdfddff4187700<>+0(SB), Y3
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y3, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y3, Y0, Y13
-	VADDPD      Y13, Y6, Y6
-	VMOVUPD     lanes42dc172984a68f80<>+0(SB), Y3
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y3, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y3, Y0, Y14
-	VADDPD      Y14, Y8, Y8
-	VMOVUPD     lanesc2c2ee0199244e80<>+0(SB), Y3
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y3, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y3, Y0, Y12
-	VADDPD      Y12, Y10, Y10
-	VMOVUPD     224(SI), Y0
-	VMOVUPD     lanesc2dd0682a1bab6c0<>+0(SB), Y3
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y5, Y3, Y12
-	VSUBPD      Y12, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y1, Y1
-	VMOVUPD     lanes42d82ab35e53ab80<>+0(SB), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y3, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y3, Y0, Y7
-	VADDPD      Y7, Y2, Y2
-	VMOVUPD     lanesc2c7c206cd67de80<>+0(SB), Y3
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y3, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y3, Y0, Y9
-	VADDPD      Y9, Y4, Y4
-	VMOVUPD     lanes42d44751b50d24c0<>+0(SB), Y3
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y3, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y3, Y0, Y11
-	VADDPD      Y11, Y6, Y6
-	VMOVUPD     lanesc2afb62dcd4a0400<>+0(SB), Y3
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y3, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y3, Y0, Y13
-	VADDPD      Y13, Y8, Y8
-	VMOVUPD     lanes42c70401ab09e400<>+0(SB), Y3
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y3, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y3, Y0, Y14
-	VADDPD      Y14, Y10, Y10
-	VMOVUPD     256(SI), Y0
-	VMOVUPD     lanesc2b04bc0b9841400<>+0(SB), Y3
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y3, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y3, Y0, Y12
-	VADDPD      Y12, Y1, Y1
-	VMOVUPD     lanes42972e13e1fff000<>+0(SB), Y3
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y5, Y3, Y12
-	VSUBPD      Y12, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y2, Y2
-	VMOVUPD     lanesc2bfb61ab8a74c00<>+0(SB), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y3, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y3, Y0, Y7
-	VADDPD      Y7, Y4, Y4
-	VMOVUPD     lanes42d98a47aa6cb280<>+0(SB), Y3
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y3, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y3, Y0, Y9
-	VADDPD      Y9, Y6, Y6
-	VMOVUPD     lanesc2d627f2bb82b840<>+0(SB), Y3
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y3, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y3, Y0, Y11
-	VADDPD      Y11, Y8, Y8
-	VMOVUPD     lanes42d5772ce2e49e40<>+0(SB), Y3
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y3, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y3, Y0, Y13
-	VADDPD      Y13, Y10, Y10
-	VMOVUPD     288(SI), Y0
-	VMOVUPD     lanesc2db61dc33930140<>+0(SB), Y3
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y3, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y3, Y0, Y14
-	VADDPD      Y14, Y1, Y1
-	VMOVUPD     lanesc2d39b6218f99280<>+0(SB), Y3
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y3, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y3, Y0, Y12
-	VADDPD      Y12, Y2, Y2
-	VMOVUPD     lanesc2d90f2f1ec8d440<>+0(SB), Y3
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y5, Y3, Y12
-	VSUBPD      Y12, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y4, Y4
-	VMOVUPD     lanes42c8f6cd6f530980<>+0(SB), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y3, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y3, Y0, Y7
-	VADDPD      Y7, Y6, Y6
-	VMOVUPD     lanesc2c4fb95743ee480<>+0(SB), Y3
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y3, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y3, Y0, Y9
-	VADDPD      Y9, Y8, Y8
-	VMOVUPD     lanes42d9ef69c804c900<>+0(SB), Y3
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y3, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y3, Y0, Y11
-	VADDPD      Y11, Y10, Y10
-	VMOVUPD     320(SI), Y0
-	VMOVUPD     lanes42d0586beea7c700<>+0(SB), Y3
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y3, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y3, Y0, Y13
-	VADDPD      Y13, Y1, Y1
-	VMOVUPD     lanesc2cb6c1500a2f680<>+0(SB), Y3
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y3, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y3, Y0, Y14
-	VADDPD      Y14, Y2, Y2
-	VMOVUPD     lanesc2d71aaf27803140<>+0(SB), Y3
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y3, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y3, Y0, Y12
-	VADDPD      Y12, Y4, Y4
-	VMOVUPD     lanesc2c2300a026ded00<>+0(SB), Y3
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y5, Y3, Y12
-	VSUBPD      Y12, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y6, Y6
-	VMOVUPD     lanesc2da64aa3215d080<>+0(SB), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y3, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y3, Y0, Y7
-	VADDPD      Y7, Y8, Y8
-	VMOVUPD     lanesc2d162dbf4857b80<>+0(SB), Y3
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y3, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y3, Y0, Y9
-	VADDPD      Y9, Y10, Y10
-	VMOVUPD     352(SI), Y0
-	VMOVUPD     lanesc2d90a5c8c1d61c0<>+0(SB), Y3
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y3, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y3, Y0, Y11
-	VADDPD      Y11, Y1, Y1
-	VMOVUPD     lanesc2a42f3ae08dae00<>+0(SB), Y3
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y3, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y3, Y0, Y13
-	VADDPD      Y13, Y2, Y2
-	VMOVUPD     lanesc2ca3f49b0d80e00<>+0(SB), Y3
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y3, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y3, Y0, Y14
-	VADDPD      Y14, Y4, Y4
-	VMOVUPD     lanesc2d8624a88c48680<>+0(SB), Y3
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y3, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y3, Y0, Y12
-	VADDPD      Y12, Y6, Y6
-	VMOVUPD     lanes42dec09942a64d40<>+0(SB), Y3
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y5, Y3, Y12
-	VSUBPD      Y12, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y8, Y8
-	VMOVUPD     lanes42cea4c78e35c000<>+0(SB), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y3, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y3, Y0, Y7
-	VADDPD      Y7, Y10, Y10
-	VMOVUPD     384(SI), Y0
-	VMOVUPD     lanes42bbf999103fb200<>+0(SB), Y3
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y3, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y3, Y0, Y9
-	VADDPD      Y9, Y1, Y1
-	VMOVUPD     lanes42bfcf94a19e4700<>+0(SB), Y3
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y3, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y3, Y0, Y11
-	VADDPD      Y11, Y2, Y2
-	VMOVUPD     lanesc2b560956e562400<>+0(SB), Y3
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y3, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y3, Y0, Y13
-	VADDPD      Y13, Y4, Y4
-	VMOVUPD     lanes42d5c3173d664440<>+0(SB), Y3
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y3, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y3, Y0, Y14
-	VADDPD      Y14, Y6, Y6
-	VMOVUPD     lanesc2db31cfb3885ac0<>+0(SB), Y3
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y3, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y3, Y0, Y12
-	VADDPD      Y12, Y8, Y8
-	VMOVUPD     lanes429e76431ba0ac00<>+0(SB), Y3
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y5, Y3, Y12
-	VSUBPD      Y12, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y10, Y10
-	VMOVUPD     416(SI), Y0
-	VMOVUPD     lanes42c43c5144d5ac00<>+0(SB), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y3, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y3, Y0, Y7
-	VADDPD      Y7, Y1, Y1
-	VMOVUPD     lanes42de66d4ba2174c0<>+0(SB), Y3
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y3, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y3, Y0, Y9
-	VADDPD      Y9, Y2, Y2
-	VMOVUPD     lanesc2b2a67790cfa400<>+0(SB), Y3
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y3, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y3, Y0, Y11
-	VADDPD      Y11, Y4, Y4
-	VMOVUPD     lanes42da91a47cf87980<>+0(SB), Y3
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y3, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y3, Y0, Y13
-	VADDPD      Y13, Y6, Y6
-	VMOVUPD     lanesc2b14932859c5000<>+0(SB), Y3
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y3, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y3, Y0, Y14
-	VADDPD      Y14, Y8, Y8
-	VMOVUPD     lanes42d3749aff3b9500<>+0(SB), Y3
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y3, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y3, Y0, Y12
-	VADDPD      Y12, Y10, Y10
-	VMOVUPD     448(SI), Y0
-	VMOVUPD     lanesc2dff8a212a72c80<>+0(SB), Y3
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y5, Y3, Y12
-	VSUBPD      Y12, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y1, Y1
-	VMOVUPD     lanesc26ac162b466c000<>+0(SB), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y3, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y3, Y0, Y7
-	VADDPD      Y7, Y2, Y2
-	VMOVUPD     lanes42c18ecb68d55d00<>+0(SB), Y3
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y3, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y3, Y0, Y9
-	VADDPD      Y9, Y4, Y4
-	VMOVUPD     lanes42dc01f51c375740<>+0(SB), Y3
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y3, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y3, Y0, Y11
-	VADDPD      Y11, Y6, Y6
-	VMOVUPD     lanes42d814da492cdfc0<>+0(SB), Y3
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y3, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y3, Y0, Y13
-	VADDPD      Y13, Y8, Y8
-	VMOVUPD     lanesc2d9a631d8382cc0<>+0(SB), Y3
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y3, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y3, Y0, Y14
-	VADDPD      Y14, Y10, Y10
-	VADDPD      480(SI), Y1, Y1
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y0
-	VMOVUPD     lanesc2db2a5c1619c8c0<>+0(SB), Y3
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y0, Y3, Y14
-	VSUBPD      Y14, Y0, Y0
-	VFMADD231PD Y3, Y1, Y0
-	VMOVUPD     lanes4061600000000000<>+0(SB), Y3
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y3, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y3, Y0, Y12
-	VADDPD      Y12, Y1, Y1
-	VMOVUPD     lanes42dc000020bd2740<>+0(SB), Y3
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y5, Y3, Y12
-	VSUBPD      Y12, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y2, Y2
-	VMOVUPD     lanesc2d6f2065bb06600<>+0(SB), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y3, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y3, Y0, Y7
-	VADDPD      Y7, Y4, Y4
-	VMOVUPD     lanes42b60cf8aeeaf100<>+0(SB), Y3
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y3, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y3, Y0, Y9
-	VADDPD      Y9, Y6, Y6
-	VMOVUPD     lanes42b6c25667a8f800<>+0(SB), Y3
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y3, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y3, Y0, Y11
-	VADDPD      Y11, Y8, Y8
-	VMOVUPD     lanes42dcfaffcba62840<>+0(SB), Y3
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y3, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y3, Y0, Y13
-	VADDPD      Y13, Y10, Y10
-	VSUBPD      lanes4638000000000000<>+0(SB), Y14, Y14
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y14, Y2
-	VADDPD      512(SI), Y2, Y2
-	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y3
-	VSUBPD      lanes4638000000000000<>+0(SB), Y3, Y3
-	VSUBPD      Y3, Y2, Y2
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y2
-	VMOVUPD     Y2, (R8)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y12, Y12
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y4
-	VADDPD      544(SI), Y4, Y4
-	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y4, Y4
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y4
-	VMOVUPD     Y4, 32(R8)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y5, Y5
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y5, Y6
-	VADDPD      576(SI), Y6, Y6
-	VADDPD      lanes4638000000000000<>+0(SB), Y6, Y2
-	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD      Y2, Y6, Y6
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y6
-	VMOVUPD     Y6, 64(R8)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y7, Y7
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y7, Y8
-	VADDPD      608(SI), Y8, Y8
-	VADDPD      lanes4638000000000000<>+0(SB), Y8, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y8
-	VMOVUPD     Y8, 96(R8)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y9, Y9
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y10
-	VADDPD      640(SI), Y10, Y10
-	VADDPD      lanes4638000000000000<>+0(SB), Y10, Y2
-	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD      Y2, Y10, Y10
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y10
-	VMOVUPD     Y10, 128(R8)
-	VMOVUPD     (SI), Y1
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
-	VMOVUPD     lanesc2a61666de238800<>+0(SB), Y4
-	VMOVAPD     Y1, Y5
-	VFMADD213PD Y3, Y4, Y5
-	VSUBPD      Y5, Y3, Y3
-	VFMADD231PD Y4, Y1, Y3
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
-	VMOVUPD     lanes42aa4529cd141e00<>+0(SB), Y6
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y4, Y6, Y7
-	VSUBPD      Y7, Y4, Y4
-	VFMADD231PD Y6, Y1, Y4
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
-	VMOVUPD     lanes42dcebfdd6c0cbc0<>+0(SB), Y8
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y6, Y8, Y9
-	VSUBPD      Y9, Y6, Y6
-	VFMADD231PD Y8, Y1, Y6
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
-	VMOVUPD     lanes42d30be2c48d8840<>+0(SB), Y10
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y8, Y10, Y12
-	VSUBPD      Y12, Y8, Y8
-	VFMADD231PD Y10, Y1, Y8
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
-	VMOVUPD     lanes42b3633b68f24100<>+0(SB), Y13
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y10, Y13, Y14
-	VSUBPD      Y14, Y10, Y10
-	VFMADD231PD Y13, Y1, Y10
 	VMOVUPD     32(SI), Y1
-	VMOVUPD     lanes42d955f2fb303e80<>+0(SB), Y13
-	VMOVAPD     Y1, Y15
-	VFMADD213PD Y5, Y13, Y15
-	VSUBPD      Y15, Y5, Y5
-	VFMADD231PD Y13, Y1, Y5
-	VADDPD      Y5, Y3, Y3
-	VMOVUPD     lanes426171643ea72000<>+0(SB), Y5
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y7, Y5, Y13
-	VSUBPD      Y13, Y7, Y7
-	VFMADD231PD Y5, Y1, Y7
-	VADDPD      Y7, Y4, Y4
-	VMOVUPD     lanesc2ce15eefbe9b480<>+0(SB), Y5
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y9, Y5, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y5, Y1, Y9
-	VADDPD      Y9, Y6, Y6
-	VMOVUPD     lanesc2cc4a036920fd80<>+0(SB), Y5
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y12, Y5, Y9
-	VSUBPD      Y9, Y12, Y12
-	VFMADD231PD Y5, Y1, Y12
-	VADDPD      Y12, Y8, Y8
-	VMOVUPD     lanesc2cf4ca6c8392580<>+0(SB), Y5
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y14, Y5, Y12
-	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y1, Y14
-	VADDPD      Y14, Y10, Y10
-	VMOVUPD     64(SI), Y1
-	VMOVUPD     lanes42d2b5637be0f4c0<>+0(SB), Y5
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y1, Y15
-	VADDPD      Y15, Y3, Y3
-	VMOVUPD     lanes42c1883809242400<>+0(SB), Y5
-	VMOVAPD     Y1, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y1, Y13
-	VADDPD      Y13, Y4, Y4
-	VMOVUPD     lanesc2de3864e23f8400<>+0(SB), Y5
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y7, Y5, Y13
-	VSUBPD      Y13, Y7, Y7
-	VFMADD231PD Y5, Y1, Y7
-	VADDPD      Y7, Y6, Y6
-	VMOVUPD     lanes42dbc8eb34a863c0<>+0(SB), Y5
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y9, Y5, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y5, Y1, Y9
-	VADDPD      Y9, Y8, Y8
-	VMOVUPD     lanesc29cca66652ee800<>+0(SB), Y5
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y12, Y5, Y9
-	VSUBPD      Y9, Y12, Y12
-	VFMADD231PD Y5, Y1, Y12
-	VADDPD      Y12, Y10, Y10
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
+	VMOVAPD     Y2, Y3
+	VFMADD231PD Y0, Y1, Y2
+	VSUBPD      Y2, Y3, Y3
+	VFMADD231PD Y0, Y1, Y3
+	VMOVUPD     64(SI), Y0
 	VMOVUPD     96(SI), Y1
-	VMOVUPD     lanes42c0559095b9c180<>+0(SB), Y5
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y14, Y5, Y12
-	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y1, Y14
-	VADDPD      Y14, Y3, Y3
-	VMOVUPD     lanes42d51cad64427400<>+0(SB), Y5
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y1, Y15
-	VADDPD      Y15, Y4, Y4
-	VMOVUPD     lanes42a0e84579ce9a00<>+0(SB), Y5
-	VMOVAPD     Y1, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y1, Y13
-	VADDPD      Y13, Y6, Y6
-	VMOVUPD     lanesc2c1f34c4dac3080<>+0(SB), Y5
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y7, Y5, Y13
-	VSUBPD      Y13, Y7, Y7
-	VFMADD231PD Y5, Y1, Y7
-	VADDPD      Y7, Y8, Y8
-	VMOVUPD     lanesc2c39a5f40d52580<>+0(SB), Y5
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y9, Y5, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y5, Y1, Y9
-	VADDPD      Y9, Y10, Y10
-	VMOVUPD     128(SI), Y1
-	VMOVUPD     lanes42dfcc836cfadd40<>+0(SB), Y5
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y12, Y5, Y9
-	VSUBPD      Y9, Y12, Y12
-	VFMADD231PD Y5, Y1, Y12
-	VADDPD      Y12, Y3, Y3
-	VMOVUPD     lanes42d50f0f36e986c0<>+0(SB), Y5
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y14, Y5, Y12
-	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y1, Y14
-	VADDPD      Y14, Y4, Y4
-	VMOVUPD     lanes42c7489fd876e480<>+0(SB), Y5
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y1, Y15
-	VADDPD      Y15, Y6, Y6
-	VMOVUPD     lanes42bf1e0f3a32b800<>+0(SB), Y5
-	VMOVAPD     Y1, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y1, Y13
-	VADDPD      Y13, Y8, Y8
-	VMOVUPD     lanes42d132e585faeb80<>+0(SB), Y5
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y7, Y5, Y13
-	VSUBPD      Y13, Y7, Y7
-	VFMADD231PD Y5, Y1, Y7
-	VADDPD      Y7, Y10, Y10
+	VMOVAPD     Y2, Y4
+	VFMADD231PD Y0, Y1, Y2
+	VSUBPD      Y2, Y4, Y4
+	VFMADD231PD Y0, Y1, Y4
+	VADDPD      Y4, Y3, Y3
+	VMOVUPD     128(SI), Y0
 	VMOVUPD     160(SI), Y1
-	VMOVUPD     lanesc2cf205706b9dd00<>+0(SB), Y5
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y9, Y5, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y5, Y1, Y9
-	VADDPD      Y9, Y3, Y3
-	VMOVUPD     lanesc2b909c26be2ea00<>+0(SB), Y5
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y12, Y5, Y9
-	VSUBPD      Y9, Y12, Y12
-	VFMADD231PD Y5, Y1, Y12
-	VADDPD      Y12, Y4, Y4
-	VMOVUPD     lanes42dc34775969cd40<>+0(SB), Y5
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y14, Y5, Y12
-	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y1, Y14
-	VADDPD      Y14, Y6, Y6
-	VMOVUPD     lanes42d0e1c6b1b1c000<>+0(SB), Y5
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y1, Y15
-	VADDPD      Y15, Y8, Y8
-	VMOVUPD     lanes42dfc53ec2796b00<>+0(SB), Y5
-	VMOVAPD     Y1, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y1, Y13
-	VADDPD      Y13, Y10, Y10
-	VMOVUPD     192(SI), Y1
-	VMOVUPD     lanesc2dfd104df15f4c0<>+0(SB), Y5
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y7, Y5, Y13
-	VSUBPD      Y13, Y7, Y7
-	VFMADD231PD Y5, Y1, Y7
-	VADDPD      Y7, Y3, Y3
-	VMOVUPD     lanesc2cf38b31fe89d80<>+0(SB), Y5
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y9, Y5, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y5, Y1, Y9
-	VADDPD      Y9, Y4, Y4
-	VMOVUPD     lanes42d4c0d70e0ca640<>+0(SB), Y5
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y12, Y5, Y9
-	VSUBPD      Y9, Y12, Y12
-	VFMADD231PD Y5, Y1, Y12
-	VADDPD      Y12, Y6, Y6
-	VMOVUPD     lanesc2b45a8ca6ade100<>+0(SB), Y5
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y14, Y5, Y12
-	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y1, Y14
-	VADDPD      Y14, Y8, Y8
-	VMOVUPD     lanesc2915fbf72831c00<>+0(SB), Y5
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y1, Y15
-	VADDPD      Y15, Y10, Y10
+	VMOVAPD     Y2, Y4
+	VFMADD231PD Y0, Y1, Y2
+	VSUBPD      Y2, Y4, Y4
+	VFMADD231PD Y0, Y1, Y4
+	VADDPD      Y4, Y3, Y3
+	VMOVUPD     192(SI), Y0
 	VMOVUPD     224(SI), Y1
-	VMOVUPD     lanes428f94c69c87e000<>+0(SB), Y5
-	VMOVAPD     Y1, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y1, Y13
-	VADDPD      Y13, Y3, Y3
-	VMOVUPD     lanesc2b2cfefff3d3c00<>+0(SB), Y5
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y7, Y5, Y13
-	VSUBPD      Y13, Y7, Y7
-	VFMADD231PD Y5, Y1, Y7
-	VADDPD      Y7, Y4, Y4
-	VMOVUPD     lanesc2df87e487db0800<>+0(SB), Y5
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y9, Y5, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y5, Y1, Y9
-	VADDPD      Y9, Y6, Y6
-	VMOVUPD     lanesc2d770acebec41c0<>+0(SB), Y5
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y12, Y5, Y9
-	VSUBPD      Y9, Y12, Y12
-	VFMADD231PD Y5, Y1, Y12
-	VADDPD      Y12, Y8, Y8
-	VMOVUPD     lanes42d712253f25d540<>+0(SB), Y5
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y14, Y5, Y12
-	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y1, Y14
-	VADDPD      Y14, Y10, Y10
-	VMOVUPD     256(SI), Y1
-	VMOVUPD     lanes42a55f1378b7f600<>+0(SB), Y5
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y1, Y15
-	VADDPD      Y15, Y3, Y3
-	VMOVUPD     lanesc2cd688dbb669c80<>+0(SB), Y5
-	VMOVAPD     Y1, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y1, Y13
-	VADDPD      Y13, Y4, Y4
-	VMOVUPD     lanes42ce7f6f0f48c700<>+0(SB), Y5
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y7, Y5, Y13
-	VSUBPD      Y13, Y7, Y7
-	VFMADD231PD Y5, Y1, Y7
-	VADDPD      Y7, Y6, Y6
-	VMOVUPD     lanesc2d926af57fd0f40<>+0(SB), Y5
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y9, Y5, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y5, Y1, Y9
-	VADDPD      Y9, Y8, Y8
-	VMOVUPD     lanesc2d821ee4fb42d80<>+0(SB), Y5
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y12, Y5, Y9
-	VSUBPD      Y9, Y12, Y12
-	VFMADD231PD Y5, Y1, Y12
-	VADDPD      Y12, Y10, Y10
+	VMOVAPD     Y2, Y4
+	VFMADD231PD Y0, Y1, Y2
+	VSUBPD      Y2, Y4, Y4
+	VFMADD231PD Y0, Y1, Y4
+	VADDPD      Y4, Y3, Y3
+	VMOVUPD     256(SI), Y0
 	VMOVUPD     288(SI), Y1
-	VMOVUPD     lanes42d7108cec7ec140<>+0(SB), Y5
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y14, Y5, Y12
-	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y1, Y14
-	VADDPD      Y14, Y3, Y3
-	VMOVUPD     lanes42d27b9c5376d0c0<>+0(SB), Y5
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y1, Y15
-	VADDPD      Y15, Y4, Y4
-	VMOVUPD     lanes42cfa4c98acbbe00<>+0(SB), Y5
-	VMOVAPD     Y1, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y1, Y13
-	VADDPD      Y13, Y6, Y6
-	VMOVUPD     lanes42d340f2b6278940<>+0(SB), Y5
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y7, Y5, Y13
-	VSUBPD      Y13, Y7, Y7
-	VFMADD231PD Y5, Y1, Y7
-	VADDPD      Y7, Y8, Y8
-	VMOVUPD     lanesc2ccc9494cf3c880<>+0(SB), Y5
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y9, Y5, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y5, Y1, Y9
-	VADDPD      Y9, Y10, Y10
-	VMOVUPD     320(SI), Y1
-	VMOVUPD     lanesc2b2d9041e876600<>+0(SB), Y5
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y12, Y5, Y9
-	VSUBPD      Y9, Y12, Y12
-	VFMADD231PD Y5, Y1, Y12
-	VADDPD      Y12, Y3, Y3
-	VMOVUPD     lanes42c9b308db5d5a80<>+0(SB), Y5
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y14, Y5, Y12
-	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y1, Y14
-	VADDPD      Y14, Y4, Y4
-	VMOVUPD     lanes42c9598d8e7bcd80<>+0(SB), Y5
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y1, Y15
-	VADDPD      Y15, Y6, Y6
-	VMOVUPD     lanes42cc906049d5bd80<>+0(SB), Y5
-	VMOVAPD     Y1, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y1, Y13
-	VADDPD      Y13, Y8, Y8
-	VMOVUPD     lanes42b5e21977ed8900<>+0(SB), Y5
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y7, Y5, Y13
-	VSUBPD      Y13, Y7, Y7
-	VFMADD231PD Y5, Y1, Y7
-	VADDPD      Y7, Y10, Y10
+	VMOVAPD     Y2, Y4
+	VFMADD231PD Y0, Y1, Y2
+	VSUBPD      Y2, Y4, Y4
+	VFMADD231PD Y0, Y1, Y4
+	VADDPD      Y4, Y3, Y3
+	VMOVUPD     320(SI), Y0
 	VMOVUPD     352(SI), Y1
-	VMOVUPD     lanesc2c0736ea954ce80<>+0(SB), Y5
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y9, Y5, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y5, Y1, Y9
-	VADDPD      Y9, Y3, Y3
-	VMOVUPD     lanesc2c96e104c3f1900<>+0(SB), Y5
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y12, Y5, Y9
-	VSUBPD      Y9, Y12, Y12
-	VFMADD231PD Y5, Y1, Y12
-	VADDPD      Y12, Y4, Y4
-	VMOVUPD     lanesc2d9e6a3d0c26900<>+0(SB), Y5
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y14, Y5, Y12
-	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y1, Y14
-	VADDPD      Y14, Y6, Y6
-	VMOVUPD     lanes42a629729aa98a00<>+0(SB), Y5
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y1, Y15
-	VADDPD      Y15, Y8, Y8
-	VMOVUPD     lanesc2b8077d300fe000<>+0(SB), Y5
-	VMOVAPD     Y1, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y1, Y13
-	VADDPD      Y13, Y10, Y10
-	VMOVUPD     384(SI), Y1
-	VMOVUPD     lanesc2dfddd3e3341580<>+0(SB), Y5
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y7, Y5, Y13
-	VSUBPD      Y13, Y7, Y7
-	VFMADD231PD Y5, Y1, Y7
-	VADDPD      Y7, Y3, Y3
-	VMOVUPD     lanes42d7415f84a6b680<>+0(SB), Y5
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y9, Y5, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y5, Y1, Y9
-	VADDPD      Y9, Y4, Y4
-	VMOVUPD     lanesc2ca8f251e95ce80<>+0(SB), Y5
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y12, Y5, Y9
-	VSUBPD      Y9, Y12, Y12
-	VFMADD231PD Y5, Y1, Y12
-	VADDPD      Y12, Y6, Y6
-	VMOVUPD     lanesc2c82adf69e23b80<>+0(SB), Y5
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y14, Y5, Y12
-	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y1, Y14
-	VADDPD      Y14, Y8, Y8
-	VMOVUPD     lanesc2da89f692681080<>+0(SB), Y5
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y1, Y15
-	VADDPD      Y15, Y10, Y10
+	VMOVAPD     Y2, Y4
+	VFMADD231PD Y0, Y1, Y2
+	VSUBPD      Y2, Y4, Y4
+	VFMADD231PD Y0, Y1, Y4
+	VADDPD      Y4, Y3, Y3
+	VMOVUPD     384(SI), Y0
 	VMOVUPD     416(SI), Y1
-	VMOVUPD     lanes42c18511a741c000<>+0(SB), Y5
-	VMOVAPD     Y1, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y1, Y13
-	VADDPD      Y13, Y3, Y3
-	VMOVUPD     lanes42d61e38cd2dd500<>+0(SB), Y5
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y7, Y5, Y13
-	VSUBPD      Y13, Y7, Y7
-	VFMADD231PD Y5, Y1, Y7
-	VADDPD      Y7, Y4, Y4
-	VMOVUPD     lanes42c94ad37fc30580<>+0(SB), Y5
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y9, Y5, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y5, Y1, Y9
-	VADDPD      Y9, Y6, Y6
-	VMOVUPD     lanes42dee8d3f01cf240<>+0(SB), Y5
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y12, Y5, Y9
+	VMOVAPD     Y2, Y4
+	VFMADD231PD Y0, Y1, Y2
+	VSUBPD      Y2, Y4, Y4
+	VFMADD231PD Y0, Y1, Y4
+	VADDPD      Y4, Y3, Y3
+	VMOVUPD     Y2, 1056(SI)
+	VFMADD231PD lanes42f0000000000000<>+0(SB), Y3, Y2
+	VMOVUPD     Y2, 1024(SI)
+	VMULPD      lanesbff0000000000000<>+0(SB), Y3, Y3
+	VMOVUPD     Y3, 1088(SI)
+	VMOVUPD     lanes42b7ea5c09e23c00<>+0(SB), Y0
+	VMOVUPD     lanes42d486238f035ac0<>+0(SB), Y1
+	VMOVUPD     lanesc2d1ab1f27054140<>+0(SB), Y2
+	VMOVUPD     lanesc2dca9ea6f821480<>+0(SB), Y3
+	VMOVUPD     (SI), Y4
+	VMOVUPD     32(SI), Y5
+	VADDPD      lanesc2d8e5a5dcced540<>+0(SB), Y4, Y6
+	VADDPD      lanesc2d656d5f329db00<>+0(SB), Y5, Y7
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y6, Y7, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y6, Y7, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y0
+	VADDPD      lanes42a8f775d1f07400<>+0(SB), Y4, Y6
+	VADDPD      lanes4290df3300014800<>+0(SB), Y5, Y7
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y9
+	VMOVAPD     Y9, Y10
+	VFMADD231PD Y6, Y7, Y9
+	VSUBPD      Y9, Y10, Y10
+	VFMADD231PD Y6, Y7, Y10
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y10, Y1
+	VADDPD      lanesc2a024b4a074c200<>+0(SB), Y4, Y6
+	VADDPD      lanesc2cf0ba669289500<>+0(SB), Y5, Y7
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
+	VMOVAPD     Y10, Y11
+	VFMADD231PD Y6, Y7, Y10
+	VSUBPD      Y10, Y11, Y11
+	VFMADD231PD Y6, Y7, Y11
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y11, Y2
+	VADDPD      lanesc2da65bf12e58c80<>+0(SB), Y4, Y4
+	VADDPD      lanesc2c5edbbd9990d00<>+0(SB), Y5, Y5
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y4, Y5, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y4, Y5, Y7
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y7, Y3
+	VMOVUPD     64(SI), Y4
+	VMOVUPD     96(SI), Y5
+	VADDPD      lanes42dae61472f29d80<>+0(SB), Y4, Y7
+	VADDPD      lanes42b7727419204500<>+0(SB), Y5, Y11
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y7, Y11, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y0
+	VADDPD      lanes42bbbbdf5024f600<>+0(SB), Y4, Y7
+	VADDPD      lanesc2be5154292f7e00<>+0(SB), Y5, Y11
+	VMOVAPD     Y9, Y12
+	VFMADD231PD Y7, Y11, Y9
 	VSUBPD      Y9, Y12, Y12
-	VFMADD231PD Y5, Y1, Y12
-	VADDPD      Y12, Y8, Y8
-	VMOVUPD     lanesc2d514008632e980<>+0(SB), Y5
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y14, Y5, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y1
+	VADDPD      lanes428bfcc8f0858800<>+0(SB), Y4, Y7
+	VADDPD      lanesc2dc6ac601098d40<>+0(SB), Y5, Y11
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y7, Y11, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y2
+	VADDPD      lanes42a9c86e78f2ea00<>+0(SB), Y4, Y4
+	VADDPD      lanes42cb25b9f81bc880<>+0(SB), Y5, Y5
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y4, Y5, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y4, Y5, Y7
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y7, Y3
+	VMOVUPD     128(SI), Y4
+	VMOVUPD     160(SI), Y5
+	VADDPD      lanes428878084b6e5000<>+0(SB), Y4, Y7
+	VADDPD      lanes42d8041403043dc0<>+0(SB), Y5, Y11
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y7, Y11, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y0
+	VADDPD      lanes42d88325ae4c6a80<>+0(SB), Y4, Y7
+	VADDPD      lanes42b3830124313800<>+0(SB), Y5, Y11
+	VMOVAPD     Y9, Y12
+	VFMADD231PD Y7, Y11, Y9
+	VSUBPD      Y9, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y1
+	VADDPD      lanesc2d8c398315515c0<>+0(SB), Y4, Y7
+	VADDPD      lanes4293dc95b9c7c800<>+0(SB), Y5, Y11
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y7, Y11, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y2
+	VADDPD      lanesc2dbaa3c839b6740<>+0(SB), Y4, Y4
+	VADDPD      lanes42de3516fe894980<>+0(SB), Y5, Y5
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y4, Y5, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y4, Y5, Y7
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y7, Y3
+	VMOVUPD     192(SI), Y4
+	VMOVUPD     224(SI), Y5
+	VADDPD      lanesc2dd0682a1bab6c0<>+0(SB), Y4, Y7
+	VADDPD      lanesc2b6b5db64114a00<>+0(SB), Y5, Y11
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y7, Y11, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y0
+	VADDPD      lanes42d82ab35e53ab80<>+0(SB), Y4, Y7
+	VADDPD      lanes42b564bb984c5600<>+0(SB), Y5, Y11
+	VMOVAPD     Y9, Y12
+	VFMADD231PD Y7, Y11, Y9
+	VSUBPD      Y9, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y1
+	VADDPD      lanesc2c7c206cd67de80<>+0(SB), Y4, Y7
+	VADDPD      lanesc2cb26e1f8fdee80<>+0(SB), Y5, Y11
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y7, Y11, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y2
+	VADDPD      lanes42d44751b50d24c0<>+0(SB), Y4, Y4
+	VADDPD      lanesc2cdfddff4187700<>+0(SB), Y5, Y5
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y4, Y5, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y4, Y5, Y7
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y7, Y3
+	VMOVUPD     256(SI), Y4
+	VMOVUPD     288(SI), Y5
+	VADDPD      lanesc2db61dc33930140<>+0(SB), Y4, Y7
+	VADDPD      lanesc2b04bc0b9841400<>+0(SB), Y5, Y11
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y7, Y11, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y0
+	VADDPD      lanesc2d39b6218f99280<>+0(SB), Y4, Y7
+	VADDPD      lanes42972e13e1fff000<>+0(SB), Y5, Y11
+	VMOVAPD     Y9, Y12
+	VFMADD231PD Y7, Y11, Y9
+	VSUBPD      Y9, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y1
+	VADDPD      lanesc2d90f2f1ec8d440<>+0(SB), Y4, Y7
+	VADDPD      lanesc2bfb61ab8a74c00<>+0(SB), Y5, Y11
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y7, Y11, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y2
+	VADDPD      lanes42c8f6cd6f530980<>+0(SB), Y4, Y4
+	VADDPD      lanes42d98a47aa6cb280<>+0(SB), Y5, Y5
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y4, Y5, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y4, Y5, Y7
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y7, Y3
+	VMOVUPD     320(SI), Y4
+	VMOVUPD     352(SI), Y5
+	VADDPD      lanesc2d90a5c8c1d61c0<>+0(SB), Y4, Y7
+	VADDPD      lanes42d0586beea7c700<>+0(SB), Y5, Y11
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y7, Y11, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y0
+	VADDPD      lanesc2a42f3ae08dae00<>+0(SB), Y4, Y7
+	VADDPD      lanesc2cb6c1500a2f680<>+0(SB), Y5, Y11
+	VMOVAPD     Y9, Y12
+	VFMADD231PD Y7, Y11, Y9
+	VSUBPD      Y9, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y1
+	VADDPD      lanesc2ca3f49b0d80e00<>+0(SB), Y4, Y7
+	VADDPD      lanesc2d71aaf27803140<>+0(SB), Y5, Y11
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y7, Y11, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y2
+	VADDPD      lanesc2d8624a88c48680<>+0(SB), Y4, Y4
+	VADDPD      lanesc2c2300a026ded00<>+0(SB), Y5, Y5
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y4, Y5, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y4, Y5, Y7
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y7, Y3
+	VMOVUPD     384(SI), Y4
+	VMOVUPD     416(SI), Y5
+	VADDPD      lanes42c43c5144d5ac00<>+0(SB), Y4, Y7
+	VADDPD      lanes42bbf999103fb200<>+0(SB), Y5, Y11
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y7, Y11, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y0
+	VADDPD      lanes42de66d4ba2174c0<>+0(SB), Y4, Y7
+	VADDPD      lanes42bfcf94a19e4700<>+0(SB), Y5, Y11
+	VMOVAPD     Y9, Y12
+	VFMADD231PD Y7, Y11, Y9
+	VSUBPD      Y9, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y1
+	VADDPD      lanesc2b2a67790cfa400<>+0(SB), Y4, Y7
+	VADDPD      lanesc2b560956e562400<>+0(SB), Y5, Y11
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y7, Y11, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y7, Y11, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y2
+	VADDPD      lanes42da91a47cf87980<>+0(SB), Y4, Y4
+	VADDPD      lanes42d5c3173d664440<>+0(SB), Y5, Y5
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y4, Y5, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y4, Y5, Y7
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y7, Y3
+	VMOVUPD     448(SI), Y4
+	VMOVUPD     lanesc2dff8a212a72c80<>+0(SB), Y5
+	VMOVAPD     Y8, Y7
+	VFMADD231PD Y5, Y4, Y8
+	VSUBPD      Y8, Y7, Y7
+	VFMADD231PD Y5, Y4, Y7
+	VADDPD      Y7, Y0, Y0
+	VMOVUPD     lanesc26ac162b466c000<>+0(SB), Y5
+	VMOVAPD     Y9, Y7
+	VFMADD231PD Y5, Y4, Y9
+	VSUBPD      Y9, Y7, Y7
+	VFMADD231PD Y5, Y4, Y7
+	VADDPD      Y7, Y1, Y1
+	VMOVUPD     lanes42c18ecb68d55d00<>+0(SB), Y5
+	VMOVAPD     Y10, Y7
+	VFMADD231PD Y5, Y4, Y10
+	VSUBPD      Y10, Y7, Y7
+	VFMADD231PD Y5, Y4, Y7
+	VADDPD      Y7, Y2, Y2
+	VMOVUPD     lanes42dc01f51c375740<>+0(SB), Y5
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y5, Y4, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y5, Y4, Y7
+	VADDPD      Y7, Y3, Y3
+	VADDPD      1088(SI), Y0, Y0
+	VADDPD      480(SI), Y0, Y0
+	VMOVUPD     lanesc2db2a5c1619c8c0<>+0(SB), Y4
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
+	VMOVAPD     Y5, Y7
+	VFMADD231PD Y4, Y0, Y5
+	VSUBPD      Y5, Y7, Y7
+	VFMADD231PD Y4, Y0, Y7
+	VMOVUPD     Y7, 1120(SI)
+	VMOVUPD     lanes4061600000000000<>+0(SB), Y4
+	VMOVAPD     Y8, Y5
+	VFMADD231PD Y4, Y7, Y8
+	VSUBPD      Y8, Y5, Y5
+	VFMADD231PD Y4, Y7, Y5
+	VADDPD      Y5, Y0, Y0
+	VMOVUPD     lanes42dc000020bd2740<>+0(SB), Y4
+	VMOVAPD     Y9, Y5
+	VFMADD231PD Y4, Y7, Y9
+	VSUBPD      Y9, Y5, Y5
+	VFMADD231PD Y4, Y7, Y5
+	VADDPD      Y5, Y1, Y1
+	VMOVUPD     lanesc2d6f2065bb06600<>+0(SB), Y4
+	VMOVAPD     Y10, Y5
+	VFMADD231PD Y4, Y7, Y10
+	VSUBPD      Y10, Y5, Y5
+	VFMADD231PD Y4, Y7, Y5
+	VADDPD      Y5, Y2, Y2
+	VMOVUPD     lanes42b60cf8aeeaf100<>+0(SB), Y4
+	VMOVAPD     Y6, Y5
+	VFMADD231PD Y4, Y7, Y6
+	VSUBPD      Y6, Y5, Y5
+	VFMADD231PD Y4, Y7, Y5
+	VADDPD      Y5, Y3, Y3
+	VSUBPD      1024(SI), Y8, Y8
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y1
+	VADDPD      512(SI), Y1, Y1
+	VADDPD      lanes4638000000000000<>+0(SB), Y1, Y4
+	VSUBPD      lanes4638000000000000<>+0(SB), Y4, Y4
+	VSUBPD      Y4, Y1, Y1
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y1
+	VMOVUPD     Y1, (R8)
+	VSUBPD      1024(SI), Y9, Y9
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y2
+	VADDPD      544(SI), Y2, Y2
+	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y0
+	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
+	VSUBPD      Y0, Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y4, Y2
+	VMOVUPD     Y2, 32(R8)
+	VSUBPD      1024(SI), Y10, Y10
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y3
+	VADDPD      576(SI), Y3, Y3
+	VADDPD      lanes4638000000000000<>+0(SB), Y3, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y3, Y3
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y3
+	VMOVUPD     Y3, 64(R8)
+	VMOVUPD     lanesc2de04554c435c80<>+0(SB), Y0
+	VMOVUPD     lanes42c2cc73320ea500<>+0(SB), Y2
+	VMOVUPD     lanesc2c6af355c218880<>+0(SB), Y3
+	VMOVUPD     lanesc2c6ae0c6a614d80<>+0(SB), Y4
+	VMOVUPD     (SI), Y5
+	VMOVUPD     32(SI), Y7
+	VADDPD      lanesc2a45e793ff7c800<>+0(SB), Y5, Y8
+	VADDPD      lanes42cbc35b0ce71080<>+0(SB), Y7, Y9
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
+	VMOVAPD     Y10, Y11
+	VFMADD231PD Y8, Y9, Y10
+	VSUBPD      Y10, Y11, Y11
+	VFMADD231PD Y8, Y9, Y11
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y11, Y0
+	VADDPD      lanes42adb9d471cb0000<>+0(SB), Y5, Y8
+	VADDPD      lanes42c5db6367b20180<>+0(SB), Y7, Y9
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y11
+	VMOVAPD     Y11, Y12
+	VFMADD231PD Y8, Y9, Y11
+	VSUBPD      Y11, Y12, Y12
+	VFMADD231PD Y8, Y9, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y2
+	VADDPD      lanes42d955f2fb303e80<>+0(SB), Y5, Y8
+	VADDPD      lanesc2a61666de238800<>+0(SB), Y7, Y9
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y12
+	VMOVAPD     Y12, Y13
+	VFMADD231PD Y8, Y9, Y12
+	VSUBPD      Y12, Y13, Y13
+	VFMADD231PD Y8, Y9, Y13
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y13, Y3
+	VADDPD      lanes426171643ea72000<>+0(SB), Y5, Y5
+	VADDPD      lanes42aa4529cd141e00<>+0(SB), Y7, Y7
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y5, Y7, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y5, Y7, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     64(SI), Y5
+	VMOVUPD     96(SI), Y7
+	VADDPD      lanes42d4500916f61e40<>+0(SB), Y5, Y9
+	VADDPD      lanes42dc06960ac193c0<>+0(SB), Y7, Y13
+	VMOVAPD     Y10, Y14
+	VFMADD231PD Y9, Y13, Y10
+	VSUBPD      Y10, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y0
+	VADDPD      lanes42bf29d5f1798a00<>+0(SB), Y5, Y9
+	VADDPD      lanes42d81b12d85267c0<>+0(SB), Y7, Y13
+	VMOVAPD     Y11, Y14
+	VFMADD231PD Y9, Y13, Y11
+	VSUBPD      Y11, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y2
+	VADDPD      lanes42c0559095b9c180<>+0(SB), Y5, Y9
+	VADDPD      lanes42d2b5637be0f4c0<>+0(SB), Y7, Y13
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y9, Y13, Y12
 	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y1, Y14
-	VADDPD      Y14, Y10, Y10
-	VMOVUPD     448(SI), Y1
-	VMOVUPD     lanes42d8e13aec48cb40<>+0(SB), Y5
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y1, Y15
-	VADDPD      Y15, Y3, Y3
-	VMOVUPD     lanesc2942a5f6f2e2000<>+0(SB), Y5
-	VMOVAPD     Y1, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y1, Y13
-	VADDPD      Y13, Y4, Y4
-	VMOVUPD     lanes42d61a8e7520a6c0<>+0(SB), Y5
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y7, Y5, Y13
-	VSUBPD      Y13, Y7, Y7
-	VFMADD231PD Y5, Y1, Y7
-	VADDPD      Y7, Y6, Y6
-	VMOVUPD     lanes42c4972014f38b00<>+0(SB), Y5
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y9, Y5, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y5, Y1, Y9
-	VADDPD      Y9, Y8, Y8
-	VMOVUPD     lanesc2cadca18151c880<>+0(SB), Y5
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y12, Y5, Y9
-	VSUBPD      Y9, Y12, Y12
-	VFMADD231PD Y5, Y1, Y12
-	VADDPD      Y12, Y10, Y10
-	VMOVUPD     lanesc2837c7119612000<>+0(SB), Y1
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y14, Y1, Y5
-	VSUBPD      Y5, Y14, Y14
-	VFMADD231PD Y1, Y0, Y14
-	VADDPD      Y14, Y3, Y3
-	VMOVUPD     lanesc2de5d8dc4bb4180<>+0(SB), Y1
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y15, Y1, Y12
-	VSUBPD      Y12, Y15, Y15
-	VFMADD231PD Y1, Y0, Y15
-	VADDPD      Y15, Y4, Y4
-	VMOVUPD     lanesc2d1403692f73ec0<>+0(SB), Y1
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y13, Y1, Y14
-	VSUBPD      Y14, Y13, Y13
-	VFMADD231PD Y1, Y0, Y13
-	VADDPD      Y13, Y6, Y6
-	VMOVUPD     lanesc2ba7b16e6fc3100<>+0(SB), Y1
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y7, Y1, Y13
-	VSUBPD      Y13, Y7, Y7
-	VFMADD231PD Y1, Y0, Y7
-	VADDPD      Y7, Y8, Y8
-	VMOVUPD     lanesc2d06fa3e11671c0<>+0(SB), Y1
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y9, Y1, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y1, Y0, Y9
-	VADDPD      Y9, Y10, Y10
-	VSUBPD      lanes4638000000000000<>+0(SB), Y11, Y11
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y3
+	VADDPD      lanes42d51cad64427400<>+0(SB), Y5, Y5
+	VADDPD      lanes42c1883809242400<>+0(SB), Y7, Y7
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y5, Y7, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y5, Y7, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     128(SI), Y5
+	VMOVUPD     160(SI), Y7
+	VADDPD      lanes42da5265536d7a40<>+0(SB), Y5, Y9
+	VADDPD      lanes42dfb356149aad40<>+0(SB), Y7, Y13
+	VMOVAPD     Y10, Y14
+	VFMADD231PD Y9, Y13, Y10
+	VSUBPD      Y10, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y0
+	VADDPD      lanes4297f5992e136c00<>+0(SB), Y5, Y9
+	VADDPD      lanes42b2240c25c34b00<>+0(SB), Y7, Y13
+	VMOVAPD     Y11, Y14
+	VFMADD231PD Y9, Y13, Y11
+	VSUBPD      Y11, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y2
+	VADDPD      lanesc2cf205706b9dd00<>+0(SB), Y5, Y9
+	VADDPD      lanes42dfcc836cfadd40<>+0(SB), Y7, Y13
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y9, Y13, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y3
+	VADDPD      lanesc2b909c26be2ea00<>+0(SB), Y5, Y5
+	VADDPD      lanes42d50f0f36e986c0<>+0(SB), Y7, Y7
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y5, Y7, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y5, Y7, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     192(SI), Y5
+	VMOVUPD     224(SI), Y7
+	VADDPD      lanesc2afb62dcd4a0400<>+0(SB), Y5, Y9
+	VADDPD      lanes42dc172984a68f80<>+0(SB), Y7, Y13
+	VMOVAPD     Y10, Y14
+	VFMADD231PD Y9, Y13, Y10
+	VSUBPD      Y10, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y0
+	VADDPD      lanes42c70401ab09e400<>+0(SB), Y5, Y9
+	VADDPD      lanesc2c2ee0199244e80<>+0(SB), Y7, Y13
+	VMOVAPD     Y11, Y14
+	VFMADD231PD Y9, Y13, Y11
+	VSUBPD      Y11, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y2
+	VADDPD      lanes428f94c69c87e000<>+0(SB), Y5, Y9
+	VADDPD      lanesc2dfd104df15f4c0<>+0(SB), Y7, Y13
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y9, Y13, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y3
+	VADDPD      lanesc2b2cfefff3d3c00<>+0(SB), Y5, Y5
+	VADDPD      lanesc2cf38b31fe89d80<>+0(SB), Y7, Y7
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y5, Y7, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y5, Y7, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     256(SI), Y5
+	VMOVUPD     288(SI), Y7
+	VADDPD      lanesc2c4fb95743ee480<>+0(SB), Y5, Y9
+	VADDPD      lanesc2d627f2bb82b840<>+0(SB), Y7, Y13
+	VMOVAPD     Y10, Y14
+	VFMADD231PD Y9, Y13, Y10
+	VSUBPD      Y10, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y0
+	VADDPD      lanes42d9ef69c804c900<>+0(SB), Y5, Y9
+	VADDPD      lanes42d5772ce2e49e40<>+0(SB), Y7, Y13
+	VMOVAPD     Y11, Y14
+	VFMADD231PD Y9, Y13, Y11
+	VSUBPD      Y11, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y2
+	VADDPD      lanes42d7108cec7ec140<>+0(SB), Y5, Y9
+	VADDPD      lanes42a55f1378b7f600<>+0(SB), Y7, Y13
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y9, Y13, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y3
+	VADDPD      lanes42d27b9c5376d0c0<>+0(SB), Y5, Y5
+	VADDPD      lanesc2cd688dbb669c80<>+0(SB), Y7, Y7
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y5, Y7, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y5, Y7, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     320(SI), Y5
+	VMOVUPD     352(SI), Y7
+	VADDPD      lanes42dec09942a64d40<>+0(SB), Y5, Y9
+	VADDPD      lanesc2da64aa3215d080<>+0(SB), Y7, Y13
+	VMOVAPD     Y10, Y14
+	VFMADD231PD Y9, Y13, Y10
+	VSUBPD      Y10, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y0
+	VADDPD      lanes42cea4c78e35c000<>+0(SB), Y5, Y9
+	VADDPD      lanesc2d162dbf4857b80<>+0(SB), Y7, Y13
+	VMOVAPD     Y11, Y14
+	VFMADD231PD Y9, Y13, Y11
+	VSUBPD      Y11, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y2
+	VADDPD      lanesc2c0736ea954ce80<>+0(SB), Y5, Y9
+	VADDPD      lanesc2b2d9041e876600<>+0(SB), Y7, Y13
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y9, Y13, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y3
+	VADDPD      lanesc2c96e104c3f1900<>+0(SB), Y5, Y5
+	VADDPD      lanes42c9b308db5d5a80<>+0(SB), Y7, Y7
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y5, Y7, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y5, Y7, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     384(SI), Y5
+	VMOVUPD     416(SI), Y7
+	VADDPD      lanesc2b14932859c5000<>+0(SB), Y5, Y9
+	VADDPD      lanesc2db31cfb3885ac0<>+0(SB), Y7, Y13
+	VMOVAPD     Y10, Y14
+	VFMADD231PD Y9, Y13, Y10
+	VSUBPD      Y10, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y0
+	VADDPD      lanes42d3749aff3b9500<>+0(SB), Y5, Y9
+	VADDPD      lanes429e76431ba0ac00<>+0(SB), Y7, Y13
+	VMOVAPD     Y11, Y14
+	VFMADD231PD Y9, Y13, Y11
+	VSUBPD      Y11, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y2
+	VADDPD      lanes42c18511a741c000<>+0(SB), Y5, Y9
+	VADDPD      lanesc2dfddd3e3341580<>+0(SB), Y7, Y13
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y9, Y13, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y3
+	VADDPD      lanes42d61e38cd2dd500<>+0(SB), Y5, Y5
+	VADDPD      lanes42d7415f84a6b680<>+0(SB), Y7, Y7
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y5, Y7, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y5, Y7, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     448(SI), Y5
+	VMOVUPD     lanes42d814da492cdfc0<>+0(SB), Y7
+	VMOVAPD     Y10, Y9
+	VFMADD231PD Y7, Y5, Y10
+	VSUBPD      Y10, Y9, Y9
+	VFMADD231PD Y7, Y5, Y9
+	VADDPD      Y9, Y0, Y0
+	VMOVUPD     lanesc2d9a631d8382cc0<>+0(SB), Y7
+	VMOVAPD     Y11, Y9
+	VFMADD231PD Y7, Y5, Y11
+	VSUBPD      Y11, Y9, Y9
+	VFMADD231PD Y7, Y5, Y9
+	VADDPD      Y9, Y2, Y2
+	VMOVUPD     lanes42d8e13aec48cb40<>+0(SB), Y7
+	VMOVAPD     Y12, Y9
+	VFMADD231PD Y7, Y5, Y12
+	VSUBPD      Y12, Y9, Y9
+	VFMADD231PD Y7, Y5, Y9
+	VADDPD      Y9, Y3, Y3
+	VMOVUPD     lanesc2942a5f6f2e2000<>+0(SB), Y7
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y7, Y5, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y7, Y5, Y9
+	VADDPD      Y9, Y4, Y4
+	VMOVUPD     1120(SI), Y5
+	VMOVUPD     lanes42b6c25667a8f800<>+0(SB), Y7
+	VMOVAPD     Y10, Y9
+	VFMADD231PD Y7, Y5, Y10
+	VSUBPD      Y10, Y9, Y9
+	VFMADD231PD Y7, Y5, Y9
+	VADDPD      Y9, Y0, Y0
+	VMOVUPD     lanes42dcfaffcba62840<>+0(SB), Y7
+	VMOVAPD     Y11, Y9
+	VFMADD231PD Y7, Y5, Y11
+	VSUBPD      Y11, Y9, Y9
+	VFMADD231PD Y7, Y5, Y9
+	VADDPD      Y9, Y2, Y2
+	VMOVUPD     lanesc2837c7119612000<>+0(SB), Y7
+	VMOVAPD     Y12, Y9
+	VFMADD231PD Y7, Y5, Y12
+	VSUBPD      Y12, Y9, Y9
+	VFMADD231PD Y7, Y5, Y9
+	VADDPD      Y9, Y3, Y3
+	VMOVUPD     lanesc2de5d8dc4bb4180<>+0(SB), Y7
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y7, Y5, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y7, Y5, Y9
+	VADDPD      Y9, Y4, Y4
+	VSUBPD      1024(SI), Y6, Y6
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y0
+	VADDPD      608(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y5
+	VSUBPD      lanes4638000000000000<>+0(SB), Y5, Y5
+	VSUBPD      Y5, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     Y0, 96(R8)
+	VSUBPD      1024(SI), Y10, Y10
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y2
+	VADDPD      640(SI), Y2, Y2
+	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y0
+	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
+	VSUBPD      Y0, Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y5, Y2
+	VMOVUPD     Y2, 128(R8)
+	VSUBPD      1024(SI), Y11, Y11
 	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y11, Y3
 	VADDPD      672(SI), Y3, Y3
 	VADDPD      lanes4638000000000000<>+0(SB), Y3, Y1
 	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD      Y1, Y3, Y3
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y3
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y3
 	VMOVUPD     Y3, 160(R8)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y5, Y5
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y5, Y4
+	VSUBPD      1024(SI), Y12, Y12
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y4
 	VADDPD      704(SI), Y4, Y4
-	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y2
-	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD      Y2, Y4, Y4
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y0
+	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
+	VSUBPD      Y0, Y4, Y4
 	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y4
 	VMOVUPD     Y4, 192(R8)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y12, Y12
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y6
-	VADDPD      736(SI), Y6, Y6
-	VADDPD      lanes4638000000000000<>+0(SB), Y6, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y6, Y6
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y6
-	VMOVUPD     Y6, 224(R8)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y14, Y14
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y14, Y8
-	VADDPD      768(SI), Y8, Y8
-	VADDPD      lanes4638000000000000<>+0(SB), Y8, Y2
-	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
-	VSUBPD      Y2, Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y8
-	VMOVUPD     Y8, 256(R8)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y13, Y13
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y13, Y10
-	VADDPD      800(SI), Y10, Y10
-	VADDPD      lanes4638000000000000<>+0(SB), Y10, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y10, Y10
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y10
-	VMOVUPD     Y10, 288(R8)
-	VMOVUPD     (SI), Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
-	VMOVUPD     lanesc2d99b2a87a493c0<>+0(SB), Y4
-	VMOVAPD     Y2, Y5
-	VFMADD213PD Y3, Y4, Y5
-	VSUBPD      Y5, Y3, Y3
-	VFMADD231PD Y4, Y2, Y3
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
-	VMOVUPD     lanes42dac8751688cb40<>+0(SB), Y6
-	VMOVAPD     Y2, Y8
-	VFMADD213PD Y4, Y6, Y8
-	VSUBPD      Y8, Y4, Y4
-	VFMADD231PD Y6, Y2, Y4
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
-	VMOVUPD     lanes42df8deef1606e00<>+0(SB), Y9
-	VMOVAPD     Y2, Y10
-	VFMADD213PD Y6, Y9, Y10
-	VSUBPD      Y10, Y6, Y6
-	VFMADD231PD Y9, Y2, Y6
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y9
-	VMOVUPD     lanesc2c8be544df11580<>+0(SB), Y11
-	VMOVAPD     Y2, Y12
-	VFMADD213PD Y9, Y11, Y12
-	VSUBPD      Y12, Y9, Y9
-	VFMADD231PD Y11, Y2, Y9
+	VMOVUPD     lanes42d132fdc6f0e9c0<>+0(SB), Y1
+	VMOVUPD     lanesc2c8f80944ece280<>+0(SB), Y2
+	VMOVUPD     lanesc2c7c127233da400<>+0(SB), Y3
+	VMOVUPD     lanes42d2c80fd891c7c0<>+0(SB), Y4
+	VMOVUPD     (SI), Y5
+	VMOVUPD     32(SI), Y6
+	VADDPD      lanesc2ce15eefbe9b480<>+0(SB), Y5, Y7
+	VADDPD      lanes42dcebfdd6c0cbc0<>+0(SB), Y6, Y9
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
+	VMOVAPD     Y10, Y11
+	VFMADD231PD Y7, Y9, Y10
+	VSUBPD      Y10, Y11, Y11
+	VFMADD231PD Y7, Y9, Y11
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y11, Y1
+	VADDPD      lanesc2cc4a036920fd80<>+0(SB), Y5, Y7
+	VADDPD      lanes42d30be2c48d8840<>+0(SB), Y6, Y9
 	VMOVUPD     lanes4638000000000000<>+0(SB), Y11
-	VMOVUPD     lanesc2553f8b85758000<>+0(SB), Y13
-	VMOVAPD     Y2, Y14
-	VFMADD213PD Y11, Y13, Y14
-	VSUBPD      Y14, Y11, Y11
-	VFMADD231PD Y13, Y2, Y11
-	VMOVUPD     32(SI), Y2
-	VMOVUPD     lanes42daed4870292a80<>+0(SB), Y13
-	VMOVAPD     Y2, Y15
-	VFMADD213PD Y5, Y13, Y15
-	VSUBPD      Y15, Y5, Y5
-	VFMADD231PD Y13, Y2, Y5
-	VADDPD      Y5, Y3, Y3
-	VMOVUPD     lanesc2aceea4ace5f800<>+0(SB), Y5
-	VMOVAPD     Y2, Y13
-	VFMADD213PD Y8, Y5, Y13
-	VSUBPD      Y13, Y8, Y8
-	VFMADD231PD Y5, Y2, Y8
-	VADDPD      Y8, Y4, Y4
-	VMOVUPD     lanes42d8ba10ebaa85c0<>+0(SB), Y5
-	VMOVAPD     Y2, Y8
-	VFMADD213PD Y10, Y5, Y8
-	VSUBPD      Y8, Y10, Y10
-	VFMADD231PD Y5, Y2, Y10
-	VADDPD      Y10, Y6, Y6
-	VMOVUPD     lanes42cc1cf2f0a9d100<>+0(SB), Y5
-	VMOVAPD     Y2, Y10
-	VFMADD213PD Y12, Y5, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y5, Y2, Y12
-	VADDPD      Y12, Y9, Y9
-	VMOVUPD     lanes425f584b65714000<>+0(SB), Y5
-	VMOVAPD     Y2, Y12
-	VFMADD213PD Y14, Y5, Y12
+	VMOVAPD     Y11, Y12
+	VFMADD231PD Y7, Y9, Y11
+	VSUBPD      Y11, Y12, Y12
+	VFMADD231PD Y7, Y9, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y2
+	VADDPD      lanesc2cf4ca6c8392580<>+0(SB), Y5, Y7
+	VADDPD      lanes42b3633b68f24100<>+0(SB), Y6, Y9
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y12
+	VMOVAPD     Y12, Y13
+	VFMADD231PD Y7, Y9, Y12
+	VSUBPD      Y12, Y13, Y13
+	VFMADD231PD Y7, Y9, Y13
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y13, Y3
+	VADDPD      lanes42daed4870292a80<>+0(SB), Y5, Y5
+	VADDPD      lanesc2d99b2a87a493c0<>+0(SB), Y6, Y6
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y7
+	VMOVAPD     Y7, Y9
+	VFMADD231PD Y5, Y6, Y7
+	VSUBPD      Y7, Y9, Y9
+	VFMADD231PD Y5, Y6, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     64(SI), Y5
+	VMOVUPD     96(SI), Y6
+	VADDPD      lanes42a0e84579ce9a00<>+0(SB), Y5, Y9
+	VADDPD      lanesc2de3864e23f8400<>+0(SB), Y6, Y13
+	VMOVAPD     Y10, Y14
+	VFMADD231PD Y9, Y13, Y10
+	VSUBPD      Y10, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y1
+	VADDPD      lanesc2c1f34c4dac3080<>+0(SB), Y5, Y9
+	VADDPD      lanes42dbc8eb34a863c0<>+0(SB), Y6, Y13
+	VMOVAPD     Y11, Y14
+	VFMADD231PD Y9, Y13, Y11
+	VSUBPD      Y11, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y2
+	VADDPD      lanesc2c39a5f40d52580<>+0(SB), Y5, Y9
+	VADDPD      lanesc29cca66652ee800<>+0(SB), Y6, Y13
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y9, Y13, Y12
 	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y2, Y14
-	VADDPD      Y14, Y11, Y11
-	VMOVUPD     64(SI), Y2
-	VMOVUPD     lanes42d051441a356c00<>+0(SB), Y5
-	VMOVAPD     Y2, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y2, Y15
-	VADDPD      Y15, Y3, Y3
-	VMOVUPD     lanesc2dbfe8429dcc200<>+0(SB), Y5
-	VMOVAPD     Y2, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y2, Y13
-	VADDPD      Y13, Y4, Y4
-	VMOVUPD     lanesc2882c6a3f8ab800<>+0(SB), Y5
-	VMOVAPD     Y2, Y13
-	VFMADD213PD Y8, Y5, Y13
-	VSUBPD      Y13, Y8, Y8
-	VFMADD231PD Y5, Y2, Y8
-	VADDPD      Y8, Y6, Y6
-	VMOVUPD     lanesc2d6333332997380<>+0(SB), Y5
-	VMOVAPD     Y2, Y8
-	VFMADD213PD Y10, Y5, Y8
-	VSUBPD      Y8, Y10, Y10
-	VFMADD231PD Y5, Y2, Y10
-	VADDPD      Y10, Y9, Y9
-	VMOVUPD     lanes42553b5b135b4000<>+0(SB), Y5
-	VMOVAPD     Y2, Y10
-	VFMADD213PD Y12, Y5, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y5, Y2, Y12
-	VADDPD      Y12, Y11, Y11
-	VMOVUPD     96(SI), Y2
-	VMOVUPD     lanesc2cac16f51831400<>+0(SB), Y5
-	VMOVAPD     Y2, Y12
-	VFMADD213PD Y14, Y5, Y12
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y3
+	VADDPD      lanesc2cac16f51831400<>+0(SB), Y5, Y5
+	VADDPD      lanes42d051441a356c00<>+0(SB), Y6, Y6
+	VMOVAPD     Y7, Y9
+	VFMADD231PD Y5, Y6, Y7
+	VSUBPD      Y7, Y9, Y9
+	VFMADD231PD Y5, Y6, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     128(SI), Y5
+	VMOVUPD     160(SI), Y6
+	VADDPD      lanes42dc34775969cd40<>+0(SB), Y5, Y9
+	VADDPD      lanes42c7489fd876e480<>+0(SB), Y6, Y13
+	VMOVAPD     Y10, Y14
+	VFMADD231PD Y9, Y13, Y10
+	VSUBPD      Y10, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y1
+	VADDPD      lanes42d0e1c6b1b1c000<>+0(SB), Y5, Y9
+	VADDPD      lanes42bf1e0f3a32b800<>+0(SB), Y6, Y13
+	VMOVAPD     Y11, Y14
+	VFMADD231PD Y9, Y13, Y11
+	VSUBPD      Y11, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y2
+	VADDPD      lanes42dfc53ec2796b00<>+0(SB), Y5, Y9
+	VADDPD      lanes42d132e585faeb80<>+0(SB), Y6, Y13
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y9, Y13, Y12
 	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y2, Y14
-	VADDPD      Y14, Y3, Y3
-	VMOVUPD     lanesc2c59bc9243e4b00<>+0(SB), Y5
-	VMOVAPD     Y2, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y2, Y15
-	VADDPD      Y15, Y4, Y4
-	VMOVUPD     lanesc2c742d924d56700<>+0(SB), Y5
-	VMOVAPD     Y2, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y2, Y13
-	VADDPD      Y13, Y6, Y6
-	VMOVUPD     lanesc2df91b41a172680<>+0(SB), Y5
-	VMOVAPD     Y2, Y13
-	VFMADD213PD Y8, Y5, Y13
-	VSUBPD      Y13, Y8, Y8
-	VFMADD231PD Y5, Y2, Y8
-	VADDPD      Y8, Y9, Y9
-	VMOVUPD     lanes423e9b83d2b10000<>+0(SB), Y5
-	VMOVAPD     Y2, Y8
-	VFMADD213PD Y10, Y5, Y8
-	VSUBPD      Y8, Y10, Y10
-	VFMADD231PD Y5, Y2, Y10
-	VADDPD      Y10, Y11, Y11
-	VMOVUPD     128(SI), Y2
-	VMOVUPD     lanes42a8722abde66e00<>+0(SB), Y5
-	VMOVAPD     Y2, Y10
-	VFMADD213PD Y12, Y5, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y5, Y2, Y12
-	VADDPD      Y12, Y3, Y3
-	VMOVUPD     lanesc2dcda0548989fc0<>+0(SB), Y5
-	VMOVAPD     Y2, Y12
-	VFMADD213PD Y14, Y5, Y12
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y3
+	VADDPD      lanes42d1a358712465c0<>+0(SB), Y5, Y5
+	VADDPD      lanes42a8722abde66e00<>+0(SB), Y6, Y6
+	VMOVAPD     Y7, Y9
+	VFMADD231PD Y5, Y6, Y7
+	VSUBPD      Y7, Y9, Y9
+	VFMADD231PD Y5, Y6, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     192(SI), Y5
+	VMOVUPD     224(SI), Y6
+	VADDPD      lanesc2df87e487db0800<>+0(SB), Y5, Y9
+	VADDPD      lanes42d4c0d70e0ca640<>+0(SB), Y6, Y13
+	VMOVAPD     Y10, Y14
+	VFMADD231PD Y9, Y13, Y10
+	VSUBPD      Y10, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y1
+	VADDPD      lanesc2d770acebec41c0<>+0(SB), Y5, Y9
+	VADDPD      lanesc2b45a8ca6ade100<>+0(SB), Y6, Y13
+	VMOVAPD     Y11, Y14
+	VFMADD231PD Y9, Y13, Y11
+	VSUBPD      Y11, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y2
+	VADDPD      lanes42d712253f25d540<>+0(SB), Y5, Y9
+	VADDPD      lanesc2915fbf72831c00<>+0(SB), Y6, Y13
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y9, Y13, Y12
 	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y2, Y14
-	VADDPD      Y14, Y4, Y4
-	VMOVUPD     lanesc2c700e07fcb4500<>+0(SB), Y5
-	VMOVAPD     Y2, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y2, Y15
-	VADDPD      Y15, Y6, Y6
-	VMOVUPD     lanesc25bebd961468000<>+0(SB), Y5
-	VMOVAPD     Y2, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y2, Y13
-	VADDPD      Y13, Y9, Y9
-	VMOVUPD     lanes425aad7a4a148000<>+0(SB), Y5
-	VMOVAPD     Y2, Y13
-	VFMADD213PD Y8, Y5, Y13
-	VSUBPD      Y13, Y8, Y8
-	VFMADD231PD Y5, Y2, Y8
-	VADDPD      Y8, Y11, Y11
-	VMOVUPD     160(SI), Y2
-	VMOVUPD     lanes42d1a358712465c0<>+0(SB), Y5
-	VMOVAPD     Y2, Y8
-	VFMADD213PD Y10, Y5, Y8
-	VSUBPD      Y8, Y10, Y10
-	VFMADD231PD Y5, Y2, Y10
-	VADDPD      Y10, Y3, Y3
-	VMOVUPD     lanes42b247a7a42e8e00<>+0(SB), Y5
-	VMOVAPD     Y2, Y10
-	VFMADD213PD Y12, Y5, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y5, Y2, Y12
-	VADDPD      Y12, Y4, Y4
-	VMOVUPD     lanesc2c388cc54924f80<>+0(SB), Y5
-	VMOVAPD     Y2, Y12
-	VFMADD213PD Y14, Y5, Y12
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y3
+	VADDPD      lanesc2ca6b630462bf80<>+0(SB), Y5, Y5
+	VADDPD      lanesc2a79e9f89a7a000<>+0(SB), Y6, Y6
+	VMOVAPD     Y7, Y9
+	VFMADD231PD Y5, Y6, Y7
+	VSUBPD      Y7, Y9, Y9
+	VFMADD231PD Y5, Y6, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     256(SI), Y5
+	VMOVUPD     288(SI), Y6
+	VADDPD      lanes42cfa4c98acbbe00<>+0(SB), Y5, Y9
+	VADDPD      lanes42ce7f6f0f48c700<>+0(SB), Y6, Y13
+	VMOVAPD     Y10, Y14
+	VFMADD231PD Y9, Y13, Y10
+	VSUBPD      Y10, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y1
+	VADDPD      lanes42d340f2b6278940<>+0(SB), Y5, Y9
+	VADDPD      lanesc2d926af57fd0f40<>+0(SB), Y6, Y13
+	VMOVAPD     Y11, Y14
+	VFMADD231PD Y9, Y13, Y11
+	VSUBPD      Y11, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y2
+	VADDPD      lanesc2ccc9494cf3c880<>+0(SB), Y5, Y9
+	VADDPD      lanesc2d821ee4fb42d80<>+0(SB), Y6, Y13
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y9, Y13, Y12
 	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y2, Y14
-	VADDPD      Y14, Y6, Y6
-	VMOVUPD     lanes42733def7c3bd000<>+0(SB), Y5
-	VMOVAPD     Y2, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y2, Y15
-	VADDPD      Y15, Y9, Y9
-	VMOVUPD     lanes423d7c5230920000<>+0(SB), Y5
-	VMOVAPD     Y2, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y2, Y13
-	VADDPD      Y13, Y11, Y11
-	VMOVUPD     192(SI), Y2
-	VMOVUPD     lanesc2a79e9f89a7a000<>+0(SB), Y5
-	VMOVAPD     Y2, Y13
-	VFMADD213PD Y8, Y5, Y13
-	VSUBPD      Y13, Y8, Y8
-	VFMADD231PD Y5, Y2, Y8
-	VADDPD      Y8, Y3, Y3
-	VMOVUPD     lanes42aeba9c8581f400<>+0(SB), Y5
-	VMOVAPD     Y2, Y8
-	VFMADD213PD Y10, Y5, Y8
-	VSUBPD      Y8, Y10, Y10
-	VFMADD231PD Y5, Y2, Y10
-	VADDPD      Y10, Y4, Y4
-	VMOVUPD     lanes42dde6847149a580<>+0(SB), Y5
-	VMOVAPD     Y2, Y10
-	VFMADD213PD Y12, Y5, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y5, Y2, Y12
-	VADDPD      Y12, Y6, Y6
-	VMOVUPD     lanes42ca2faf0d4e5000<>+0(SB), Y5
-	VMOVAPD     Y2, Y12
-	VFMADD213PD Y14, Y5, Y12
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y3
+	VADDPD      lanesc2858c289075c800<>+0(SB), Y5, Y5
+	VADDPD      lanes42d139a79e6cf140<>+0(SB), Y6, Y6
+	VMOVAPD     Y7, Y9
+	VFMADD231PD Y5, Y6, Y7
+	VSUBPD      Y7, Y9, Y9
+	VFMADD231PD Y5, Y6, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     320(SI), Y5
+	VMOVUPD     352(SI), Y6
+	VADDPD      lanesc2d9e6a3d0c26900<>+0(SB), Y5, Y9
+	VADDPD      lanes42c9598d8e7bcd80<>+0(SB), Y6, Y13
+	VMOVAPD     Y10, Y14
+	VFMADD231PD Y9, Y13, Y10
+	VSUBPD      Y10, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y1
+	VADDPD      lanes42a629729aa98a00<>+0(SB), Y5, Y9
+	VADDPD      lanes42cc906049d5bd80<>+0(SB), Y6, Y13
+	VMOVAPD     Y11, Y14
+	VFMADD231PD Y9, Y13, Y11
+	VSUBPD      Y11, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y2
+	VADDPD      lanesc2b8077d300fe000<>+0(SB), Y5, Y9
+	VADDPD      lanes42b5e21977ed8900<>+0(SB), Y6, Y13
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y9, Y13, Y12
 	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y2, Y14
-	VADDPD      Y14, Y9, Y9
-	VMOVUPD     lanes425f1b5d9bbf4000<>+0(SB), Y5
-	VMOVAPD     Y2, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y2, Y15
-	VADDPD      Y15, Y11, Y11
-	VMOVUPD     224(SI), Y2
-	VMOVUPD     lanesc2ca6b630462bf80<>+0(SB), Y5
-	VMOVAPD     Y2, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y2, Y13
-	VADDPD      Y13, Y3, Y3
-	VMOVUPD     lanesc2d66fdaf88ee680<>+0(SB), Y5
-	VMOVAPD     Y2, Y13
-	VFMADD213PD Y8, Y5, Y13
-	VSUBPD      Y13, Y8, Y8
-	VFMADD231PD Y5, Y2, Y8
-	VADDPD      Y8, Y4, Y4
-	VMOVUPD     lanesc2b9f4c93804dc00<>+0(SB), Y5
-	VMOVAPD     Y2, Y8
-	VFMADD213PD Y10, Y5, Y8
-	VSUBPD      Y8, Y10, Y10
-	VFMADD231PD Y5, Y2, Y10
-	VADDPD      Y10, Y6, Y6
-	VMOVUPD     lanes42c0c55f324c4980<>+0(SB), Y5
-	VMOVAPD     Y2, Y10
-	VFMADD213PD Y12, Y5, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y5, Y2, Y12
-	VADDPD      Y12, Y9, Y9
-	VMOVUPD     lanesc2524777ed268000<>+0(SB), Y5
-	VMOVAPD     Y2, Y12
-	VFMADD213PD Y14, Y5, Y12
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y3
+	VADDPD      lanes42d45b34513024c0<>+0(SB), Y5, Y5
+	VADDPD      lanes42dca7712386b940<>+0(SB), Y6, Y6
+	VMOVAPD     Y7, Y9
+	VFMADD231PD Y5, Y6, Y7
+	VSUBPD      Y7, Y9, Y9
+	VFMADD231PD Y5, Y6, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     384(SI), Y5
+	VMOVUPD     416(SI), Y6
+	VADDPD      lanes42c94ad37fc30580<>+0(SB), Y5, Y9
+	VADDPD      lanesc2ca8f251e95ce80<>+0(SB), Y6, Y13
+	VMOVAPD     Y10, Y14
+	VFMADD231PD Y9, Y13, Y10
+	VSUBPD      Y10, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y1
+	VADDPD      lanes42dee8d3f01cf240<>+0(SB), Y5, Y9
+	VADDPD      lanesc2c82adf69e23b80<>+0(SB), Y6, Y13
+	VMOVAPD     Y11, Y14
+	VFMADD231PD Y9, Y13, Y11
+	VSUBPD      Y11, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y2
+	VADDPD      lanesc2d514008632e980<>+0(SB), Y5, Y9
+	VADDPD      lanesc2da89f692681080<>+0(SB), Y6, Y13
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y9, Y13, Y12
 	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y2, Y14
-	VADDPD      Y14, Y11, Y11
-	VMOVUPD     256(SI), Y2
-	VMOVUPD     lanes42d139a79e6cf140<>+0(SB), Y5
-	VMOVAPD     Y2, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y2, Y15
-	VADDPD      Y15, Y3, Y3
-	VMOVUPD     lanesc2cf7ba3e7cdc580<>+0(SB), Y5
-	VMOVAPD     Y2, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y2, Y13
-	VADDPD      Y13, Y4, Y4
-	VMOVUPD     lanes42c13322b9527380<>+0(SB), Y5
-	VMOVAPD     Y2, Y13
-	VFMADD213PD Y8, Y5, Y13
-	VSUBPD      Y13, Y8, Y8
-	VFMADD231PD Y5, Y2, Y8
-	VADDPD      Y8, Y6, Y6
-	VMOVUPD     lanes42c7a8e060f63c00<>+0(SB), Y5
-	VMOVAPD     Y2, Y8
-	VFMADD213PD Y10, Y5, Y8
-	VSUBPD      Y8, Y10, Y10
-	VFMADD231PD Y5, Y2, Y10
-	VADDPD      Y10, Y9, Y9
-	VMOVUPD     lanesc24de6100edc8000<>+0(SB), Y5
-	VMOVAPD     Y2, Y10
-	VFMADD213PD Y12, Y5, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y5, Y2, Y12
-	VADDPD      Y12, Y11, Y11
-	VMOVUPD     288(SI), Y2
-	VMOVUPD     lanesc2858c289075c800<>+0(SB), Y5
-	VMOVAPD     Y2, Y12
-	VFMADD213PD Y14, Y5, Y12
-	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y2, Y14
-	VADDPD      Y14, Y3, Y3
-	VMOVUPD     lanes42d04cf004515980<>+0(SB), Y5
-	VMOVAPD     Y2, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y2, Y15
-	VADDPD      Y15, Y4, Y4
-	VMOVUPD     lanesc2d66f59ad936e00<>+0(SB), Y5
-	VMOVAPD     Y2, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y2, Y13
-	VADDPD      Y13, Y6, Y6
-	VMOVUPD     lanesc2dda60d754efd00<>+0(SB), Y5
-	VMOVAPD     Y2, Y13
-	VFMADD213PD Y8, Y5, Y13
-	VSUBPD      Y13, Y8, Y8
-	VFMADD231PD Y5, Y2, Y8
-	VADDPD      Y8, Y9, Y9
-	VMOVUPD     lanesc245322014e50000<>+0(SB), Y5
-	VMOVAPD     Y2, Y8
-	VFMADD213PD Y10, Y5, Y8
-	VSUBPD      Y8, Y10, Y10
-	VFMADD231PD Y5, Y2, Y10
-	VADDPD      Y10, Y11, Y11
-	VMOVUPD     320(SI), Y2
-	VMOVUPD     lanes42dca7712386b940<>+0(SB), Y5
-	VMOVAPD     Y2, Y10
-	VFMADD213PD Y12, Y5, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y5, Y2, Y12
-	VADDPD      Y12, Y3, Y3
-	VMOVUPD     lanesc2ca392306f89480<>+0(SB), Y5
-	VMOVAPD     Y2, Y12
-	VFMADD213PD Y14, Y5, Y12
-	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y2, Y14
-	VADDPD      Y14, Y4, Y4
-	VMOVUPD     lanesc2ddf90326177e40<>+0(SB), Y5
-	VMOVAPD     Y2, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y2, Y15
-	VADDPD      Y15, Y6, Y6
-	VMOVUPD     lanes42c7787d42d93680<>+0(SB), Y5
-	VMOVAPD     Y2, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y2, Y13
-	VADDPD      Y13, Y9, Y9
-	VMOVUPD     lanes425a5d8a97418000<>+0(SB), Y5
-	VMOVAPD     Y2, Y13
-	VFMADD213PD Y8, Y5, Y13
-	VSUBPD      Y13, Y8, Y8
-	VFMADD231PD Y5, Y2, Y8
-	VADDPD      Y8, Y11, Y11
-	VMOVUPD     352(SI), Y2
-	VMOVUPD     lanes42d45b34513024c0<>+0(SB), Y5
-	VMOVAPD     Y2, Y8
-	VFMADD213PD Y10, Y5, Y8
-	VSUBPD      Y8, Y10, Y10
-	VFMADD231PD Y5, Y2, Y10
-	VADDPD      Y10, Y3, Y3
-	VMOVUPD     lanes42d5dcfed6cce340<>+0(SB), Y5
-	VMOVAPD     Y2, Y10
-	VFMADD213PD Y12, Y5, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y5, Y2, Y12
-	VADDPD      Y12, Y4, Y4
-	VMOVUPD     lanes42cca16a085bcc80<>+0(SB), Y5
-	VMOVAPD     Y2, Y12
-	VFMADD213PD Y14, Y5, Y12
-	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y2, Y14
-	VADDPD      Y14, Y6, Y6
-	VMOVUPD     lanesc2ddc5cc1fa088c0<>+0(SB), Y5
-	VMOVAPD     Y2, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y2, Y15
-	VADDPD      Y15, Y9, Y9
-	VMOVUPD     lanesc240db70bd198000<>+0(SB), Y5
-	VMOVAPD     Y2, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y2, Y13
-	VADDPD      Y13, Y11, Y11
-	VMOVUPD     384(SI), Y2
-	VMOVUPD     lanes42dbb3673092e000<>+0(SB), Y5
-	VMOVAPD     Y2, Y13
-	VFMADD213PD Y8, Y5, Y13
-	VSUBPD      Y13, Y8, Y8
-	VFMADD231PD Y5, Y2, Y8
-	VADDPD      Y8, Y3, Y3
-	VMOVUPD     lanes42cc4b4d0983f180<>+0(SB), Y5
-	VMOVAPD     Y2, Y8
-	VFMADD213PD Y10, Y5, Y8
-	VSUBPD      Y8, Y10, Y10
-	VFMADD231PD Y5, Y2, Y10
-	VADDPD      Y10, Y4, Y4
-	VMOVUPD     lanes42acadc0bbfc6e00<>+0(SB), Y5
-	VMOVAPD     Y2, Y10
-	VFMADD213PD Y12, Y5, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y5, Y2, Y12
-	VADDPD      Y12, Y6, Y6
-	VMOVUPD     lanesc2c6f3758a286180<>+0(SB), Y5
-	VMOVAPD     Y2, Y12
-	VFMADD213PD Y14, Y5, Y12
-	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y2, Y14
-	VADDPD      Y14, Y9, Y9
-	VMOVUPD     lanesc25de7e8ca444000<>+0(SB), Y5
-	VMOVAPD     Y2, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y2, Y15
-	VADDPD      Y15, Y11, Y11
-	VMOVUPD     416(SI), Y2
-	VMOVUPD     lanesc2cefa16e630b100<>+0(SB), Y5
-	VMOVAPD     Y2, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y2, Y13
-	VADDPD      Y13, Y3, Y3
-	VMOVUPD     lanes42ca1858468f0a80<>+0(SB), Y5
-	VMOVAPD     Y2, Y13
-	VFMADD213PD Y8, Y5, Y13
-	VSUBPD      Y13, Y8, Y8
-	VFMADD231PD Y5, Y2, Y8
-	VADDPD      Y8, Y4, Y4
-	VMOVUPD     lanes42de2fbb27b1c540<>+0(SB), Y5
-	VMOVAPD     Y2, Y8
-	VFMADD213PD Y10, Y5, Y8
-	VSUBPD      Y8, Y10, Y10
-	VFMADD231PD Y5, Y2, Y10
-	VADDPD      Y10, Y6, Y6
-	VMOVUPD     lanes42ccdd81fa869400<>+0(SB), Y5
-	VMOVAPD     Y2, Y10
-	VFMADD213PD Y12, Y5, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y5, Y2, Y12
-	VADDPD      Y12, Y9, Y9
-	VMOVUPD     lanesc258da56b8a1c000<>+0(SB), Y5
-	VMOVAPD     Y2, Y12
-	VFMADD213PD Y14, Y5, Y12
-	VSUBPD      Y12, Y14, Y14
-	VFMADD231PD Y5, Y2, Y14
-	VADDPD      Y14, Y11, Y11
-	VMOVUPD     448(SI), Y2
-	VMOVUPD     lanesc2dc9915f4f4e700<>+0(SB), Y5
-	VMOVAPD     Y2, Y14
-	VFMADD213PD Y15, Y5, Y14
-	VSUBPD      Y14, Y15, Y15
-	VFMADD231PD Y5, Y2, Y15
-	VADDPD      Y15, Y3, Y3
-	VMOVUPD     lanesc2c3033f764f2c80<>+0(SB), Y5
-	VMOVAPD     Y2, Y15
-	VFMADD213PD Y13, Y5, Y15
-	VSUBPD      Y15, Y13, Y13
-	VFMADD231PD Y5, Y2, Y13
-	VADDPD      Y13, Y4, Y4
-	VMOVUPD     lanes42c710ad731ee380<>+0(SB), Y5
-	VMOVAPD     Y2, Y13
-	VFMADD213PD Y8, Y5, Y13
-	VSUBPD      Y13, Y8, Y8
-	VFMADD231PD Y5, Y2, Y8
-	VADDPD      Y8, Y6, Y6
-	VMOVUPD     lanes42c691d661351300<>+0(SB), Y5
-	VMOVAPD     Y2, Y8
-	VFMADD213PD Y10, Y5, Y8
-	VSUBPD      Y8, Y10, Y10
-	VFMADD231PD Y5, Y2, Y10
-	VADDPD      Y10, Y9, Y9
-	VMOVUPD     lanesc25ede9ea122c000<>+0(SB), Y5
-	VMOVAPD     Y2, Y10
-	VFMADD213PD Y12, Y5, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y5, Y2, Y12
-	VADDPD      Y12, Y11, Y11
-	VMOVUPD     lanes42d4a09d7be02200<>+0(SB), Y2
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y14, Y2, Y5
-	VSUBPD      Y5, Y14, Y14
-	VFMADD231PD Y2, Y0, Y14
-	VADDPD      Y14, Y3, Y3
-	VMOVUPD     lanes42b86a81d1468800<>+0(SB), Y2
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y15, Y2, Y12
-	VSUBPD      Y12, Y15, Y15
-	VFMADD231PD Y2, Y0, Y15
-	VADDPD      Y15, Y4, Y4
-	VMOVUPD     lanes4293ebfcfae49800<>+0(SB), Y2
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y13, Y2, Y14
-	VSUBPD      Y14, Y13, Y13
-	VFMADD231PD Y2, Y0, Y13
-	VADDPD      Y13, Y6, Y6
-	VMOVUPD     lanesc2c8fa973c1b6000<>+0(SB), Y2
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y8, Y2, Y13
-	VSUBPD      Y13, Y8, Y8
-	VFMADD231PD Y2, Y0, Y8
-	VADDPD      Y8, Y9, Y9
-	VMOVUPD     lanes42722e824fb84000<>+0(SB), Y2
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y10, Y2, Y8
-	VSUBPD      Y8, Y10, Y10
-	VFMADD231PD Y2, Y0, Y10
-	VADDPD      Y10, Y11, Y11
-	VSUBPD      lanes4638000000000000<>+0(SB), Y7, Y7
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y7, Y3
-	VADDPD      832(SI), Y3, Y3
-	VADDPD      lanes4638000000000000<>+0(SB), Y3, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y3, Y3
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y3
-	VMOVUPD     Y3, 320(R8)
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y3
+	VADDPD      lanesc2cefa16e630b100<>+0(SB), Y5, Y5
+	VADDPD      lanes42dbb3673092e000<>+0(SB), Y6, Y6
+	VMOVAPD     Y7, Y9
+	VFMADD231PD Y5, Y6, Y7
+	VSUBPD      Y7, Y9, Y9
+	VFMADD231PD Y5, Y6, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     448(SI), Y5
+	VMOVUPD     lanes42d61a8e7520a6c0<>+0(SB), Y6
+	VMOVAPD     Y10, Y9
+	VFMADD231PD Y6, Y5, Y10
+	VSUBPD      Y10, Y9, Y9
+	VFMADD231PD Y6, Y5, Y9
+	VADDPD      Y9, Y1, Y1
+	VMOVUPD     lanes42c4972014f38b00<>+0(SB), Y6
+	VMOVAPD     Y11, Y9
+	VFMADD231PD Y6, Y5, Y11
+	VSUBPD      Y11, Y9, Y9
+	VFMADD231PD Y6, Y5, Y9
+	VADDPD      Y9, Y2, Y2
+	VMOVUPD     lanesc2cadca18151c880<>+0(SB), Y6
+	VMOVAPD     Y12, Y9
+	VFMADD231PD Y6, Y5, Y12
+	VSUBPD      Y12, Y9, Y9
+	VFMADD231PD Y6, Y5, Y9
+	VADDPD      Y9, Y3, Y3
+	VMOVUPD     lanesc2dc9915f4f4e700<>+0(SB), Y6
+	VMOVAPD     Y7, Y9
+	VFMADD231PD Y6, Y5, Y7
+	VSUBPD      Y7, Y9, Y9
+	VFMADD231PD Y6, Y5, Y9
+	VADDPD      Y9, Y4, Y4
+	VMOVUPD     1120(SI), Y5
+	VMOVUPD     lanesc2d1403692f73ec0<>+0(SB), Y6
+	VMOVAPD     Y10, Y9
+	VFMADD231PD Y6, Y5, Y10
+	VSUBPD      Y10, Y9, Y9
+	VFMADD231PD Y6, Y5, Y9
+	VADDPD      Y9, Y1, Y1
+	VMOVUPD     lanesc2ba7b16e6fc3100<>+0(SB), Y6
+	VMOVAPD     Y11, Y9
+	VFMADD231PD Y6, Y5, Y11
+	VSUBPD      Y11, Y9, Y9
+	VFMADD231PD Y6, Y5, Y9
+	VADDPD      Y9, Y2, Y2
+	VMOVUPD     lanesc2d06fa3e11671c0<>+0(SB), Y6
+	VMOVAPD     Y12, Y9
+	VFMADD231PD Y6, Y5, Y12
+	VSUBPD      Y12, Y9, Y9
+	VFMADD231PD Y6, Y5, Y9
+	VADDPD      Y9, Y3, Y3
+	VMOVUPD     lanes42d4a09d7be02200<>+0(SB), Y6
+	VMOVAPD     Y7, Y9
+	VFMADD231PD Y6, Y5, Y7
+	VSUBPD      Y7, Y9, Y9
+	VFMADD231PD Y6, Y5, Y9
+	VADDPD      Y9, Y4, Y4
+	VSUBPD      1024(SI), Y8, Y8
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y1
+	VADDPD      736(SI), Y1, Y1
+	VADDPD      lanes4638000000000000<>+0(SB), Y1, Y5
 	VSUBPD      lanes4638000000000000<>+0(SB), Y5, Y5
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y5, Y4
-	VADDPD      864(SI), Y4, Y4
-	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y4, Y4
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y4
-	VMOVUPD     Y4, 352(R8)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y12, Y12
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y6
-	VADDPD      896(SI), Y6, Y6
-	VADDPD      lanes4638000000000000<>+0(SB), Y6, Y0
+	VSUBPD      Y5, Y1, Y1
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y1
+	VMOVUPD     Y1, 224(R8)
+	VSUBPD      1024(SI), Y10, Y10
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y2
+	VADDPD      768(SI), Y2, Y2
+	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y0
 	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y6, Y6
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y6
-	VMOVUPD     Y6, 384(R8)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y14, Y14
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y14, Y9
-	VADDPD      928(SI), Y9, Y9
-	VADDPD      lanes4638000000000000<>+0(SB), Y9, Y1
+	VSUBPD      Y0, Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y5, Y2
+	VMOVUPD     Y2, 256(R8)
+	VSUBPD      1024(SI), Y11, Y11
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y11, Y3
+	VADDPD      800(SI), Y3, Y3
+	VADDPD      lanes4638000000000000<>+0(SB), Y3, Y1
 	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y9, Y9
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y9
-	VMOVUPD     Y9, 416(R8)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y13, Y13
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y13, Y11
-	VADDPD      960(SI), Y11, Y11
-	VADDPD      lanes4638000000000000<>+0(SB), Y11, Y0
+	VSUBPD      Y1, Y3, Y3
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y3
+	VMOVUPD     Y3, 288(R8)
+	VSUBPD      1024(SI), Y12, Y12
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y4
+	VADDPD      832(SI), Y4, Y4
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y0
 	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y11, Y11
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y11
-	VMOVUPD     Y11, 448(R8)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
+	VSUBPD      Y0, Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y4
+	VMOVUPD     Y4, 320(R8)
+	VMOVUPD     lanesc2c0a6453a49ed80<>+0(SB), Y1
+	VMOVUPD     lanesc2c8f9a2d1cfce00<>+0(SB), Y2
+	VMOVUPD     lanes42c0fff2be8f2e00<>+0(SB), Y3
+	VMOVUPD     lanes425d098dd67d8000<>+0(SB), Y4
+	VMOVUPD     (SI), Y5
+	VMOVUPD     32(SI), Y6
+	VADDPD      lanesc2aceea4ace5f800<>+0(SB), Y5, Y8
+	VADDPD      lanes42dac8751688cb40<>+0(SB), Y6, Y9
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
+	VMOVAPD     Y10, Y11
+	VFMADD231PD Y8, Y9, Y10
+	VSUBPD      Y10, Y11, Y11
+	VFMADD231PD Y8, Y9, Y11
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y11, Y1
+	VADDPD      lanes42d8ba10ebaa85c0<>+0(SB), Y5, Y8
+	VADDPD      lanes42df8deef1606e00<>+0(SB), Y6, Y9
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y11
+	VMOVAPD     Y11, Y12
+	VFMADD231PD Y8, Y9, Y11
+	VSUBPD      Y11, Y12, Y12
+	VFMADD231PD Y8, Y9, Y12
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y12, Y2
+	VADDPD      lanes42cc1cf2f0a9d100<>+0(SB), Y5, Y8
+	VADDPD      lanesc2c8be544df11580<>+0(SB), Y6, Y9
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y12
+	VMOVAPD     Y12, Y13
+	VFMADD231PD Y8, Y9, Y12
+	VSUBPD      Y12, Y13, Y13
+	VFMADD231PD Y8, Y9, Y13
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y13, Y3
+	VADDPD      lanes425f584b65714000<>+0(SB), Y5, Y5
+	VADDPD      lanesc2553f8b85758000<>+0(SB), Y6, Y6
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y5, Y6, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y5, Y6, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     64(SI), Y5
+	VMOVUPD     96(SI), Y6
+	VADDPD      lanesc2c59bc9243e4b00<>+0(SB), Y5, Y9
+	VADDPD      lanesc2dbfe8429dcc200<>+0(SB), Y6, Y13
+	VMOVAPD     Y10, Y14
+	VFMADD231PD Y9, Y13, Y10
+	VSUBPD      Y10, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y1
+	VADDPD      lanesc2c742d924d56700<>+0(SB), Y5, Y9
+	VADDPD      lanesc2882c6a3f8ab800<>+0(SB), Y6, Y13
+	VMOVAPD     Y11, Y14
+	VFMADD231PD Y9, Y13, Y11
+	VSUBPD      Y11, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y2
+	VADDPD      lanesc2df91b41a172680<>+0(SB), Y5, Y9
+	VADDPD      lanesc2d6333332997380<>+0(SB), Y6, Y13
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y9, Y13, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y3
+	VADDPD      lanes423e9b83d2b10000<>+0(SB), Y5, Y5
+	VADDPD      lanes42553b5b135b4000<>+0(SB), Y6, Y6
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y5, Y6, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y5, Y6, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     128(SI), Y5
+	VMOVUPD     160(SI), Y6
+	VADDPD      lanes42b247a7a42e8e00<>+0(SB), Y5, Y9
+	VADDPD      lanesc2dcda0548989fc0<>+0(SB), Y6, Y13
+	VMOVAPD     Y10, Y14
+	VFMADD231PD Y9, Y13, Y10
+	VSUBPD      Y10, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y1
+	VADDPD      lanesc2c388cc54924f80<>+0(SB), Y5, Y9
+	VADDPD      lanesc2c700e07fcb4500<>+0(SB), Y6, Y13
+	VMOVAPD     Y11, Y14
+	VFMADD231PD Y9, Y13, Y11
+	VSUBPD      Y11, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y2
+	VADDPD      lanes42733def7c3bd000<>+0(SB), Y5, Y9
+	VADDPD      lanesc25bebd961468000<>+0(SB), Y6, Y13
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y9, Y13, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y3
+	VADDPD      lanes423d7c5230920000<>+0(SB), Y5, Y5
+	VADDPD      lanes425aad7a4a148000<>+0(SB), Y6, Y6
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y5, Y6, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y5, Y6, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     192(SI), Y5
+	VMOVUPD     224(SI), Y6
+	VADDPD      lanesc2d66fdaf88ee680<>+0(SB), Y5, Y9
+	VADDPD      lanes42aeba9c8581f400<>+0(SB), Y6, Y13
+	VMOVAPD     Y10, Y14
+	VFMADD231PD Y9, Y13, Y10
+	VSUBPD      Y10, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y1
+	VADDPD      lanesc2b9f4c93804dc00<>+0(SB), Y5, Y9
+	VADDPD      lanes42dde6847149a580<>+0(SB), Y6, Y13
+	VMOVAPD     Y11, Y14
+	VFMADD231PD Y9, Y13, Y11
+	VSUBPD      Y11, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y2
+	VADDPD      lanes42c0c55f324c4980<>+0(SB), Y5, Y9
+	VADDPD      lanes42ca2faf0d4e5000<>+0(SB), Y6, Y13
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y9, Y13, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y3
+	VADDPD      lanesc2524777ed268000<>+0(SB), Y5, Y5
+	VADDPD      lanes425f1b5d9bbf4000<>+0(SB), Y6, Y6
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y5, Y6, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y5, Y6, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     256(SI), Y5
+	VMOVUPD     288(SI), Y6
+	VADDPD      lanes42d04cf004515980<>+0(SB), Y5, Y9
+	VADDPD      lanesc2cf7ba3e7cdc580<>+0(SB), Y6, Y13
+	VMOVAPD     Y10, Y14
+	VFMADD231PD Y9, Y13, Y10
+	VSUBPD      Y10, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y1
+	VADDPD      lanesc2d66f59ad936e00<>+0(SB), Y5, Y9
+	VADDPD      lanes42c13322b9527380<>+0(SB), Y6, Y13
+	VMOVAPD     Y11, Y14
+	VFMADD231PD Y9, Y13, Y11
+	VSUBPD      Y11, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y2
+	VADDPD      lanesc2dda60d754efd00<>+0(SB), Y5, Y9
+	VADDPD      lanes42c7a8e060f63c00<>+0(SB), Y6, Y13
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y9, Y13, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y3
+	VADDPD      lanesc245322014e50000<>+0(SB), Y5, Y5
+	VADDPD      lanesc24de6100edc8000<>+0(SB), Y6, Y6
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y5, Y6, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y5, Y6, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     320(SI), Y5
+	VMOVUPD     352(SI), Y6
+	VADDPD      lanes42d5dcfed6cce340<>+0(SB), Y5, Y9
+	VADDPD      lanesc2ca392306f89480<>+0(SB), Y6, Y13
+	VMOVAPD     Y10, Y14
+	VFMADD231PD Y9, Y13, Y10
+	VSUBPD      Y10, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y1
+	VADDPD      lanes42cca16a085bcc80<>+0(SB), Y5, Y9
+	VADDPD      lanesc2ddf90326177e40<>+0(SB), Y6, Y13
+	VMOVAPD     Y11, Y14
+	VFMADD231PD Y9, Y13, Y11
+	VSUBPD      Y11, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y2
+	VADDPD      lanesc2ddc5cc1fa088c0<>+0(SB), Y5, Y9
+	VADDPD      lanes42c7787d42d93680<>+0(SB), Y6, Y13
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y9, Y13, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y3
+	VADDPD      lanesc240db70bd198000<>+0(SB), Y5, Y5
+	VADDPD      lanes425a5d8a97418000<>+0(SB), Y6, Y6
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y5, Y6, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y5, Y6, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     384(SI), Y5
+	VMOVUPD     416(SI), Y6
+	VADDPD      lanes42ca1858468f0a80<>+0(SB), Y5, Y9
+	VADDPD      lanes42cc4b4d0983f180<>+0(SB), Y6, Y13
+	VMOVAPD     Y10, Y14
+	VFMADD231PD Y9, Y13, Y10
+	VSUBPD      Y10, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y1
+	VADDPD      lanes42de2fbb27b1c540<>+0(SB), Y5, Y9
+	VADDPD      lanes42acadc0bbfc6e00<>+0(SB), Y6, Y13
+	VMOVAPD     Y11, Y14
+	VFMADD231PD Y9, Y13, Y11
+	VSUBPD      Y11, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y2
+	VADDPD      lanes42ccdd81fa869400<>+0(SB), Y5, Y9
+	VADDPD      lanesc2c6f3758a286180<>+0(SB), Y6, Y13
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y9, Y13, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y9, Y13, Y14
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y14, Y3
+	VADDPD      lanesc258da56b8a1c000<>+0(SB), Y5, Y5
+	VADDPD      lanesc25de7e8ca444000<>+0(SB), Y6, Y6
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y5, Y6, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y5, Y6, Y9
+	VFMADD231PD lanes3ff0000000000000<>+0(SB), Y9, Y4
+	VMOVUPD     448(SI), Y5
+	VMOVUPD     lanesc2c3033f764f2c80<>+0(SB), Y6
+	VMOVAPD     Y10, Y9
+	VFMADD231PD Y6, Y5, Y10
+	VSUBPD      Y10, Y9, Y9
+	VFMADD231PD Y6, Y5, Y9
+	VADDPD      Y9, Y1, Y1
+	VMOVUPD     lanes42c710ad731ee380<>+0(SB), Y6
+	VMOVAPD     Y11, Y9
+	VFMADD231PD Y6, Y5, Y11
+	VSUBPD      Y11, Y9, Y9
+	VFMADD231PD Y6, Y5, Y9
+	VADDPD      Y9, Y2, Y2
+	VMOVUPD     lanes42c691d661351300<>+0(SB), Y6
+	VMOVAPD     Y12, Y9
+	VFMADD231PD Y6, Y5, Y12
+	VSUBPD      Y12, Y9, Y9
+	VFMADD231PD Y6, Y5, Y9
+	VADDPD      Y9, Y3, Y3
+	VMOVUPD     lanesc25ede9ea122c000<>+0(SB), Y6
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y6, Y5, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y6, Y5, Y9
+	VADDPD      Y9, Y4, Y4
+	VMOVUPD     1120(SI), Y5
+	VMOVUPD     lanes42b86a81d1468800<>+0(SB), Y6
+	VMOVAPD     Y10, Y9
+	VFMADD231PD Y6, Y5, Y10
+	VSUBPD      Y10, Y9, Y9
+	VFMADD231PD Y6, Y5, Y9
+	VADDPD      Y9, Y1, Y1
+	VMOVUPD     lanes4293ebfcfae49800<>+0(SB), Y6
+	VMOVAPD     Y11, Y9
+	VFMADD231PD Y6, Y5, Y11
+	VSUBPD      Y11, Y9, Y9
+	VFMADD231PD Y6, Y5, Y9
+	VADDPD      Y9, Y2, Y2
+	VMOVUPD     lanesc2c8fa973c1b6000<>+0(SB), Y6
+	VMOVAPD     Y12, Y9
+	VFMADD231PD Y6, Y5, Y12
+	VSUBPD      Y12, Y9, Y9
+	VFMADD231PD Y6, Y5, Y9
+	VADDPD      Y9, Y3, Y3
+	VMOVUPD     lanes42722e824fb84000<>+0(SB), Y6
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y6, Y5, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y6, Y5, Y9
+	VADDPD      Y9, Y4, Y4
+	VSUBPD      1024(SI), Y7, Y7
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y7, Y1
+	VADDPD      864(SI), Y1, Y1
+	VADDPD      lanes4638000000000000<>+0(SB), Y1, Y5
+	VSUBPD      lanes4638000000000000<>+0(SB), Y5, Y5
+	VSUBPD      Y5, Y1, Y1
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y1
+	VMOVUPD     Y1, 352(R8)
+	VSUBPD      1024(SI), Y10, Y10
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y2
+	VADDPD      896(SI), Y2, Y2
+	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y0
+	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
+	VSUBPD      Y0, Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y5, Y2
+	VMOVUPD     Y2, 384(R8)
+	VSUBPD      1024(SI), Y11, Y11
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y11, Y3
+	VADDPD      928(SI), Y3, Y3
+	VADDPD      lanes4638000000000000<>+0(SB), Y3, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y3, Y3
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y3
+	VMOVUPD     Y3, 416(R8)
+	VSUBPD      1024(SI), Y12, Y12
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y4
+	VADDPD      960(SI), Y4, Y4
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y0
+	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
+	VSUBPD      Y0, Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y4
+	VMOVUPD     Y4, 448(R8)
+	VSUBPD      1056(SI), Y8, Y8
 	VMULPD      lanes3cf0000000000000<>+0(SB), Y8, Y8
 	VADDPD      992(SI), Y8, Y8
 	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y8
 	VMOVUPD     Y8, 480(R8)
 	RET
+
+DATA lanes42b7ea5c09e23c00<>+0(SB)/8, $0x42b7ea5c09e23c00
+DATA lanes42b7ea5c09e23c00<>+8(SB)/8, $0x42b7ea5c09e23c00
+DATA lanes42b7ea5c09e23c00<>+16(SB)/8, $0x42b7ea5c09e23c00
+DATA lanes42b7ea5c09e23c00<>+24(SB)/8, $0x42b7ea5c09e23c00
+GLOBL lanes42b7ea5c09e23c00<>(SB), RODATA|NOPTR, $32
+
+DATA lanes42d486238f035ac0<>+0(SB)/8, $0x42d486238f035ac0
+DATA lanes42d486238f035ac0<>+8(SB)/8, $0x42d486238f035ac0
+DATA lanes42d486238f035ac0<>+16(SB)/8, $0x42d486238f035ac0
+DATA lanes42d486238f035ac0<>+24(SB)/8, $0x42d486238f035ac0
+GLOBL lanes42d486238f035ac0<>(SB), RODATA|NOPTR, $32
+
+DATA lanesc2d1ab1f27054140<>+0(SB)/8, $0xc2d1ab1f27054140
+DATA lanesc2d1ab1f27054140<>+8(SB)/8, $0xc2d1ab1f27054140
+DATA lanesc2d1ab1f27054140<>+16(SB)/8, $0xc2d1ab1f27054140
+DATA lanesc2d1ab1f27054140<>+24(SB)/8, $0xc2d1ab1f27054140
+GLOBL lanesc2d1ab1f27054140<>(SB), RODATA|NOPTR, $32
+
+DATA lanesc2dca9ea6f821480<>+0(SB)/8, $0xc2dca9ea6f821480
+DATA lanesc2dca9ea6f821480<>+8(SB)/8, $0xc2dca9ea6f821480
+DATA lanesc2dca9ea6f821480<>+16(SB)/8, $0xc2dca9ea6f821480
+DATA lanesc2dca9ea6f821480<>+24(SB)/8, $0xc2dca9ea6f821480
+GLOBL lanesc2dca9ea6f821480<>(SB), RODATA|NOPTR, $32
+
+DATA lanesc2de04554c435c80<>+0(SB)/8, $0xc2de04554c435c80
+DATA lanesc2de04554c435c80<>+8(SB)/8, $0xc2de04554c435c80
+DATA lanesc2de04554c435c80<>+16(SB)/8, $0xc2de04554c435c80
+DATA lanesc2de04554c435c80<>+24(SB)/8, $0xc2de04554c435c80
+GLOBL lanesc2de04554c435c80<>(SB), RODATA|NOPTR, $32
+
+DATA lanes42c2cc73320ea500<>+0(SB)/8, $0x42c2cc73320ea500
+DATA lanes42c2cc73320ea500<>+8(SB)/8, $0x42c2cc73320ea500
+DATA lanes42c2cc73320ea500<>+16(SB)/8, $0x42c2cc73320ea500
+DATA lanes42c2cc73320ea500<>+24(SB)/8, $0x42c2cc73320ea500
+GLOBL lanes42c2cc73320ea500<>(SB), RODATA|NOPTR, $32
+
+DATA lanesc2c6af355c218880<>+0(SB)/8, $0xc2c6af355c218880
+DATA lanesc2c6af355c218880<>+8(SB)/8, $0xc2c6af355c218880
+DATA lanesc2c6af355c218880<>+16(SB)/8, $0xc2c6af355c218880
+DATA lanesc2c6af355c218880<>+24(SB)/8, $0xc2c6af355c218880
+GLOBL lanesc2c6af355c218880<>(SB), RODATA|NOPTR, $32
+
+DATA lanesc2c6ae0c6a614d80<>+0(SB)/8, $0xc2c6ae0c6a614d80
+DATA lanesc2c6ae0c6a614d80<>+8(SB)/8, $0xc2c6ae0c6a614d80
+DATA lanesc2c6ae0c6a614d80<>+16(SB)/8, $0xc2c6ae0c6a614d80
+DATA lanesc2c6ae0c6a614d80<>+24(SB)/8, $0xc2c6ae0c6a614d80
+GLOBL lanesc2c6ae0c6a614d80<>(SB), RODATA|NOPTR, $32
+
+DATA lanes42d132fdc6f0e9c0<>+0(SB)/8, $0x42d132fdc6f0e9c0
+DATA lanes42d132fdc6f0e9c0<>+8(SB)/8, $0x42d132fdc6f0e9c0
+DATA lanes42d132fdc6f0e9c0<>+16(SB)/8, $0x42d132fdc6f0e9c0
+DATA lanes42d132fdc6f0e9c0<>+24(SB)/8, $0x42d132fdc6f0e9c0
+GLOBL lanes42d132fdc6f0e9c0<>(SB), RODATA|NOPTR, $32
+
+DATA lanesc2c8f80944ece280<>+0(SB)/8, $0xc2c8f80944ece280
+DATA lanesc2c8f80944ece280<>+8(SB)/8, $0xc2c8f80944ece280
+DATA lanesc2c8f80944ece280<>+16(SB)/8, $0xc2c8f80944ece280
+DATA lanesc2c8f80944ece280<>+24(SB)/8, $0xc2c8f80944ece280
+GLOBL lanesc2c8f80944ece280<>(SB), RODATA|NOPTR, $32
+
+DATA lanesc2c7c127233da400<>+0(SB)/8, $0xc2c7c127233da400
+DATA lanesc2c7c127233da400<>+8(SB)/8, $0xc2c7c127233da400
+DATA lanesc2c7c127233da400<>+16(SB)/8, $0xc2c7c127233da400
+DATA lanesc2c7c127233da400<>+24(SB)/8, $0xc2c7c127233da400
+GLOBL lanesc2c7c127233da400<>(SB), RODATA|NOPTR, $32
+
+DATA lanes42d2c80fd891c7c0<>+0(SB)/8, $0x42d2c80fd891c7c0
+DATA lanes42d2c80fd891c7c0<>+8(SB)/8, $0x42d2c80fd891c7c0
+DATA lanes42d2c80fd891c7c0<>+16(SB)/8, $0x42d2c80fd891c7c0
+DATA lanes42d2c80fd891c7c0<>+24(SB)/8, $0x42d2c80fd891c7c0
+GLOBL lanes42d2c80fd891c7c0<>(SB), RODATA|NOPTR, $32
+
+DATA lanesc2c0a6453a49ed80<>+0(SB)/8, $0xc2c0a6453a49ed80
+DATA lanesc2c0a6453a49ed80<>+8(SB)/8, $0xc2c0a6453a49ed80
+DATA lanesc2c0a6453a49ed80<>+16(SB)/8, $0xc2c0a6453a49ed80
+DATA lanesc2c0a6453a49ed80<>+24(SB)/8, $0xc2c0a6453a49ed80
+GLOBL lanesc2c0a6453a49ed80<>(SB), RODATA|NOPTR, $32
+
+DATA lanesc2c8f9a2d1cfce00<>+0(SB)/8, $0xc2c8f9a2d1cfce00
+DATA lanesc2c8f9a2d1cfce00<>+8(SB)/8, $0xc2c8f9a2d1cfce00
+DATA lanesc2c8f9a2d1cfce00<>+16(SB)/8, $0xc2c8f9a2d1cfce00
+DATA lanesc2c8f9a2d1cfce00<>+24(SB)/8, $0xc2c8f9a2d1cfce00
+GLOBL lanesc2c8f9a2d1cfce00<>(SB), RODATA|NOPTR, $32
+
+DATA lanes42c0fff2be8f2e00<>+0(SB)/8, $0x42c0fff2be8f2e00
+DATA lanes42c0fff2be8f2e00<>+8(SB)/8, $0x42c0fff2be8f2e00
+DATA lanes42c0fff2be8f2e00<>+16(SB)/8, $0x42c0fff2be8f2e00
+DATA lanes42c0fff2be8f2e00<>+24(SB)/8, $0x42c0fff2be8f2e00
+GLOBL lanes42c0fff2be8f2e00<>(SB), RODATA|NOPTR, $32
+
+DATA lanes425d098dd67d8000<>+0(SB)/8, $0x425d098dd67d8000
+DATA lanes425d098dd67d8000<>+8(SB)/8, $0x425d098dd67d8000
+DATA lanes425d098dd67d8000<>+16(SB)/8, $0x425d098dd67d8000
+DATA lanes425d098dd67d8000<>+24(SB)/8, $0x425d098dd67d8000
+GLOBL lanes425d098dd67d8000<>(SB), RODATA|NOPTR, $32
 
 DATA lanesc2d656d5f329db00<>+0(SB)/8, $0xc2d656d5f329db00
 DATA lanesc2d656d5f329db00<>+8(SB)/8, $0xc2d656d5f329db00
@@ -14284,1394 +12388,1296 @@ GLOBL lanesc2db2a5c1619c8c0<>(SB), RODATA|NOPTR, $32
 // Requires: AVX, FMA3
 TEXT ·square377AVX2(SB), NOSPLIT, $0
 	VMOVUPD     (R8), Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y1
-	VMOVUPD     (R8), Y2
-	VMOVAPD     Y0, Y3
-	VFMADD213PD Y1, Y2, Y3
-	VSUBPD      Y3, Y1, Y1
-	VFMADD231PD Y2, Y0, Y1
-	VMOVUPD     (R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     32(R8), Y4
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y2, Y4, Y5
-	VSUBPD      Y5, Y2, Y2
-	VFMADD231PD Y4, Y0, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
-	VMOVUPD     64(R8), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y4, Y6, Y7
-	VSUBPD      Y7, Y4, Y4
-	VFMADD231PD Y6, Y0, Y4
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
-	VMOVUPD     96(R8), Y8
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y6, Y8, Y9
-	VSUBPD      Y9, Y6, Y6
-	VFMADD231PD Y8, Y0, Y6
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
-	VMOVUPD     128(R8), Y10
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y8, Y10, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y10, Y0, Y8
-	VMOVUPD     32(R8), Y0
-	VMOVUPD     32(R8), Y10
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y7, Y10, Y12
-	VSUBPD      Y12, Y7, Y7
-	VFMADD231PD Y10, Y0, Y7
-	VADDPD      Y7, Y4, Y4
-	VMOVUPD     32(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     64(R8), Y7
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y9, Y7, Y10
-	VSUBPD      Y10, Y9, Y9
-	VFMADD231PD Y7, Y0, Y9
-	VADDPD      Y9, Y6, Y6
-	VMOVUPD     96(R8), Y7
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y7, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y7, Y0, Y11
-	VADDPD      Y11, Y8, Y8
-	VMOVUPD     64(R8), Y0
-	VMOVUPD     64(R8), Y7
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y9, Y7, Y11
-	VSUBPD      Y11, Y9, Y9
-	VFMADD231PD Y7, Y0, Y9
-	VADDPD      Y9, Y8, Y8
-	VADDPD      lanes4638000000000000<>+0(SB), Y1, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y1, Y1
-	VMOVUPD     Y1, (SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y3, Y3
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y2
-	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y2, Y2
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y2
-	VMOVUPD     Y2, 32(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y5, Y5
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y5, Y4
-	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y4, Y4
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y4
-	VMOVUPD     Y4, 64(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y12, Y12
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y6
-	VADDPD      lanes4638000000000000<>+0(SB), Y6, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y6, Y6
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y6
-	VMOVUPD     Y6, 96(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y10, Y10
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y8
-	VADDPD      lanes4638000000000000<>+0(SB), Y8, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y8
-	VMOVUPD     Y8, 128(SI)
 	VMOVUPD     (R8), Y1
-	VADDPD      Y1, Y1, Y1
 	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     160(R8), Y3
-	VMOVAPD     Y1, Y4
-	VFMADD213PD Y2, Y3, Y4
-	VSUBPD      Y4, Y2, Y2
-	VFMADD231PD Y3, Y1, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
-	VMOVUPD     192(R8), Y5
-	VMOVAPD     Y1, Y6
-	VFMADD213PD Y3, Y5, Y6
-	VSUBPD      Y6, Y3, Y3
-	VFMADD231PD Y5, Y1, Y3
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
-	VMOVUPD     224(R8), Y7
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y5, Y7, Y8
-	VSUBPD      Y8, Y5, Y5
-	VFMADD231PD Y7, Y1, Y5
+	VMOVAPD     Y2, Y3
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y3, Y3
+	VFMADD231PD Y1, Y0, Y3
+	VMOVUPD     (R8), Y0
+	VADDPD      (R8), Y0, Y0
 	VMOVUPD     32(R8), Y1
-	VADDPD      Y1, Y1, Y1
-	VMOVUPD     128(R8), Y7
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y4, Y7, Y9
-	VSUBPD      Y9, Y4, Y4
-	VFMADD231PD Y7, Y1, Y4
-	VADDPD      Y4, Y2, Y2
-	VMOVUPD     160(R8), Y4
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y6, Y4, Y7
-	VSUBPD      Y7, Y6, Y6
-	VFMADD231PD Y4, Y1, Y6
-	VADDPD      Y6, Y3, Y3
-	VMOVUPD     192(R8), Y4
-	VMOVAPD     Y1, Y6
-	VFMADD213PD Y8, Y4, Y6
-	VSUBPD      Y6, Y8, Y8
-	VFMADD231PD Y4, Y1, Y8
-	VADDPD      Y8, Y5, Y5
 	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
-	VMOVUPD     224(R8), Y8
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y4, Y8, Y10
-	VSUBPD      Y10, Y4, Y4
-	VFMADD231PD Y8, Y1, Y4
+	VMOVAPD     Y4, Y5
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y5, Y5
+	VFMADD231PD Y1, Y0, Y5
 	VMOVUPD     64(R8), Y1
-	VADDPD      Y1, Y1, Y1
-	VMOVUPD     96(R8), Y8
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y9, Y8, Y12
-	VSUBPD      Y12, Y9, Y9
-	VFMADD231PD Y8, Y1, Y9
-	VADDPD      Y9, Y2, Y2
-	VMOVUPD     128(R8), Y8
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y7, Y8, Y9
-	VSUBPD      Y9, Y7, Y7
-	VFMADD231PD Y8, Y1, Y7
-	VADDPD      Y7, Y3, Y3
-	VMOVUPD     160(R8), Y7
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y6, Y7, Y8
-	VSUBPD      Y8, Y6, Y6
-	VFMADD231PD Y7, Y1, Y6
-	VADDPD      Y6, Y5, Y5
-	VMOVUPD     192(R8), Y6
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y10, Y6, Y7
-	VSUBPD      Y7, Y10, Y10
-	VFMADD231PD Y6, Y1, Y10
-	VADDPD      Y10, Y4, Y4
 	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
-	VMOVUPD     224(R8), Y10
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y6, Y10, Y13
-	VSUBPD      Y13, Y6, Y6
-	VFMADD231PD Y10, Y1, Y6
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y1, Y0, Y7
 	VMOVUPD     96(R8), Y1
-	VMOVUPD     96(R8), Y10
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y9, Y10, Y14
-	VSUBPD      Y14, Y9, Y9
-	VFMADD231PD Y10, Y1, Y9
-	VADDPD      Y9, Y3, Y3
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y1, Y0, Y9
+	VMOVUPD     128(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
+	VMOVAPD     Y10, Y11
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y11, Y11
+	VFMADD231PD Y1, Y0, Y11
+	VMOVUPD     32(R8), Y0
+	VMOVUPD     32(R8), Y1
+	VMOVAPD     Y6, Y12
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y7, Y7
+	VMOVUPD     32(R8), Y0
+	VADDPD      32(R8), Y0, Y0
+	VMOVUPD     64(R8), Y1
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y9, Y9
 	VMOVUPD     96(R8), Y1
-	VADDPD      Y1, Y1, Y1
-	VMOVUPD     128(R8), Y9
-	VMOVAPD     Y1, Y10
-	VFMADD213PD Y8, Y9, Y10
-	VSUBPD      Y10, Y8, Y8
-	VFMADD231PD Y9, Y1, Y8
-	VADDPD      Y8, Y5, Y5
-	VMOVUPD     160(R8), Y8
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y7, Y8, Y9
-	VSUBPD      Y9, Y7, Y7
-	VFMADD231PD Y8, Y1, Y7
-	VADDPD      Y7, Y4, Y4
-	VMOVUPD     192(R8), Y7
-	VMOVAPD     Y1, Y8
-	VFMADD213PD Y13, Y7, Y8
-	VSUBPD      Y8, Y13, Y13
-	VFMADD231PD Y7, Y1, Y13
-	VADDPD      Y13, Y6, Y6
-	VMOVUPD     128(R8), Y1
-	VMOVUPD     128(R8), Y7
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y9, Y7, Y13
-	VSUBPD      Y13, Y9, Y9
-	VFMADD231PD Y7, Y1, Y9
-	VADDPD      Y9, Y4, Y4
-	VMOVUPD     128(R8), Y1
-	VADDPD      Y1, Y1, Y1
-	VMOVUPD     160(R8), Y7
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y8, Y7, Y9
-	VSUBPD      Y9, Y8, Y8
-	VFMADD231PD Y7, Y1, Y8
-	VADDPD      Y8, Y6, Y6
-	VSUBPD      lanes4638000000000000<>+0(SB), Y11, Y11
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y11, Y2
-	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y2, Y2
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y2
-	VMOVUPD     Y2, 160(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y12, Y12
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y3
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
+	VMOVUPD     64(R8), Y0
+	VMOVUPD     64(R8), Y1
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
 	VADDPD      lanes4638000000000000<>+0(SB), Y3, Y0
 	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
 	VSUBPD      Y0, Y3, Y3
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y3
-	VMOVUPD     Y3, 192(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y14, Y14
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y14, Y5
+	VMOVUPD     Y3, (SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y5
 	VADDPD      lanes4638000000000000<>+0(SB), Y5, Y1
 	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD      Y1, Y5, Y5
 	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y5
-	VMOVUPD     Y5, 224(SI)
+	VMOVUPD     Y5, 32(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y4, Y7
+	VADDPD      lanes4638000000000000<>+0(SB), Y7, Y0
+	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
+	VSUBPD      Y0, Y7, Y7
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y7
+	VMOVUPD     Y7, 64(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y9
+	VADDPD      lanes4638000000000000<>+0(SB), Y9, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y9, Y9
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y9
+	VMOVUPD     Y9, 96(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y11
+	VADDPD      lanes4638000000000000<>+0(SB), Y11, Y0
+	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
+	VSUBPD      Y0, Y11, Y11
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y11
+	VMOVUPD     Y11, 128(SI)
+	VMOVUPD     (R8), Y1
+	VADDPD      (R8), Y1, Y1
+	VMOVUPD     160(R8), Y2
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
+	VMOVAPD     Y3, Y4
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y4, Y4
+	VFMADD231PD Y2, Y1, Y4
+	VMOVUPD     192(R8), Y2
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
+	VMOVAPD     Y5, Y6
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y6, Y6
+	VFMADD231PD Y2, Y1, Y6
+	VMOVUPD     224(R8), Y2
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y7
+	VMOVAPD     Y7, Y8
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y8, Y8
+	VFMADD231PD Y2, Y1, Y8
+	VMOVUPD     32(R8), Y1
+	VADDPD      32(R8), Y1, Y1
+	VMOVUPD     128(R8), Y2
+	VMOVAPD     Y3, Y9
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y9, Y9
+	VFMADD231PD Y2, Y1, Y9
+	VADDPD      Y9, Y4, Y4
+	VMOVUPD     160(R8), Y2
+	VMOVAPD     Y5, Y9
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y9, Y9
+	VFMADD231PD Y2, Y1, Y9
+	VADDPD      Y9, Y6, Y6
+	VMOVUPD     192(R8), Y2
+	VMOVAPD     Y7, Y9
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y9, Y9
+	VFMADD231PD Y2, Y1, Y9
+	VADDPD      Y9, Y8, Y8
+	VMOVUPD     224(R8), Y2
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y9
+	VMOVAPD     Y9, Y11
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y11, Y11
+	VFMADD231PD Y2, Y1, Y11
+	VMOVUPD     64(R8), Y1
+	VADDPD      64(R8), Y1, Y1
+	VMOVUPD     96(R8), Y2
+	VMOVAPD     Y3, Y12
+	VFMADD231PD Y2, Y1, Y3
+	VSUBPD      Y3, Y12, Y12
+	VFMADD231PD Y2, Y1, Y12
+	VADDPD      Y12, Y4, Y4
+	VMOVUPD     128(R8), Y2
+	VMOVAPD     Y5, Y12
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y12, Y12
+	VFMADD231PD Y2, Y1, Y12
+	VADDPD      Y12, Y6, Y6
+	VMOVUPD     160(R8), Y2
+	VMOVAPD     Y7, Y12
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y12, Y12
+	VFMADD231PD Y2, Y1, Y12
+	VADDPD      Y12, Y8, Y8
+	VMOVUPD     192(R8), Y2
+	VMOVAPD     Y9, Y12
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y12, Y12
+	VFMADD231PD Y2, Y1, Y12
+	VADDPD      Y12, Y11, Y11
+	VMOVUPD     224(R8), Y2
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y12
+	VMOVAPD     Y12, Y13
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y13, Y13
+	VFMADD231PD Y2, Y1, Y13
+	VMOVUPD     96(R8), Y1
+	VMOVUPD     96(R8), Y2
+	VMOVAPD     Y5, Y14
+	VFMADD231PD Y2, Y1, Y5
+	VSUBPD      Y5, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y6, Y6
+	VMOVUPD     96(R8), Y1
+	VADDPD      96(R8), Y1, Y1
+	VMOVUPD     128(R8), Y2
+	VMOVAPD     Y7, Y14
+	VFMADD231PD Y2, Y1, Y7
+	VSUBPD      Y7, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y8, Y8
+	VMOVUPD     160(R8), Y2
+	VMOVAPD     Y9, Y14
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y11, Y11
+	VMOVUPD     192(R8), Y2
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y13, Y13
+	VMOVUPD     128(R8), Y1
+	VMOVUPD     128(R8), Y2
+	VMOVAPD     Y9, Y14
+	VFMADD231PD Y2, Y1, Y9
+	VSUBPD      Y9, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y11, Y11
+	VMOVUPD     128(R8), Y1
+	VADDPD      128(R8), Y1, Y1
+	VMOVUPD     160(R8), Y2
+	VMOVAPD     Y12, Y14
+	VFMADD231PD Y2, Y1, Y12
+	VSUBPD      Y12, Y14, Y14
+	VFMADD231PD Y2, Y1, Y14
+	VADDPD      Y14, Y13, Y13
 	VSUBPD      lanes4638000000000000<>+0(SB), Y10, Y10
 	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y4
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y4
-	VMOVUPD     Y4, 256(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y13, Y13
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y13, Y6
-	VMOVUPD     Y6, 288(SI)
-	VMOVUPD     96(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y1
-	VMOVUPD     224(R8), Y2
-	VMOVAPD     Y0, Y3
-	VFMADD213PD Y1, Y2, Y3
-	VSUBPD      Y3, Y1, Y1
-	VFMADD231PD Y2, Y0, Y1
-	VMOVUPD     128(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     192(R8), Y2
-	VMOVAPD     Y0, Y4
-	VFMADD213PD Y3, Y2, Y4
-	VSUBPD      Y4, Y3, Y3
-	VFMADD231PD Y2, Y0, Y3
-	VADDPD      Y3, Y1, Y1
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     224(R8), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y2, Y3, Y5
-	VSUBPD      Y5, Y2, Y2
-	VFMADD231PD Y3, Y0, Y2
-	VMOVUPD     160(R8), Y0
-	VMOVUPD     160(R8), Y3
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y4, Y3, Y6
-	VSUBPD      Y6, Y4, Y4
-	VFMADD231PD Y3, Y0, Y4
-	VADDPD      Y4, Y1, Y1
-	VMOVUPD     160(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     192(R8), Y3
-	VMOVAPD     Y0, Y4
-	VFMADD213PD Y5, Y3, Y4
-	VSUBPD      Y4, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y2, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
-	VMOVUPD     224(R8), Y5
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y3, Y5, Y7
-	VSUBPD      Y7, Y3, Y3
-	VFMADD231PD Y5, Y0, Y3
-	VMOVUPD     192(R8), Y0
-	VMOVUPD     192(R8), Y5
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y7, Y5, Y8
-	VSUBPD      Y8, Y7, Y7
-	VFMADD231PD Y5, Y0, Y7
-	VADDPD      Y7, Y3, Y3
-	VMOVUPD     192(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
-	VMOVUPD     224(R8), Y7
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y5, Y7, Y10
-	VSUBPD      Y10, Y5, Y5
-	VFMADD231PD Y7, Y0, Y5
-	VMOVUPD     224(R8), Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y7
-	VMOVUPD     224(R8), Y11
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y7, Y11, Y12
-	VSUBPD      Y12, Y7, Y7
-	VFMADD231PD Y11, Y0, Y7
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y4
+	VMOVUPD     Y4, 160(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y3, Y3
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y6
+	VADDPD      lanes4638000000000000<>+0(SB), Y6, Y0
+	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
+	VSUBPD      Y0, Y6, Y6
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y6
+	VMOVUPD     Y6, 192(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y5, Y5
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y5, Y8
+	VADDPD      lanes4638000000000000<>+0(SB), Y8, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y8, Y8
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y8
+	VMOVUPD     Y8, 224(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y7, Y7
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y7, Y11
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y11
+	VMOVUPD     Y11, 256(SI)
 	VSUBPD      lanes4638000000000000<>+0(SB), Y9, Y9
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y1
-	VMOVUPD     Y1, 320(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y2
-	VMOVUPD     Y2, 352(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y4, Y4
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y4, Y3
-	VMOVUPD     Y3, 384(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y5
-	VMOVUPD     Y5, 416(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y10, Y10
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y7
-	VMOVUPD     Y7, 448(SI)
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y13
+	VMOVUPD     Y13, 288(SI)
+	VMOVUPD     96(R8), Y0
+	VADDPD      96(R8), Y0, Y0
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
+	VMOVAPD     Y2, Y3
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y3, Y3
+	VFMADD231PD Y1, Y0, Y3
+	VMOVUPD     128(R8), Y0
+	VADDPD      128(R8), Y0, Y0
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y2, Y4
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y4, Y4
+	VFMADD231PD Y1, Y0, Y4
+	VADDPD      Y4, Y3, Y3
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
+	VMOVAPD     Y4, Y5
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y5, Y5
+	VFMADD231PD Y1, Y0, Y5
+	VMOVUPD     160(R8), Y0
+	VMOVUPD     160(R8), Y1
+	VMOVAPD     Y2, Y6
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y6, Y6
+	VFMADD231PD Y1, Y0, Y6
+	VADDPD      Y6, Y3, Y3
+	VMOVUPD     160(R8), Y0
+	VADDPD      160(R8), Y0, Y0
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y4, Y6
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y6, Y6
+	VFMADD231PD Y1, Y0, Y6
+	VADDPD      Y6, Y5, Y5
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y1, Y0, Y7
+	VMOVUPD     192(R8), Y0
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y6, Y8
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y8, Y8
+	VFMADD231PD Y1, Y0, Y8
+	VADDPD      Y8, Y7, Y7
+	VMOVUPD     192(R8), Y0
+	VADDPD      192(R8), Y0, Y0
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y1, Y0, Y9
+	VMOVUPD     224(R8), Y0
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
+	VMOVAPD     Y10, Y11
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y11, Y11
+	VFMADD231PD Y1, Y0, Y11
 	VSUBPD      lanes4638000000000000<>+0(SB), Y12, Y12
-	VMULPD      lanes3cf0000000000000<>+0(SB), Y12, Y12
-	VMOVUPD     Y12, 480(SI)
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y3
+	VMOVUPD     Y3, 320(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y5
+	VMOVUPD     Y5, 352(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y4, Y7
+	VMOVUPD     Y7, 384(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y9
+	VMOVUPD     Y9, 416(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y11
+	VMOVUPD     Y11, 448(SI)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y10, Y10
+	VMULPD      lanes3cf0000000000000<>+0(SB), Y10, Y10
+	VMOVUPD     Y10, 480(SI)
 	RET
 
 // func square761AVX2()
 // Requires: AVX, FMA3
 TEXT ·square761AVX2(SB), NOSPLIT, $0
 	VMOVUPD     (R8), Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y1
-	VMOVUPD     (R8), Y2
-	VMOVAPD     Y0, Y3
-	VFMADD213PD Y1, Y2, Y3
-	VSUBPD      Y3, Y1, Y1
-	VFMADD231PD Y2, Y0, Y1
-	VMOVUPD     (R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     32(R8), Y4
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y2, Y4, Y5
-	VSUBPD      Y5, Y2, Y2
-	VFMADD231PD Y4, Y0, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
-	VMOVUPD     64(R8), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y4, Y6, Y7
-	VSUBPD      Y7, Y4, Y4
-	VFMADD231PD Y6, Y0, Y4
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
-	VMOVUPD     96(R8), Y8
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y6, Y8, Y9
-	VSUBPD      Y9, Y6, Y6
-	VFMADD231PD Y8, Y0, Y6
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
-	VMOVUPD     128(R8), Y10
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y8, Y10, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y10, Y0, Y8
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
-	VMOVUPD     160(R8), Y12
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y10, Y12, Y13
-	VSUBPD      Y13, Y10, Y10
-	VFMADD231PD Y12, Y0, Y10
+	VSUBPD      256(R8), Y0, Y0
+	VMOVUPD     Y0, 1536(SI)
 	VMOVUPD     32(R8), Y0
-	VMOVUPD     32(R8), Y12
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y7, Y12, Y14
-	VSUBPD      Y14, Y7, Y7
-	VFMADD231PD Y12, Y0, Y7
-	VADDPD      Y7, Y4, Y4
-	VMOVUPD     32(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     64(R8), Y7
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y9, Y7, Y12
-	VSUBPD      Y12, Y9, Y9
-	VFMADD231PD Y7, Y0, Y9
-	VADDPD      Y9, Y6, Y6
-	VMOVUPD     96(R8), Y7
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y7, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y7, Y0, Y11
-	VADDPD      Y11, Y8, Y8
-	VMOVUPD     128(R8), Y7
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y7, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y7, Y0, Y13
-	VADDPD      Y13, Y10, Y10
+	VSUBPD      288(R8), Y0, Y0
+	VMOVUPD     Y0, 1568(SI)
 	VMOVUPD     64(R8), Y0
-	VMOVUPD     64(R8), Y7
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y9, Y7, Y13
-	VSUBPD      Y13, Y9, Y9
-	VFMADD231PD Y7, Y0, Y9
-	VADDPD      Y9, Y8, Y8
-	VMOVUPD     64(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     96(R8), Y7
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y11, Y7, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y7, Y0, Y11
-	VADDPD      Y11, Y10, Y10
-	VADDPD      lanes4638000000000000<>+0(SB), Y1, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y1, Y1
-	VMOVUPD     Y1, (SI)
+	VSUBPD      320(R8), Y0, Y0
+	VMOVUPD     Y0, 1600(SI)
+	VMOVUPD     96(R8), Y0
+	VSUBPD      352(R8), Y0, Y0
+	VMOVUPD     Y0, 1632(SI)
+	VMOVUPD     128(R8), Y0
+	VSUBPD      384(R8), Y0, Y0
+	VMOVUPD     Y0, 1664(SI)
+	VMOVUPD     160(R8), Y0
+	VSUBPD      416(R8), Y0, Y0
+	VMOVUPD     Y0, 1696(SI)
+	VMOVUPD     192(R8), Y0
+	VSUBPD      448(R8), Y0, Y0
+	VMOVUPD     Y0, 1728(SI)
+	VMOVUPD     224(R8), Y0
+	VSUBPD      480(R8), Y0, Y0
+	VMOVUPD     Y0, 1760(SI)
+	LEAQ        (SI), R10
+	CALL        ·squareHalves761AVX2(SB)
+	LEAQ        256(R8), R8
+	LEAQ        512(SI), R10
+	CALL        ·squareHalves761AVX2(SB)
+	LEAQ        1536(SI), R8
+	LEAQ        1024(SI), R10
+	CALL        ·squareHalves761AVX2(SB)
+	VMOVUPD     256(SI), Y0
+	VMOVUPD     (SI), Y1
+	VADDPD      512(SI), Y0, Y0
+	VADDPD      Y1, Y0, Y2
+	VSUBPD      1024(SI), Y2, Y2
+	VADDPD      768(SI), Y0, Y0
+	VSUBPD      1280(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y1, Y3
 	VSUBPD      lanes4638000000000000<>+0(SB), Y3, Y3
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y2
+	VSUBPD      Y3, Y1, Y1
+	VMOVUPD     Y1, (SI)
 	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y1
 	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
 	VSUBPD      Y1, Y2, Y2
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y2
-	VMOVUPD     Y2, 32(SI)
+	VMOVUPD     Y2, 256(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD      Y2, Y0, Y0
+	VMOVUPD     Y0, 512(SI)
+	VMOVUPD     288(SI), Y0
+	VMOVUPD     32(SI), Y4
+	VADDPD      544(SI), Y0, Y0
+	VADDPD      Y4, Y0, Y5
+	VSUBPD      1056(SI), Y5, Y5
+	VADDPD      800(SI), Y0, Y0
+	VSUBPD      1312(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y6
+	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
+	VSUBPD      Y6, Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y4
+	VMOVUPD     Y4, 32(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y5, Y3
+	VSUBPD      lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD      Y3, Y5, Y5
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y5
+	VMOVUPD     Y5, 288(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD     Y0, 544(SI)
+	VMOVUPD     320(SI), Y0
+	VMOVUPD     64(SI), Y2
+	VADDPD      576(SI), Y0, Y0
+	VADDPD      Y2, Y0, Y4
+	VSUBPD      1088(SI), Y4, Y4
+	VADDPD      832(SI), Y0, Y0
+	VSUBPD      1344(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y5
 	VSUBPD      lanes4638000000000000<>+0(SB), Y5, Y5
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y5, Y4
-	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y4, Y4
+	VSUBPD      Y5, Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y2
+	VMOVUPD     Y2, 64(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y2
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD      Y2, Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y4
+	VMOVUPD     Y4, 320(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y3
+	VSUBPD      lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD      Y3, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     Y0, 576(SI)
+	VMOVUPD     352(SI), Y0
+	VMOVUPD     96(SI), Y1
+	VADDPD      608(SI), Y0, Y0
+	VADDPD      Y1, Y0, Y4
+	VSUBPD      1120(SI), Y4, Y4
+	VADDPD      864(SI), Y0, Y0
+	VSUBPD      1376(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y1, Y6
+	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
+	VSUBPD      Y6, Y1, Y1
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y5, Y1
+	VMOVUPD     Y1, 96(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y4
+	VMOVUPD     Y4, 352(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD      Y2, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y0
+	VMOVUPD     Y0, 608(SI)
+	VMOVUPD     384(SI), Y0
+	VMOVUPD     128(SI), Y3
+	VADDPD      640(SI), Y0, Y0
+	VADDPD      Y3, Y0, Y4
+	VSUBPD      1152(SI), Y4, Y4
+	VADDPD      896(SI), Y0, Y0
+	VSUBPD      1408(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y3, Y5
+	VSUBPD      lanes4638000000000000<>+0(SB), Y5, Y5
+	VSUBPD      Y5, Y3, Y3
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y3
+	VMOVUPD     Y3, 128(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y3
+	VSUBPD      lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD      Y3, Y4, Y4
 	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y4
-	VMOVUPD     Y4, 64(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y14, Y14
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y14, Y6
-	VADDPD      lanes4638000000000000<>+0(SB), Y6, Y1
+	VMOVUPD     Y4, 384(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
 	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y6, Y6
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y6
-	VMOVUPD     Y6, 96(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y12, Y12
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y8
-	VADDPD      lanes4638000000000000<>+0(SB), Y8, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y8
-	VMOVUPD     Y8, 128(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y13, Y13
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y13, Y10
-	VADDPD      lanes4638000000000000<>+0(SB), Y10, Y1
+	VSUBPD      Y1, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD     Y0, 640(SI)
+	VMOVUPD     416(SI), Y0
+	VMOVUPD     160(SI), Y2
+	VADDPD      672(SI), Y0, Y0
+	VADDPD      Y2, Y0, Y4
+	VSUBPD      1184(SI), Y4, Y4
+	VADDPD      928(SI), Y0, Y0
+	VSUBPD      1440(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y6
+	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
+	VSUBPD      Y6, Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y5, Y2
+	VMOVUPD     Y2, 160(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y2
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD      Y2, Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y4
+	VMOVUPD     Y4, 416(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y3
+	VSUBPD      lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD      Y3, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     Y0, 672(SI)
+	VMOVUPD     448(SI), Y0
+	VMOVUPD     192(SI), Y1
+	VADDPD      704(SI), Y0, Y0
+	VADDPD      Y1, Y0, Y4
+	VSUBPD      1216(SI), Y4, Y4
+	VADDPD      960(SI), Y0, Y0
+	VSUBPD      1472(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y1, Y5
+	VSUBPD      lanes4638000000000000<>+0(SB), Y5, Y5
+	VSUBPD      Y5, Y1, Y1
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y1
+	VMOVUPD     Y1, 192(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y1
 	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y10, Y10
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y10
-	VMOVUPD     Y10, 160(SI)
-	VMOVUPD     (R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     192(R8), Y3
-	VMOVAPD     Y0, Y4
-	VFMADD213PD Y2, Y3, Y4
-	VSUBPD      Y4, Y2, Y2
-	VFMADD231PD Y3, Y0, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
-	VMOVUPD     224(R8), Y5
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y3, Y5, Y6
+	VSUBPD      Y1, Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y4
+	VMOVUPD     Y4, 448(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD      Y2, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y0
+	VMOVUPD     Y0, 704(SI)
+	VMOVUPD     480(SI), Y0
+	VMOVUPD     224(SI), Y3
+	VADDPD      736(SI), Y0, Y0
+	VADDPD      Y3, Y0, Y4
+	VSUBPD      1248(SI), Y4, Y4
+	VADDPD      992(SI), Y0, Y0
+	VSUBPD      1504(SI), Y0, Y0
+	VADDPD      lanes4638000000000000<>+0(SB), Y3, Y6
+	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
 	VSUBPD      Y6, Y3, Y3
-	VFMADD231PD Y5, Y0, Y3
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
-	VMOVUPD     256(R8), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y5, Y7, Y8
-	VSUBPD      Y8, Y5, Y5
-	VFMADD231PD Y7, Y0, Y5
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y7
-	VMOVUPD     288(R8), Y10
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y7, Y10, Y11
-	VSUBPD      Y11, Y7, Y7
-	VFMADD231PD Y10, Y0, Y7
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y5, Y3
+	VMOVUPD     Y3, 224(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y4, Y3
+	VSUBPD      lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD      Y3, Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y4
+	VMOVUPD     Y4, 480(SI)
+	VADDPD      lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD      Y1, Y0, Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD     Y0, 736(SI)
+	VMOVUPD     256(SI), Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y0
+	VMOVUPD     Y0, 256(SI)
+	VMOVUPD     512(SI), Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y3, Y0
+	VMOVUPD     Y0, 512(SI)
+	VMOVUPD     768(SI), Y0
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMOVUPD     Y0, 768(SI)
+	RET
+
+// func multiplyHalves761AVX2()
+// Requires: AVX, FMA3
+TEXT ·multiplyHalves761AVX2(SB), NOSPLIT, $0
+	VMOVUPD     (R9), Y0
+	VMOVUPD     (R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
+	VMOVAPD     Y2, Y3
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y3, Y3
+	VFMADD231PD Y1, Y0, Y3
+	VMOVUPD     32(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
+	VMOVAPD     Y4, Y5
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y5, Y5
+	VFMADD231PD Y1, Y0, Y5
+	VMOVUPD     64(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y1, Y0, Y7
+	VMOVUPD     96(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y1, Y0, Y9
+	VMOVUPD     128(R8), Y1
 	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
-	VMOVUPD     320(R8), Y12
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y10, Y12, Y13
-	VSUBPD      Y13, Y10, Y10
-	VFMADD231PD Y12, Y0, Y10
-	VMOVUPD     32(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     160(R8), Y12
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y4, Y12, Y14
-	VSUBPD      Y14, Y4, Y4
-	VFMADD231PD Y12, Y0, Y4
-	VADDPD      Y4, Y2, Y2
-	VMOVUPD     192(R8), Y4
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y6, Y4, Y12
-	VSUBPD      Y12, Y6, Y6
-	VFMADD231PD Y4, Y0, Y6
-	VADDPD      Y6, Y3, Y3
-	VMOVUPD     224(R8), Y4
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y8, Y4, Y6
-	VSUBPD      Y6, Y8, Y8
-	VFMADD231PD Y4, Y0, Y8
-	VADDPD      Y8, Y5, Y5
-	VMOVUPD     256(R8), Y4
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y11, Y4, Y8
-	VSUBPD      Y8, Y11, Y11
-	VFMADD231PD Y4, Y0, Y11
-	VADDPD      Y11, Y7, Y7
-	VMOVUPD     288(R8), Y4
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y0, Y13
-	VADDPD      Y13, Y10, Y10
-	VMOVUPD     64(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     128(R8), Y4
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y0, Y14
-	VADDPD      Y14, Y2, Y2
-	VMOVUPD     160(R8), Y4
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y4, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y4, Y0, Y12
-	VADDPD      Y12, Y3, Y3
-	VMOVUPD     192(R8), Y4
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y6, Y4, Y12
-	VSUBPD      Y12, Y6, Y6
-	VFMADD231PD Y4, Y0, Y6
-	VADDPD      Y6, Y5, Y5
-	VMOVUPD     224(R8), Y4
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y8, Y4, Y6
-	VSUBPD      Y6, Y8, Y8
-	VFMADD231PD Y4, Y0, Y8
-	VADDPD      Y8, Y7, Y7
-	VMOVUPD     256(R8), Y4
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y11, Y4, Y8
-	VSUBPD      Y8, Y11, Y11
-	VFMADD231PD Y4, Y0, Y11
-	VADDPD      Y11, Y10, Y10
-	VMOVUPD     96(R8), Y0
-	VMOVUPD     96(R8), Y4
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y0, Y13
-	VADDPD      Y13, Y2, Y2
-	VMOVUPD     96(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     128(R8), Y4
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y0, Y14
-	VADDPD      Y14, Y3, Y3
-	VMOVUPD     160(R8), Y4
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y4, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y4, Y0, Y12
+	VMOVAPD     Y10, Y11
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y11, Y11
+	VFMADD231PD Y1, Y0, Y11
+	VMOVUPD     32(R9), Y0
+	VMOVUPD     (R8), Y1
+	VMOVAPD     Y4, Y12
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
 	VADDPD      Y12, Y5, Y5
-	VMOVUPD     192(R8), Y4
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y6, Y4, Y12
-	VSUBPD      Y12, Y6, Y6
-	VFMADD231PD Y4, Y0, Y6
-	VADDPD      Y6, Y7, Y7
-	VMOVUPD     224(R8), Y4
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y8, Y4, Y6
-	VSUBPD      Y6, Y8, Y8
-	VFMADD231PD Y4, Y0, Y8
-	VADDPD      Y8, Y10, Y10
-	VMOVUPD     128(R8), Y0
-	VMOVUPD     128(R8), Y4
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y14, Y4, Y8
-	VSUBPD      Y8, Y14, Y14
-	VFMADD231PD Y4, Y0, Y14
-	VADDPD      Y14, Y5, Y5
-	VMOVUPD     128(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     160(R8), Y4
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y4, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y4, Y0, Y12
-	VADDPD      Y12, Y7, Y7
-	VMOVUPD     192(R8), Y4
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y6, Y4, Y12
-	VSUBPD      Y12, Y6, Y6
-	VFMADD231PD Y4, Y0, Y6
-	VADDPD      Y6, Y10, Y10
-	VMOVUPD     160(R8), Y0
-	VMOVUPD     160(R8), Y4
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y12, Y4, Y6
+	VMOVUPD     32(R8), Y1
+	VMOVAPD     Y6, Y12
+	VFMADD231PD Y1, Y0, Y6
 	VSUBPD      Y6, Y12, Y12
-	VFMADD231PD Y4, Y0, Y12
-	VADDPD      Y12, Y10, Y10
-	VSUBPD      lanes4638000000000000<>+0(SB), Y9, Y9
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y2
-	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y2, Y2
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y2
-	VMOVUPD     Y2, 192(SI)
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y7, Y7
+	VMOVUPD     64(R8), Y1
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y9, Y9
+	VMOVUPD     96(R8), Y1
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
+	VMOVUPD     64(R9), Y0
+	VMOVUPD     (R8), Y1
+	VMOVAPD     Y6, Y12
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y7, Y7
+	VMOVUPD     32(R8), Y1
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y9, Y9
+	VMOVUPD     64(R8), Y1
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
+	VMOVUPD     96(R9), Y0
+	VMOVUPD     (R8), Y1
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y9, Y9
+	VMOVUPD     32(R8), Y1
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
+	VMOVUPD     128(R9), Y0
+	VMOVUPD     (R8), Y1
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
+	VMOVUPD     Y3, (R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y5
+	VMOVUPD     Y5, 32(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y4, Y7
+	VMOVUPD     Y7, 64(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y9
+	VMOVUPD     Y9, 96(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y11
+	VMOVUPD     Y11, 128(R10)
+	VMOVUPD     (R9), Y0
+	VMOVUPD     160(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
+	VMOVAPD     Y2, Y3
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y3, Y3
+	VFMADD231PD Y1, Y0, Y3
+	VMOVUPD     192(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
+	VMOVAPD     Y4, Y5
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y5, Y5
+	VFMADD231PD Y1, Y0, Y5
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y1, Y0, Y7
+	VMOVUPD     32(R9), Y0
+	VMOVUPD     128(R8), Y1
+	VMOVAPD     Y2, Y8
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y8, Y8
+	VFMADD231PD Y1, Y0, Y8
+	VADDPD      Y8, Y3, Y3
+	VMOVUPD     160(R8), Y1
+	VMOVAPD     Y4, Y8
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y8, Y8
+	VFMADD231PD Y1, Y0, Y8
+	VADDPD      Y8, Y5, Y5
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y6, Y8
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y8, Y8
+	VFMADD231PD Y1, Y0, Y8
+	VADDPD      Y8, Y7, Y7
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y1, Y0, Y9
+	VMOVUPD     64(R9), Y0
+	VMOVUPD     96(R8), Y1
+	VMOVAPD     Y2, Y11
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y11, Y11
+	VFMADD231PD Y1, Y0, Y11
+	VADDPD      Y11, Y3, Y3
+	VMOVUPD     128(R8), Y1
+	VMOVAPD     Y4, Y11
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y11, Y11
+	VFMADD231PD Y1, Y0, Y11
+	VADDPD      Y11, Y5, Y5
+	VMOVUPD     160(R8), Y1
+	VMOVAPD     Y6, Y11
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y11, Y11
+	VFMADD231PD Y1, Y0, Y11
+	VADDPD      Y11, Y7, Y7
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y8, Y11
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y11, Y11
+	VFMADD231PD Y1, Y0, Y11
+	VADDPD      Y11, Y9, Y9
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y11
+	VMOVAPD     Y11, Y12
+	VFMADD231PD Y1, Y0, Y11
+	VSUBPD      Y11, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VMOVUPD     96(R9), Y0
+	VMOVUPD     64(R8), Y1
+	VMOVAPD     Y2, Y13
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y3, Y3
+	VMOVUPD     96(R8), Y1
+	VMOVAPD     Y4, Y13
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y5, Y5
+	VMOVUPD     128(R8), Y1
+	VMOVAPD     Y6, Y13
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y7, Y7
+	VMOVUPD     160(R8), Y1
+	VMOVAPD     Y8, Y13
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y9, Y9
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y11, Y13
+	VFMADD231PD Y1, Y0, Y11
+	VSUBPD      Y11, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y12, Y12
+	VMOVUPD     128(R9), Y0
+	VMOVUPD     32(R8), Y1
+	VMOVAPD     Y2, Y13
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y3, Y3
+	VMOVUPD     64(R8), Y1
+	VMOVAPD     Y4, Y13
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y5, Y5
+	VMOVUPD     96(R8), Y1
+	VMOVAPD     Y6, Y13
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y7, Y7
+	VMOVUPD     128(R8), Y1
+	VMOVAPD     Y8, Y13
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y9, Y9
+	VMOVUPD     160(R8), Y1
+	VMOVAPD     Y11, Y13
+	VFMADD231PD Y1, Y0, Y11
+	VSUBPD      Y11, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y12, Y12
+	VMOVUPD     160(R9), Y0
+	VMOVUPD     (R8), Y1
+	VMOVAPD     Y2, Y13
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y3, Y3
+	VMOVUPD     32(R8), Y1
+	VMOVAPD     Y4, Y13
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y5, Y5
+	VMOVUPD     64(R8), Y1
+	VMOVAPD     Y6, Y13
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y7, Y7
+	VMOVUPD     96(R8), Y1
+	VMOVAPD     Y8, Y13
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y9, Y9
+	VMOVUPD     128(R8), Y1
+	VMOVAPD     Y11, Y13
+	VFMADD231PD Y1, Y0, Y11
+	VSUBPD      Y11, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y12, Y12
+	VMOVUPD     192(R9), Y0
+	VMOVUPD     (R8), Y1
+	VMOVAPD     Y4, Y13
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y5, Y5
+	VMOVUPD     32(R8), Y1
+	VMOVAPD     Y6, Y13
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y7, Y7
+	VMOVUPD     64(R8), Y1
+	VMOVAPD     Y8, Y13
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y9, Y9
+	VMOVUPD     96(R8), Y1
+	VMOVAPD     Y11, Y13
+	VFMADD231PD Y1, Y0, Y11
+	VSUBPD      Y11, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y12, Y12
+	VMOVUPD     224(R9), Y0
+	VMOVUPD     (R8), Y1
+	VMOVAPD     Y6, Y13
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y7, Y7
+	VMOVUPD     32(R8), Y1
+	VMOVAPD     Y8, Y13
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y9, Y9
+	VMOVUPD     64(R8), Y1
+	VMOVAPD     Y11, Y13
+	VFMADD231PD Y1, Y0, Y11
+	VSUBPD      Y11, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y12, Y12
+	VSUBPD      lanes4638000000000000<>+0(SB), Y10, Y10
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y3
+	VMOVUPD     Y3, 160(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y5
+	VMOVUPD     Y5, 192(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y4, Y7
+	VMOVUPD     Y7, 224(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y9
+	VMOVUPD     Y9, 256(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y12
+	VMOVUPD     Y12, 288(R10)
+	VMOVUPD     96(R9), Y0
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
+	VMOVAPD     Y2, Y3
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y3, Y3
+	VFMADD231PD Y1, Y0, Y3
+	VMOVUPD     128(R9), Y0
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y2, Y4
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y4, Y4
+	VFMADD231PD Y1, Y0, Y4
+	VADDPD      Y4, Y3, Y3
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
+	VMOVAPD     Y4, Y5
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y5, Y5
+	VFMADD231PD Y1, Y0, Y5
+	VMOVUPD     160(R9), Y0
+	VMOVUPD     160(R8), Y1
+	VMOVAPD     Y2, Y6
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y6, Y6
+	VFMADD231PD Y1, Y0, Y6
+	VADDPD      Y6, Y3, Y3
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y4, Y6
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y6, Y6
+	VFMADD231PD Y1, Y0, Y6
+	VADDPD      Y6, Y5, Y5
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y1, Y0, Y7
+	VMOVUPD     192(R9), Y0
+	VMOVUPD     128(R8), Y1
+	VMOVAPD     Y2, Y8
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y8, Y8
+	VFMADD231PD Y1, Y0, Y8
+	VADDPD      Y8, Y3, Y3
+	VMOVUPD     160(R8), Y1
+	VMOVAPD     Y4, Y8
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y8, Y8
+	VFMADD231PD Y1, Y0, Y8
+	VADDPD      Y8, Y5, Y5
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y6, Y8
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y8, Y8
+	VFMADD231PD Y1, Y0, Y8
+	VADDPD      Y8, Y7, Y7
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y1, Y0, Y9
+	VMOVUPD     224(R9), Y0
+	VMOVUPD     96(R8), Y1
+	VMOVAPD     Y2, Y10
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y10, Y10
+	VFMADD231PD Y1, Y0, Y10
+	VADDPD      Y10, Y3, Y3
+	VMOVUPD     128(R8), Y1
+	VMOVAPD     Y4, Y10
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y10, Y10
+	VFMADD231PD Y1, Y0, Y10
+	VADDPD      Y10, Y5, Y5
+	VMOVUPD     160(R8), Y1
+	VMOVAPD     Y6, Y10
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y10, Y10
+	VFMADD231PD Y1, Y0, Y10
+	VADDPD      Y10, Y7, Y7
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y8, Y10
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y10, Y10
+	VFMADD231PD Y1, Y0, Y10
+	VADDPD      Y10, Y9, Y9
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
 	VSUBPD      lanes4638000000000000<>+0(SB), Y11, Y11
 	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y11, Y3
-	VADDPD      lanes4638000000000000<>+0(SB), Y3, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y3, Y3
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y3
-	VMOVUPD     Y3, 224(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y13, Y13
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y13, Y5
-	VADDPD      lanes4638000000000000<>+0(SB), Y5, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y5, Y5
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y5
-	VMOVUPD     Y5, 256(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y7
-	VADDPD      lanes4638000000000000<>+0(SB), Y7, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y7, Y7
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y7
-	VMOVUPD     Y7, 288(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y14, Y14
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y14, Y10
-	VADDPD      lanes4638000000000000<>+0(SB), Y10, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y10, Y10
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y10
-	VMOVUPD     Y10, 320(SI)
-	VMOVUPD     (R8), Y1
-	VADDPD      Y1, Y1, Y1
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     352(R8), Y3
-	VMOVAPD     Y1, Y4
-	VFMADD213PD Y2, Y3, Y4
-	VSUBPD      Y4, Y2, Y2
-	VFMADD231PD Y3, Y1, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
-	VMOVUPD     384(R8), Y5
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y3, Y5, Y7
-	VSUBPD      Y7, Y3, Y3
-	VFMADD231PD Y5, Y1, Y3
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
-	VMOVUPD     416(R8), Y8
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y5, Y8, Y9
-	VSUBPD      Y9, Y5, Y5
-	VFMADD231PD Y8, Y1, Y5
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
-	VMOVUPD     448(R8), Y10
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y8, Y10, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y10, Y1, Y8
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
-	VMOVUPD     480(R8), Y12
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y10, Y12, Y13
-	VSUBPD      Y13, Y10, Y10
-	VFMADD231PD Y12, Y1, Y10
-	VMOVUPD     32(R8), Y1
-	VADDPD      Y1, Y1, Y1
-	VMOVUPD     320(R8), Y12
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y4, Y12, Y14
-	VSUBPD      Y14, Y4, Y4
-	VFMADD231PD Y12, Y1, Y4
-	VADDPD      Y4, Y2, Y2
-	VMOVUPD     352(R8), Y4
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y7, Y4, Y12
-	VSUBPD      Y12, Y7, Y7
-	VFMADD231PD Y4, Y1, Y7
-	VADDPD      Y7, Y3, Y3
-	VMOVUPD     384(R8), Y4
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y9, Y4, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y4, Y1, Y9
-	VADDPD      Y9, Y5, Y5
-	VMOVUPD     416(R8), Y4
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y11, Y4, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y4, Y1, Y11
-	VADDPD      Y11, Y8, Y8
-	VMOVUPD     448(R8), Y4
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y1, Y13
-	VADDPD      Y13, Y10, Y10
-	VMOVUPD     64(R8), Y1
-	VADDPD      Y1, Y1, Y1
-	VMOVUPD     288(R8), Y4
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y1, Y14
-	VADDPD      Y14, Y2, Y2
-	VMOVUPD     320(R8), Y4
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y12, Y4, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y4, Y1, Y12
-	VADDPD      Y12, Y3, Y3
-	VMOVUPD     352(R8), Y4
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y7, Y4, Y12
-	VSUBPD      Y12, Y7, Y7
-	VFMADD231PD Y4, Y1, Y7
-	VADDPD      Y7, Y5, Y5
-	VMOVUPD     384(R8), Y4
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y9, Y4, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y4, Y1, Y9
-	VADDPD      Y9, Y8, Y8
-	VMOVUPD     416(R8), Y4
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y11, Y4, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y4, Y1, Y11
-	VADDPD      Y11, Y10, Y10
-	VMOVUPD     96(R8), Y1
-	VADDPD      Y1, Y1, Y1
-	VMOVUPD     256(R8), Y4
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y1, Y13
-	VADDPD      Y13, Y2, Y2
-	VMOVUPD     288(R8), Y4
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y1, Y14
-	VADDPD      Y14, Y3, Y3
-	VMOVUPD     320(R8), Y4
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y12, Y4, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y4, Y1, Y12
-	VADDPD      Y12, Y5, Y5
-	VMOVUPD     352(R8), Y4
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y7, Y4, Y12
-	VSUBPD      Y12, Y7, Y7
-	VFMADD231PD Y4, Y1, Y7
-	VADDPD      Y7, Y8, Y8
-	VMOVUPD     384(R8), Y4
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y9, Y4, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y4, Y1, Y9
-	VADDPD      Y9, Y10, Y10
-	VMOVUPD     128(R8), Y1
-	VADDPD      Y1, Y1, Y1
-	VMOVUPD     224(R8), Y4
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y11, Y4, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y4, Y1, Y11
-	VADDPD      Y11, Y2, Y2
-	VMOVUPD     256(R8), Y4
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y1, Y13
-	VADDPD      Y13, Y3, Y3
-	VMOVUPD     288(R8), Y4
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y1, Y14
-	VADDPD      Y14, Y5, Y5
-	VMOVUPD     320(R8), Y4
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y12, Y4, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y4, Y1, Y12
-	VADDPD      Y12, Y8, Y8
-	VMOVUPD     352(R8), Y4
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y7, Y4, Y12
-	VSUBPD      Y12, Y7, Y7
-	VFMADD231PD Y4, Y1, Y7
-	VADDPD      Y7, Y10, Y10
-	VMOVUPD     160(R8), Y1
-	VADDPD      Y1, Y1, Y1
-	VMOVUPD     192(R8), Y4
-	VMOVAPD     Y1, Y7
-	VFMADD213PD Y9, Y4, Y7
-	VSUBPD      Y7, Y9, Y9
-	VFMADD231PD Y4, Y1, Y9
-	VADDPD      Y9, Y2, Y2
-	VMOVUPD     224(R8), Y4
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y11, Y4, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y4, Y1, Y11
-	VADDPD      Y11, Y3, Y3
-	VMOVUPD     256(R8), Y4
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y1, Y13
-	VADDPD      Y13, Y5, Y5
-	VMOVUPD     288(R8), Y4
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y1, Y14
-	VADDPD      Y14, Y8, Y8
-	VMOVUPD     320(R8), Y4
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y12, Y4, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y4, Y1, Y12
-	VADDPD      Y12, Y10, Y10
-	VMOVUPD     192(R8), Y1
-	VMOVUPD     192(R8), Y4
-	VMOVAPD     Y1, Y12
-	VFMADD213PD Y9, Y4, Y12
-	VSUBPD      Y12, Y9, Y9
-	VFMADD231PD Y4, Y1, Y9
-	VADDPD      Y9, Y3, Y3
-	VMOVUPD     192(R8), Y1
-	VADDPD      Y1, Y1, Y1
-	VMOVUPD     224(R8), Y4
-	VMOVAPD     Y1, Y9
-	VFMADD213PD Y11, Y4, Y9
-	VSUBPD      Y9, Y11, Y11
-	VFMADD231PD Y4, Y1, Y11
-	VADDPD      Y11, Y5, Y5
-	VMOVUPD     256(R8), Y4
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y1, Y13
-	VADDPD      Y13, Y8, Y8
-	VMOVUPD     288(R8), Y4
-	VMOVAPD     Y1, Y13
-	VFMADD213PD Y14, Y4, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y4, Y1, Y14
-	VADDPD      Y14, Y10, Y10
-	VMOVUPD     224(R8), Y1
-	VMOVUPD     224(R8), Y4
-	VMOVAPD     Y1, Y14
-	VFMADD213PD Y11, Y4, Y14
-	VSUBPD      Y14, Y11, Y11
-	VFMADD231PD Y4, Y1, Y11
-	VADDPD      Y11, Y8, Y8
-	VMOVUPD     224(R8), Y1
-	VADDPD      Y1, Y1, Y1
-	VMOVUPD     256(R8), Y4
-	VMOVAPD     Y1, Y11
-	VFMADD213PD Y13, Y4, Y11
-	VSUBPD      Y11, Y13, Y13
-	VFMADD231PD Y4, Y1, Y13
-	VADDPD      Y13, Y10, Y10
-	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y2
-	VADDPD      lanes4638000000000000<>+0(SB), Y2, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y2, Y2
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y2
-	VMOVUPD     Y2, 352(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y7, Y7
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y7, Y3
-	VADDPD      lanes4638000000000000<>+0(SB), Y3, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y3, Y3
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y3
-	VMOVUPD     Y3, 384(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y12, Y12
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y5
-	VADDPD      lanes4638000000000000<>+0(SB), Y5, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y5, Y5
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y5
-	VMOVUPD     Y5, 416(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y9, Y9
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y8
-	VADDPD      lanes4638000000000000<>+0(SB), Y8, Y0
-	VSUBPD      lanes4638000000000000<>+0(SB), Y0, Y0
-	VSUBPD      Y0, Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y8
-	VMOVUPD     Y8, 448(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y14, Y14
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y14, Y10
-	VADDPD      lanes4638000000000000<>+0(SB), Y10, Y1
-	VSUBPD      lanes4638000000000000<>+0(SB), Y1, Y1
-	VSUBPD      Y1, Y10, Y10
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y0, Y10
-	VMOVUPD     Y10, 480(SI)
-	VMOVUPD     32(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     480(R8), Y3
-	VMOVAPD     Y0, Y4
-	VFMADD213PD Y2, Y3, Y4
-	VSUBPD      Y4, Y2, Y2
-	VFMADD231PD Y3, Y0, Y2
-	VMOVUPD     64(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     448(R8), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y4, Y3, Y5
-	VSUBPD      Y5, Y4, Y4
-	VFMADD231PD Y3, Y0, Y4
-	VADDPD      Y4, Y2, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
-	VMOVUPD     480(R8), Y4
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y3, Y4, Y6
-	VSUBPD      Y6, Y3, Y3
-	VFMADD231PD Y4, Y0, Y3
-	VMOVUPD     96(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     416(R8), Y4
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y5, Y4, Y7
-	VSUBPD      Y7, Y5, Y5
-	VFMADD231PD Y4, Y0, Y5
-	VADDPD      Y5, Y2, Y2
-	VMOVUPD     448(R8), Y4
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y6, Y4, Y5
-	VSUBPD      Y5, Y6, Y6
-	VFMADD231PD Y4, Y0, Y6
-	VADDPD      Y6, Y3, Y3
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
-	VMOVUPD     480(R8), Y6
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y4, Y6, Y8
-	VSUBPD      Y8, Y4, Y4
-	VFMADD231PD Y6, Y0, Y4
-	VMOVUPD     128(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     384(R8), Y6
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y7, Y6, Y9
-	VSUBPD      Y9, Y7, Y7
-	VFMADD231PD Y6, Y0, Y7
-	VADDPD      Y7, Y2, Y2
-	VMOVUPD     416(R8), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y5, Y6, Y7
-	VSUBPD      Y7, Y5, Y5
-	VFMADD231PD Y6, Y0, Y5
-	VADDPD      Y5, Y3, Y3
-	VMOVUPD     448(R8), Y5
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y8, Y5, Y6
-	VSUBPD      Y6, Y8, Y8
-	VFMADD231PD Y5, Y0, Y8
-	VADDPD      Y8, Y4, Y4
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
-	VMOVUPD     480(R8), Y8
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y5, Y8, Y10
-	VSUBPD      Y10, Y5, Y5
-	VFMADD231PD Y8, Y0, Y5
-	VMOVUPD     160(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     352(R8), Y8
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y9, Y8, Y12
-	VSUBPD      Y12, Y9, Y9
-	VFMADD231PD Y8, Y0, Y9
-	VADDPD      Y9, Y2, Y2
-	VMOVUPD     384(R8), Y8
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y7, Y8, Y9
-	VSUBPD      Y9, Y7, Y7
-	VFMADD231PD Y8, Y0, Y7
-	VADDPD      Y7, Y3, Y3
-	VMOVUPD     416(R8), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y6, Y7, Y8
-	VSUBPD      Y8, Y6, Y6
-	VFMADD231PD Y7, Y0, Y6
-	VADDPD      Y6, Y4, Y4
-	VMOVUPD     448(R8), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y10, Y6, Y7
-	VSUBPD      Y7, Y10, Y10
-	VFMADD231PD Y6, Y0, Y10
-	VADDPD      Y10, Y5, Y5
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
-	VMOVUPD     480(R8), Y10
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y6, Y10, Y13
-	VSUBPD      Y13, Y6, Y6
-	VFMADD231PD Y10, Y0, Y6
-	VMOVUPD     192(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     320(R8), Y10
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y10, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y10, Y0, Y12
-	VADDPD      Y12, Y2, Y2
-	VMOVUPD     352(R8), Y10
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y9, Y10, Y12
-	VSUBPD      Y12, Y9, Y9
-	VFMADD231PD Y10, Y0, Y9
-	VADDPD      Y9, Y3, Y3
-	VMOVUPD     384(R8), Y9
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y8, Y9, Y10
-	VSUBPD      Y10, Y8, Y8
-	VFMADD231PD Y9, Y0, Y8
-	VADDPD      Y8, Y4, Y4
-	VMOVUPD     416(R8), Y8
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y7, Y8, Y9
-	VSUBPD      Y9, Y7, Y7
-	VFMADD231PD Y8, Y0, Y7
-	VADDPD      Y7, Y5, Y5
-	VMOVUPD     448(R8), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y13, Y7, Y8
-	VSUBPD      Y8, Y13, Y13
-	VFMADD231PD Y7, Y0, Y13
-	VADDPD      Y13, Y6, Y6
-	VMOVUPD     224(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     288(R8), Y7
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y7, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y7, Y0, Y14
-	VADDPD      Y14, Y2, Y2
-	VMOVUPD     320(R8), Y7
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y7, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y7, Y0, Y12
-	VADDPD      Y12, Y3, Y3
-	VMOVUPD     352(R8), Y7
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y10, Y7, Y12
-	VSUBPD      Y12, Y10, Y10
-	VFMADD231PD Y7, Y0, Y10
-	VADDPD      Y10, Y4, Y4
-	VMOVUPD     384(R8), Y7
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y9, Y7, Y10
-	VSUBPD      Y10, Y9, Y9
-	VFMADD231PD Y7, Y0, Y9
-	VADDPD      Y9, Y5, Y5
-	VMOVUPD     416(R8), Y7
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y8, Y7, Y9
-	VSUBPD      Y9, Y8, Y8
-	VFMADD231PD Y7, Y0, Y8
-	VADDPD      Y8, Y6, Y6
-	VMOVUPD     256(R8), Y0
-	VMOVUPD     256(R8), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y13, Y7, Y8
-	VSUBPD      Y8, Y13, Y13
-	VFMADD231PD Y7, Y0, Y13
-	VADDPD      Y13, Y2, Y2
-	VMOVUPD     256(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     288(R8), Y7
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y14, Y7, Y13
-	VSUBPD      Y13, Y14, Y14
-	VFMADD231PD Y7, Y0, Y14
-	VADDPD      Y14, Y3, Y3
-	VMOVUPD     320(R8), Y7
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y7, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y7, Y0, Y12
-	VADDPD      Y12, Y4, Y4
-	VMOVUPD     352(R8), Y7
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y10, Y7, Y12
-	VSUBPD      Y12, Y10, Y10
-	VFMADD231PD Y7, Y0, Y10
-	VADDPD      Y10, Y5, Y5
-	VMOVUPD     384(R8), Y7
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y9, Y7, Y10
-	VSUBPD      Y10, Y9, Y9
-	VFMADD231PD Y7, Y0, Y9
-	VADDPD      Y9, Y6, Y6
-	VMOVUPD     288(R8), Y0
-	VMOVUPD     288(R8), Y7
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y14, Y7, Y9
-	VSUBPD      Y9, Y14, Y14
-	VFMADD231PD Y7, Y0, Y14
-	VADDPD      Y14, Y4, Y4
-	VMOVUPD     288(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     320(R8), Y7
-	VMOVAPD     Y0, Y14
-	VFMADD213PD Y12, Y7, Y14
-	VSUBPD      Y14, Y12, Y12
-	VFMADD231PD Y7, Y0, Y12
-	VADDPD      Y12, Y5, Y5
-	VMOVUPD     352(R8), Y7
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y10, Y7, Y12
-	VSUBPD      Y12, Y10, Y10
-	VFMADD231PD Y7, Y0, Y10
-	VADDPD      Y10, Y6, Y6
-	VMOVUPD     320(R8), Y0
-	VMOVUPD     320(R8), Y7
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y12, Y7, Y10
-	VSUBPD      Y10, Y12, Y12
-	VFMADD231PD Y7, Y0, Y12
-	VADDPD      Y12, Y6, Y6
-	VSUBPD      lanes4638000000000000<>+0(SB), Y11, Y11
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y11, Y2
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y1, Y2
-	VMOVUPD     Y2, 512(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y3
-	VMOVUPD     Y3, 544(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y13, Y13
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y13, Y4
-	VMOVUPD     Y4, 576(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y9, Y9
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y5
-	VMOVUPD     Y5, 608(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y14, Y14
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y14, Y6
-	VMOVUPD     Y6, 640(SI)
-	VMOVUPD     192(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y1
-	VMOVUPD     480(R8), Y2
-	VMOVAPD     Y0, Y3
-	VFMADD213PD Y1, Y2, Y3
-	VSUBPD      Y3, Y1, Y1
-	VFMADD231PD Y2, Y0, Y1
-	VMOVUPD     224(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     448(R8), Y2
-	VMOVAPD     Y0, Y4
-	VFMADD213PD Y3, Y2, Y4
-	VSUBPD      Y4, Y3, Y3
-	VFMADD231PD Y2, Y0, Y3
-	VADDPD      Y3, Y1, Y1
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     480(R8), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y2, Y3, Y5
-	VSUBPD      Y5, Y2, Y2
-	VFMADD231PD Y3, Y0, Y2
-	VMOVUPD     256(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     416(R8), Y3
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y4, Y3, Y6
-	VSUBPD      Y6, Y4, Y4
-	VFMADD231PD Y3, Y0, Y4
-	VADDPD      Y4, Y1, Y1
-	VMOVUPD     448(R8), Y3
-	VMOVAPD     Y0, Y4
-	VFMADD213PD Y5, Y3, Y4
-	VSUBPD      Y4, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y2, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
-	VMOVUPD     480(R8), Y5
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y3, Y5, Y7
-	VSUBPD      Y7, Y3, Y3
-	VFMADD231PD Y5, Y0, Y3
-	VMOVUPD     288(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     384(R8), Y5
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y6, Y5, Y8
-	VSUBPD      Y8, Y6, Y6
-	VFMADD231PD Y5, Y0, Y6
-	VADDPD      Y6, Y1, Y1
-	VMOVUPD     416(R8), Y5
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y4, Y5, Y6
-	VSUBPD      Y6, Y4, Y4
-	VFMADD231PD Y5, Y0, Y4
-	VADDPD      Y4, Y2, Y2
-	VMOVUPD     448(R8), Y4
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y7, Y4, Y5
-	VSUBPD      Y5, Y7, Y7
-	VFMADD231PD Y4, Y0, Y7
-	VADDPD      Y7, Y3, Y3
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
-	VMOVUPD     480(R8), Y7
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y4, Y7, Y9
-	VSUBPD      Y9, Y4, Y4
-	VFMADD231PD Y7, Y0, Y4
-	VMOVUPD     320(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     352(R8), Y7
-	VMOVAPD     Y0, Y11
-	VFMADD213PD Y8, Y7, Y11
-	VSUBPD      Y11, Y8, Y8
-	VFMADD231PD Y7, Y0, Y8
-	VADDPD      Y8, Y1, Y1
-	VMOVUPD     384(R8), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y6, Y7, Y8
-	VSUBPD      Y8, Y6, Y6
-	VFMADD231PD Y7, Y0, Y6
-	VADDPD      Y6, Y2, Y2
-	VMOVUPD     416(R8), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y5, Y6, Y7
-	VSUBPD      Y7, Y5, Y5
-	VFMADD231PD Y6, Y0, Y5
-	VADDPD      Y5, Y3, Y3
-	VMOVUPD     448(R8), Y5
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y9, Y5, Y6
-	VSUBPD      Y6, Y9, Y9
-	VFMADD231PD Y5, Y0, Y9
-	VADDPD      Y9, Y4, Y4
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
-	VMOVUPD     480(R8), Y9
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y5, Y9, Y12
-	VSUBPD      Y12, Y5, Y5
-	VFMADD231PD Y9, Y0, Y5
-	VMOVUPD     352(R8), Y0
-	VMOVUPD     352(R8), Y9
-	VMOVAPD     Y0, Y13
-	VFMADD213PD Y8, Y9, Y13
-	VSUBPD      Y13, Y8, Y8
-	VFMADD231PD Y9, Y0, Y8
-	VADDPD      Y8, Y2, Y2
-	VMOVUPD     352(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     384(R8), Y8
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y7, Y8, Y9
-	VSUBPD      Y9, Y7, Y7
-	VFMADD231PD Y8, Y0, Y7
-	VADDPD      Y7, Y3, Y3
-	VMOVUPD     416(R8), Y7
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y6, Y7, Y8
-	VSUBPD      Y8, Y6, Y6
-	VFMADD231PD Y7, Y0, Y6
-	VADDPD      Y6, Y4, Y4
-	VMOVUPD     448(R8), Y6
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y12, Y6, Y7
-	VSUBPD      Y7, Y12, Y12
-	VFMADD231PD Y6, Y0, Y12
-	VADDPD      Y12, Y5, Y5
-	VMOVUPD     384(R8), Y0
-	VMOVUPD     384(R8), Y6
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y8, Y6, Y12
-	VSUBPD      Y12, Y8, Y8
-	VFMADD231PD Y6, Y0, Y8
-	VADDPD      Y8, Y4, Y4
-	VMOVUPD     384(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     416(R8), Y6
-	VMOVAPD     Y0, Y8
-	VFMADD213PD Y7, Y6, Y8
-	VSUBPD      Y8, Y7, Y7
-	VFMADD231PD Y6, Y0, Y7
-	VADDPD      Y7, Y5, Y5
-	VSUBPD      lanes4638000000000000<>+0(SB), Y10, Y10
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y1
-	VMOVUPD     Y1, 672(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y11, Y11
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y11, Y2
-	VMOVUPD     Y2, 704(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y13, Y13
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y13, Y3
-	VMOVUPD     Y3, 736(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y9, Y9
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y4
-	VMOVUPD     Y4, 768(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y12, Y12
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y12, Y5
-	VMOVUPD     Y5, 800(SI)
-	VMOVUPD     352(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y1
-	VMOVUPD     480(R8), Y2
-	VMOVAPD     Y0, Y3
-	VFMADD213PD Y1, Y2, Y3
-	VSUBPD      Y3, Y1, Y1
-	VFMADD231PD Y2, Y0, Y1
-	VMOVUPD     384(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     448(R8), Y2
-	VMOVAPD     Y0, Y4
-	VFMADD213PD Y3, Y2, Y4
-	VSUBPD      Y4, Y3, Y3
-	VFMADD231PD Y2, Y0, Y3
-	VADDPD      Y3, Y1, Y1
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
-	VMOVUPD     480(R8), Y3
-	VMOVAPD     Y0, Y5
-	VFMADD213PD Y2, Y3, Y5
-	VSUBPD      Y5, Y2, Y2
-	VFMADD231PD Y3, Y0, Y2
-	VMOVUPD     416(R8), Y0
-	VMOVUPD     416(R8), Y3
-	VMOVAPD     Y0, Y6
-	VFMADD213PD Y4, Y3, Y6
-	VSUBPD      Y6, Y4, Y4
-	VFMADD231PD Y3, Y0, Y4
-	VADDPD      Y4, Y1, Y1
-	VMOVUPD     416(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     448(R8), Y3
-	VMOVAPD     Y0, Y4
-	VFMADD213PD Y5, Y3, Y4
-	VSUBPD      Y4, Y5, Y5
-	VFMADD231PD Y3, Y0, Y5
-	VADDPD      Y5, Y2, Y2
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y3
-	VMOVUPD     480(R8), Y5
-	VMOVAPD     Y0, Y7
-	VFMADD213PD Y3, Y5, Y7
-	VSUBPD      Y7, Y3, Y3
-	VFMADD231PD Y5, Y0, Y3
-	VMOVUPD     448(R8), Y0
-	VMOVUPD     448(R8), Y5
-	VMOVAPD     Y0, Y9
-	VFMADD213PD Y7, Y5, Y9
-	VSUBPD      Y9, Y7, Y7
-	VFMADD231PD Y5, Y0, Y7
-	VADDPD      Y7, Y3, Y3
-	VMOVUPD     448(R8), Y0
-	VADDPD      Y0, Y0, Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y5
-	VMOVUPD     480(R8), Y7
-	VMOVAPD     Y0, Y10
-	VFMADD213PD Y5, Y7, Y10
-	VSUBPD      Y10, Y5, Y5
-	VFMADD231PD Y7, Y0, Y5
-	VMOVUPD     480(R8), Y0
-	VMOVUPD     lanes4638000000000000<>+0(SB), Y7
-	VMOVUPD     480(R8), Y11
-	VMOVAPD     Y0, Y12
-	VFMADD213PD Y7, Y11, Y12
-	VSUBPD      Y12, Y7, Y7
-	VFMADD231PD Y11, Y0, Y7
-	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y1
-	VMOVUPD     Y1, 832(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y2
-	VMOVUPD     Y2, 864(SI)
+	VMOVUPD     Y3, 320(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y5
+	VMOVUPD     Y5, 352(R10)
 	VSUBPD      lanes4638000000000000<>+0(SB), Y4, Y4
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y4, Y3
-	VMOVUPD     Y3, 896(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y9, Y9
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y9, Y5
-	VMOVUPD     Y5, 928(SI)
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y4, Y7
+	VMOVUPD     Y7, 384(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y9
+	VMOVUPD     Y9, 416(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y12
+	VMOVUPD     Y12, 448(R10)
 	VSUBPD      lanes4638000000000000<>+0(SB), Y10, Y10
-	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y7
-	VMOVUPD     Y7, 960(SI)
-	VSUBPD      lanes4638000000000000<>+0(SB), Y12, Y12
-	VMULPD      lanes3cf0000000000000<>+0(SB), Y12, Y12
-	VMOVUPD     Y12, 992(SI)
+	VMULPD      lanes3cf0000000000000<>+0(SB), Y10, Y10
+	VMOVUPD     Y10, 480(R10)
+	RET
+
+// func squareHalves761AVX2()
+// Requires: AVX, FMA3
+TEXT ·squareHalves761AVX2(SB), NOSPLIT, $0
+	VMOVUPD     (R8), Y0
+	VMOVUPD     (R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
+	VMOVAPD     Y2, Y3
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y3, Y3
+	VFMADD231PD Y1, Y0, Y3
+	VMOVUPD     (R8), Y0
+	VADDPD      (R8), Y0, Y0
+	VMOVUPD     32(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
+	VMOVAPD     Y4, Y5
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y5, Y5
+	VFMADD231PD Y1, Y0, Y5
+	VMOVUPD     64(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y1, Y0, Y7
+	VMOVUPD     96(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y1, Y0, Y9
+	VMOVUPD     128(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
+	VMOVAPD     Y10, Y11
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y11, Y11
+	VFMADD231PD Y1, Y0, Y11
+	VMOVUPD     32(R8), Y0
+	VMOVUPD     32(R8), Y1
+	VMOVAPD     Y6, Y12
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y7, Y7
+	VMOVUPD     32(R8), Y0
+	VADDPD      32(R8), Y0, Y0
+	VMOVUPD     64(R8), Y1
+	VMOVAPD     Y8, Y12
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y9, Y9
+	VMOVUPD     96(R8), Y1
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
+	VMOVUPD     64(R8), Y0
+	VMOVUPD     64(R8), Y1
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VADDPD      Y12, Y11, Y11
+	VMOVUPD     Y3, (R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y5
+	VMOVUPD     Y5, 32(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y4, Y7
+	VMOVUPD     Y7, 64(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y9
+	VMOVUPD     Y9, 96(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y11
+	VMOVUPD     Y11, 128(R10)
+	VMOVUPD     (R8), Y0
+	VADDPD      (R8), Y0, Y0
+	VMOVUPD     160(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
+	VMOVAPD     Y2, Y3
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y3, Y3
+	VFMADD231PD Y1, Y0, Y3
+	VMOVUPD     192(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
+	VMOVAPD     Y4, Y5
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y5, Y5
+	VFMADD231PD Y1, Y0, Y5
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y1, Y0, Y7
+	VMOVUPD     32(R8), Y0
+	VADDPD      32(R8), Y0, Y0
+	VMOVUPD     128(R8), Y1
+	VMOVAPD     Y2, Y8
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y8, Y8
+	VFMADD231PD Y1, Y0, Y8
+	VADDPD      Y8, Y3, Y3
+	VMOVUPD     160(R8), Y1
+	VMOVAPD     Y4, Y8
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y8, Y8
+	VFMADD231PD Y1, Y0, Y8
+	VADDPD      Y8, Y5, Y5
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y6, Y8
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y8, Y8
+	VFMADD231PD Y1, Y0, Y8
+	VADDPD      Y8, Y7, Y7
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y1, Y0, Y9
+	VMOVUPD     64(R8), Y0
+	VADDPD      64(R8), Y0, Y0
+	VMOVUPD     96(R8), Y1
+	VMOVAPD     Y2, Y11
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y11, Y11
+	VFMADD231PD Y1, Y0, Y11
+	VADDPD      Y11, Y3, Y3
+	VMOVUPD     128(R8), Y1
+	VMOVAPD     Y4, Y11
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y11, Y11
+	VFMADD231PD Y1, Y0, Y11
+	VADDPD      Y11, Y5, Y5
+	VMOVUPD     160(R8), Y1
+	VMOVAPD     Y6, Y11
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y11, Y11
+	VFMADD231PD Y1, Y0, Y11
+	VADDPD      Y11, Y7, Y7
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y8, Y11
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y11, Y11
+	VFMADD231PD Y1, Y0, Y11
+	VADDPD      Y11, Y9, Y9
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y11
+	VMOVAPD     Y11, Y12
+	VFMADD231PD Y1, Y0, Y11
+	VSUBPD      Y11, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VMOVUPD     96(R8), Y0
+	VMOVUPD     96(R8), Y1
+	VMOVAPD     Y4, Y13
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y5, Y5
+	VMOVUPD     96(R8), Y0
+	VADDPD      96(R8), Y0, Y0
+	VMOVUPD     128(R8), Y1
+	VMOVAPD     Y6, Y13
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y7, Y7
+	VMOVUPD     160(R8), Y1
+	VMOVAPD     Y8, Y13
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y9, Y9
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y11, Y13
+	VFMADD231PD Y1, Y0, Y11
+	VSUBPD      Y11, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y12, Y12
+	VMOVUPD     128(R8), Y0
+	VMOVUPD     128(R8), Y1
+	VMOVAPD     Y8, Y13
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y9, Y9
+	VMOVUPD     128(R8), Y0
+	VADDPD      128(R8), Y0, Y0
+	VMOVUPD     160(R8), Y1
+	VMOVAPD     Y11, Y13
+	VFMADD231PD Y1, Y0, Y11
+	VSUBPD      Y11, Y13, Y13
+	VFMADD231PD Y1, Y0, Y13
+	VADDPD      Y13, Y12, Y12
+	VSUBPD      lanes4638000000000000<>+0(SB), Y10, Y10
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y10, Y3
+	VMOVUPD     Y3, 160(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y5
+	VMOVUPD     Y5, 192(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y4, Y7
+	VMOVUPD     Y7, 224(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y9
+	VMOVUPD     Y9, 256(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y12
+	VMOVUPD     Y12, 288(R10)
+	VMOVUPD     96(R8), Y0
+	VADDPD      96(R8), Y0, Y0
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y2
+	VMOVAPD     Y2, Y3
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y3, Y3
+	VFMADD231PD Y1, Y0, Y3
+	VMOVUPD     128(R8), Y0
+	VADDPD      128(R8), Y0, Y0
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y2, Y4
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y4, Y4
+	VFMADD231PD Y1, Y0, Y4
+	VADDPD      Y4, Y3, Y3
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y4
+	VMOVAPD     Y4, Y5
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y5, Y5
+	VFMADD231PD Y1, Y0, Y5
+	VMOVUPD     160(R8), Y0
+	VMOVUPD     160(R8), Y1
+	VMOVAPD     Y2, Y6
+	VFMADD231PD Y1, Y0, Y2
+	VSUBPD      Y2, Y6, Y6
+	VFMADD231PD Y1, Y0, Y6
+	VADDPD      Y6, Y3, Y3
+	VMOVUPD     160(R8), Y0
+	VADDPD      160(R8), Y0, Y0
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y4, Y6
+	VFMADD231PD Y1, Y0, Y4
+	VSUBPD      Y4, Y6, Y6
+	VFMADD231PD Y1, Y0, Y6
+	VADDPD      Y6, Y5, Y5
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y6
+	VMOVAPD     Y6, Y7
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y7, Y7
+	VFMADD231PD Y1, Y0, Y7
+	VMOVUPD     192(R8), Y0
+	VMOVUPD     192(R8), Y1
+	VMOVAPD     Y6, Y8
+	VFMADD231PD Y1, Y0, Y6
+	VSUBPD      Y6, Y8, Y8
+	VFMADD231PD Y1, Y0, Y8
+	VADDPD      Y8, Y7, Y7
+	VMOVUPD     192(R8), Y0
+	VADDPD      192(R8), Y0, Y0
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y8
+	VMOVAPD     Y8, Y9
+	VFMADD231PD Y1, Y0, Y8
+	VSUBPD      Y8, Y9, Y9
+	VFMADD231PD Y1, Y0, Y9
+	VMOVUPD     224(R8), Y0
+	VMOVUPD     224(R8), Y1
+	VMOVUPD     lanes4638000000000000<>+0(SB), Y10
+	VMOVAPD     Y10, Y12
+	VFMADD231PD Y1, Y0, Y10
+	VSUBPD      Y10, Y12, Y12
+	VFMADD231PD Y1, Y0, Y12
+	VSUBPD      lanes4638000000000000<>+0(SB), Y11, Y11
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y11, Y3
+	VMOVUPD     Y3, 320(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y2, Y2
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y2, Y5
+	VMOVUPD     Y5, 352(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y4, Y4
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y4, Y7
+	VMOVUPD     Y7, 384(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y6, Y6
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y6, Y9
+	VMOVUPD     Y9, 416(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y8, Y8
+	VFMADD231PD lanes3cf0000000000000<>+0(SB), Y8, Y12
+	VMOVUPD     Y12, 448(R10)
+	VSUBPD      lanes4638000000000000<>+0(SB), Y10, Y10
+	VMULPD      lanes3cf0000000000000<>+0(SB), Y10, Y10
+	VMOVUPD     Y10, 480(R10)
 	RET

@@ -14,7 +14,7 @@ import (
 var kernelFp377IFMA = kernel[fp377.Element]{
 	lanes:        8,
 	lineWords:    256,
-	scratchWords: 384,
+	scratchWords: 512,
 	draw:         drawFp377IFMA,
 	intersect:    intersectFp377IFMA,
 }
@@ -28,7 +28,7 @@ func intersectFp377IFMA(batch unsafe.Pointer, vectors int, lines, scratch *uint6
 var kernelFp377SquaredIFMA = kernel[fp377.Element]{
 	lanes:        8,
 	lineWords:    640,
-	scratchWords: 832,
+	scratchWords: 960,
 	draw:         drawFp377SquaredIFMA,
 	intersect:    intersectFp377SquaredIFMA,
 }
@@ -42,7 +42,7 @@ func intersectFp377SquaredIFMA(batch unsafe.Pointer, vectors int, lines, scratch
 var kernelFp761IFMA = kernel[fp761.Element]{
 	lanes:        8,
 	lineWords:    480,
-	scratchWords: 720,
+	scratchWords: 960,
 	draw:         drawFp761IFMA,
 	intersect:    intersectFp761IFMA,
 }

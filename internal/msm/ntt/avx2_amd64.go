@@ -12,7 +12,7 @@ import (
 var kernel253AVX2 = kernel[fr377.Element]{
 	lanes:          4,
 	vectorWords:    24,
-	scratchWords:   72,
+	scratchWords:   120,
 	radixGap:       32,
 	gather:         gather253AVX2,
 	scatter:        scatter253AVX2,
@@ -39,7 +39,7 @@ func butterflies253AVX2(scratch, x, y, twiddles *uint64, count, stride int)
 var kernel377AVX2 = kernel[fr761.Element]{
 	lanes:          4,
 	vectorWords:    32,
-	scratchWords:   96,
+	scratchWords:   160,
 	radixGap:       0,
 	gather:         gather377AVX2,
 	scatter:        scatter377AVX2,

@@ -12,7 +12,7 @@ import (
 var kernel253IFMA = kernel[fr377.Element]{
 	lanes:          8,
 	vectorWords:    40,
-	scratchWords:   80,
+	scratchWords:   160,
 	radixGap:       4,
 	gather:         gather253IFMA,
 	scatter:        scatter253IFMA,
@@ -39,7 +39,7 @@ func butterflies253IFMA(scratch, x, y, twiddles *uint64, count, stride int)
 var kernel377IFMA = kernel[fr761.Element]{
 	lanes:          8,
 	vectorWords:    64,
-	scratchWords:   128,
+	scratchWords:   256,
 	radixGap:       32,
 	gather:         gather377IFMA,
 	scatter:        scatter377IFMA,
