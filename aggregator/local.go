@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -131,8 +132,8 @@ func (l *Local) prove(ctx context.Context, prover *keys.Prover, assignment front
 	}
 	opts := l.Options
 	opts.Threads = max(1, l.cores()/sharers)
-	// Leaves come in the order of their match, and hold no secret: players prove those.
-	opts.Similar = prover.VerifyingKey().Key.CurveID() == ecc.BLS12_377
+	// Actions come in the order of their match, and hold no secret: players prove those.
+	opts.Similar = strings.HasSuffix(prover.VerifyingKey().Circuit, "/action")
 	proof, err := prover.Prove(ctx, assignment, opts)
 	if err != nil {
 		return nil, err

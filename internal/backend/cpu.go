@@ -30,9 +30,9 @@ func newCPU(set isa.Set) *Backend {
 	}
 }
 
-type cpuGroup[P, S any] struct{ msm.Group[P, S] }
+type cpuGroup[P any, S comparable] struct{ msm.Group[P, S] }
 
-func onCPU[P, S any](g msm.Group[P, S]) Group[P, S] { return cpuGroup[P, S]{g} }
+func onCPU[P any, S comparable](g msm.Group[P, S]) Group[P, S] { return cpuGroup[P, S]{g} }
 
 // Prepare has nothing to do, since the adders read points where they are.
 func (g cpuGroup[P, S]) Prepare(points msm.Multiples[P]) Bases[P, S] {
@@ -57,7 +57,7 @@ func (g cpuGroup[P, S]) MultiplyBase(ctx context.Context, base P, lists [][]S, o
 	return points, nil
 }
 
-type cpuBases[P, S any] struct {
+type cpuBases[P any, S comparable] struct {
 	group  msm.Group[P, S]
 	points msm.Multiples[P]
 }

@@ -58,9 +58,9 @@ func (b *buckets[P]) reset(count int) {
 	b.unused, b.freed = b.sums, b.freed[:0]
 }
 
-// addAll adds each point, with its digit's sign, to the bucket that lies the
-// digit's magnitude past base. It skips zero digits.
-func (b *buckets[P]) addAll(base int, digits []digit, points []P) {
+// addAll adds the point at each index, with its digit's sign, to the bucket that lies
+// the digit's magnitude past base. It skips zero digits.
+func (b *buckets[P]) addAll(base int, digits []digit, points []P, indices []int32) {
 	// Go has no prefetch, but a loop of bare loads overlaps its cache misses,
 	// which the branches in add would take one at a time.
 	held, touched := b.held[base:], uint32(0)
@@ -70,7 +70,7 @@ func (b *buckets[P]) addAll(base int, digits []digit, points []P) {
 	b.touched = touched
 	for i, d := range digits {
 		if d != 0 {
-			b.add(base+d.magnitude(), operand[P]{point: &points[i], negative: d < 0})
+			b.add(base+d.magnitude(), operand[P]{point: &points[indices[i]], negative: d < 0})
 		}
 	}
 }

@@ -89,7 +89,7 @@ func (f fixture[P, S]) randomScalars(seed byte, n int) []S {
 // both signs. Between them they reach the extreme digits of a window.
 func (f fixture[P, S]) edgeScalars() []S {
 	centers := []*big.Int{new(big.Int), new(big.Int).Rsh(f.order, 1)}
-	for _, bit := range []int{3, 7, 15, 63, 64, 128, f.order.BitLen() - 2, f.order.BitLen() - 1} {
+	for _, bit := range []int{3, 7, 15, 31, 32, 62, 63, 64, 128, f.order.BitLen() - 2, f.order.BitLen() - 1} {
 		centers = append(centers, new(big.Int).Lsh(big.NewInt(1), uint(bit)))
 	}
 	var scalars []S

@@ -13,9 +13,9 @@ import (
 )
 
 // A Group is G1 or G2 of a curve, with affine points P and scalars S, on one instruction set.
-type Group[P, S any] struct {
+type Group[P any, S comparable] struct {
 	newAdder func() affine.Adder[P]
-	scalars  scalarField[S]
+	scalars  *scalarField[S]
 	// idleBuckets keeps *buckets[P] between calls, with their megabytes of sums.
 	idleBuckets *sync.Pool
 
@@ -70,8 +70,8 @@ type jacobianPoint[P, J any] interface {
 	DoubleAssign() *J
 }
 
-func newGroup[J, P, S any, PP affinePoint[P, J], PJ jacobianPoint[P, J]](
-	newAdder func(isa.Set) affine.Adder[P], set isa.Set, scalars scalarField[S],
+func newGroup[J, P any, S comparable, PP affinePoint[P, J], PJ jacobianPoint[P, J]](
+	newAdder func(isa.Set) affine.Adder[P], set isa.Set, scalars *scalarField[S],
 ) Group[P, S] {
 	return Group[P, S]{
 		newAdder:    func() affine.Adder[P] { return newAdder(set) },

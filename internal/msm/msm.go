@@ -45,7 +45,7 @@ func (o Options) Workers() int {
 type Multiples[P any] [][]P
 
 // step returns the bits of a scalar that each of so many rows takes.
-func (f scalarField[S]) step(rows int) int { return ceilDiv(f.bits, rows) }
+func (f *scalarField[S]) step(rows int) int { return ceilDiv(f.bits, rows) }
 
 // NewMultiples returns so many rows, of which the first is points itself. Each further
 // row costs about as much as two calls of MultiExp. It fails only if ctx ends.

@@ -134,12 +134,14 @@ func (f fixture[P, S]) testPlans(t *testing.T) {
 	scalars := append(f.edgeScalars(), f.randomScalars(2, 100)...)
 	points := f.multiples(t, f.randomScalars(1, len(scalars)), Options{})
 	want := f.gnarkSum(t, points, scalars)
-	z := f.scalars.newIntegers(len(scalars), nil)
-	f.scalars.center(z, scalars)
+	var set termSet[P]
+	if err := f.addTerms(t.Context(), &set, Multiples[P]{points}, scalars, nil, 1); err != nil {
+		t.Fatal(err)
+	}
 	for _, width := range []int{2, 5, 11, 13, maxWidth} {
 		windows := splitWindows(f.scalars.bits, ceilDiv(f.scalars.bits, width))
 		for _, p := range []plan{{f.scalars.bits, windows, len(windows), 1}, {f.scalars.bits, windows, len(windows) / 2, 3}} {
-			if got, err := f.run(t.Context(), p, 2, terms[P]{Multiples[P]{points}, z}); err != nil || got != want {
+			if got, err := f.run(t.Context(), p, 2, set.lists...); err != nil || got != want {
 				t.Errorf("width %d, %d groups, %d parts: got %v, %v; want %v", width, p.groups, p.parts, got, err, want)
 			}
 		}
@@ -150,7 +152,7 @@ func TestPlanKeepsThreadsBusy(t *testing.T) {
 	for _, bits := range []int{scalars377.bits, scalars761.bits} {
 		for _, threads := range []int{1, 2, 3, 8, 64, 192} {
 			for _, points := range []int{1 << 17, 1 << 21} {
-				tasks := newPlan(bits, 1, census{points, points, int64(bits * points)}, threads).tasks()
+				tasks := newPlan(bits, 1, census{points, 0, int64(bits * points)}, threads).tasks()
 				if slots := ceilDiv(tasks, threads) * threads; 10*tasks < 9*slots {
 					t.Errorf("%d points of %d bits: %d tasks for %d threads", points, bits, tasks, threads)
 				}
@@ -161,7 +163,7 @@ func TestPlanKeepsThreadsBusy(t *testing.T) {
 
 func TestPlanSharesOutOnes(t *testing.T) {
 	const points, threads = 1 << 21, 64
-	if p := newPlan(scalars761.bits, 1, census{points, points, points}, threads); p.parts < threads/4 {
+	if p := newPlan(scalars761.bits, 1, census{0, points, points}, threads); p.parts < threads/4 {
 		t.Errorf("only %d of %d threads share the lowest window", p.parts, threads)
 	}
 }

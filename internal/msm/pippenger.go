@@ -11,33 +11,25 @@ import (
 // few hundred of the additions are batched.
 func (g Group[P, S]) pippenger(ctx context.Context, points Multiples[P], scalars []S, opts Options) (sum P, err error) {
 	threads := opts.Workers()
-	buffer := idleBuffers.Get().(*[]byte)
-	defer idleBuffers.Put(buffer)
-	z := g.scalars.newIntegers(len(scalars), *buffer)
-	*buffer = z.bytes
-	c, err := g.scalars.centerAll(ctx, z, scalars, threads)
-	if err != nil {
-		return sum, err
-	}
-	lists := []terms[P]{{points, z}}
+	var set termSet[P]
+	defer set.release()
+	var isMerged []bool
 	if opts.Repeats {
-		merged, saved, err := g.mergeRepeats(ctx, lists[0], threads)
-		if err != nil {
+		var merged []merger[P, S]
+		if merged, isMerged, err = g.mergeRepeats(ctx, points, scalars, threads); err != nil {
 			return sum, err
 		}
-		lists, c = append(lists, merged...), c.without(saved, g.scalars.bits)
+		for _, m := range merged {
+			if err := g.addTerms(ctx, &set, m.points, m.scalars, nil, threads); err != nil {
+				return sum, err
+			}
+		}
 	}
-	return g.run(ctx, newPlan(g.scalars.bits, len(points), c, threads), threads, lists...)
+	if err := g.addTerms(ctx, &set, points, scalars, isMerged, threads); err != nil {
+		return sum, err
+	}
+	return g.run(ctx, newPlan(g.scalars.bits, len(points), set.census, threads), threads, set.lists...)
 }
-
-// terms are points, each with its scalar.
-type terms[P any] struct {
-	points Multiples[P]
-	integers
-}
-
-// idleBuffers keeps the integers' memory between calls, as *[]byte.
-var idleBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // run carries out a plan, for the sum of all the lists.
 func (g Group[P, S]) run(ctx context.Context, p plan, threads int, lists ...terms[P]) (sum P, err error) {
@@ -49,10 +41,10 @@ func (g Group[P, S]) run(ctx context.Context, p plan, threads int, lists ...term
 		for task := range tasks {
 			s := newSweep(b, p.group(task))
 			for _, list := range lists {
-				part := p.part(task, list.len())
+				part := p.part(task, len(list.indices))
 				for k, row := range list.points {
-					windows := shiftWindows(s.windows, k*p.step, g.scalars.bits)
-					if s.fill(ctx, row[part.start:part.end], list.from(part.start), windows) != nil {
+					windows := shiftWindows(s.windows, k*p.step, list.bits)
+					if s.fill(ctx, row, list.indices[part.start:part.end], list.from(part.start), windows) != nil {
 						return
 					}
 				}
@@ -92,21 +84,22 @@ func newSweep[P any](b *buckets[P], windows []window) sweep[P] {
 
 func (s sweep[P]) bucket(window, digit int) int { return window*s.stride + digit }
 
-// fill adds each point to its digits' buckets. It reads the digits from windows, which are
-// the sweep's own as a row of multiples sees them. It fails only if ctx ends.
-func (s sweep[P]) fill(ctx context.Context, points []P, z integers, windows []window) error {
+// fill adds the points at some indices to their digits' buckets. It reads the digits from
+// windows, which are the sweep's own as a row of multiples sees them.
+// It fails only if ctx ends.
+func (s sweep[P]) fill(ctx context.Context, points []P, indices []int32, z integers, windows []window) error {
 	// Windows take turns at short blocks. They share one fetch of each point,
 	// and a batch spreads over all their buckets, so few sums are displaced.
 	var digits [128]digit
 	const pointsBetweenChecks = 128 * len(digits)
-	for start := 0; start < len(points); start += len(digits) {
+	for start := 0; start < len(indices) && len(windows) > 0; start += len(digits) {
 		if start%pointsBetweenChecks == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		block := points[start:min(start+len(digits), len(points))]
+		block := indices[start:min(start+len(digits), len(indices))]
 		for w, window := range windows {
 			z.from(start).digits(digits[:len(block)], window)
-			s.addAll(s.bucket(w, 0), digits[:len(block)], block)
+			s.addAll(s.bucket(w, 0), digits[:len(block)], points, block)
 		}
 	}
 	return nil

@@ -46,8 +46,8 @@ func newPlan(scalarBits, rows int, c census, threads int) plan {
 	// the lowest window, which gets all the ones.
 	bits := ceilDiv(scalarBits, rows)
 	additions := float64(c.bits) / float64(bits)
-	load := additions + digitCost*float64(c.count*rows)
-	surplus := max(float64(c.nonzero)-float64(c.bits)/float64(scalarBits), 0)
+	load := additions + digitCost*float64(c.long*rows)
+	surplus := max(float64(c.long+c.short)-float64(c.bits)/float64(scalarBits), 0)
 
 	var best plan
 	bestCount, bestCost := 0, math.Inf(1)

@@ -1,14 +1,10 @@
 package msm
 
 import (
-	"bytes"
 	"context"
-	"encoding/binary"
 	"hash/maphash"
 	"iter"
 	"math/bits"
-
-	"github.com/turnfold/turnfold/internal/msm/hugepage"
 )
 
 // A circuit works out the branches that are not taken too, mostly from the same zeros,
@@ -16,99 +12,115 @@ import (
 // values are repeats. As k·P + k·Q = k·(P + Q), a repeat need cost only one addition,
 // and not one in every window.
 
-// mergeRepeats zeroes the long scalars that occur more than once. It returns terms that
-// make up for them, and how many fewer long scalars there now are.
-func (g Group[P, S]) mergeRepeats(ctx context.Context, all terms[P], threads int) (merged []terms[P], saved int, err error) {
-	hashes, err := all.hashLong(ctx, threads)
-	if err != nil {
-		return nil, 0, err
-	}
-	// Equal scalars have equal hashes, so each thread can take a range of them.
-	merged, members := make([]terms[P], threads), make([]int, threads)
-	err = shareOut(ctx, threads, threads, func(shares iter.Seq[int]) {
-		b := g.idleBuckets.Get().(*buckets[P])
-		defer g.idleBuckets.Put(b)
-		for share := range shares {
-			repeats, classes := all.findRepeats(hashes, share, threads)
-			merged[share], members[share] = g.merge(b, all, repeats, classes), len(repeats)
+// A merger has one point and one scalar for each class of equal scalars.
+type merger[P, S any] struct {
+	points  Multiples[P]
+	scalars []S
+}
+
+// mergeRepeats returns terms that make up for the scalars that occur more than once, and
+// marks those scalars.
+func (g Group[P, S]) mergeRepeats(ctx context.Context, points Multiples[P], scalars []S, threads int) (merged []merger[P, S], isMerged []bool, err error) {
+	// Equal scalars have equal hashes, so each thread can take a share of the hashes.
+	const minShareSize = 2048
+	shares := min(threads, ceilDiv(len(scalars), minShareSize))
+	seed, candidates := maphash.MakeSeed(), make([][][]candidate, shares)
+	err = shareOut(ctx, threads, shares, func(parts iter.Seq[int]) {
+		for part := range parts {
+			candidates[part] = g.scalars.dealCandidates(seed, scalars, nthPart(part, shares, len(scalars)), shares)
 		}
 	})
 	if err != nil {
-		return nil, 0, err
+		return nil, nil, err
 	}
-	for share := range merged {
-		saved += members[share] - merged[share].len()
-	}
-	return merged, saved, nil
-}
-
-// hashLong returns an odd hash of each integer, or 0 for one that is short.
-func (z integers) hashLong(ctx context.Context, threads int) ([]uint32, error) {
-	seed, hashes := maphash.MakeSeed(), make([]uint32, z.len())
-	return hashes, shareOut(ctx, threads, threads, func(parts iter.Seq[int]) {
-		for part := range parts {
-			for s := nthPart(part, threads, len(hashes)); s.start < s.end; s.start++ {
-				if x := z.at(s.start); binary.LittleEndian.Uint64(x[8:])+1 > 1 {
-					hashes[s.start] = uint32(maphash.Bytes(seed, x)) | 1
-				}
+	merged, isMerged = make([]merger[P, S], shares), make([]bool, len(scalars))
+	return merged, isMerged, shareOut(ctx, threads, shares, func(tasks iter.Seq[int]) {
+		b := g.idleBuckets.Get().(*buckets[P])
+		defer g.idleBuckets.Put(b)
+		for share := range tasks {
+			ours := candidates[0][share]
+			for _, part := range candidates[1:] {
+				ours = append(ours, part[share]...)
+			}
+			repeats, classes := findRepeats(scalars, ours)
+			merged[share] = merge(b, points, scalars, repeats, classes)
+			for _, r := range repeats {
+				isMerged[r.index] = true
 			}
 		}
 	})
 }
 
-// A repeat is an integer, by its index, in the class of those that equal it.
-type repeat struct{ index, class int32 }
+// A candidate is a scalar, by its index, that would be worth merging.
+type candidate struct {
+	hash  uint32
+	index int32
+}
 
-// findRepeats returns the repeats in one share of the hashes, and the number of classes.
-func (z integers) findRepeats(hashes []uint32, share, shares int) (repeats []repeat, classes int) {
-	isOurs := func(hash uint32) bool { return hash != 0 && int(uint64(hash)*uint64(shares)>>32) == share }
-	count := uint(0)
-	for _, hash := range hashes {
-		if isOurs(hash) {
-			count++
+// dealCandidates deals out a part of the scalars by their hashes. It passes over 0 and ±1,
+// which cost at most one addition as they are.
+func (f *scalarField[S]) dealCandidates(seed maphash.Seed, scalars []S, part span, shares int) [][]candidate {
+	dealt := make([][]candidate, shares)
+	for share := range dealt {
+		dealt[share] = make([]candidate, 0, (part.end-part.start)/shares)
+	}
+	var zero S
+	for i := part.start; i < part.end; i++ {
+		if s := &scalars[i]; *s != zero && *s != f.one && *s != f.minusOne {
+			hash := maphash.Comparable(seed, *s)
+			share := hash >> 32 * uint64(shares) >> 32
+			dealt[share] = append(dealt[share], candidate{uint32(hash), int32(i)})
 		}
 	}
-	// A Go map would cost most of what is saved. Here index and class count from 1.
-	firsts := hugepage.Make[repeat](1<<bits.Len(count+count/2))
+	return dealt
+}
+
+// A repeat is a scalar, by its index, in the class of those that equal it.
+type repeat struct{ index, class int32 }
+
+// findRepeats returns the repeats among some candidates, and the number of classes.
+func findRepeats[S comparable](scalars []S, candidates []candidate) (repeats []repeat, classes int) {
+	// A Go map would cost most of what is saved. This table holds places in candidates,
+	// and classOf the class at each place. Both count from 1.
+	firsts := make([]int32, 1<<bits.Len(uint(2*len(candidates))))
+	classOf := make([]int32, len(candidates)+1)
 	mask := uint32(len(firsts) - 1)
-	for i, hash := range hashes {
-		if !isOurs(hash) {
+	for place, c := range candidates {
+		slot := c.hash & mask
+		for ; firsts[slot] != 0; slot = (slot + 1) & mask {
+			if other := candidates[firsts[slot]-1]; other.hash == c.hash && scalars[other.index] == scalars[c.index] {
+				break
+			}
+		}
+		first := firsts[slot]
+		if first == 0 {
+			firsts[slot] = int32(place + 1)
 			continue
 		}
-		slot := hash >> 1 & mask
-		for j := firsts[slot].index; j != 0 && (hashes[j-1] != hash || !bytes.Equal(z.at(int(j-1)), z.at(i))); j = firsts[slot].index {
-			slot = (slot + 1) & mask
-		}
-		first := &firsts[slot]
-		if first.index == 0 {
-			first.index = int32(i + 1)
-			continue
-		}
-		if first.class == 0 {
-			repeats = append(repeats, repeat{first.index - 1, int32(classes)})
+		if classOf[first] == 0 {
+			repeats = append(repeats, repeat{candidates[first-1].index, int32(classes)})
 			classes++
-			first.class = int32(classes)
+			classOf[first] = int32(classes)
 		}
-		repeats = append(repeats, repeat{int32(i), first.class - 1})
+		repeats = append(repeats, repeat{c.index, classOf[first] - 1})
 	}
 	return repeats, classes
 }
 
-// merge moves repeats out of all, into one term for each class.
-func (g Group[P, S]) merge(b *buckets[P], all terms[P], repeats []repeat, classes int) terms[P] {
-	merged := terms[P]{integers: g.scalars.newIntegers(classes, nil)}
+// merge adds up the points of each class, in every row.
+func merge[P, S any](b *buckets[P], points Multiples[P], scalars []S, repeats []repeat, classes int) merger[P, S] {
+	merged := merger[P, S]{scalars: make([]S, classes)}
 	for _, r := range repeats {
-		copy(merged.at(int(r.class)), all.at(int(r.index)))
-		clear(all.at(int(r.index)))
+		merged.scalars[r.class] = scalars[r.index]
 	}
-	b.reset(classes * len(all.points))
-	for k, row := range all.points {
+	b.reset(classes * len(points))
+	for k, row := range points {
 		for _, r := range repeats {
 			b.add(k*classes+int(r.class), operand[P]{point: &row[r.index]})
 		}
 	}
 	b.settle()
-	for k := range all.points {
+	for k := range points {
 		sums := make([]P, classes)
 		for class := range sums {
 			sums[class] = *b.held[k*classes+class].point

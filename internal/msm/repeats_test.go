@@ -1,31 +1,27 @@
 package msm
 
 import (
-	"math/big"
+	"hash/maphash"
 	"slices"
 	"testing"
 
 	"github.com/consensys/gnark-crypto/ecc/bls12-377/fr"
 )
 
-func TestRepeatsAreLongAndEqual(t *testing.T) {
-	long := func(k int64) fr.Element { return *new(fr.Element).SetBigInt(new(big.Int).Lsh(big.NewInt(k), 70)) }
-	one, minusOne := fr.One(), *new(fr.Element).SetInt64(-1)
-	scalars := []fr.Element{long(3), one, long(-5), long(3), one, minusOne, long(4), long(-5), minusOne, long(3), long(5)}
-	z := scalars377.newIntegers(len(scalars), nil)
-	scalars377.center(z, scalars)
-	hashes, err := z.hashLong(t.Context(), 3)
-	if err != nil {
-		t.Fatal(err)
+func TestRepeatsAreEqualAndWorthMerging(t *testing.T) {
+	var scalars []fr.Element
+	for _, k := range []int64{3, 1, -5, 3, 1, -1, 4, -5, -1, 3, 5, 0, 0} {
+		scalars = append(scalars, *new(fr.Element).SetInt64(k))
 	}
-	colliding := slices.Clone(hashes)
+	candidates := scalars377.dealCandidates(maphash.MakeSeed(), scalars, span{0, len(scalars)}, 1)[0]
+	colliding := slices.Clone(candidates)
 	for i := range colliding {
-		colliding[i] &= 1
+		colliding[i].hash = 1
 	}
 	want := []repeat{{0, 0}, {3, 0}, {2, 1}, {7, 1}, {9, 0}}
-	for _, hashes := range [][]uint32{hashes, colliding} {
-		if got, classes := z.findRepeats(hashes, 0, 1); classes != 2 || !slices.Equal(got, want) {
-			t.Errorf("with hashes %v: got %v in %d classes", hashes, got, classes)
+	for _, candidates := range [][]candidate{candidates, colliding} {
+		if got, classes := findRepeats(scalars, candidates); classes != 2 || !slices.Equal(got, want) {
+			t.Errorf("with candidates %v: got %v in %d classes", candidates, got, classes)
 		}
 	}
 }

@@ -14,7 +14,7 @@ const maxTableWidth = 16
 // A Table multiplies one base point by many scalars. It holds every digit's
 // multiple for every window, so a product is one addition for each window and
 // no doublings.
-type Table[P, S any] struct {
+type Table[P any, S comparable] struct {
 	group   Group[P, S]
 	opts    Options
 	windows []window
@@ -78,13 +78,18 @@ func (t *Table[P, S]) Mul(ctx context.Context, scalars []S) ([]P, error) {
 	err := shareOut(ctx, t.opts.Workers(), blocks, func(tasks iter.Seq[int]) {
 		adder := t.group.NewAdder()
 		batch := make([]affine.Addition[P], 0, affine.BatchSize)
-		z := t.group.scalars.newIntegers(affine.BatchSize, nil)
+		words := make([]uint64, len(t.group.scalars.modulus))
+		z := newIntegers(affine.BatchSize, len(words), new([]uint32))
 		// A setup's scalars are its secrets, and the batch points at their digits.
-		defer clear(z.bytes)
+		defer clear(words)
+		defer clear(z.pieces)
 		defer clear(batch[:cap(batch)])
 		for task := range tasks {
 			block := nthPart(task, blocks, len(scalars))
-			t.group.scalars.center(z, scalars[block.start:block.end])
+			for i := block.start; i < block.end; i++ {
+				t.group.scalars.center(words, &scalars[i])
+				z.set(i-block.start, words)
+			}
 			t.mulBlock(products[block.start:block.end], z, adder, batch)
 		}
 	})

@@ -36,6 +36,8 @@ type draft struct {
 	steps       []step
 	sources     []int32 // the tasks whose wires it reads
 	start, time int
+	// lastReaders are the latest drafts to read its wires: one that checks, and one that does not.
+	lastReaders [2]*draft
 }
 
 func (d *draft) finish() int { return d.start + d.time }
@@ -171,7 +173,8 @@ func (p *planner) extend(d *draft, s step, time int) {
 	d.steps = append(d.steps, s)
 	d.time += time
 	for _, source := range p.sources {
-		if !slices.Contains(d.sources, source) {
+		if reader := &p.drafts[source].lastReaders[min(s.kind, solves)]; *reader != d {
+			*reader = d
 			d.sources = append(d.sources, source)
 		}
 	}
