@@ -46,6 +46,9 @@ type Prover struct {
 // Each call loads afresh, and a fold's prover takes gigabytes: keep it for as long
 // as there is proving to do, and no longer.
 func (s *Set) Prover(ctx context.Context, c Circuit) (*Prover, error) {
+	// The collector lets the heap double between cycles. One now lets proofs reuse
+	// what decoding or compiling left behind, and is quick: keys hold no pointers.
+	defer runtime.GC()
 	if p, err := s.makeIfMissing(ctx, c); p != nil || err != nil {
 		return p, err
 	}
@@ -121,9 +124,6 @@ func (s *Set) newProver(circuit *snark.Circuit, pk *snark.ProvingKey, vk *Verify
 	if err != nil {
 		return nil, asMismatch(vk.Entry, err)
 	}
-	// The collector lets the heap double between cycles. One now lets proofs reuse
-	// what decoding or compiling left behind, and is quick: keys hold no pointers.
-	runtime.GC()
 	return &Prover{set: s, circuit: circuit, pk: pk, vk: vk, prover: prover}, nil
 }
 

@@ -26,7 +26,7 @@ type Options struct {
 	OnSetup func(circuit string)
 	// OnWait, if set, is called before waiting for another setup or import.
 	OnWait func()
-	// OnLoad, if set, is told how long [Set.Prover] took to load keys that existed.
+	// OnLoad, if set, is told how long it took to load keys that existed, or their tables.
 	OnLoad func(circuit string, took time.Duration)
 	// Threads is the most goroutines that a setup keeps busy; zero means GOMAXPROCS.
 	Threads int

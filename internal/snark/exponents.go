@@ -27,18 +27,12 @@ type exponents[S any] struct {
 // An evaluator evaluates a circuit's polynomials at the secret point τ.
 type evaluator[S comparable] struct {
 	field[S]
-	sys system[S]
+	sys  system[S]
+	ones ones
 	domain[S]
 	*trapdoor[S]
 	threads int
 }
-
-// The sides of a constraint, which says left·right = output.
-const (
-	left = iota
-	right
-	output
-)
 
 func (e evaluator[S]) exponents(form Form) exponents[S] {
 	basis, reciprocals := e.lagrangeBasis()
@@ -100,13 +94,15 @@ func (e evaluator[S]) lagrangeBasis() (basis, reciprocals []S) {
 func (e evaluator[S]) sumByWire(side int, byConstraint []S) []S {
 	sums := make([]S, e.sys.wires())
 	var product S
-	for j, sides := range e.sys.constraints() {
-		for _, term := range sides[side] {
-			addend := &byConstraint[j]
-			if term.CID != constraint.CoeffIdOne {
-				addend = e.mul(&product, &e.sys.coefficients[term.CID], addend)
-			}
-			e.add(&sums[term.VID], &sums[term.VID], addend)
+	for term := range e.sys.rewrittenTerms(side, e.ones) {
+		sum, value := &sums[term.VID], &byConstraint[term.row]
+		if term.CID != constraint.CoeffIdOne {
+			value = e.mul(&product, &e.sys.coefficients[term.CID], value)
+		}
+		if term.isSubtracted {
+			e.sub(sum, sum, value)
+		} else {
+			e.add(sum, sum, value)
 		}
 	}
 	return sums

@@ -11,9 +11,9 @@ import (
 type Form int
 
 const (
-	// Lagrange has a point for each constraint, and none for the rest of the domain. Every
-	// point is a public combination of those in the [Standard] key of the same trapdoor, so
-	// it gives a prover nothing that Groth's proof of soundness does not allow for.
+	// Lagrange has a point for each constraint, and none for the rest of the domain. It is
+	// for the equivalent constraints of rewrite.go. Every point is a public combination of
+	// those in their [Standard] key, so Groth's proof of soundness covers it.
 	Lagrange Form = iota
 	// Standard is gnark's: a point for each power of τ, however much of the domain is used.
 	Standard

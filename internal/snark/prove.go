@@ -1,11 +1,11 @@
 package snark
 
 import (
-	"slices"
 	"context"
 	"fmt"
 	"io"
 	"math/big"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -62,6 +62,7 @@ type prover[S, G1, G2 comparable] struct {
 	form    Form
 	pk      provingKey[S, G1, G2]
 	vk      groth16.VerifyingKey
+	ones    ones
 	solve   solveFunc[S]
 	divider divider[S]
 	// idleSolutions keeps *solver.Solution[S] between proofs, as new memory is slow to touch.
@@ -81,6 +82,7 @@ func (c *curve[S, G1, G2]) newProver(
 	}
 	d := p.pk.domain()
 	p.divider = divider[S]{c.fr, d, p.backend.NewDomain(d.n)}
+	p.ones = p.sys.findOnes(p.form)
 	p.solve = p.sys.newSolver()
 	p.idleSolutions.New = func() any { return p.newSolution() }
 	p.bare().Use()
@@ -149,6 +151,7 @@ func (p *prover[S, G1, G2]) prove(ctx context.Context, w witness.Witness, opts O
 		if p.form == Standard {
 			h = p.divider.standard(solved, opts.msm().Workers())
 		} else {
+			p.fr.takeOnes(solved, p.ones)
 			h = p.divider.lagrange(solved, opts.msm().Workers())
 		}
 		return nil
@@ -182,8 +185,8 @@ func (p *prover[S, G1, G2]) prove(ctx context.Context, w witness.Witness, opts O
 		return nil, run.err
 	}
 	if opts.Similar {
- p.lastSums.Store(sums)
-}
+		p.lastSums.Store(sums)
+	}
 	return result, nil
 }
 

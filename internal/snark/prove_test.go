@@ -100,6 +100,53 @@ func TestTablesChangeNoProofAndSuitEveryKernel(t *testing.T) {
 	})
 }
 
+func TestSimilarWitnessesGiveTheSameProofs(t *testing.T) {
+	// Little depends on y here, so most wires stay as they were.
+	define := func(api frontend.API, x, y frontend.Variable) {
+		api.ToBinary(y, 8)
+		power := x
+		for range 100 {
+			power = api.Mul(power, x)
+		}
+		api.AssertIsDifferent(power, y)
+	}
+	f := newFixture(t, ecc.BW6_761, &gadget{define: define}, &gadget{X: 3, Y: 0})
+	for _, next := range []gadget{{X: 3, Y: 1}, {X: 3, Y: 200}, {X: 3, Y: 200}, {X: 3, Y: 256}, {X: 3, Y: 7}, {X: 5, Y: 7}} {
+		f.assign(&next)
+		got, err := f.prover.Prove(t.Context(), f.full, Options{Similar: true})
+		if next.Y == 256 {
+			wantError(t, err, ErrUnsatisfied, "")
+		} else if check(t, err); !bytes.Equal(EncodeProof(got), EncodeProof(f.prove(t))) {
+			t.Errorf("for %v and %v the proof differs from a fresh one", next.X, next.Y)
+		}
+	}
+}
+
+func TestOnlySimilarWitnessesAreKept(t *testing.T) {
+	f := chainFixture(t, ecc.BLS12_377, smallChain)
+	kept := &f.prover.typed.(*prover[fr377.Element, bls12377.G1Affine, bls12377.G2Affine]).lastSums
+	f.prove(t)
+	wasKept := kept.Load() != nil
+	must(f.prover.Prove(t.Context(), f.full, Options{Similar: true}))
+	if wasKept || kept.Load() == nil {
+		t.Errorf("kept without the option: %v; with it: %v", wasKept, kept.Load() != nil)
+	}
+}
+
+func TestGnarkSolvesWhatOurSolverCannot(t *testing.T) {
+	define := func(api frontend.API, x, y frontend.Variable) {
+		inverses := api.(frontend.BatchInverter).BatchInvert([]frontend.Variable{x, y})
+		api.AssertIsEqual(api.Mul(inverses[0], y), 2)
+	}
+	onEachCurve(t, func(t *testing.T, curve ecc.ID) {
+		f := newFixture(t, curve, &gadget{define: define}, &gadget{X: 3, Y: 6})
+		check(t, groth16.Verify(f.prove(t), f.vk, f.public))
+		f.assign(&gadget{X: 3, Y: 7})
+		_, err := f.prover.Prove(t.Context(), f.full, Options{})
+		wantError(t, err, ErrUnsatisfied, "")
+	})
+}
+
 func TestEdgeValuesProve(t *testing.T) {
 	onEachCurve(t, func(t *testing.T, curve ecc.ID) {
 		f := chainFixture(t, curve, smallChain)
@@ -215,7 +262,7 @@ func TestProverIsSharedSafely(t *testing.T) {
 			provers.Go(func() {
 				own := *f
 				own.assign(smallChain.solved(curve, big.NewInt(start), big.NewInt(1)))
-				if err := groth16.Verify(must(f.prover.Prove(t.Context(), own.full, Options{})), f.vk, own.public); err != nil {
+				if err := groth16.Verify(must(f.prover.Prove(t.Context(), own.full, Options{Similar: true})), f.vk, own.public); err != nil {
 					t.Error(err)
 				}
 			})

@@ -44,7 +44,7 @@ func (c *curve[S, G1, G2]) setup(
 	if err := c.fr.randomize(&secret.tau, &secret.alpha, &secret.beta, &secret.gamma, &secret.delta); err != nil {
 		return nil, nil, err
 	}
-	e := evaluator[S]{c.fr, sys, pk.domain(), &secret, threads.Workers()}.exponents(opts.Form)
+	e := evaluator[S]{c.fr, sys, sys.findOnes(opts.Form), pk.domain(), &secret, threads.Workers()}.exponents(opts.Form)
 	defer wipe(e.a, e.b, e.inputs, e.k, e.z)
 
 	for i, unused := range zeros(e.inputs) {
