@@ -132,7 +132,7 @@ func (l *Local) prove(ctx context.Context, prover *keys.Prover, assignment front
 	}
 	opts := l.Options
 	opts.Threads = max(1, l.cores()/sharers)
-	// Actions come in the order of their match, and hold no secret: players prove those.
+	// Actions come in the order of their match. None holds a secret, as players prove those.
 	opts.Similar = strings.HasSuffix(prover.VerifyingKey().Circuit, "/action")
 	proof, err := prover.Prove(ctx, assignment, opts)
 	if err != nil {

@@ -113,3 +113,24 @@ func TestSimultaneousJobsTakeTurnsInLittleMemory(t *testing.T) {
 		t.Errorf("%d proofs began and ended in the order %v", proved.Load(), stages)
 	}
 }
+
+func TestTablesAreForecastAndThenMade(t *testing.T) {
+	p := aggregator.Pipeline{Keys: must(keys.Open(t.TempDir(), keys.Local, keys.Options{}))}
+	leafOf := func(actions int) aggregator.KeysNeeded {
+		return must(p.Estimate(planOf(nimMatch(1, actions), aggregator.Selection{}))).Keys[0]
+	}
+	circuit := game.ActionCircuit(nim.Game)
+	size := uint64(must(p.Keys.Prover(t.Context(), circuit)).TableBytes())
+	if short := leafOf(keys.ProofsToMakeTables - 1); short.TableBytes+short.DiskBytes != 0 {
+		t.Errorf("a short match is to cost %+v", short)
+	}
+	if long := leafOf(keys.ProofsToMakeTables); long.DiskBytes < size || long.TableBytes < size || long.TableBytes > size*11/10 {
+		t.Errorf("tables of %d bytes are forecast as %+v", size, long)
+	}
+
+	local, witnesses := &aggregator.Local{Keys: p.Keys, MaxMemory: 1e9}, witnessesOf(t, keys.ProofsToMakeTables)
+	must(0, local.ProveLeaves(t.Context(), circuit, witnesses, func(int, aggregator.Groth16) error { return nil }))
+	if after := leafOf(keys.ProofsToMakeTables - 1); after.TableBytes < size || after.DiskBytes != 0 {
+		t.Errorf("once the tables are made, a short match is to cost %+v", after)
+	}
+}

@@ -46,7 +46,8 @@ func (b *bench) play(actions int) (*game.Match, []*game.Transition, error) {
 
 // playWith is play, with the keys under which the bots prove their secret actions.
 func (b *bench) playWith(set *keys.Set, actions int) (_ *game.Match, transitions []*game.Transition, _ error) {
-	table, err := game.Simulation{Game: b.Game, Seed: b.Seed, Actions: actions, Keys: set}.Play(b.ctx, func(t *game.Transition) error {
+	simulation := game.Simulation{Game: b.Game, Seed: b.Seed, Actions: actions, Keys: set}
+	table, err := simulation.Play(b.ctx, func(t *game.Transition) error {
 		transitions = append(transitions, t)
 		return nil
 	})

@@ -1,71 +1,53 @@
 package cli
 
 import (
-	"crypto/rand"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 
-	"github.com/go-json-experiment/json/jsontext"
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/correspondence"
-	"github.com/turnfold/turnfold/internal/jsonfile"
-	"github.com/turnfold/turnfold/rules"
 )
 
 func (p *program) match() *urfave.Command {
-	as := func(more ...urfave.Flag) []urfave.Flag {
-		return append(more, &urfave.StringFlag{Name: "as", Usage: "sign as the player `NAME`"})
-	}
 	inPlace := func() urfave.Flag { return outputFlag("write the match to `FILE`, and not back to its own") }
 	return group("match", "play across machines, by passing one file",
-		p.command(command{
-			name: "new", summary: "offer a match, in which you have seat 0",
-			example: "match new --as red " + exampleTerms(p.games[0]) + " -o match.json",
-			flags: as(p.gameFlag(), outputFlag("write the match to `FILE`"),
-				&urfave.StringFlag{Name: "setup", Usage: "take the game's options from the JSON `FILE`"},
-				&urfave.StringFlag{Name: "context", Usage: "name the `EVENT` that the match is for"},
-				&urfave.StringFlag{Name: "referee", Usage: "let `KEY` end the match with a timeout"}),
-			run: newMatch,
-		}),
+		p.matchNew(),
 		p.command(command{
 			name: "join", summary: "take a free seat, and show and consent to the terms",
 			args: []string{"MATCH"}, example: "match join match.json --as blue",
-			flags: as(inPlace()), run: joinMatch,
+			flags: withAs(inPlace()), run: joinMatch,
 		}),
 		p.command(command{
 			name: "act", summary: "give any consent or countersignature that you owe, and then make an action",
 			proves: true,
 			args:   []string{"MATCH", "[KIND NAME=VALUE]…"}, example: "match act match.json --as red " + exampleAction(p.games[0]),
-			flags: as(inPlace()), run: actInMatch,
+			flags: withAs(inPlace()), run: actInMatch,
 		}),
 		p.command(command{
 			name: "show", summary: "show the board, your secret, your legal actions and who is awaited",
 			args: []string{"MATCH"}, example: "match show match.json --as red",
-			flags: as(), run: showMatch,
+			flags: withAs(), run: showMatch,
 		}),
 		p.command(command{
 			name: "timeout", summary: "as the referee, end the match against the seat that is awaited",
 			args: []string{"MATCH"}, example: "match timeout match.json --as umpire",
-			flags: as(inPlace(), numberFlag("seat", "time out `SEAT`, whoever is awaited")), run: timeOutMatch,
+			flags: withAs(inPlace(), numberFlag("seat", "time out `SEAT`, whoever is awaited")), run: timeOutMatch,
 		}),
 		p.command(command{
 			name: "restore", summary: "write out each match as you last signed it, should a file be lost",
 			args: []string{"FOLDER"}, example: "match restore recovered --as red",
-			flags: as(), run: restoreMatches,
+			flags: withAs(), run: restoreMatches,
 		}),
 	)
 }
 
-// exampleTerms returns the flags that a match of g cannot do without.
-func exampleTerms(g *rules.Game) string {
-	if _, err := game.NewSetup(g, nil, rand.Reader); err != nil {
-		return "--game " + g.Name + " --setup options.json"
-	}
-	return "--game " + g.Name
+// withAs adds the flag that names who signs.
+func withAs(more ...urfave.Flag) []urfave.Flag {
+	return append(more, &urfave.StringFlag{Name: "as", Usage: "sign as the player `NAME`"})
 }
 
 // desk returns the desk of --as. Only a command that brings a player in makes one.
@@ -84,63 +66,6 @@ func (c call) desk(mayBeNew bool) (d correspondence.Desk, err error) {
 		d.Me, err = c.knownPlayer(name)
 	}
 	return d, err
-}
-
-func newMatch(c call) error {
-	g, err := c.game()
-	if err != nil {
-		return err
-	}
-	out, err := c.requiredOutput()
-	if err != nil {
-		return err
-	}
-	setup, err := c.newSetup(g)
-	if err != nil {
-		return err
-	}
-	desk, err := c.desk(true)
-	if err != nil {
-		return err
-	}
-	if g.HasSecrets() {
-		key, err := desk.Keys.Ensure(c.Context.Context, game.ActionCircuit(g))
-		if err != nil {
-			return err
-		}
-		setup.ActionKey = new(key.Digest())
-	}
-	table, err := desk.Invite(setup)
-	if err != nil {
-		return err
-	}
-	return c.reportTable(table, out, true)
-}
-
-func (c call) newSetup(g *rules.Game) (setup game.Setup, err error) {
-	var options jsontext.Value
-	if c.IsSet("setup") {
-		if options, err = readFile(c.String("setup"), readOptions); err != nil {
-			return setup, err
-		}
-	}
-	if setup, err = game.NewSetup(g, options, rand.Reader); err != nil && options == nil {
-		return setup, usage("%s needs --setup FILE: %v", g.Name, err)
-	} else if err != nil {
-		return setup, about(c.String("setup"), err)
-	}
-	setup.Context = c.String("context")
-	setup.Referee, err = c.playerKey("referee")
-	return setup, err
-}
-
-// readOptions checks the syntax while a fault still has a line in the user's file.
-func readOptions(r io.Reader) (options jsontext.Value, err error) {
-	text, err := jsonfile.Text(r, 2*game.MaxOptionsBytes)
-	if err == nil {
-		err = jsonfile.Unmarshal(text, &options, jsonfile.AnyCase)
-	}
-	return options, err
 }
 
 // extendMatch runs a command that reads a match file and writes it back.

@@ -162,7 +162,9 @@ func (f Folder) derive(ctx context.Context, t *Transcript, setup *mpc.Setup, bea
 		if err != nil {
 			return err
 		}
-		t.pairs = append(t.pairs, keys.Pair{Circuit: t.Circuits[i].Name, Compiled: t.compiled[i], Proving: proving, Verifying: pair.Verifying})
+		t.pairs = append(t.pairs, keys.Pair{
+			Circuit: t.Circuits[i].Name, Compiled: t.compiled[i], Proving: proving, Verifying: pair.Verifying,
+		})
 	}
 	return nil
 }

@@ -174,7 +174,7 @@ func (f fixture[P, S]) benchmarkMultiExp(b *testing.B) {
 	for _, size := range []struct {
 		points int
 		rows   []int
-	}{{1000, []int{1}}, {12000, []int{1, 2, 3, 4, 5, 6, 9, 17}}, {20000, []int{1, 2, 3, 4, 5, 6, 9, 17}}, {130000, []int{1, 2, 3, 4}}, {1 << 20, []int{1}}} {
+	}{{1000, []int{1}}, {20000, []int{1, 5, 17}}, {130000, []int{1, 4}}, {1 << 20, []int{1}}} {
 		for _, rows := range size.rows {
 			b.Run(fmt.Sprintf("points=%d/rows=%d", size.points, rows), func(b *testing.B) {
 				scalars := f.randomScalars(2, size.points)

@@ -20,7 +20,9 @@ type merger[P, S any] struct {
 
 // mergeRepeats returns terms that make up for the scalars that occur more than once, and
 // marks those scalars.
-func (g Group[P, S]) mergeRepeats(ctx context.Context, points Multiples[P], scalars []S, threads int) (merged []merger[P, S], isMerged []bool, err error) {
+func (g Group[P, S]) mergeRepeats(
+	ctx context.Context, points Multiples[P], scalars []S, threads int,
+) (merged []merger[P, S], isMerged []bool, err error) {
 	// Equal scalars have equal hashes, so each thread can take a share of the hashes.
 	const minShareSize = 2048
 	shares := min(threads, ceilDiv(len(scalars), minShareSize))

@@ -54,7 +54,9 @@ func (s *termSet[P]) release() {
 // addTerms adds the points whose scalars are not zero, but for any that are marked as
 // left out. Long and short scalars go in separate lists, so that the higher windows never
 // see the short. It fails only if ctx ends.
-func (g Group[P, S]) addTerms(ctx context.Context, set *termSet[P], points Multiples[P], scalars []S, leftOut []bool, threads int) error {
+func (g Group[P, S]) addTerms(
+	ctx context.Context, set *termSet[P], points Multiples[P], scalars []S, leftOut []bool, threads int,
+) error {
 	const minPartSize = 2048
 	parts := min(threads, ceilDiv(len(scalars), minPartSize))
 	var mu sync.Mutex

@@ -18,7 +18,8 @@ import (
 type scheme interface {
 	hints(cs constraint.ConstraintSystem) []string
 	digest(cs constraint.ConstraintSystem) [32]byte
-	setup(context.Context, constraint.ConstraintSystem, *backend.Backend, SetupOptions) (groth16.ProvingKey, groth16.VerifyingKey, error)
+	setup(context.Context, constraint.ConstraintSystem, *backend.Backend, SetupOptions) (
+		groth16.ProvingKey, groth16.VerifyingKey, error)
 	newProver(constraint.ConstraintSystem, *ProvingKey, groth16.VerifyingKey, *backend.Backend) (typedProver, error)
 	decodeProof(data []byte) (groth16.Proof, error)
 	decodeVerifyingKey(data []byte) (groth16.VerifyingKey, error)

@@ -23,7 +23,9 @@ type SetupOptions struct {
 // Whoever learns the randomness behind them can forge proofs. It comes from
 // crypto/rand and never leaves this call, which clears what it can reach on
 // return; Go gives no way to clear the copies on stacks and in registers.
-func Setup(ctx context.Context, circuit *Circuit, on *backend.Backend, opts SetupOptions) (*ProvingKey, groth16.VerifyingKey, error) {
+func Setup(
+	ctx context.Context, circuit *Circuit, on *backend.Backend, opts SetupOptions,
+) (*ProvingKey, groth16.VerifyingKey, error) {
 	pk, vk, err := circuit.scheme.setup(ctx, circuit.cs, on, opts)
 	if err != nil {
 		return nil, nil, err

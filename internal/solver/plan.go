@@ -36,8 +36,8 @@ type draft struct {
 	steps       []step
 	sources     []int32 // the tasks whose wires it reads
 	start, time int
-	// lastReaders are the latest drafts to read its wires: one that checks, and one that does not.
-	lastReaders [2]*draft
+	// The latest drafts to read its wires have it among their sources already.
+	lastSolvingReader, lastCheckingReader *draft
 }
 
 func (d *draft) finish() int { return d.start + d.time }
@@ -63,7 +63,8 @@ const (
 
 func plan(sys *constraint.System) ([]task, error) {
 	p := &planner{sys: sys, drafts: []*draft{{}}, checking: []*draft{{}}}
-	p.setBy = append(slices.Repeat([]int32{input}, countInputs(sys)), slices.Repeat([]int32{unset}, sys.NbInternalVariables)...)
+	p.setBy = slices.Repeat([]int32{input}, countInputs(sys))
+	p.setBy = append(p.setBy, slices.Repeat([]int32{unset}, sys.NbInternalVariables)...)
 	for i, instruction := range sys.Instructions {
 		p.sources = p.sources[:0]
 		isUnderstood := false
@@ -173,7 +174,11 @@ func (p *planner) extend(d *draft, s step, time int) {
 	d.steps = append(d.steps, s)
 	d.time += time
 	for _, source := range p.sources {
-		if reader := &p.drafts[source].lastReaders[min(s.kind, solves)]; *reader != d {
+		reader := &p.drafts[source].lastSolvingReader
+		if s.kind == checks {
+			reader = &p.drafts[source].lastCheckingReader
+		}
+		if *reader != d {
 			*reader = d
 			d.sources = append(d.sources, source)
 		}
@@ -197,7 +202,8 @@ func (p *planner) findRepeats(before []step, s step) (repeats [2]reference) {
 		}
 		earlierSides := sidesOf(calldataOf(p.sys, earlier.instruction))
 		for side := range repeats {
-			if found := slices.IndexFunc(earlierSides[:output], func(e sum) bool { return slices.Equal(e, sides[side]) }); found >= 0 {
+			isSame := func(other sum) bool { return slices.Equal(other, sides[side]) }
+			if found := slices.IndexFunc(earlierSides[:output], isSame); found >= 0 {
 				repeats[side] = reference{true, uint8(back), uint8(found)}
 			}
 		}

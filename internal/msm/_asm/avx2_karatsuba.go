@@ -84,6 +84,8 @@ func (f avx2Field) multiplyHalves(factors []reg.Register, to Mem) {
 		if len(factors) == 2 {
 			rows = productRows(limbsOf(factors[0]), limbsOf(factors[1]))
 		}
-		addRows(rows, f.limbs-1, productsInFlight, func(k int, limb vector, _ float64) { VMOVUPD(limb, f.limbAt(halvesResult, k)) })
+		addRows(rows, f.limbs-1, productsInFlight, func(k int, limb vector, _ float64) {
+			VMOVUPD(limb, f.limbAt(halvesResult, k))
+		})
 	}, arguments...)
 }
