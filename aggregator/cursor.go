@@ -31,21 +31,19 @@ type cursor struct{ at *game.Position }
 
 // witness returns the witness of a leaf that comes after any asked for before.
 func (c *cursor) witness(l leaf, packed bool) (game.Witness, error) {
-	var transitions []*game.Transition
-	first := l.part.from().Actions() + l.first
-	for _, a := range l.part.Match.Actions[c.at.Actions() : first+l.size] {
-		t, err := c.at.Recall(a)
-		if err != nil {
+	if packed {
+		return c.at.Pack(l.actions(), l.part.states[l.first:][:l.size])
+	}
+	var t *game.Transition
+	last := l.part.from().Actions() + l.first
+	for _, a := range l.part.Match.Actions[c.at.Actions() : last+1] {
+		var err error
+		if t, err = c.at.Recall(a); err != nil {
 			return game.Witness{}, err
 		}
-		if c.at = t.After; t.Before.Actions() >= first {
-			transitions = append(transitions, t)
-		}
+		c.at = t.After
 	}
-	if packed {
-		return game.Pack(transitions)
-	}
-	return transitions[0].Witness, nil
+	return t.Witness, nil
 }
 
 func (l leaf) actions() []action.Signed {

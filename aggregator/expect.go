@@ -1,6 +1,10 @@
 package aggregator
 
-import "context"
+import (
+	"context"
+
+	"github.com/turnfold/turnfold/game"
+)
 
 // Expect loads the keys of the first fold of so many actions, for a caller that proves
 // them outside a [Pipeline]. It makes no keys, and leaves any error for the fold to meet.
@@ -15,4 +19,22 @@ func (l *Local) Expect(ctx context.Context, actions int) {
 	if _, err := l.Keys.Verifier().Key(circuit.Name); err == nil {
 		_, _ = l.fold.load(ctx, l.Keys, circuit)
 	}
+}
+
+// NewPlan is the function [NewPlan], with the pipeline's keys. If the pipeline always packs
+// and has a [Local] executor, that starts to load the pack's keys meanwhile, as both jobs
+// are long and mostly serial. It makes no keys, and stops loading if ctx ends.
+func (p Pipeline) NewPlan(ctx context.Context, games game.Games, m *game.Match, s Selection) (*Plan, error) {
+	own := p.Keys.Verifier()
+	if local, ok := p.Executor.(*Local); ok && p.Packing == PackAlways {
+		start, err := m.Begin(games, own)
+		if err != nil {
+			return nil, err
+		}
+		circuit := game.PackCircuit(start.Game())
+		if _, err := own.Key(circuit.Name); err == nil {
+			go func() { _, _ = local.leaves.load(ctx, local.Keys, circuit) }() // Proving will meet any error.
+		}
+	}
+	return NewPlan(games, own, m, s)
 }

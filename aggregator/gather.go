@@ -3,7 +3,6 @@ package aggregator
 import (
 	"context"
 	"errors"
-	"sync"
 
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/parallel"
@@ -40,13 +39,6 @@ func (r *run) gather(ctx context.Context, b batch) (w *work, err error) {
 			p.Leaves.Reused += len(b.leaves)
 		})
 		return w, nil
-	}
-
-	// A pack's key is large, and loads on one thread. The others can make witnesses meanwhile.
-	var loading sync.WaitGroup
-	defer loading.Wait()
-	if local, ok := r.Executor.(*Local); ok && b.packed {
-		loading.Go(func() { _, _ = local.leaves.load(ctx, local.Keys, b.circuit) }) // ProveLeaves will meet any error.
 	}
 
 	w.proved = make([]Leaf, len(b.leaves))

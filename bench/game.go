@@ -85,7 +85,7 @@ func (b *bench) pipeline(actions int, packing aggregator.Packing) (_ side, playe
 
 // readyKeys leaves on disk what an earlier proof of such a match would have left.
 func (b *bench) readyKeys(matchPath string, packing aggregator.Packing) error {
-	plan, err := b.plan(matchPath, b.keys)
+	plan, err := b.plan(matchPath, aggregator.Pipeline{Keys: b.keys})
 	if err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func (b *bench) readyKeys(matchPath string, packing aggregator.Packing) error {
 	return nil
 }
 
-func (b *bench) plan(matchPath string, set *keys.Set) (*aggregator.Plan, error) {
+func (b *bench) plan(matchPath string, pipeline aggregator.Pipeline) (*aggregator.Plan, error) {
 	f, err := os.Open(matchPath)
 	if err != nil {
 		return nil, err
@@ -122,7 +122,7 @@ func (b *bench) plan(matchPath string, set *keys.Set) (*aggregator.Plan, error) 
 	if err != nil {
 		return nil, err
 	}
-	return aggregator.NewPlan(game.Games{b.Game}, set.Verifier(), match, aggregator.Selection{})
+	return pipeline.NewPlan(b.ctx, game.Games{b.Game}, match, aggregator.Selection{})
 }
 
 // prove is the timed part.
@@ -131,8 +131,20 @@ func (b *bench) prove(w *stopwatch, matchPath, storeDir string, packing aggregat
 	if err != nil {
 		return err
 	}
+	var folding atomic.Bool
+	options := b.proveOptions(w, func(stage keys.Stage) string {
+		if folding.Load() {
+			return foldPrefix + string(stage)
+		}
+		return leafPrefix + string(stage)
+	})
+	pipeline := aggregator.Pipeline{
+		Keys: set, Packing: packing, Executor: &aggregator.Local{Keys: set, Options: options},
+		OnProgress: func(p aggregator.Progress) { folding.Store(p.Folding) },
+	}
+
 	var plan *aggregator.Plan
-	if err := w.lap("replay", func() (err error) { plan, err = b.plan(matchPath, set); return err }); err != nil {
+	if err := w.lap("replay", func() (err error) { plan, err = b.plan(matchPath, pipeline); return err }); err != nil {
 		return err
 	}
 	store := timedStore{watch: w}
@@ -141,17 +153,8 @@ func (b *bench) prove(w *stopwatch, matchPath, storeDir string, packing aggregat
 	}
 	defer func() { err = errors.Join(err, w.lap(storeStage, store.Close)) }()
 
-	var folding atomic.Bool
-	options := b.proveOptions(w, func(stage keys.Stage) string {
-		if folding.Load() {
-			return foldPrefix + string(stage)
-		}
-		return leafPrefix + string(stage)
-	})
-	result, err := aggregator.Pipeline{
-		Keys: set, Store: store, Packing: packing, Executor: &aggregator.Local{Keys: set, Options: options},
-		OnProgress: func(p aggregator.Progress) { folding.Store(p.Folding) },
-	}.Prove(b.ctx, plan)
+	pipeline.Store = store
+	result, err := pipeline.Prove(b.ctx, plan)
 	if err != nil {
 		return err
 	}

@@ -42,23 +42,37 @@ func NewPackCircuit(g *rules.Game) *Circuit {
 // Pack returns the witness of one to PackSize consecutive actions. Beside a
 // rejection it returns what a prover would hold who ignored it.
 func Pack(transitions []*Transition) (Witness, error) {
-	first := transitions[0].Before
-	if first.game.HasSecrets() || len(transitions) > first.game.PackSize {
-		return Witness{}, fmt.Errorf("game: %d actions of %s cannot be packed", len(transitions), first.game.Name)
-	}
-	var p pack
+	var actions []action.Signed
+	var befores []Digest
 	for _, t := range transitions {
-		w, err := t.Before.witness(t.Signed)
+		actions = append(actions, t.Signed)
+		befores = append(befores, t.Before.digest)
+	}
+	return transitions[0].Before.Pack(actions, befores)
+}
+
+// Pack is the function [Pack] for the actions that follow this position, given the digest
+// of the state before each. It saves replaying them one by one.
+func (p *Position) Pack(actions []action.Signed, befores []Digest) (Witness, error) {
+	if p.game.HasSecrets() || len(actions) > p.game.PackSize {
+		return Witness{}, fmt.Errorf("game: %d actions of %s cannot be packed", len(actions), p.game.Name)
+	}
+	if len(actions) == 0 || len(actions) != len(befores) {
+		return Witness{}, fmt.Errorf("game: a pack of %d actions has %d states", len(actions), len(befores))
+	}
+	whole := pack{befores: befores}
+	for _, a := range actions {
+		w, err := p.witness(a)
 		if err != nil {
 			return Witness{}, err
 		}
-		p.steps, p.befores = append(p.steps, w), append(p.befores, t.Before.digest)
+		whole.steps = append(whole.steps, w)
 	}
 	var from, to arith.Value
-	trace := arith.Run(func(s arith.Scope) { from, to = p.run(s) })
+	trace := arith.Run(func(s arith.Scope) { from, to = whole.run(s) })
 	packed := Witness{from.Element(), to.Element(), trace.Advice}
 	if v := trace.Violation; v != nil {
-		return packed, first.reject(v.Code, "in the pack that starts here, "+v.Reason)
+		return packed, p.reject(v.Code, "in the pack that starts here, "+v.Reason)
 	}
 	return packed, nil
 }

@@ -31,7 +31,6 @@ var ErrUnsatisfied = snark.ErrUnsatisfied
 type Prover struct {
 	circuit *snark.Circuit
 	set     *Set
-	pk      *snark.ProvingKey
 	vk      *VerifyingKey
 	prover  *snark.Prover
 	tables  tableUse
@@ -78,6 +77,7 @@ func (s *Set) Prover(ctx context.Context, c Circuit) (*Prover, error) {
 	if err := loading.Wait(); err != nil {
 		return nil, err
 	}
+	pk = pk.ForProving()
 	p, err := s.newProver(compiled, pk, vk)
 	if err == nil && borrowed {
 		p.recompiled = sync.OnceValues(func() (*Prover, error) {
@@ -124,7 +124,7 @@ func (s *Set) newProver(circuit *snark.Circuit, pk *snark.ProvingKey, vk *Verify
 	if err != nil {
 		return nil, asMismatch(vk.Entry, err)
 	}
-	return &Prover{set: s, circuit: circuit, pk: pk, vk: vk, prover: prover}, nil
+	return &Prover{set: s, circuit: circuit, vk: vk, prover: prover}, nil
 }
 
 func asMismatch(e Entry, err error) error {
@@ -159,7 +159,12 @@ func (p *Prover) VerifyingKey() *VerifyingKey { return p.vk }
 // ConstraintSystem returns the circuit, for gnark's own prover. It must not be changed.
 func (p *Prover) ConstraintSystem() constraint.ConstraintSystem { return p.circuit.System() }
 
-// ProvingKey returns the key, for gnark's own prover. It must not be changed. Each call
-// makes the tables that only that prover needs. It fails unless the key is from a ceremony,
-// from version 1 or from a set with [Options.ForGnark].
-func (p *Prover) ProvingKey() (groth16.ProvingKey, error) { return p.pk.ForGnark() }
+// ProvingKey loads the key afresh, for gnark's own prover. It fails unless the key is from
+// a ceremony, from version 1 or from a set with [Options.ForGnark].
+func (p *Prover) ProvingKey() (groth16.ProvingKey, error) {
+	pk, err := p.set.store.readProvingKey(context.Background(), p.vk.Entry)
+	if err != nil {
+		return nil, err
+	}
+	return pk.ForGnark()
+}

@@ -46,12 +46,15 @@ func (s *Set) TableCost(e Entry, proofs int) (memory, disk int64) {
 type tableUse struct {
 	expected atomic.Int64
 	mu       sync.Mutex
-	inUse    bool
+	inUse    atomic.Bool
 }
 
 // TableBytes returns the memory that [Prover.Expect] may add, and as much disk. It is 0
 // for a large key, which tables would hardly help.
 func (p *Prover) TableBytes() int64 { return p.prover.TableBytes() }
+
+// UsesTables reports whether the prover has taken on its tables.
+func (p *Prover) UsesTables() bool { return p.tables.inUse.Load() }
 
 // Expect says that so many more proofs are to come. Once there have been enough to pay for
 // it, the prover takes on tables that make each quicker. It fails only if ctx ends.
@@ -62,7 +65,7 @@ func (p *Prover) Expect(ctx context.Context, proofs int) error {
 		return nil
 	}
 	defer p.tables.mu.Unlock()
-	if p.tables.inUse {
+	if p.UsesTables() {
 		return nil
 	}
 	tables, err := p.cachedTables(ctx)
@@ -76,7 +79,7 @@ func (p *Prover) Expect(ctx context.Context, proofs int) error {
 		p.cacheTables(tables)
 	}
 	tables.Use()
-	p.tables.inUse = true
+	p.tables.inUse.Store(true)
 	return nil
 }
 

@@ -30,14 +30,14 @@ func TestTablesAreMadeAndLoadedOnlyForEnoughProofs(t *testing.T) {
 	} {
 		memory, disk := s.TableCost(entry, step.proofs)
 		p := expecting(t, s, step.proofs)
-		if p.tables.inUse != step.used || (memory >= p.TableBytes()) != step.used || (disk > 0) != step.written {
-			t.Errorf("%+v: in use %v, after a forecast of %d bytes of memory and %d of disk", step, p.tables.inUse, memory, disk)
+		if p.UsesTables() != step.used || (memory >= p.TableBytes()) != step.used || (disk > 0) != step.written {
+			t.Errorf("%+v: in use %v, after a forecast of %d bytes of memory and %d of disk", step, p.UsesTables(), memory, disk)
 		}
 	}
 
 	p := expecting(t, s, proofsToLoadTables-1)
 	check(t, p.Expect(t.Context(), 1))
-	if !p.tables.inUse {
+	if !p.UsesTables() {
 		t.Error("proofs that come one by one do not add up")
 	}
 }
@@ -52,7 +52,7 @@ func TestDamagedTablesAreIgnoredAndThenMadeAgain(t *testing.T) {
 	_, ofAnotherKey := tablesOf(other)
 	for _, bad := range [][]byte{nil, whole[:len(whole)-1], flipped(whole, 0), flipped(whole, len(whole)-1), ofAnotherKey} {
 		overwrite(t, path, bad)
-		if expecting(t, s, proofsToLoadTables).tables.inUse {
+		if expecting(t, s, proofsToLoadTables).UsesTables() {
 			t.Error("damaged tables are in use")
 		}
 		if _, again := tablesOf(s); !bytes.Equal(again, whole) {
@@ -65,7 +65,7 @@ func TestTablesNeedNoCacheAndCanBeCancelled(t *testing.T) {
 	s := open(newHome(t, action), Local)
 	check(t, os.RemoveAll(s.store.path("cache")))
 	overwrite(t, s.store.path("cache"), nil) // A file in its place stops even root from writing there.
-	if !expecting(t, s, ProofsToMakeTables).tables.inUse {
+	if !expecting(t, s, ProofsToMakeTables).UsesTables() {
 		t.Error("the tables are not in use")
 	}
 	ctx, cancel := context.WithCancel(t.Context())

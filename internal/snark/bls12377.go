@@ -54,6 +54,7 @@ var bls12377Curve = func() *curve[fr.Element, bls12377.G1Affine, bls12377.G2Affi
 				g2:        &k.G2,
 				absentA:   absence{&k.InfinityA, &k.NbInfinityA},
 				absentB:   absence{&k.InfinityB, &k.NbInfinityB},
+				clone:     func() groth16.ProvingKey { return new(*k) },
 				setDomain: func(constraints int) { *d = *fft.NewDomain(uint64(constraints), fft.WithoutPrecompute()) },
 				withFFTTables: func() groth16.ProvingKey {
 					twin := *k

@@ -58,6 +58,7 @@ var bw6761Curve = func() *curve[fr.Element, bw6761.G1Affine, bw6761.G2Affine] {
 				g2:        &k.G2,
 				absentA:   absence{&k.InfinityA, &k.NbInfinityA},
 				absentB:   absence{&k.InfinityB, &k.NbInfinityB},
+				clone:     func() groth16.ProvingKey { return new(*k) },
 				setDomain: func(constraints int) { *d = *fft.NewDomain(uint64(constraints), fft.WithoutPrecompute()) },
 				withFFTTables: func() groth16.ProvingKey {
 					twin := *k

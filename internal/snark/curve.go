@@ -26,6 +26,7 @@ type scheme interface {
 	writeProvingKey(w io.Writer, form Form, pk groth16.ProvingKey) error
 	readProvingKey(r io.Reader, size int64) (*ProvingKey, error)
 	withFFTTables(pk groth16.ProvingKey) groth16.ProvingKey
+	withoutBInG1(pk groth16.ProvingKey) groth16.ProvingKey
 }
 
 func schemeOf(id ecc.ID) (scheme, error) {
@@ -92,6 +93,8 @@ type provingKey[S, G1, G2 any] struct {
 	// has none in B.
 	absentA, absentB absence
 	domain           func() domain[S]
+	// clone returns a copy that shares the lists of points.
+	clone func() groth16.ProvingKey
 	// setDomain leaves out the tables of gnark's FFT, and withFFTTables puts them in a copy.
 	setDomain     func(constraints int)
 	withFFTTables func() groth16.ProvingKey

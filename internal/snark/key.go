@@ -7,7 +7,7 @@ import (
 )
 
 // A Form is the way that a proving key's points stand for the quotient. Verifying keys
-// and proofs are the same in both.
+// and proofs are of the same kind in both.
 type Form int
 
 const (
@@ -35,6 +35,18 @@ func FromGnark(pk groth16.ProvingKey) (*ProvingKey, error) {
 		return nil, err
 	}
 	return &ProvingKey{Standard, s, pk}, nil
+}
+
+// ForProving returns a key that shares only the points that our prover reads, so that the
+// rest can be freed. It serves [NewProver] and nothing else.
+func (k *ProvingKey) ForProving() *ProvingKey {
+	return &ProvingKey{k.form, k.scheme, k.scheme.withoutBInG1(k.points)}
+}
+
+func (c *curve[S, G1, G2]) withoutBInG1(pk groth16.ProvingKey) groth16.ProvingKey {
+	twin := c.provingKey(pk).clone()
+	c.provingKey(twin).g1.B = nil
+	return twin
 }
 
 // ErrForm reports a key that gnark's prover cannot use.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math/big"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -67,6 +68,8 @@ type prover[S, G1, G2 comparable] struct {
 	divider divider[S]
 	// idleSolutions keeps *solver.Solution[S] between proofs, as new memory is slow to touch.
 	idleSolutions sync.Pool
+	// uncollected counts constraints, once for each call of collectGarbage since it last collected.
+	uncollected atomic.Int64
 	// lastSums are those of the latest proof that had [Options.Similar] and was verified.
 	lastSums atomic.Pointer[witnessSums[S, G1, G2]]
 	// bases change when tables come into use, perhaps during a proof.
@@ -99,9 +102,9 @@ func (p *prover[S, G1, G2]) firstInK() int {
 
 func (p *prover[S, G1, G2]) checkShape() error {
 	sys, pk, n := p.sys, p.pk, p.pk.domain().n
-	inZ, bInG1 := sys.NbConstraints, 0
+	inZ := sys.NbConstraints
 	if p.form == Standard {
-		inZ, bInG1 = n-1, len(pk.g2.B)
+		inZ = n - 1
 	}
 	for _, size := range []struct {
 		what      string
@@ -113,7 +116,6 @@ func (p *prover[S, G1, G2]) checkShape() error {
 		{"wires in B", len(*pk.absentB.wires), sys.wires()},
 		{"points in A", len(pk.g1.A), countPresent(*pk.absentA.wires)},
 		{"G2 points in B", len(pk.g2.B), countPresent(*pk.absentB.wires)},
-		{"G1 points in B", len(pk.g1.B), bInG1},
 		{"points in the domain", n, max(n, sys.NbConstraints)}, // A ceremony may give more.
 		{"points for the quotient", len(pk.g1.Z), inZ},
 	} {
@@ -133,10 +135,11 @@ func (p *prover[S, G1, G2]) checkShape() error {
 //	B = β + Σ xᵢ·vᵢ(τ)
 //	C = Σ xᵢ·Kᵢ over the private wires + h(τ)·(τⁿ − 1)/δ
 //
-// and then blinds the three.
+// and then blinds the three. A [Lagrange] key moves a part of the last term into K.
 func (p *prover[S, G1, G2]) prove(ctx context.Context, w witness.Witness, opts Options) (groth16.Proof, error) {
 	run := &stages{ctx: ctx, opts: opts}
 
+	p.collectGarbage()
 	room := p.idleSolutions.Get().(*solver.Solution[S])
 	defer p.idleSolutions.Put(room)
 	solved := *room
@@ -146,6 +149,7 @@ func (p *prover[S, G1, G2]) prove(ctx context.Context, w witness.Witness, opts O
 		}
 		return nil
 	})
+	p.collectGarbage()
 	var h []S
 	run.do(StageFFT, func() error {
 		if p.form == Standard {
@@ -188,6 +192,19 @@ func (p *prover[S, G1, G2]) prove(ctx context.Context, w witness.Witness, opts O
 		p.lastSums.Store(sums)
 	}
 	return result, nil
+}
+
+// collectGarbage comes before and after solving. It runs the collector every few small
+// proofs, and each time in a large one. Left to itself, that would wait for the heap to
+// double, and most of the heap is keys. They hold no pointers, so a collection is quick.
+func (p *prover[S, G1, G2]) collectGarbage() {
+	const large = 300_000
+	constraints := int64(p.sys.NbConstraints)
+	uncollected := p.uncollected.Add(constraints)
+	if constraints > large || uncollected > large*int64(runtime.GOMAXPROCS(0)) {
+		p.uncollected.Store(0)
+		runtime.GC()
+	}
 }
 
 // blind makes a proof uniform among those of its statement. With random r and s,

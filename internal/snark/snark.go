@@ -56,7 +56,7 @@ const (
 	StageSolve Stage = "solve"  // the value of every wire
 	StageFFT   Stage = "fft"    // the quotient polynomial
 	StageH     Stage = "msm-h"  // the quotient's share of C
-	StageK     Stage = "msm-k"  // the private wires' share of C
+	StageK     Stage = "msm-k"  // the wires' share of C
 	StageA     Stage = "msm-a"  // A
 	StageB2    Stage = "msm-b2" // B, in G2
 	StageCheck Stage = "check"  // gnark's verifier

@@ -40,8 +40,11 @@ func (f avx2Field) karatsuba(factors ...reg.Register) {
 	}
 	f.multiplyHalves(factors, part(4))
 
-	// README.md shows that these sums are exact. The lower three quarters are then carried,
-	// side by side, and each passes its last excess to the next.
+	plain, ofDifferences := halvesLimb(half, carriedLimb), halvesLimb(half, 2*carriedLimb)
+	require(3*plain+ofDifferences <= exactLimit, "the sum of four limbs of products is not exact")
+	require(plain+exactLimit/radix <= highLimb, "the top quarter, which is not carried, is too large")
+
+	// The lower three quarters are carried side by side, and each passes its last excess to the next.
 	var carriers [3]carrier
 	for i := range half {
 		limb := func(n int) Mem { return f.limbAt(scratchBase, n*half+i) }
@@ -61,6 +64,11 @@ func (f avx2Field) karatsuba(factors ...reg.Register) {
 		carriers[n].pass(next, true)
 		VMOVUPD(next, part(n+1))
 	}
+}
+
+// halvesLimb bounds a limb of a product of halves whose own limbs are within size.
+func halvesLimb(half int, size float64) float64 {
+	return float64(half) * (radix/2 + (size*size+radix/2)/radix)
 }
 
 // multiplyHalves writes the limbs of a product of halves, not carried.

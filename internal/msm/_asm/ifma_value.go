@@ -153,7 +153,7 @@ func (v *ifmaValue) shiftLeft(bits int) value {
 // canonical reduces v to [0, p), with every limb in range.
 func (v *ifmaValue) canonical() {
 	v.lift()
-	require(v.high <= 1<<10, "a value within %v has a quotient that would overflow a limb", v.bounds)
+	require(v.high <= min(1<<10, v.headroom()), "a value within %v has a quotient that would overflow a limb", v.bounds)
 	top := v.limbs - 1
 	pTop := v.split(v.p)[top]
 

@@ -4,8 +4,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 )
 
-// emitProbe emits a function that multiplies z by x count times, as gnark-crypto would,
-// so that tests and benchmarks can reach the product alone.
+// emitProbe emits functions that multiply z by x count times, and that square z, as
+// gnark-crypto would. With them, tests and benchmarks can reach a product alone.
 func emitProbe(f *field) {
 	f.begin("mulChain"+f.bits, "z, x *byte, count int, scratch *byte")
 	z := f.array("z")
@@ -13,5 +13,11 @@ func emitProbe(f *field) {
 	total := f.variable(f.gather(z).carry())
 	repeat(Load(Param("count"), GP64()), func() { total.set(mul(x, total).carry()) })
 	total.value().scatter(z)
+	f.end()
+
+	f.begin("squareOnce"+f.bits, "z, scratch *byte")
+	z = f.array("z")
+	root := f.temporary(f.gather(z).carry().shiftLeft(f.radixGap() / 2))
+	mul(root, root).scatter(z)
 	f.end()
 }

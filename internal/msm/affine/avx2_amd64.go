@@ -59,6 +59,12 @@ func mulChain377AVX2(z, x *fp377.Element, count int, scratch *uint64)
 //go:noescape
 func mulChain761AVX2(z, x *fp761.Element, count int, scratch *uint64)
 
+//go:noescape
+func squareOnce377AVX2(z *fp377.Element, scratch *uint64)
+
+//go:noescape
+func squareOnce761AVX2(z *fp761.Element, scratch *uint64)
+
 // Only the assembly can call this: its arguments are in registers.
 func dot377AVX2()
 

@@ -6492,6 +6492,245 @@ quotient19:
 	VZEROUPPER
 	RET
 
+// func squareOnce377AVX2(z *byte, scratch *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·squareOnce377AVX2(SB), NOSPLIT, $0-16
+	MOVQ           scratch+8(FP), SI
+	MOVQ           z+0(FP), AX
+	VBROADCASTI128 (AX), Y0
+	VBROADCASTI128 48(AX), Y1
+	VINSERTI128    $0x01, 96(AX), Y0, Y0
+	VINSERTI128    $0x01, 144(AX), Y1, Y1
+	VPUNPCKLQDQ    Y1, Y0, Y2
+	VPUNPCKHQDQ    Y1, Y0, Y0
+	VPAND          lanesffffffffffff<>+0(SB), Y2, Y1
+	VPOR           lanes4338000000000000<>+0(SB), Y1, Y1
+	VSUBPD         lanes4338000000000000<>+0(SB), Y1, Y1
+	VADDPD         lanes4638000000000000<>+0(SB), Y1, Y3
+	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD         Y3, Y1, Y1
+	VMOVUPD        Y1, 1024(SI)
+	VPSRLQ         $0x30, Y2, Y1
+	VPSLLQ         $0x10, Y0, Y2
+	VPOR           Y2, Y1, Y1
+	VPAND          lanesffffffffffff<>+0(SB), Y1, Y1
+	VPOR           lanes4338000000000000<>+0(SB), Y1, Y1
+	VSUBPD         lanes4338000000000000<>+0(SB), Y1, Y1
+	VADDPD         lanes4638000000000000<>+0(SB), Y1, Y2
+	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD         Y2, Y1, Y1
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y1
+	VMOVUPD        Y1, 1056(SI)
+	VPSRLQ         $0x20, Y0, Y0
+	VBROADCASTI128 16(AX), Y1
+	VBROADCASTI128 64(AX), Y3
+	VINSERTI128    $0x01, 112(AX), Y1, Y1
+	VINSERTI128    $0x01, 160(AX), Y3, Y3
+	VPUNPCKLQDQ    Y3, Y1, Y4
+	VPUNPCKHQDQ    Y3, Y1, Y1
+	VPSLLQ         $0x20, Y4, Y3
+	VPOR           Y3, Y0, Y0
+	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
+	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
+	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y3
+	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD         Y3, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD        Y0, 1088(SI)
+	VPSRLQ         $0x10, Y4, Y0
+	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
+	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD         Y2, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
+	VMOVUPD        Y0, 1120(SI)
+	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
+	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
+	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y3
+	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD         Y3, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD        Y0, 1152(SI)
+	VPSRLQ         $0x30, Y1, Y0
+	VBROADCASTI128 32(AX), Y1
+	VBROADCASTI128 80(AX), Y2
+	VINSERTI128    $0x01, 128(AX), Y1, Y1
+	VINSERTI128    $0x01, 176(AX), Y2, Y2
+	VPUNPCKLQDQ    Y2, Y1, Y4
+	VPUNPCKHQDQ    Y2, Y1, Y1
+	VPSLLQ         $0x10, Y4, Y2
+	VPOR           Y2, Y0, Y0
+	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
+	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
+	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD         Y2, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
+	VMOVUPD        Y0, 1184(SI)
+	VPSRLQ         $0x20, Y4, Y0
+	VPSLLQ         $0x20, Y1, Y3
+	VPOR           Y3, Y0, Y0
+	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
+	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
+	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y3
+	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD         Y3, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD        Y0, 1216(SI)
+	VPSRLQ         $0x10, Y1, Y0
+	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
+	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
+	VMOVUPD        Y0, 1248(SI)
+	LEAQ           1024(SI), R8
+	LEAQ           1024(SI), R9
+	CALL           ·square377AVX2(SB)
+	LEAQ           1280(SI), R8
+	CALL           ·reduce377AVX2(SB)
+	VMOVUPD        1504(SI), Y0
+	VMOVUPD        1472(SI), Y1
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMULPD         lanes3d630a8468662030<>+0(SB), Y0, Y0
+	VADDPD         lanes3e10000000000000<>+0(SB), Y0, Y0
+	VROUNDPD       $0x09, Y0, Y1
+
+	// The estimate can be one too high only near a multiple of p, which is rare.
+	VSUBPD       Y1, Y0, Y0
+	VCMPPD       $0x0d, lanes3e20000000000000<>+0(SB), Y0, Y0
+	VMOVMSKPD    Y0, CX
+	CMPL         CX, $0x0f
+	JEQ          quotient20
+	VMOVUPD      1280(SI), Y0
+	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVUPD      1312(SI), Y2
+	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y2
+	VADDPD       Y0, Y2, Y2
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VMOVUPD      1344(SI), Y0
+	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVUPD      1376(SI), Y2
+	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y2
+	VADDPD       Y0, Y2, Y2
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VMOVUPD      1408(SI), Y0
+	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVUPD      1440(SI), Y2
+	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y2
+	VADDPD       Y0, Y2, Y2
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VMOVUPD      1472(SI), Y0
+	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVUPD      1504(SI), Y2
+	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y2
+	VADDPD       Y0, Y2, Y2
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+
+quotient20:
+	VMOVUPD      1280(SI), Y0
+	VFNMADD231PD lanesc2cfffffffffff80<>+0(SB), Y1, Y0
+	VADDPD       lanes4338000000000000<>+0(SB), Y0, Y0
+	VPSRLQ       $0x30, Y0, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
+	VMOVUPD      1312(SI), Y3
+	VFNMADD231PD lanes42c8000000428480<>+0(SB), Y1, Y3
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
+	VPADDQ       Y2, Y3, Y3
+	VPSRLQ       $0x30, Y3, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
+	VPSLLQ       $0x30, Y3, Y4
+	VPOR         Y0, Y4, Y0
+	VPSRLQ       $0x10, Y3, Y3
+	VMOVUPD      1344(SI), Y4
+	VFNMADD231PD lanes42d20005c2d75100<>+0(SB), Y1, Y4
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
+	VPADDQ       Y2, Y4, Y4
+	VPSRLQ       $0x30, Y4, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
+	VPSLLQ       $0x20, Y4, Y5
+	VPOR         Y3, Y5, Y3
+	VPUNPCKLQDQ  Y3, Y0, Y5
+	VPUNPCKHQDQ  Y3, Y0, Y0
+	VMOVDQU      X5, (AX)
+	VMOVDQU      X0, 48(AX)
+	VEXTRACTI128 $0x01, Y5, 96(AX)
+	VEXTRACTI128 $0x01, Y0, 144(AX)
+	VPSRLQ       $0x20, Y4, Y0
+	VMOVUPD      1376(SI), Y3
+	VFNMADD231PD lanes42bef3622fba0900<>+0(SB), Y1, Y3
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
+	VPADDQ       Y2, Y3, Y3
+	VPSRLQ       $0x30, Y3, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
+	VPSLLQ       $0x10, Y3, Y3
+	VPOR         Y0, Y3, Y0
+	VMOVUPD      1408(SI), Y3
+	VFNMADD231PD lanesc2c3067f85763880<>+0(SB), Y1, Y3
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
+	VPADDQ       Y2, Y3, Y3
+	VPSRLQ       $0x30, Y3, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
+	VMOVUPD      1440(SI), Y4
+	VFNMADD231PD lanes42db28524ec688c0<>+0(SB), Y1, Y4
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
+	VPADDQ       Y2, Y4, Y4
+	VPSRLQ       $0x30, Y4, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
+	VPSLLQ       $0x30, Y4, Y5
+	VPOR         Y3, Y5, Y3
+	VPUNPCKLQDQ  Y3, Y0, Y5
+	VPUNPCKHQDQ  Y3, Y0, Y0
+	VMOVDQU      X5, 16(AX)
+	VMOVDQU      X0, 64(AX)
+	VEXTRACTI128 $0x01, Y5, 112(AX)
+	VEXTRACTI128 $0x01, Y0, 160(AX)
+	VPSRLQ       $0x10, Y4, Y0
+	VMOVUPD      1472(SI), Y3
+	VFNMADD231PD lanes42b0eac63b05c000<>+0(SB), Y1, Y3
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
+	VPADDQ       Y2, Y3, Y3
+	VPSRLQ       $0x30, Y3, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
+	VPSLLQ       $0x20, Y3, Y4
+	VPOR         Y0, Y4, Y0
+	VPSRLQ       $0x20, Y3, Y3
+	VMOVUPD      1504(SI), Y4
+	VFNMADD231PD lanes427ae3a4617c5000<>+0(SB), Y1, Y4
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
+	VPADDQ       Y2, Y4, Y4
+	VPSRLQ       $0x30, Y4, Y1
+	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
+	VPSLLQ       $0x10, Y4, Y1
+	VPOR         Y3, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y0, Y2
+	VPUNPCKHQDQ  Y1, Y0, Y0
+	VMOVDQU      X2, 32(AX)
+	VMOVDQU      X0, 80(AX)
+	VEXTRACTI128 $0x01, Y2, 128(AX)
+	VEXTRACTI128 $0x01, Y0, 176(AX)
+	VZEROUPPER
+	RET
+
 // func mulChain761AVX2(z *byte, x *byte, count int, scratch *byte)
 // Requires: AVX, AVX2, FMA3
 TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
@@ -6868,14 +7107,14 @@ TEXT ·mulChain761AVX2(SB), NOSPLIT, $0-32
 	VMOVUPD        Y0, 3040(SI)
 	MOVQ           count+16(FP), CX
 
-loop20:
+loop21:
 	LEAQ        2048(SI), R8
 	LEAQ        2560(SI), R9
 	CALL        ·multiply761AVX2(SB)
 	LEAQ        2560(SI), R8
 	CALL        ·reduce761AVX2(SB)
 	DECQ        CX
-	JNZ         loop20
+	JNZ         loop21
 	VMOVUPD     2560(SI), Y0
 	VMOVUPD     Y0, 3072(SI)
 	VMOVUPD     2592(SI), Y0
@@ -6920,7 +7159,7 @@ loop20:
 	VCMPPD       $0x0d, lanes3e20000000000000<>+0(SB), Y0, Y0
 	VMOVMSKPD    Y0, CX
 	CMPL         CX, $0x0f
-	JEQ          quotient21
+	JEQ          quotient22
 	VMOVUPD      3072(SI), Y0
 	VFNMADD231PD lanes4061600000000000<>+0(SB), Y1, Y0
 	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
@@ -7002,7 +7241,7 @@ loop20:
 	VROUNDPD     $0x09, Y2, Y2
 	VADDPD       Y2, Y1, Y1
 
-quotient21:
+quotient22:
 	VMOVUPD      3072(SI), Y0
 	VFNMADD231PD lanes4061600000000000<>+0(SB), Y1, Y0
 	VADDPD       lanes4338000000000000<>+0(SB), Y0, Y0
@@ -7153,6 +7392,461 @@ quotient21:
 	VPOR         Y0, Y4, Y0
 	VPSRLQ       $0x20, Y3, Y3
 	VMOVUPD      3552(SI), Y4
+	VFNMADD231PD lanes42722e824fb84000<>+0(SB), Y1, Y4
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
+	VPADDQ       Y2, Y4, Y4
+	VPSRLQ       $0x30, Y4, Y1
+	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
+	VPSLLQ       $0x10, Y4, Y1
+	VPOR         Y3, Y1, Y1
+	VPUNPCKLQDQ  Y1, Y0, Y2
+	VPUNPCKHQDQ  Y1, Y0, Y0
+	VMOVDQU      X2, 80(AX)
+	VMOVDQU      X0, 176(AX)
+	VEXTRACTI128 $0x01, Y2, 272(AX)
+	VEXTRACTI128 $0x01, Y0, 368(AX)
+	VZEROUPPER
+	RET
+
+// func squareOnce761AVX2(z *byte, scratch *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·squareOnce761AVX2(SB), NOSPLIT, $0-16
+	MOVQ           scratch+8(FP), SI
+	MOVQ           z+0(FP), AX
+	VBROADCASTI128 (AX), Y0
+	VBROADCASTI128 96(AX), Y1
+	VINSERTI128    $0x01, 192(AX), Y0, Y0
+	VINSERTI128    $0x01, 288(AX), Y1, Y1
+	VPUNPCKLQDQ    Y1, Y0, Y2
+	VPUNPCKHQDQ    Y1, Y0, Y0
+	VPAND          lanesffffffffffff<>+0(SB), Y2, Y1
+	VPOR           lanes4338000000000000<>+0(SB), Y1, Y1
+	VSUBPD         lanes4338000000000000<>+0(SB), Y1, Y1
+	VADDPD         lanes4638000000000000<>+0(SB), Y1, Y3
+	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD         Y3, Y1, Y1
+	VMOVUPD        Y1, 2048(SI)
+	VPSRLQ         $0x30, Y2, Y1
+	VPSLLQ         $0x10, Y0, Y2
+	VPOR           Y2, Y1, Y1
+	VPAND          lanesffffffffffff<>+0(SB), Y1, Y1
+	VPOR           lanes4338000000000000<>+0(SB), Y1, Y1
+	VSUBPD         lanes4338000000000000<>+0(SB), Y1, Y1
+	VADDPD         lanes4638000000000000<>+0(SB), Y1, Y2
+	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD         Y2, Y1, Y1
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y1
+	VMOVUPD        Y1, 2080(SI)
+	VPSRLQ         $0x20, Y0, Y0
+	VBROADCASTI128 16(AX), Y1
+	VBROADCASTI128 112(AX), Y3
+	VINSERTI128    $0x01, 208(AX), Y1, Y1
+	VINSERTI128    $0x01, 304(AX), Y3, Y3
+	VPUNPCKLQDQ    Y3, Y1, Y4
+	VPUNPCKHQDQ    Y3, Y1, Y1
+	VPSLLQ         $0x20, Y4, Y3
+	VPOR           Y3, Y0, Y0
+	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
+	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
+	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y3
+	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD         Y3, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD        Y0, 2112(SI)
+	VPSRLQ         $0x10, Y4, Y0
+	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
+	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD         Y2, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
+	VMOVUPD        Y0, 2144(SI)
+	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
+	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
+	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y3
+	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD         Y3, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD        Y0, 2176(SI)
+	VPSRLQ         $0x30, Y1, Y0
+	VBROADCASTI128 32(AX), Y1
+	VBROADCASTI128 128(AX), Y2
+	VINSERTI128    $0x01, 224(AX), Y1, Y1
+	VINSERTI128    $0x01, 320(AX), Y2, Y2
+	VPUNPCKLQDQ    Y2, Y1, Y4
+	VPUNPCKHQDQ    Y2, Y1, Y1
+	VPSLLQ         $0x10, Y4, Y2
+	VPOR           Y2, Y0, Y0
+	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
+	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
+	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD         Y2, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
+	VMOVUPD        Y0, 2208(SI)
+	VPSRLQ         $0x20, Y4, Y0
+	VPSLLQ         $0x20, Y1, Y3
+	VPOR           Y3, Y0, Y0
+	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
+	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
+	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y3
+	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD         Y3, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD        Y0, 2240(SI)
+	VPSRLQ         $0x10, Y1, Y0
+	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
+	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y1
+	VSUBPD         lanes4638000000000000<>+0(SB), Y1, Y1
+	VSUBPD         Y1, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
+	VMOVUPD        Y0, 2272(SI)
+	VBROADCASTI128 48(AX), Y0
+	VBROADCASTI128 144(AX), Y2
+	VINSERTI128    $0x01, 240(AX), Y0, Y0
+	VINSERTI128    $0x01, 336(AX), Y2, Y2
+	VPUNPCKLQDQ    Y2, Y0, Y3
+	VPUNPCKHQDQ    Y2, Y0, Y0
+	VPAND          lanesffffffffffff<>+0(SB), Y3, Y2
+	VPOR           lanes4338000000000000<>+0(SB), Y2, Y2
+	VSUBPD         lanes4338000000000000<>+0(SB), Y2, Y2
+	VADDPD         lanes4638000000000000<>+0(SB), Y2, Y4
+	VSUBPD         lanes4638000000000000<>+0(SB), Y4, Y4
+	VSUBPD         Y4, Y2, Y2
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y2
+	VMOVUPD        Y2, 2304(SI)
+	VPSRLQ         $0x30, Y3, Y1
+	VPSLLQ         $0x10, Y0, Y2
+	VPOR           Y2, Y1, Y1
+	VPAND          lanesffffffffffff<>+0(SB), Y1, Y1
+	VPOR           lanes4338000000000000<>+0(SB), Y1, Y1
+	VSUBPD         lanes4338000000000000<>+0(SB), Y1, Y1
+	VADDPD         lanes4638000000000000<>+0(SB), Y1, Y2
+	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD         Y2, Y1, Y1
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y4, Y1
+	VMOVUPD        Y1, 2336(SI)
+	VPSRLQ         $0x20, Y0, Y0
+	VBROADCASTI128 64(AX), Y1
+	VBROADCASTI128 160(AX), Y3
+	VINSERTI128    $0x01, 256(AX), Y1, Y1
+	VINSERTI128    $0x01, 352(AX), Y3, Y3
+	VPUNPCKLQDQ    Y3, Y1, Y4
+	VPUNPCKHQDQ    Y3, Y1, Y1
+	VPSLLQ         $0x20, Y4, Y3
+	VPOR           Y3, Y0, Y0
+	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
+	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
+	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y3
+	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD         Y3, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD        Y0, 2368(SI)
+	VPSRLQ         $0x10, Y4, Y0
+	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
+	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD         Y2, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
+	VMOVUPD        Y0, 2400(SI)
+	VPAND          lanesffffffffffff<>+0(SB), Y1, Y0
+	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
+	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y3
+	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD         Y3, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD        Y0, 2432(SI)
+	VPSRLQ         $0x30, Y1, Y0
+	VBROADCASTI128 80(AX), Y1
+	VBROADCASTI128 176(AX), Y2
+	VINSERTI128    $0x01, 272(AX), Y1, Y1
+	VINSERTI128    $0x01, 368(AX), Y2, Y2
+	VPUNPCKLQDQ    Y2, Y1, Y4
+	VPUNPCKHQDQ    Y2, Y1, Y1
+	VPSLLQ         $0x10, Y4, Y2
+	VPOR           Y2, Y0, Y0
+	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
+	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
+	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y2
+	VSUBPD         lanes4638000000000000<>+0(SB), Y2, Y2
+	VSUBPD         Y2, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
+	VMOVUPD        Y0, 2464(SI)
+	VPSRLQ         $0x20, Y4, Y0
+	VPSLLQ         $0x20, Y1, Y3
+	VPOR           Y3, Y0, Y0
+	VPAND          lanesffffffffffff<>+0(SB), Y0, Y0
+	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
+	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
+	VADDPD         lanes4638000000000000<>+0(SB), Y0, Y3
+	VSUBPD         lanes4638000000000000<>+0(SB), Y3, Y3
+	VSUBPD         Y3, Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y2, Y0
+	VMOVUPD        Y0, 2496(SI)
+	VPSRLQ         $0x10, Y1, Y0
+	VPOR           lanes4338000000000000<>+0(SB), Y0, Y0
+	VSUBPD         lanes4338000000000000<>+0(SB), Y0, Y0
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y3, Y0
+	VMOVUPD        Y0, 2528(SI)
+	LEAQ           2048(SI), R8
+	LEAQ           2048(SI), R9
+	CALL           ·square761AVX2(SB)
+	LEAQ           2560(SI), R8
+	CALL           ·reduce761AVX2(SB)
+	VMOVUPD        3040(SI), Y0
+	VMOVUPD        3008(SI), Y1
+	VFMADD231PD    lanes3cf0000000000000<>+0(SB), Y1, Y0
+	VMULPD         lanes3d6c290433de2e6a<>+0(SB), Y0, Y0
+	VADDPD         lanes3e10000000000000<>+0(SB), Y0, Y0
+	VROUNDPD       $0x09, Y0, Y1
+
+	// The estimate can be one too high only near a multiple of p, which is rare.
+	VSUBPD       Y1, Y0, Y0
+	VCMPPD       $0x0d, lanes3e20000000000000<>+0(SB), Y0, Y0
+	VMOVMSKPD    Y0, CX
+	CMPL         CX, $0x0f
+	JEQ          quotient23
+	VMOVUPD      2560(SI), Y0
+	VFNMADD231PD lanes4061600000000000<>+0(SB), Y1, Y0
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVUPD      2592(SI), Y2
+	VFNMADD231PD lanes42dc000020bd2740<>+0(SB), Y1, Y2
+	VADDPD       Y0, Y2, Y2
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VMOVUPD      2624(SI), Y0
+	VFNMADD231PD lanesc2d6f2065bb06600<>+0(SB), Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVUPD      2656(SI), Y2
+	VFNMADD231PD lanes42b60cf8aeeaf100<>+0(SB), Y1, Y2
+	VADDPD       Y0, Y2, Y2
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VMOVUPD      2688(SI), Y0
+	VFNMADD231PD lanes42b6c25667a8f800<>+0(SB), Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVUPD      2720(SI), Y2
+	VFNMADD231PD lanes42dcfaffcba62840<>+0(SB), Y1, Y2
+	VADDPD       Y0, Y2, Y2
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VMOVUPD      2752(SI), Y0
+	VFNMADD231PD lanesc2837c7119612000<>+0(SB), Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVUPD      2784(SI), Y2
+	VFNMADD231PD lanesc2de5d8dc4bb4180<>+0(SB), Y1, Y2
+	VADDPD       Y0, Y2, Y2
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VMOVUPD      2816(SI), Y0
+	VFNMADD231PD lanesc2d1403692f73ec0<>+0(SB), Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVUPD      2848(SI), Y2
+	VFNMADD231PD lanesc2ba7b16e6fc3100<>+0(SB), Y1, Y2
+	VADDPD       Y0, Y2, Y2
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VMOVUPD      2880(SI), Y0
+	VFNMADD231PD lanesc2d06fa3e11671c0<>+0(SB), Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVUPD      2912(SI), Y2
+	VFNMADD231PD lanes42d4a09d7be02200<>+0(SB), Y1, Y2
+	VADDPD       Y0, Y2, Y2
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VMOVUPD      2944(SI), Y0
+	VFNMADD231PD lanes42b86a81d1468800<>+0(SB), Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVUPD      2976(SI), Y2
+	VFNMADD231PD lanes4293ebfcfae49800<>+0(SB), Y1, Y2
+	VADDPD       Y0, Y2, Y2
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VMOVUPD      3008(SI), Y0
+	VFNMADD231PD lanesc2c8fa973c1b6000<>+0(SB), Y1, Y0
+	VADDPD       Y2, Y0, Y0
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y0, Y0
+	VROUNDPD     $0x09, Y0, Y0
+	VMOVUPD      3040(SI), Y2
+	VFNMADD231PD lanes42722e824fb84000<>+0(SB), Y1, Y2
+	VADDPD       Y0, Y2, Y2
+	VMULPD       lanes3cf0000000000000<>+0(SB), Y2, Y2
+	VROUNDPD     $0x09, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+
+quotient23:
+	VMOVUPD      2560(SI), Y0
+	VFNMADD231PD lanes4061600000000000<>+0(SB), Y1, Y0
+	VADDPD       lanes4338000000000000<>+0(SB), Y0, Y0
+	VPSRLQ       $0x30, Y0, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
+	VMOVUPD      2592(SI), Y3
+	VFNMADD231PD lanes42dc000020bd2740<>+0(SB), Y1, Y3
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
+	VPADDQ       Y2, Y3, Y3
+	VPSRLQ       $0x30, Y3, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
+	VPSLLQ       $0x30, Y3, Y4
+	VPOR         Y0, Y4, Y0
+	VPSRLQ       $0x10, Y3, Y3
+	VMOVUPD      2624(SI), Y4
+	VFNMADD231PD lanesc2d6f2065bb06600<>+0(SB), Y1, Y4
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
+	VPADDQ       Y2, Y4, Y4
+	VPSRLQ       $0x30, Y4, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
+	VPSLLQ       $0x20, Y4, Y5
+	VPOR         Y3, Y5, Y3
+	VPUNPCKLQDQ  Y3, Y0, Y5
+	VPUNPCKHQDQ  Y3, Y0, Y0
+	VMOVDQU      X5, (AX)
+	VMOVDQU      X0, 96(AX)
+	VEXTRACTI128 $0x01, Y5, 192(AX)
+	VEXTRACTI128 $0x01, Y0, 288(AX)
+	VPSRLQ       $0x20, Y4, Y0
+	VMOVUPD      2656(SI), Y3
+	VFNMADD231PD lanes42b60cf8aeeaf100<>+0(SB), Y1, Y3
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
+	VPADDQ       Y2, Y3, Y3
+	VPSRLQ       $0x30, Y3, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
+	VPSLLQ       $0x10, Y3, Y3
+	VPOR         Y0, Y3, Y0
+	VMOVUPD      2688(SI), Y3
+	VFNMADD231PD lanes42b6c25667a8f800<>+0(SB), Y1, Y3
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
+	VPADDQ       Y2, Y3, Y3
+	VPSRLQ       $0x30, Y3, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
+	VMOVUPD      2720(SI), Y4
+	VFNMADD231PD lanes42dcfaffcba62840<>+0(SB), Y1, Y4
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
+	VPADDQ       Y2, Y4, Y4
+	VPSRLQ       $0x30, Y4, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
+	VPSLLQ       $0x30, Y4, Y5
+	VPOR         Y3, Y5, Y3
+	VPUNPCKLQDQ  Y3, Y0, Y5
+	VPUNPCKHQDQ  Y3, Y0, Y0
+	VMOVDQU      X5, 16(AX)
+	VMOVDQU      X0, 112(AX)
+	VEXTRACTI128 $0x01, Y5, 208(AX)
+	VEXTRACTI128 $0x01, Y0, 304(AX)
+	VPSRLQ       $0x10, Y4, Y0
+	VMOVUPD      2752(SI), Y3
+	VFNMADD231PD lanesc2837c7119612000<>+0(SB), Y1, Y3
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
+	VPADDQ       Y2, Y3, Y3
+	VPSRLQ       $0x30, Y3, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
+	VPSLLQ       $0x20, Y3, Y4
+	VPOR         Y0, Y4, Y0
+	VPSRLQ       $0x20, Y3, Y3
+	VMOVUPD      2784(SI), Y4
+	VFNMADD231PD lanesc2de5d8dc4bb4180<>+0(SB), Y1, Y4
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
+	VPADDQ       Y2, Y4, Y4
+	VPSRLQ       $0x30, Y4, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
+	VPSLLQ       $0x10, Y4, Y4
+	VPOR         Y3, Y4, Y3
+	VPUNPCKLQDQ  Y3, Y0, Y4
+	VPUNPCKHQDQ  Y3, Y0, Y0
+	VMOVDQU      X4, 32(AX)
+	VMOVDQU      X0, 128(AX)
+	VEXTRACTI128 $0x01, Y4, 224(AX)
+	VEXTRACTI128 $0x01, Y0, 320(AX)
+	VMOVUPD      2816(SI), Y0
+	VFNMADD231PD lanesc2d1403692f73ec0<>+0(SB), Y1, Y0
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y0, Y0
+	VPADDQ       Y2, Y0, Y0
+	VPSRLQ       $0x30, Y0, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y0, Y0
+	VMOVUPD      2848(SI), Y3
+	VFNMADD231PD lanesc2ba7b16e6fc3100<>+0(SB), Y1, Y3
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
+	VPADDQ       Y2, Y3, Y3
+	VPSRLQ       $0x30, Y3, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
+	VPSLLQ       $0x30, Y3, Y4
+	VPOR         Y0, Y4, Y0
+	VPSRLQ       $0x10, Y3, Y3
+	VMOVUPD      2880(SI), Y4
+	VFNMADD231PD lanesc2d06fa3e11671c0<>+0(SB), Y1, Y4
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
+	VPADDQ       Y2, Y4, Y4
+	VPSRLQ       $0x30, Y4, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
+	VPSLLQ       $0x20, Y4, Y5
+	VPOR         Y3, Y5, Y3
+	VPUNPCKLQDQ  Y3, Y0, Y5
+	VPUNPCKHQDQ  Y3, Y0, Y0
+	VMOVDQU      X5, 48(AX)
+	VMOVDQU      X0, 144(AX)
+	VEXTRACTI128 $0x01, Y5, 240(AX)
+	VEXTRACTI128 $0x01, Y0, 336(AX)
+	VPSRLQ       $0x20, Y4, Y0
+	VMOVUPD      2912(SI), Y3
+	VFNMADD231PD lanes42d4a09d7be02200<>+0(SB), Y1, Y3
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
+	VPADDQ       Y2, Y3, Y3
+	VPSRLQ       $0x30, Y3, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
+	VPSLLQ       $0x10, Y3, Y3
+	VPOR         Y0, Y3, Y0
+	VMOVUPD      2944(SI), Y3
+	VFNMADD231PD lanes42b86a81d1468800<>+0(SB), Y1, Y3
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
+	VPADDQ       Y2, Y3, Y3
+	VPSRLQ       $0x30, Y3, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
+	VMOVUPD      2976(SI), Y4
+	VFNMADD231PD lanes4293ebfcfae49800<>+0(SB), Y1, Y4
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
+	VPADDQ       Y2, Y4, Y4
+	VPSRLQ       $0x30, Y4, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y4, Y4
+	VPSLLQ       $0x30, Y4, Y5
+	VPOR         Y3, Y5, Y3
+	VPUNPCKLQDQ  Y3, Y0, Y5
+	VPUNPCKHQDQ  Y3, Y0, Y0
+	VMOVDQU      X5, 64(AX)
+	VMOVDQU      X0, 160(AX)
+	VEXTRACTI128 $0x01, Y5, 256(AX)
+	VEXTRACTI128 $0x01, Y0, 352(AX)
+	VPSRLQ       $0x10, Y4, Y0
+	VMOVUPD      3008(SI), Y3
+	VFNMADD231PD lanesc2c8fa973c1b6000<>+0(SB), Y1, Y3
+	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y3, Y3
+	VPADDQ       Y2, Y3, Y3
+	VPSRLQ       $0x30, Y3, Y2
+	VPAND        lanesffffffffffff<>+0(SB), Y3, Y3
+	VPSLLQ       $0x20, Y3, Y4
+	VPOR         Y0, Y4, Y0
+	VPSRLQ       $0x20, Y3, Y3
+	VMOVUPD      3040(SI), Y4
 	VFNMADD231PD lanes42722e824fb84000<>+0(SB), Y1, Y4
 	VADDPD       lanes4337ffffffffbcc8<>+0(SB), Y4, Y4
 	VPADDQ       Y2, Y4, Y4

@@ -58,3 +58,9 @@ func mulChain377IFMA(z, x *fp377.Element, count int, scratch *uint64)
 
 //go:noescape
 func mulChain761IFMA(z, x *fp761.Element, count int, scratch *uint64)
+
+//go:noescape
+func squareOnce377IFMA(z *fp377.Element, scratch *uint64)
+
+//go:noescape
+func squareOnce761IFMA(z *fp761.Element, scratch *uint64)

@@ -18,7 +18,8 @@ type probe[F comparable, PF field[F]] struct {
 	p     *big.Int
 	lanes int
 	// chain multiplies each lane of z by that of x, count times over.
-	chain func(z, x *F, count int, scratch *uint64)
+	chain  func(z, x *F, count int, scratch *uint64)
+	square func(z *F, scratch *uint64)
 }
 
 type probeSuite interface {
@@ -36,10 +37,10 @@ func onEachProbe[T interface{ Run(string, func(T)) bool }](t T, run func(probeSu
 		set   isa.Set
 		probeSuite
 	}{
-		{"BLS12-377", isa.IFMA, probe377{fp377.Modulus(), kernelFp377IFMA.lanes, mulChain377IFMA}},
-		{"BLS12-377", isa.AVX2, probe377{fp377.Modulus(), kernelFp377AVX2.lanes, mulChain377AVX2}},
-		{"BW6-761", isa.IFMA, probe761{fp761.Modulus(), kernelFp761IFMA.lanes, mulChain761IFMA}},
-		{"BW6-761", isa.AVX2, probe761{fp761.Modulus(), kernelFp761AVX2.lanes, mulChain761AVX2}},
+		{"BLS12-377", isa.IFMA, probe377{fp377.Modulus(), kernelFp377IFMA.lanes, mulChain377IFMA, squareOnce377IFMA}},
+		{"BLS12-377", isa.AVX2, probe377{fp377.Modulus(), kernelFp377AVX2.lanes, mulChain377AVX2, squareOnce377AVX2}},
+		{"BW6-761", isa.IFMA, probe761{fp761.Modulus(), kernelFp761IFMA.lanes, mulChain761IFMA, squareOnce761IFMA}},
+		{"BW6-761", isa.AVX2, probe761{fp761.Modulus(), kernelFp761AVX2.lanes, mulChain761AVX2, squareOnce761AVX2}},
 	} {
 		if slices.Contains(isa.Present(), p.set) {
 			t.Run(p.field+"/"+string(p.set), func(t T) { run(p.probeSuite, t) })
@@ -65,7 +66,12 @@ func (p probe[F, PF]) test(t *testing.T) {
 		z, x, count := p.elements(s.mixed), p.elements(s.mixed), 1+trial%3
 		got, want := slices.Clone(z), slices.Clone(z)
 		p.chain(&got[0], &x[0], count, scratch)
+		squares := slices.Clone(x)
+		p.square(&squares[0], scratch)
 		for i := range want {
+			if *PF(new(F)).Square(&x[i]) != squares[i] {
+				t.Fatalf("%v squared is not %v", x[i], squares[i])
+			}
 			for range count {
 				PF(&want[i]).Mul(&want[i], &x[i])
 			}
