@@ -3,10 +3,10 @@
 // The bytes go to a temporary file beside the target, which is synced and then
 // renamed; the folder is synced last. After a crash the path holds its old
 // contents or all of the new ones, and at worst a temporary file is left over.
+// A symbolic link is followed, and a file that is replaced keeps its permissions.
 //
-// Use [Write] for bytes in hand, [Stream] for large output, and [WriteNew] for a
-// file that must never be replaced. Call [Check] before long work whose result
-// goes to a path that a user chose.
+// Use [Write] for bytes in hand, and [Stream] for large output. Call [Check] before
+// long work whose result goes to a path that a user chose.
 package atomicfile
 
 import (
@@ -17,64 +17,39 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
-var errNotRegular = errors.New("not a regular file")
+// Stdout is the path that stands for standard output, as on a command line. What is
+// written there cannot be taken back if the writer fails halfway.
+const Stdout = "-"
 
-// Write creates or replaces the file at path. The umask applies to perm.
+const bufferSize = 1 << 16
+
+// Write creates or replaces the file at path. A new file has perm, less the umask.
+// A file that is replaced keeps its permissions, unless perm is for the owner alone:
+// a secret is never left open to others.
 func Write(path string, data []byte, perm fs.FileMode) error {
-	return Stream(path, perm, contents(data))
+	return Stream(path, perm, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
 }
 
 // Stream is like [Write] for the bytes that fill writes, which are buffered.
 // If fill fails, Stream returns its error and path is untouched.
 func Stream(path string, perm fs.FileMode, fill func(io.Writer) error) error {
-	if err := checkReplaceable(path); err != nil {
-		return err
+	if path == Stdout {
+		w := bufio.NewWriterSize(os.Stdout, bufferSize)
+		if err := fill(w); err != nil {
+			return err
+		}
+		return w.Flush()
 	}
-	return write(path, perm, fill, os.Rename)
-}
-
-// WriteNew is like [Write], but fails with an error matching [fs.ErrExist] if
-// path exists. Of several writers that race, exactly one succeeds. The file
-// system must support hard links.
-func WriteNew(path string, data []byte, perm fs.FileMode) error {
-	return write(path, perm, contents(data), os.Link)
-}
-
-// Check reports whether [Write] could write path now. It leaves nothing behind.
-func Check(path string) error {
-	if err := checkReplaceable(path); err != nil {
-		return err
-	}
-	f, err := createTemp(path, 0o600)
+	f, target, err := createTemp(path, perm)
 	if err != nil {
-		return err
-	}
-	return failure(path, errors.Join(f.Close(), os.Remove(f.Name())))
-}
-
-// Move durably renames a synced file or folder within one file system. It serves
-// files whose name is known only once they are written.
-func Move(from, to string) error {
-	if err := os.Rename(from, to); err != nil {
-		return failure(to, err)
-	}
-	return failure(to, syncDir(filepath.Dir(to)))
-}
-
-func contents(data []byte) func(io.Writer) error {
-	return func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	}
-}
-
-// write fills a temporary file and gives it the name path with publish.
-func write(path string, perm fs.FileMode, fill func(io.Writer) error, publish func(temp, path string) error) error {
-	f, err := createTemp(path, perm)
-	if err != nil {
-		return err
+		return failure(path, err)
 	}
 	defer func() {
 		// Both fail harmlessly once the file is closed and renamed.
@@ -82,7 +57,7 @@ func write(path string, perm fs.FileMode, fill func(io.Writer) error, publish fu
 		_ = os.Remove(f.Name())
 	}()
 
-	w := bufio.NewWriterSize(f, 1<<16)
+	w := bufio.NewWriterSize(f, bufferSize)
 	if err := fill(w); err != nil {
 		return err
 	}
@@ -90,8 +65,7 @@ func write(path string, perm fs.FileMode, fill func(io.Writer) error, publish fu
 		w.Flush,
 		f.Sync,
 		f.Close, // Windows cannot rename an open file.
-		func() error { return publish(f.Name(), path) },
-		func() error { return syncDir(filepath.Dir(path)) },
+		func() error { return rename(f.Name(), target) },
 	} {
 		if err := step(); err != nil {
 			return failure(path, err)
@@ -100,26 +74,58 @@ func write(path string, perm fs.FileMode, fill func(io.Writer) error, publish fu
 	return nil
 }
 
-// checkReplaceable keeps a rename from destroying a device or a pipe, and from
-// failing late on a folder or an impossible name.
-func checkReplaceable(path string) error {
-	if path == "" {
-		return failure(path, fs.ErrInvalid)
-	}
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
+// Check reports whether [Write] could write path now. It leaves nothing behind.
+func Check(path string) error {
+	if path == Stdout {
 		return nil
-	case err == nil && !info.Mode().IsRegular():
-		return failure(path, errNotRegular)
 	}
-	return failure(path, err)
+	f, _, err := createTemp(path, 0o600)
+	if err != nil {
+		return failure(path, err)
+	}
+	return failure(path, errors.Join(f.Close(), os.Remove(f.Name())))
 }
 
-func createTemp(path string, perm fs.FileMode) (*os.File, error) {
-	name := filepath.Join(filepath.Dir(path), ".tmp-"+rand.Text())
-	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
-	return f, failure(path, err)
+// Move durably renames a synced file or folder within one file system. It serves
+// files whose name is known only once they are written.
+func Move(from, to string) error { return failure(to, rename(from, to)) }
+
+func rename(from, to string) error {
+	// Windows refuses to rename over a file while anyone reads it. There robustio tries
+	// again for two seconds, as the go command does.
+	if err := robustio.Rename(from, to); err != nil {
+		return err
+	}
+	return syncDir(filepath.Dir(to))
+}
+
+// createTemp returns an empty file that can take the place of target, which is the
+// file that path leads to.
+func createTemp(path string, perm fs.FileMode) (f *os.File, target string, err error) {
+	old, err := replaceable(path)
+	if err != nil {
+		return nil, "", err
+	}
+	target, err = Target(path)
+	if err != nil {
+		return nil, "", err
+	}
+	initialPerm := perm
+	if old != nil {
+		// Whoever opened it under wider permissions could go on to read it.
+		initialPerm &= ownerBits
+	}
+	name := filepath.Join(filepath.Dir(target), ".tmp-"+rand.Text())
+	f, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, initialPerm)
+	if err != nil || old == nil {
+		return f, target, err
+	}
+	if err := inherit(f, old, perm); err != nil {
+		_ = f.Close()
+		_ = os.Remove(name)
+		return nil, "", err
+	}
+	return f, target, nil
 }
 
 // failure restates err, if any, in terms of path: the temporary name would mean

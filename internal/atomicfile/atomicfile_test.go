@@ -1,7 +1,6 @@
 package atomicfile
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -9,8 +8,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"testing"
 )
 
@@ -81,23 +78,53 @@ func TestUnfinishedStreamLeavesTheOldFile(t *testing.T) {
 	wantOnly(t, path, "old")
 }
 
-func TestOneOfManyWriteNewWins(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "file")
-	var writers sync.WaitGroup
-	var winner atomic.Pointer[[]byte]
-	for i := range byte(8) {
-		writers.Go(func() {
-			data := bytes.Repeat([]byte{'a' + i}, 1000)
-			switch err := WriteNew(path, data, 0o644); {
-			case err == nil && !winner.CompareAndSwap(nil, &data):
-				t.Error("two writers succeeded")
-			case err != nil && !errors.Is(err, fs.ErrExist):
-				t.Error(err)
-			}
-		})
+func TestWriteFollowsLinks(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows lets few users make links")
 	}
-	writers.Wait()
-	wantOnly(t, path, string(*winner.Load()))
+	shared, own := t.TempDir(), t.TempDir()
+	for _, folder := range []string{"links", "files"} {
+		check(t, os.Mkdir(filepath.Join(shared, folder), 0o700))
+	}
+	// The ".." leads out of the shared folder, and not out of the link to it.
+	check(t, os.Symlink("../files/file", filepath.Join(shared, "links", "second")))
+	check(t, os.Symlink(filepath.Join(shared, "links"), filepath.Join(own, "folder")))
+	link := filepath.Join(own, "first")
+	check(t, os.Symlink("folder/second", link))
+
+	for _, text := range []string{"made", "replaced"} {
+		check(t, Write(link, []byte(text), 0o644))
+		wantOnly(t, filepath.Join(shared, "files", "file"), text)
+		_, err := os.Readlink(link)
+		check(t, err)
+	}
+
+	loop := filepath.Join(own, "loop")
+	check(t, os.Symlink("loop", loop))
+	if Write(loop, nil, 0o644) == nil {
+		t.Error("a link to itself was written")
+	}
+}
+
+func TestReplacedFileKeepsItsMode(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no permission bits")
+	}
+	for _, c := range []struct{ old, perm, want fs.FileMode }{
+		{old: 0o600, perm: 0o666, want: 0o600},
+		{old: 0o660, perm: 0o666, want: 0o660}, // The usual umask would take the group's right to write.
+		{old: 0o644, perm: 0o600, want: 0o600},
+	} {
+		path := filepath.Join(t.TempDir(), "file")
+		check(t, Write(path, nil, 0o600))
+		check(t, os.Chmod(path, c.old))
+		check(t, Write(path, []byte("new"), c.perm))
+		info, err := os.Stat(path)
+		check(t, err)
+		if info.Mode() != c.want {
+			t.Errorf("writing with %v over %v left %v, want %v", c.perm, c.old, info.Mode(), c.want)
+		}
+	}
 }
 
 func TestCheckForetellsWrite(t *testing.T) {

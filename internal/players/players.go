@@ -5,6 +5,7 @@
 package players
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/gofrs/flock"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/turnfold/turnfold/action"
@@ -67,16 +69,33 @@ func (f Folder) Create(name string) (*Identity, error) {
 	}
 	identity := Identity{strings.TrimSpace(name), *key}
 	text, err := jsonfile.Marshal(file{format.Header(), identity})
-	if err == nil {
-		err = os.MkdirAll(string(f), 0o700)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		err = atomicfile.WriteNew(path, text, 0o600)
-	}
+	err = f.writeNew(path, text)
 	if errors.Is(err, fs.ErrExist) {
 		err = fmt.Errorf("%w: %s", ErrExists, name)
 	}
 	return &identity, err
+}
+
+// writeNew fails with [fs.ErrExist] if path exists. A lock makes writers take turns,
+// because the hard link that would otherwise decide their race is missing on exFAT.
+func (f Folder) writeNew(path string, text []byte) (err error) {
+	if err := os.MkdirAll(string(f), 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(string(f), ".lock"))
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, lock.Unlock()) }()
+
+	_, err = os.Lstat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return atomicfile.Write(path, text, 0o600)
+	}
+	return cmp.Or(err, fs.ErrExist)
 }
 
 // Get returns the identity with this name.
