@@ -67,15 +67,19 @@ func (t Typed) parse(g *rules.Game) (action.Action, error) {
 }
 
 func parseParam(p rules.Param, text jsontext.Value) (n int, err error) {
+	var word string
+	_ = json.Unmarshal(text, &word) // what is no string is no word either
 	if p.Words == nil {
+		if jsontext.Value(word).Kind() == '0' && jsontext.Value(word).IsValid() {
+			return 0, jsonfile.Malformed("%s must be a whole number, without the quotes", p.Name)
+		}
 		if jsonfile.Unmarshal(text, &n, jsonfile.AnyCase) != nil {
 			return 0, jsonfile.Malformed("%s must be a whole number", p.Name)
 		}
 		return n, nil
 	}
-	var word string
-	_ = json.Unmarshal(text, &word) // what is no string is no word either
-	if n = slices.IndexFunc(p.Words, func(w string) bool { return strings.EqualFold(w, word) }); n < 0 {
+	n = slices.IndexFunc(p.Words, func(w string) bool { return strings.EqualFold(w, word) })
+	if n < 0 {
 		return 0, fmt.Errorf("%s must be one of %s", p.Name, strings.Join(p.Words, ", "))
 	}
 	return n, nil

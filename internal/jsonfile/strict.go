@@ -194,7 +194,11 @@ func explain(text []byte, err error) error {
 	var pointer jsontext.Pointer
 	if e, ok := errors.AsType[*json.SemanticError](err); ok {
 		offset, pointer, err = e.ByteOffset, e.JSONPointer, e.Err
-		if expected := expectation(e.GoType); e.Err == nil || len(e.JSONValue) > 0 && e.JSONKind == '0' {
+		expected := expectation(e.GoType)
+		switch {
+		case e.JSONKind == '"' && (expected == aNumber || expected == aTruthValue):
+			err = fmt.Errorf("expected %s, not text in quotes", expected)
+		case e.Err == nil || len(e.JSONValue) > 0 && e.JSONKind == '0':
 			err = fmt.Errorf("expected %s", expected)
 		}
 	} else if e, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
@@ -238,6 +242,12 @@ func Unplaced(err error) error {
 	return err
 }
 
+// People often put these two kinds of value in quotes.
+const (
+	aNumber     = "a whole number in range"
+	aTruthValue = "true or false"
+)
+
 func expectation(t reflect.Type) string {
 	switch {
 	case t == nil:
@@ -245,11 +255,11 @@ func expectation(t reflect.Type) string {
 	case t.Kind() == reflect.String || reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
 		return "a string"
 	case t.Kind() == reflect.Bool:
-		return "true or false"
+		return aTruthValue
 	case t.Kind() == reflect.Slice || t.Kind() == reflect.Array:
 		return "a list"
 	case t.Kind() == reflect.Struct || t.Kind() == reflect.Map:
 		return "an object"
 	}
-	return "a whole number in range"
+	return aNumber
 }
