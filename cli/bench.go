@@ -65,11 +65,16 @@ func runBench(c call) error {
 	if err != nil {
 		return err
 	}
-	for _, flag := range []string{"chart", "cpuprofile", "memprofile"} {
-		if c.IsSet(flag) {
-			if err := output(c.String(flag)).check(); err != nil {
-				return err
-			}
+	kinds := map[string]fileKind{"chart": chartKind, "cpuprofile": profileKind, "memprofile": profileKind}
+	for flag, kind := range kinds {
+		if !c.IsSet(flag) {
+			continue
+		}
+		if c.String(flag) == atomicfile.Stdout {
+			return usage("--%s needs a file; only -o can be standard output", flag)
+		}
+		if err := c.checkOutput(output(c.String(flag)), kind); err != nil {
+			return err
 		}
 	}
 

@@ -30,7 +30,7 @@ func (p *program) command(c command) *urfave.Command {
 		Usage:           c.summary,
 		ArgsUsage:       c.argsUsage(),
 		Description:     examplePrefix + p.name + " " + c.example,
-		Flags:           append(c.flags, commonFlags()...),
+		Flags:           append(withForce(c.flags), commonFlags()...),
 		HideHelpCommand: true,
 		OnUsageError:    func(_ *urfave.Context, err error, _ bool) error { return usage("%v", err) },
 		Before:          c.check,
@@ -52,6 +52,9 @@ func (c command) argsUsage() string { return cmp.Or(strings.Join(c.args, " "), "
 // check refuses a wrong kernel now, and not at the first proof, which may be far off.
 func (c command) check(ctx *urfave.Context) error {
 	if err := c.checkArgs(ctx.Args().Slice()); err != nil {
+		return err
+	}
+	if err := checkOutputFolder(ctx); err != nil {
 		return err
 	}
 	if !c.proves && !ctx.IsSet("kernel") {

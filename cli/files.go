@@ -8,10 +8,8 @@ import (
 	"io/fs"
 	"os"
 
-	urfave "github.com/urfave/cli/v2"
-
 	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/internal/atomicfile"
+	"github.com/turnfold/turnfold/internal/correspondence"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 )
 
@@ -40,68 +38,32 @@ func readMatch(r io.Reader) (*game.Match, error) {
 	return match, err
 }
 
+// A passedFile is what players and referees hand each other: a match, or a notice.
+type passedFile struct {
+	match *game.Match
+	// demand is nil unless the file is a notice.
+	demand *correspondence.Demand
+}
+
+func readPassed(r io.Reader) (passedFile, error) {
+	text, err := jsonfile.Text(r, game.MaxMatchBytes)
+	if err != nil {
+		return passedFile{}, err
+	}
+	if jsonfile.FormatOf(text) != correspondence.NoticeFormat {
+		match, err := readMatch(bytes.NewReader(text))
+		return passedFile{match: match}, err
+	}
+	notice, err := correspondence.ReadNotice(bytes.NewReader(text))
+	if err != nil {
+		return passedFile{}, err
+	}
+	return passedFile{&notice.Match, &notice.Demand}, nil
+}
+
 func about(path string, err error) error {
 	if err == nil {
 		return nil
 	}
 	return fmt.Errorf("%s: %w", path, err)
-}
-
-func outputFlag(usage string) urfave.Flag {
-	return &urfave.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: usage}
-}
-
-// An output is a path that could be written when it was checked, or "" for none.
-type output string
-
-// optionalOutput checks -o before any long work.
-func (c call) optionalOutput() (output, error) {
-	if !c.IsSet("output") {
-		return "", nil
-	}
-	path, inputs := c.String("output"), c.Args().Slice()
-	for _, flag := range []string{"setup", "keys", "roster", "counted"} {
-		inputs = append(inputs, c.String(flag))
-	}
-	if existing, err := os.Stat(path); err == nil {
-		for _, arg := range inputs {
-			if input, err := os.Stat(arg); err == nil && os.SameFile(existing, input) {
-				return "", usage("-o would overwrite the input %s", arg)
-			}
-		}
-	}
-	return output(path), output(path).check()
-}
-
-func (o output) check() error {
-	if o == "" {
-		return usage("a file to write needs a name")
-	}
-	if err := atomicfile.Check(string(o)); err != nil {
-		return usage("cannot %v", err)
-	}
-	return nil
-}
-
-func (c call) requiredOutput() (output, error) {
-	if !c.IsSet("output") {
-		return "", usage("%s needs -o FILE", c.Command.Name)
-	}
-	return c.optionalOutput()
-}
-
-// A marshaler is a match or a proof.
-type marshaler interface {
-	Marshal() ([]byte, error)
-}
-
-func (o output) write(file marshaler) error {
-	if o == "" {
-		return nil
-	}
-	text, err := file.Marshal()
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(string(o), text, 0o666)
 }

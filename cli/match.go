@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 
 	urfave "github.com/urfave/cli/v2"
@@ -14,12 +11,14 @@ import (
 
 func (p *program) match() *urfave.Command {
 	inPlace := func() urfave.Flag { return outputFlag("write the match to `FILE`, and not back to its own") }
+	lateSeat := func() urfave.Flag { return numberFlag("seat", "refuse unless `SEAT` is the one that is awaited") }
 	return group("match", "play across machines, by passing one file",
 		p.matchNew(),
 		p.command(command{
-			name: "join", summary: "take a free seat, and show and consent to the terms",
+			name: "join", summary: "show the terms, and then take a free seat and consent to them",
 			args: []string{"MATCH"}, example: "match join match.json --as blue",
-			flags: withAs(inPlace()), run: joinMatch,
+			flags: withAs(inPlace(), &urfave.BoolFlag{Name: "yes", Usage: "at a terminal, sign without asking"}),
+			run:   joinMatch,
 		}),
 		p.command(command{
 			name: "act", summary: "give any consent or countersignature that you owe, and then make an action",
@@ -33,16 +32,38 @@ func (p *program) match() *urfave.Command {
 			flags: withAs(), run: showMatch,
 		}),
 		p.command(command{
-			name: "timeout", summary: "as the referee, end the match against the seat that is awaited",
+			name: "notice", summary: "as the referee, warn the seat that is awaited that it will be timed out",
+			args: []string{"MATCH"}, example: "match notice match.json --as umpire -o notice.json",
+			flags: withAs(outputFlag("write the notice to `FILE`"), lateSeat()), run: giveNotice,
+		}),
+		p.command(command{
+			name: "timeout", summary: "as the referee, end the match against a seat that has let a notice run out",
 			args: []string{"MATCH"}, example: "match timeout match.json --as umpire",
-			flags: withAs(inPlace(), numberFlag("seat", "time out `SEAT`, whoever is awaited")), run: timeOutMatch,
+			flags: withAs(inPlace(), lateSeat()), run: timeOutMatch,
 		}),
 		p.command(command{
 			name: "restore", summary: "write out each match as you last signed it, should a file be lost",
 			args: []string{"FOLDER"}, example: "match restore recovered --as red",
 			flags: withAs(), run: restoreMatches,
 		}),
+		p.command(command{
+			name: "resume", summary: "in a home restored from a backup, carry on from the last file that you sent",
+			args: []string{"MATCH", "[KIND NAME=VALUE]…"}, example: "match resume sent.json --as red",
+			flags: withAs(), run: resumeMatch,
+		}),
 	)
+}
+
+func init() {
+	cause := func(err error, code, hint string) {
+		entry := causes[0]
+		entry.err, entry.code, entry.status, entry.hint = err, code, statusRefused, hint
+		causes = append(causes, entry)
+	}
+	cause(correspondence.ErrNoNotice, "no_notice", `give one with "match notice"`)
+	cause(correspondence.ErrNoticeRunning, "notice_running", "")
+	cause(correspondence.ErrAnswered, "notice_answered", "")
+	cause(correspondence.ErrRolledBack, "rolled_back", `give "match resume" the last file that you sent`)
 }
 
 // withAs adds the flag that names who signs.
@@ -52,7 +73,7 @@ func withAs(more ...urfave.Flag) []urfave.Flag {
 
 // desk returns the desk of --as. Only a command that brings a player in makes one.
 func (c call) desk(mayBeNew bool) (d correspondence.Desk, err error) {
-	d = correspondence.Desk{Dir: filepath.Join(c.home(), "matches"), Games: c.games}
+	d = correspondence.Desk{Dir: filepath.Join(c.home(), "matches"), Games: c.games, BeforeConsent: c.agreeToTerms}
 	if d.Keys, err = c.keySet(false); err != nil {
 		return d, err
 	}
@@ -68,10 +89,23 @@ func (c call) desk(mayBeNew bool) (d correspondence.Desk, err error) {
 	return d, err
 }
 
+// A deskStep is what a command does with a match file.
+type deskStep func(correspondence.Desk, *game.Match) (*correspondence.Table, error)
+
+// atDesk takes a step with the match that is the command's first argument.
+func (c call) atDesk(mayBeNew bool, file *game.Match, step deskStep) (*correspondence.Table, error) {
+	desk, err := c.desk(mayBeNew)
+	if err != nil {
+		return nil, err
+	}
+	table, err := step(desk, file)
+	return table, about(c.Args().First(), err)
+}
+
 // extendMatch runs a command that reads a match file and writes it back.
-func (c call) extendMatch(mayBeNew bool, extend func(correspondence.Desk, *game.Match) (*correspondence.Table, error)) error {
+func (c call) extendMatch(mayBeNew bool, extend deskStep) error {
 	path := c.Args().First()
-	file, err := readFile(path, readMatch)
+	file, err := readFile(path, readPassed)
 	if err != nil {
 		return err
 	}
@@ -79,18 +113,37 @@ func (c call) extendMatch(mayBeNew bool, extend func(correspondence.Desk, *game.
 	if c.IsSet("output") {
 		out = output(c.String("output"))
 	}
-	if err := out.check(); err != nil {
+	if err := c.checkOutput(out, c.copyKind(path, file.match)); err != nil {
 		return err
 	}
-	desk, err := c.desk(mayBeNew)
+	table, err := c.atDesk(mayBeNew, file.match, extend)
 	if err != nil {
 		return err
 	}
-	table, err := extend(desk, file)
-	if err != nil {
-		return about(path, err)
+	if !out.isSameFile(path) && !c.Bool("force") && holdsMoreOf(out, table.Match) {
+		return wouldOverwrite("%s has signatures of this match that the result lacks", out)
 	}
 	return c.reportTable(table, out, mayBeNew)
+}
+
+// copyKind is what the next copy of the match read from a path may replace.
+func (c call) copyKind(input string, match *game.Match) fileKind {
+	return fileKind{name: "this match or a finished one", describes: func(path string) bool {
+		if output(path).isSameFile(input) {
+			return true
+		}
+		old, err := readFile(path, game.ReadMatch)
+		return err == nil && (old.Setup.Nonce == match.Setup.Nonce || c.isFinished(old))
+	}}
+}
+
+// holdsMoreOf reports whether out is a later copy of a match, or another branch of it.
+func holdsMoreOf(out output, match *game.Match) bool {
+	if !out.holdsData() {
+		return false
+	}
+	old, err := readFile(string(out), game.ReadMatch)
+	return err == nil && old.Setup.Nonce == match.Setup.Nonce && !correspondence.Extends(match, old)
 }
 
 func joinMatch(c call) error { return c.extendMatch(true, correspondence.Desk.Join) }
@@ -105,59 +158,18 @@ func actInMatch(c call) error {
 	})
 }
 
-func timeOutMatch(c call) error {
-	var seat *int
-	if c.IsSet("seat") {
-		seat = new(c.Int("seat"))
-	}
-	return c.extendMatch(false, func(d correspondence.Desk, file *game.Match) (*correspondence.Table, error) {
-		return d.Timeout(c.Context.Context, file, seat)
-	})
-}
-
 func showMatch(c call) error {
-	file, err := readFile(c.Args().First(), readMatch)
+	file, err := readFile(c.Args().First(), readPassed)
 	if err != nil {
 		return err
 	}
-	desk, err := c.desk(false)
+	table, err := c.atDesk(false, file.match, correspondence.Desk.Look)
 	if err != nil {
 		return err
 	}
-	table, err := desk.Look(file)
-	if err != nil {
-		return about(c.Args().First(), err)
+	table.Demand = file.demand
+	if table.OtherTimeout > 0 {
+		c.notice("You signed a timeout as action %d of this match, which this file does not have.", table.OtherTimeout)
 	}
 	return c.reportTable(table, "", true)
-}
-
-func restoreMatches(c call) error {
-	desk, err := c.desk(false)
-	if err != nil {
-		return err
-	}
-	matches, err := desk.Matches()
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(c.Args().First(), 0o777); err != nil {
-		return usage("cannot %v", err)
-	}
-	var files []string
-	for _, m := range matches {
-		// The length is in the name, so that a later copy is never replaced.
-		path := filepath.Join(c.Args().First(), fmt.Sprintf("%s-%x-%d.json", m.Setup.Game, m.Setup.Nonce[:6], len(m.Actions)))
-		if err := output(path).write(m); err != nil {
-			return err
-		}
-		files = append(files, path)
-	}
-	return report(c, map[string][]string{"files": files}, func(w io.Writer) {
-		if len(files) == 0 {
-			fmt.Fprintf(w, "This home has no match of %s's.\n", c.String("as"))
-		}
-		for _, file := range files {
-			fmt.Fprintln(w, file)
-		}
-	})
 }

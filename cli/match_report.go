@@ -3,7 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
-	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -22,9 +22,10 @@ type tableResult struct {
 	Setup   game.Setup         `json:"setup"`
 	Actions int                `json:"actions"`
 	game.Outcome
-	State   jsontext.Value       `json:"state"`
-	Seat    *int                 `json:"seat"`
-	Awaited *correspondence.Wait `json:"awaited"`
+	State   jsontext.Value         `json:"state"`
+	Seat    *int                   `json:"seat"`
+	Awaited *correspondence.Wait   `json:"awaited"`
+	Notice  *correspondence.Demand `json:"notice,omitzero"`
 	// Events are those since the player last signed.
 	Events []event  `json:"events"`
 	Legal  []choice `json:"legal"`
@@ -32,14 +33,42 @@ type tableResult struct {
 }
 
 // reportTable writes a match to out, if that is not "", and says how it stands.
-// Only a command that writes nothing shows the player's secret.
-func (c call) reportTable(t *correspondence.Table, out output, withTerms bool) (err error) {
+// Only "match show" tells the player's secret, or anything that follows from it.
+func (c call) reportTable(t *correspondence.Table, out output, withTerms bool) error {
 	if err := out.write(t.Match); err != nil {
 		return err
 	}
-	r := tableResult{Game: t.Game.Name, Setup: t.Match.Setup, Actions: len(t.Match.Actions), Awaited: t.Awaited()}
-	for _, player := range t.Match.Setup.Players {
-		r.Players = append(r.Players, player.Key)
+	inFull := c.Command.Name == "show"
+	r, err := resultOf(t, inFull)
+	if err != nil {
+		return err
+	}
+	var board string
+	if inFull {
+		board, err = t.Board()
+	}
+	if err != nil {
+		return err
+	}
+	return report(c, r, func(w io.Writer) {
+		names := c.roster()
+		// A player who has just consented was shown the terms beforehand.
+		if withTerms && !t.Consented {
+			names.describeTerms(w, t)
+		}
+		names.describeNews(w, t)
+		if inFull {
+			fmt.Fprint(w, indent(board))
+			describeChoices(w, r)
+		}
+		names.describeWait(w, t, r)
+	})
+}
+
+func resultOf(t *correspondence.Table, withSecret bool) (r tableResult, err error) {
+	r = tableResult{
+		Game: t.Game.Name, Players: playersOf(t), Setup: t.Match.Setup, Actions: len(t.Match.Actions),
+		Awaited: t.Awaited(), Notice: t.Demand,
 	}
 	if t.Seat >= 0 {
 		r.Seat = &t.Seat
@@ -47,69 +76,55 @@ func (c call) reportTable(t *correspondence.Table, out output, withTerms bool) (
 	if p := t.Position; p != nil {
 		r.Match, r.Outcome = new(p.Match()), p.Outcome()
 		if r.State, err = p.View(); err != nil {
-			return err
+			return r, err
 		}
 	}
 	for _, news := range t.News {
 		r.Events = append(r.Events, eventOf(news))
 	}
-	for _, legal := range t.Choices() {
+	choices := t.PublicChoices
+	if withSecret {
+		choices = t.Choices
+		if r.Secret, err = t.Secret(); err != nil {
+			return r, err
+		}
+	}
+	for _, legal := range choices() {
 		r.Legal = append(r.Legal, choiceOf(t.Game, legal))
 	}
-	if out == "" {
-		if r.Secret, err = t.Secret(); err != nil {
-			return err
-		}
-	}
-	return report(c, r, func(w io.Writer) {
-		names := c.roster()
-		if withTerms || t.Consented {
-			names.describeTerms(w, t, r)
-		}
-		names.describeTable(w, t, r, out == "")
-	})
+	return r, nil
 }
 
-func (names roster) describeTerms(w io.Writer, t *correspondence.Table, r tableResult) {
-	s := r.Setup
-	fmt.Fprintf(w, "A match of %s, rules version %d\n", s.Game, s.RulesVersion)
-	if r.Match != nil {
-		fmt.Fprintf(w, "  match    %s\n", r.Match)
-	}
-	names.listParties(w, s.Context, r.Players, s.Referee)
-	if s.Referee == nil {
-		fmt.Fprintln(w, "  referee  none, so a player can leave the match unfinished")
-	}
-	if s.ActionKey != nil {
-		fmt.Fprintf(w, "  key      %s, whose maker could forge secret actions\n", s.ActionKey.Short())
-	}
-	if options := s.Options.Clone(); len(t.Match.Actions) == 0 && options.Compact() == nil {
-		fmt.Fprintf(w, "  options  %s\n", printable(string(options)))
-	}
-	fmt.Fprintln(w)
-}
-
-func (names roster) describeTable(w io.Writer, t *correspondence.Table, r tableResult, inFull bool) {
+func (names roster) describeNews(w io.Writer, t *correspondence.Table) {
 	for _, news := range t.News {
 		fmt.Fprintln(w, names.narrate(news))
 	}
 	if sent := t.Match.Pending; sent != nil {
-		fmt.Fprintf(w, "%5d  %s has sent: %s\n", sent.Nonce, names.seat(r.Players, sent.Seat), choiceOf(t.Game, rules.Choice{Action: sent.Action}).Words)
+		words := choiceOf(t.Game, rules.Choice{Action: sent.Action}).Words
+		fmt.Fprintf(w, "%5d  %s has sent: %s\n", sent.Nonce, names.seat(playersOf(t), sent.Seat), words)
 	}
-	if t.Position != nil && (inFull || t.Consented) {
-		fmt.Fprint(w, indent(t.Position.Describe()))
-	}
+}
+
+func describeChoices(w io.Writer, r tableResult) {
 	if r.Secret != "" {
 		fmt.Fprintf(w, "Your secret:\n%s", indent(r.Secret))
 	}
-	if inFull && len(r.Legal) > 0 {
-		fmt.Fprintln(w, "You may:")
-		var rows [][]string
-		for _, c := range r.Legal {
-			rows = append(rows, slices.DeleteFunc([]string{" ", c.Words, c.Note}, func(cell string) bool { return cell == "" }))
-		}
-		printTable(w, rows)
+	if len(r.Legal) == 0 {
+		return
 	}
+	fmt.Fprintln(w, "You may:")
+	var rows [][]string
+	for _, c := range r.Legal {
+		row := []string{" ", c.Words}
+		if c.Note != "" {
+			row = append(row, c.Note)
+		}
+		rows = append(rows, row)
+	}
+	printTable(w, rows)
+}
+
+func (names roster) describeWait(w io.Writer, t *correspondence.Table, r tableResult) {
 	switch wait := r.Awaited; {
 	case wait == nil:
 		fmt.Fprintf(w, "It is over: %s.\n", names.verdict(r.Players, r.Outcome))
@@ -117,5 +132,9 @@ func (names roster) describeTable(w io.Writer, t *correspondence.Table, r tableR
 		fmt.Fprintf(w, "You are to %s.\n", wait.For)
 	default:
 		fmt.Fprintf(w, "Waiting for %s to %s.\n", names.seat(r.Players, wait.Seat), wait.For)
+	}
+	if r.Notice != nil {
+		fmt.Fprintf(w, "Notice: seat %d can be timed out unless its answer reaches the referee by %s.\n",
+			r.Notice.Seat, r.Notice.Deadline.Format(time.RFC3339))
 	}
 }

@@ -17,6 +17,9 @@ var matchFormat = jsonfile.Format{Name: "turnfold-match", Version: 1, MaxBytes: 
 
 // A Match is the public record of a game: what was agreed, and each signed action
 // since. It holds nothing secret.
+//
+// A match that replays is legal, but need not be the one that was played: a seat can
+// sign another action at an earlier position. Keep the file, which shows who did.
 type Match struct {
 	Agreement
 	Actions []action.Signed `json:"actions"`

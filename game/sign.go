@@ -23,7 +23,8 @@ type Party struct {
 // needs [Position.Prove].
 //
 // No circuit can see a rewind. Whoever signs or countersigns two actions at one
-// position lets the other side choose between them, and between two rolls.
+// position lets the other side choose between them, and between two rolls. They can
+// also give the match a second ending, and lose a dispute over it for that reason.
 func (p *Position) Sign(a action.Action, party Party) (action.Signed, error) {
 	signed, _, err := p.rehearse(a, party)
 	if err != nil {
@@ -67,6 +68,8 @@ func (p *Position) CheckSent(a action.Signed) error {
 		return p.reject(violation.Code, violation.Reason)
 	case !m.rolls.Known() || a.Countersignature != (action.Countersignature{}):
 		return p.reject(rules.BadAction, "it awaits no countersignature")
+	case a.Proof != nil || a.Commitment != (Digest{}):
+		return p.reject(rules.BadAction, "the action uses no secret")
 	case a.Nonce != p.Actions()+1 || !p.parties.Players[a.Seat].Verify(action.Message{State: p.digest, History: m.sent.Element()}, a.Signature):
 		return p.reject(rules.BadSignature, "the signature is not valid for this action in this position")
 	}

@@ -1,7 +1,6 @@
 package correspondence
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -32,6 +31,9 @@ type Desk struct {
 	Games game.Games
 	// Keys are needed in a game with secrets. The desk never makes any.
 	Keys *keys.Set
+	// BeforeConsent, if set, sees a match whose terms the party is about to sign. If it
+	// fails, nothing is signed or recorded.
+	BeforeConsent func(*Table) error
 }
 
 // Invite starts a match in which the party has seat 0. The setup has no players.
@@ -48,6 +50,9 @@ func (d Desk) Invite(setup game.Setup) (*Table, error) {
 func (d Desk) Join(file *game.Match) (*Table, error) {
 	return d.contribute(file, "join", func(t *Table) error {
 		if t.Seat < 0 {
+			if _, err := NoticeTermsOf(file.Setup); err != nil {
+				return err
+			}
 			if err := t.sit(); err != nil {
 				return err
 			}
@@ -84,70 +89,108 @@ func (d Desk) Act(ctx context.Context, file *game.Match, typed *game.Typed) (*Ta
 	})
 }
 
-// Timeout has the referee end the match against a seat, or with nil against the
-// seat that is awaited.
-func (d Desk) Timeout(ctx context.Context, file *game.Match, seat *int) (*Table, error) {
-	return d.contribute(file, "timeout "+fingerprint(seat), func(t *Table) error {
-		if referee := file.Setup.Referee; referee == nil || *referee != d.Me.Public() {
-			return fmt.Errorf("%w: key %s is not its referee", ErrNoSeat, d.Me.Public())
-		}
-		if err := t.requireStarted(); err != nil {
+// Look checks a file against the party's record, and signs nothing. The party may be
+// nil, for a spectator.
+func (d Desk) Look(file *game.Match) (t *Table, err error) {
+	if d.Me == nil {
+		return d.receive(file, nil)
+	}
+	err = d.withRecord(file, func(recorded *entry) error {
+		if !d.isRefereeOf(file.Setup) {
+			t, err = d.receive(file, recorded)
 			return err
 		}
-		// Once it is over nobody is awaited, and the rules will say so.
-		late := cmp.Or(seat, &cmp.Or(t.Awaited(), new(Wait)).Seat)
-		return t.play(ctx, action.Action{Seat: *late, Kind: action.Timeout})
+		// A referee's record is of its timeout, which must not keep it from seeing the truth.
+		t, err = d.receive(file, nil)
+		if err == nil && recorded != nil && !Extends(file, &recorded.Match) {
+			t.OtherTimeout = len(recorded.Match.Actions)
+		}
+		return err
 	})
+	return t, err
 }
 
-// Look checks a file against the party's record, and signs and records nothing. The
-// party may be nil, for a spectator.
-func (d Desk) Look(file *game.Match) (*Table, error) {
-	var recorded *entry
-	if d.Me != nil {
-		var err error
-		if recorded, err = readEntry(d.path(file.Setup.Nonce)); err != nil {
-			return nil, err
-		}
+// withRecord calls use with the party's record of a match, or nil, while no other
+// process can change it.
+func (d Desk) withRecord(file *game.Match, use func(recorded *entry) error) (err error) {
+	if err := os.MkdirAll(d.folder(), 0o700); err != nil {
+		return err
 	}
-	return d.open(file, recorded)
+	lock := flock.New(d.folder() + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, lock.Unlock()) }()
+
+	recorded, err := readEntry(d.path(file.Setup.Nonce))
+	if err != nil {
+		return err
+	}
+	return use(recorded)
+}
+
+// receive checks a file, and keeps what the home must not forget of it.
+func (d Desk) receive(file *game.Match, recorded *entry) (*Table, error) {
+	t, err := d.open(file, recorded)
+	if errors.Is(err, ErrForked) {
+		return nil, d.explainFork(&recorded.Match, file, err)
+	} else if err != nil {
+		return nil, err
+	}
+	if err := t.keepForReferee(); err != nil {
+		return nil, err
+	}
+	if recorded == nil || t.Seat < 0 {
+		return t, nil
+	}
+	if err := t.markIfForgotten(&recorded.Match); err != nil {
+		return nil, err
+	}
+	return t, t.keepEnding(*recorded)
+}
+
+// keepEnding records an ending that another seat signed. That seat then cannot take it
+// back, and the party has the file that a dispute needs. A timeout is left out, since
+// the party may hold that the match goes on.
+func (t *Table) keepEnding(recorded entry) error {
+	if len(t.News) == 0 {
+		return nil
+	}
+	outcome := t.Position.Outcome()
+	if !outcome.Finished || *outcome.EndedBy == game.ByTimeout {
+		return nil
+	}
+	recorded.Match = *t.Match
+	return recorded.write(t.desk.path(t.Match.Setup.Nonce))
 }
 
 // contribute lets add extend a match, and records the result before it returns it.
 // To repeat the latest request gives the latest result, and signs nothing anew.
-func (d Desk) contribute(file *game.Match, request string, add func(*Table) error) (_ *Table, err error) {
-	if err := os.MkdirAll(d.folder(), 0o700); err != nil {
-		return nil, err
-	}
-	lock := flock.New(d.folder() + ".lock")
-	if err := lock.Lock(); err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, lock.Unlock()) }()
-
-	path, input := d.path(file.Setup.Nonce), fingerprint(file)
-	recorded, err := readEntry(path)
-	if err != nil {
-		return nil, err
-	}
-	repeated := recorded != nil && recorded.Request == request
-	if repeated && recorded.Input == input {
-		return d.open(&recorded.Match, recorded)
-	}
-	t, err := d.open(file, recorded)
-	if err != nil {
-		return nil, err
-	}
-	err = add(t)
-	if _, illegal := errors.AsType[*game.Rejection](err); repeated && (illegal || errors.Is(err, ErrWaiting)) && input == fingerprint(recorded.Match) {
-		return d.open(file, recorded) // the file already has the result
-	} else if err != nil {
-		return nil, err
-	}
-	if !t.Changed {
-		return t, nil
-	}
-	return t, (&entry{Seed: t.party.Seed, Secret: t.party.Secret, Match: *t.Match, Input: input, Request: request}).write(path)
+func (d Desk) contribute(file *game.Match, request string, add func(*Table) error) (t *Table, err error) {
+	input := fingerprint(file)
+	err = d.withRecord(file, func(recorded *entry) error {
+		repeated := recorded != nil && recorded.Request == request
+		if repeated && recorded.Input == input {
+			t, err = d.open(&recorded.Match, recorded)
+			return err
+		}
+		t, err = d.receive(file, recorded)
+		if err != nil {
+			return err
+		}
+		err = add(t)
+		_, illegal := errors.AsType[*game.Rejection](err)
+		if repeated && (illegal || errors.Is(err, ErrWaiting)) && input == fingerprint(recorded.Match) {
+			t, err = d.open(file, recorded) // The file already has the result.
+			return err
+		}
+		if err != nil || !t.Changed {
+			return err
+		}
+		signed := &entry{Seed: t.party.Seed, Secret: t.party.Secret, Match: *t.Match, Input: input, Request: request}
+		return signed.write(d.path(file.Setup.Nonce))
+	})
+	return t, err
 }
 
 func (t *Table) sit() error {
@@ -167,8 +210,13 @@ func (t *Table) consent() (err error) {
 	if t.Position == nil || t.Match.Consents[t.Seat] != nil {
 		return nil
 	}
-	if err := t.requireSeed(); err != nil {
+	if err := t.requireRecord(); err != nil {
 		return err
+	}
+	if t.desk.BeforeConsent != nil {
+		if err := t.desk.BeforeConsent(t); err != nil {
+			return err
+		}
 	}
 	if t.Match.Consents[t.Seat], err = t.Position.Consent(t.party); err != nil {
 		return err
@@ -182,7 +230,7 @@ func (t *Table) countersign() error {
 	if sent == nil || t.Position.Countersigner(sent.Seat) != t.Seat {
 		return nil
 	}
-	if err := t.requireSeed(); err != nil {
+	if err := t.requireRecord(); err != nil {
 		return err
 	}
 	signed, err := t.Position.Countersign(*sent, t.party)
@@ -194,7 +242,7 @@ func (t *Table) countersign() error {
 
 func (t *Table) play(ctx context.Context, a action.Action) error {
 	if !isForfeit(a.Kind) {
-		if err := t.requireSeed(); err != nil {
+		if err := t.requireRecord(); err != nil {
 			return err
 		}
 		if sent := t.Match.Pending; sent != nil {

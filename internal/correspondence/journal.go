@@ -4,6 +4,8 @@
 // No circuit can see a rewind, so the desk does. It writes down each match as it
 // leaves, before any signature or secret in it is released, and signs only what
 // extends that copy. The same record holds the player's seed and secret.
+//
+// A referee's desk signs a timeout only once a [Notice] has run out unanswered.
 package correspondence
 
 import (
@@ -12,6 +14,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -36,8 +39,9 @@ type entry struct {
 	jsonfile.Header
 	Seed   action.Seed    `json:"seed"`
 	Secret jsontext.Value `json:"secret,omitzero"`
-	// Match is the latest that the party released. It was made from the file with
-	// the fingerprint Input, on the request with the fingerprint Request.
+	// Match is the latest that the party released, with any ending that it has seen
+	// since. It was made from the file with the fingerprint Input, on the request with
+	// the fingerprint Request.
 	Match   game.Match `json:"match"`
 	Input   string     `json:"input"`
 	Request string     `json:"request"`
@@ -53,6 +57,11 @@ func (d Desk) folder() string { return filepath.Join(d.Dir, d.Me.Public().String
 
 // readEntry returns nil if there is no entry.
 func readEntry(path string) (*entry, error) {
+	return readKept(path, func(r io.Reader) (*entry, error) { return jsonfile.Read[entry](r, journalFormat) })
+}
+
+// readKept decodes a file of the home, or returns nil if there is none.
+func readKept[T any](path string, decode func(io.Reader) (*T, error)) (*T, error) {
 	f, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -60,12 +69,12 @@ func readEntry(path string) (*entry, error) {
 		return nil, err
 	}
 	defer func() { _ = f.Close() }()
-	e, err := jsonfile.Read[entry](f, journalFormat)
+	kept, err := decode(f)
 	if err != nil {
 		// Not wrapped: the fault is the home's, and not that of the user's file.
 		return nil, fmt.Errorf("the record %s is damaged: %s", path, err.Error())
 	}
-	return e, nil
+	return kept, nil
 }
 
 func (e *entry) write(path string) error {

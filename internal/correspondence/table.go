@@ -22,6 +22,11 @@ type Table struct {
 	// Changed holds if the party has just added to the match, and Consented if that
 	// includes its consent.
 	Changed, Consented bool
+	// Demand is that of the notice that the party, as referee, has just given.
+	Demand *Demand
+	// OtherTimeout is the number of a timeout that the party, as referee, has signed and
+	// this file lacks, or 0.
+	OtherTimeout int
 
 	desk    Desk
 	party   game.Party
@@ -93,18 +98,28 @@ func (t *Table) begin() (err error) {
 	return err
 }
 
-func (t *Table) requireSeed() error {
+// requireRecord fails unless the home knows the seat's secrets, and all that it has signed.
+func (t *Table) requireRecord() error {
 	if !t.hasSeed {
 		return fmt.Errorf("%w: this home did not join it, so it has none of the seat's secrets", ErrNoSeat)
 	}
-	return nil
+	rolledBack, err := t.desk.IsRolledBack(t.Match)
+	if rolledBack {
+		return fmt.Errorf("%w, since its record of the match is from a backup or an old copy", ErrRolledBack)
+	}
+	return err
+}
+
+func (t *Table) hasStarted() bool {
+	return t.Position != nil && !slices.Contains(t.Match.Consents, nil)
 }
 
 func (t *Table) requireStarted() error {
-	if w := t.Awaited(); w != nil && (w.For == ToJoin || w.For == ToConsent) {
-		return fmt.Errorf("%w: seat %d has yet to %s", ErrWaiting, w.Seat, w.For)
+	if t.hasStarted() {
+		return nil
 	}
-	return nil
+	w := t.Awaited()
+	return fmt.Errorf("%w: seat %d has yet to %s", ErrWaiting, w.Seat, w.For)
 }
 
 // A Wait is what a match needs next.
@@ -137,6 +152,27 @@ func (t *Table) Awaited() *Wait {
 		return nil
 	}
 	return &Wait{t.Position.Awaited(), ToAct}
+}
+
+// Board shows the position to a person, or while a seat is free the board on offer.
+func (t *Table) Board() (string, error) {
+	if t.Position != nil {
+		return t.Position.Describe(), nil
+	}
+	start, err := t.Game.Begin(t.Match.Setup.Options)
+	if err != nil {
+		return "", err
+	}
+	return t.Game.Describe(start.Board), nil
+}
+
+// PublicChoices is [Table.Choices] without the kinds that read the party's secret.
+// Which of those are legal would give the secret away.
+func (t *Table) PublicChoices() []rules.Choice {
+	return slices.DeleteFunc(t.Choices(), func(c rules.Choice) bool {
+		kind, _ := t.Game.Kind(c.Kind)
+		return kind.Secret == rules.Reads
+	})
 }
 
 // Choices lists the party's legal actions, counting on any consent that it owes.
