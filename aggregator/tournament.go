@@ -14,7 +14,7 @@ import (
 
 var (
 	// ErrDispute reports two valid endings of one match, with different winners.
-	// Anyone can resign at an earlier position, so that can happen.
+	// A player can sign a second action at an earlier position, and a referee a timeout.
 	ErrDispute = errors.New("disputed match")
 	// ErrOverlap reports proofs of several matches that share some and not others.
 	ErrOverlap = errors.New("overlapping proofs")
@@ -66,8 +66,14 @@ func (r Results) Add(s Summary) (isNew bool, err error) {
 }
 
 // SameWinner reports whether two endings of a match are the same result.
-func (s Summary) SameWinner(other Summary) bool {
-	return *cmp.Or(s.Winner, new(-1)) == *cmp.Or(other.Winner, new(-1))
+func (s Summary) SameWinner(other Summary) bool { return SameSeat(s.Winner, other.Winner) }
+
+// SameSeat reports whether two winners are one seat, or are both nil for a draw.
+func SameSeat(a, b *int) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return *a == *b
 }
 
 // A Conflict says which of the plans given to [Tournament] cannot go together.

@@ -12,7 +12,7 @@ import (
 )
 
 func (p *program) competition() *urfave.Command {
-	id := []string{"ID"}
+	id, idAndMatch := []string{"ID"}, []string{"ID", "MATCH"}
 	commands := []command{
 		{
 			name: "create", summary: "start a competition", args: id, run: asAdmin(createCompetition),
@@ -27,8 +27,17 @@ func (p *program) competition() *urfave.Command {
 		{name: "close", summary: "take no more results", args: id, example: "competition close spring", run: asAdmin(setClosed(true))},
 		{name: "reopen", summary: "take results again, within the dates", args: id, example: "competition reopen spring", run: asAdmin(setClosed(false))},
 		{
-			name: "void", summary: "take a match out of the standings for good, by the start of its ID", args: []string{"ID", "MATCH"},
+			name: "void", summary: "take a match out of the standings, by the start of its ID", args: idAndMatch,
 			example: "competition void spring 3fa9c2d1", run: asAdmin(voidMatch),
+		},
+		{
+			name: "unvoid", summary: "put a void match back as it was", args: idAndMatch,
+			example: "competition unvoid spring 3fa9c2d1", run: asAdmin(unvoidMatch),
+		},
+		{
+			name: "uphold", summary: "rule on a dispute; the match then counts, even if it was void", args: idAndMatch,
+			example: "competition uphold spring 3fa9c2d1 --winner red --reason witnessed", run: asAdmin(upholdMatch),
+			flags: upholdFlags(),
 		},
 		{name: "list", summary: "list the competitions", example: "competition list", run: remote(listCompetitions)},
 		{name: "show", summary: "show a competition's terms", args: id, example: "competition show spring", run: remote(showCompetition)},
@@ -72,17 +81,28 @@ func (c call) reportCompetition(k client.Competition, err error) error {
 				rows = append(rows, []string{"", name, value})
 			}
 		}
+		add(true, "context", k.Context)
 		add(k.Referee != nil, "referee", fmt.Sprint(k.Referee))
 		add(k.Referee == nil, "referee", "none")
 		add(!k.Opens.IsZero(), "opens", k.Opens.Format(time.RFC3339))
 		add(!k.Closes.IsZero(), "closes", k.Closes.Format(time.RFC3339))
 		add(k.MaxPerPair > 0, "limit", fmt.Sprint(k.MaxPerPair, " for each pair"))
-		add(k.CustomSetups, "setups", "any")
+		add(true, "setups", describeSetups(k.Terms))
 		for _, key := range k.Keys {
 			add(true, "key", key.Key.Short()+" for "+key.Circuit)
 		}
 		printTable(w, rows)
 	})
+}
+
+func describeSetups(t client.Terms) string {
+	switch {
+	case t.CustomSetups:
+		return "any"
+	case len(t.Setups) == 0:
+		return "any that the game calls standard"
+	}
+	return fmt.Sprint(len(t.Setups), " pinned, which --json shows")
 }
 
 func listCompetitions(c call, api *client.Client) error {

@@ -2,12 +2,14 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -48,33 +50,63 @@ func audit(c call, api *client.Client) error {
 	}
 	a, err := api.Audit(ctx, c.Args().First(), verifier, keep)
 	if err == nil && dir != "" {
-		err = errors.Join(atomicfile.Write(filepath.Join(dir, "keys.json"), theirs, 0o666), writeRoster(filepath.Join(dir, "roster.csv"), a.Competition.Roster),
-			output(filepath.Join(dir, "counted.json")).write(&countedFile{countedFormat.Header(), a.Winners}))
+		err = errors.Join(
+			atomicfile.Write(filepath.Join(dir, "keys.json"), theirs, 0o666),
+			writeRoster(filepath.Join(dir, "roster.csv"), a.Standings),
+			output(filepath.Join(dir, "counted.json")).write(countedIn(a)),
+		)
 	}
 	if err != nil {
 		return err
 	}
-	return report(c, a, func(w io.Writer) {
-		describeRatings(w, a.Standings)
-		fmt.Fprintf(w, "\nThe server's table follows from the proofs of %s.\n", english.Plural(len(a.Counted), "match", "matches"))
-		list := func(heading string, matches []game.Digest) {
-			if len(matches) > 0 {
-				fmt.Fprintln(w, heading)
-			}
-			for _, match := range matches {
-				fmt.Fprintln(w, " ", match)
-			}
-		}
-		list("Voided by an admin:", a.Void)
-		list("Counted, though the present terms would refuse them:", a.Ineligible)
-		list("Not counted, though in a tournament proof with others that are:", a.Passengers)
-	})
+	return report(c, a, func(w io.Writer) { describeAudit(w, a) })
 }
 
-func writeRoster(path string, roster []client.Entrant) error {
-	rows := [][]string{{"name", "key"}}
-	for _, entrant := range roster {
-		rows = append(rows, []string{standings.Cell(entrant.Name), entrant.Key.String()})
+func describeAudit(w io.Writer, a *client.Audit) {
+	describeRatings(w, a.Standings)
+	counted := english.Plural(len(a.Counted), "match", "matches")
+	fmt.Fprintf(w, "\nThe server's table follows from the proofs of %s.\n", counted)
+	listMatches(w, "Voided by an admin:", a.Void)
+	listMatches(w, suspendedHeading, a.Suspended)
+	unruled := slices.DeleteFunc(slices.Clone(a.Disputed), func(match game.Digest) bool {
+		_, isRuled := a.Rulings[match]
+		return isRuled || !slices.Contains(a.Counted, match)
+	})
+	listMatches(w, "Counted, though disputed by a proof that came without its match file:", unruled)
+	if len(a.Rulings) > 0 {
+		fmt.Fprintln(w, "Counted by a ruling:")
 	}
-	return atomicfile.Stream(path, 0o666, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows) })
+	for _, match := range a.Counted {
+		if ruling, ok := a.Rulings[match]; ok {
+			fmt.Fprintf(w, "  %s\n    %s\n", match, describeRuling(ruling))
+		}
+	}
+	listMatches(w, "Counted, though the present terms would refuse them:", a.Ineligible)
+	listMatches(w, "Not counted, though in a tournament proof with others that are:", a.Passengers)
+}
+
+func countedIn(a *client.Audit) *countedFile {
+	file := &countedFile{Header: countedFormat.Header(), Winners: a.Winners}
+	for _, match := range a.Counted {
+		if _, ok := a.Rulings[match]; ok {
+			file.Ruled = append(file.Ruled, match)
+		}
+	}
+	return file
+}
+
+// writeRoster names everyone in a table, and so also those who have left the roster.
+func writeRoster(path string, table []standings.Rated) error {
+	rows := [][]string{{"name", "key"}}
+	for _, row := range table {
+		key := row.Key.String()
+		rows = append(rows, []string{standings.Cell(cmp.Or(row.Name, key[:16])), key})
+	}
+	return atomicfile.Stream(path, 0o666, func(w io.Writer) error {
+		// Spreadsheets need a byte order mark to read a file as UTF-8.
+		if _, err := io.WriteString(w, "\ufeff"); err != nil {
+			return err
+		}
+		return csv.NewWriter(w).WriteAll(rows)
+	})
 }

@@ -35,47 +35,39 @@ func listResults(c call, api *client.Client) error {
 		return err
 	}
 	return report(c, client.ResultPage{Matches: results}, func(w io.Writer) {
-		rows, names := [][]string{{"MATCH", "RECEIVED", "PLAYERS", "WINNER", "NOTE"}}, competition.Names()
+		rows, names := [][]string{{"MATCH", "RECEIVED", "PLAYERS", "WINNER", "NOTE"}}, competition.AllNames()
 		for _, r := range results {
-			players, winner, notes := []string{}, "-", []string{}
-			for seat, key := range r.Players {
-				if players = append(players, cmp.Or(names[key], key.String()[:16])); r.Winner != nil && *r.Winner == seat {
-					winner = players[seat]
-				}
+			var players []string
+			for _, key := range r.Players {
+				players = append(players, cmp.Or(names[key], key.String()[:16]))
 			}
-			if r.Void {
-				notes = append(notes, "void")
+			winner := "-"
+			if seat := r.AsRuled().Winner; seat != nil && *seat >= 0 && *seat < len(players) && !r.Suspended {
+				winner = players[*seat]
 			}
-			if len(r.Disputes) > 0 {
-				notes = append(notes, "disputed")
-			}
-			rows = append(rows, []string{r.Match.String()[:12], r.Received.Local().Format(time.DateTime), strings.Join(players, " v "), winner, strings.Join(notes, ", ")})
+			rows = append(rows, []string{
+				r.Match.String()[:12], r.Received.Local().Format(time.DateTime), strings.Join(players, " v "), winner,
+				strings.Join(notesOn(r), ", "),
+			})
 		}
 		printTable(w, rows)
 	})
 }
 
-func voidMatch(c call, api *client.Client) error {
-	const shortest = 6 // since it cannot be undone
-	var match game.Digest
-	if prefix := strings.ToLower(c.Args().Get(1)); match.UnmarshalText([]byte(prefix)) != nil {
-		if len(prefix) < shortest {
-			return usage("void needs at least %d digits of the match's ID", shortest)
-		}
-		found, err := c.results(api, prefix)
-		if err != nil {
-			return err
-		}
-		if len(found) != 1 {
-			return usage("%d matches have an ID that starts with %.70q", len(found), prefix)
-		}
-		match = found[0].Match
+func notesOn(r client.Result) (notes []string) {
+	if r.Void {
+		notes = append(notes, "void")
 	}
-	result, err := api.Void(c.Context.Context, c.Args().First(), match)
-	if err != nil {
-		return err
+	if len(r.Disputes) > 0 {
+		notes = append(notes, "disputed")
 	}
-	return report(c, result, func(w io.Writer) { fmt.Fprintf(w, "Match %s is void.\n", match) })
+	if r.Suspended {
+		notes = append(notes, "suspended")
+	}
+	if r.Ruling != nil {
+		notes = append(notes, "ruled on by the "+string(r.Ruling.By))
+	}
+	return notes
 }
 
 func showTable(c call, api *client.Client) error {
@@ -83,13 +75,32 @@ func showTable(c call, api *client.Client) error {
 	if err != nil {
 		return err
 	}
-	return report(c, table, func(w io.Writer) { describeRatings(w, table.Standings) })
+	return report(c, table, func(w io.Writer) {
+		describeRatings(w, table.Standings)
+		listMatches(w, suspendedHeading, table.Suspended)
+	})
+}
+
+const suspendedHeading = "Disputed, and not counted until a ruling:"
+
+// listMatches prints nothing if there are none.
+func listMatches(w io.Writer, heading string, matches []game.Digest) {
+	if len(matches) > 0 {
+		fmt.Fprintln(w, heading)
+	}
+	for _, match := range matches {
+		fmt.Fprintln(w, " ", match)
+	}
 }
 
 func describeRatings(w io.Writer, table []standings.Rated) {
 	rows := [][]string{standingHeadings("RATING")}
 	for _, rated := range table {
-		rows = append(rows, standingCells(rated.Row, strconv.Itoa(rated.Rating)))
+		rating := "-"
+		if rated.Played > 0 {
+			rating = strconv.Itoa(rated.Rating)
+		}
+		rows = append(rows, standingCells(rated.Row, rating))
 	}
 	printTable(w, rows)
 }

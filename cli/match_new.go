@@ -3,6 +3,7 @@ package cli
 import (
 	"crypto/rand"
 	"io"
+	"os"
 
 	"github.com/go-json-experiment/json/jsontext"
 	urfave "github.com/urfave/cli/v2"
@@ -19,7 +20,9 @@ func (p *program) matchNew() *urfave.Command {
 		flags: withAs(p.gameFlag(), outputFlag("write the match to `FILE`"),
 			&urfave.StringFlag{Name: "setup", Usage: "take the game's options from the JSON `FILE`"},
 			&urfave.StringFlag{Name: "context", Usage: "name the `EVENT` that the match is for"},
-			&urfave.StringFlag{Name: "referee", Usage: "let `KEY` end the match with a timeout"}),
+			&urfave.StringFlag{Name: "referee", Usage: "let `KEY` end the match with a timeout"},
+			&urfave.StringFlag{Name: "competition", Usage: "take the terms and keys of the competition `ID`"},
+			serverFlag()),
 		run: newMatch,
 	})
 }
@@ -33,6 +36,13 @@ func exampleTerms(g *rules.Game) string {
 }
 
 func newMatch(c call) error {
+	if c.IsSet("competition") {
+		return remote(newCompetitionMatch)(c)
+	}
+	// The environment may name a server for other commands.
+	if c.String("to") != os.Getenv(serverVariable) {
+		return usage("--to goes with --competition ID")
+	}
 	g, err := c.game()
 	if err != nil {
 		return err

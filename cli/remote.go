@@ -14,8 +14,13 @@ import (
 	"github.com/turnfold/turnfold/internal/server"
 )
 
+const serverVariable = "TURNFOLD_SERVER"
+
 func serverFlag() urfave.Flag {
-	return &urfave.StringFlag{Name: "to", Usage: "the server's `URL`", EnvVars: []string{"TURNFOLD_SERVER"}, DefaultText: "the server running in this home"}
+	return &urfave.StringFlag{
+		Name: "to", Usage: "the server's `URL`", EnvVars: []string{serverVariable},
+		DefaultText: "the server running in this home",
+	}
 }
 
 // remote returns the action of a command that speaks to the server that --to names.

@@ -5,17 +5,13 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/turnfold/turnfold/aggregator"
-	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/atomicfile"
-	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/standings"
 )
 
@@ -25,7 +21,11 @@ func (p *program) standings() *urfave.Command {
 		args: []string{"PROOF…"}, example: "tournament standings cup.json --roster players.csv",
 		flags: []urfave.Flag{
 			keysFlag(), outputFlag("write the standings to `FILE`"),
-			&urfave.StringFlag{Name: "roster", Usage: "take names from the CSV `FILE`, with the columns name and key"},
+			&urfave.StringFlag{Name: "roster", Usage: "count only matches between the players in the CSV `FILE`"},
+			&urfave.StringFlag{Name: "context", Usage: "count only matches for `EVENT`"},
+			&urfave.StringFlag{Name: "referee", Usage: "count only matches with the referee `KEY`"},
+			&urfave.BoolFlag{Name: "no-referee", Usage: "count only matches with no referee"},
+			&urfave.BoolFlag{Name: "mixed", Usage: "add up matches of different contexts and referees"},
 			&urfave.StringFlag{Name: "counted", Usage: "count only the results in `FILE`, which \"competition audit\" writes"},
 			&urfave.StringFlag{Name: "format", Usage: "print a table, json or csv", Value: "table"},
 		},
@@ -56,15 +56,15 @@ func showStandings(c call) error {
 	if !all.Valid {
 		return all.Error
 	}
-	results, err := c.countedResults(all)
+	chosen, err := c.chooseMatches(all.Matches, roster)
 	if err != nil {
 		return err
 	}
-	rows, names := standings.Tally(slices.Collect(maps.Values(results)), roster), c.roster()
+	rows, names := standings.Tally(chosen.counted, roster), c.roster()
 	for i, row := range rows {
 		rows[i].Name = cmp.Or(row.Name, names[row.Key])
 	}
-	result := standingsResult{len(results), rows}
+	result := standingsResult{len(chosen.counted), rows, chosen}
 
 	var text bytes.Buffer
 	switch {
@@ -72,6 +72,7 @@ func showStandings(c call) error {
 		err = printJSON(&text, result)
 	case format == "csv":
 		err = standings.WriteCSV(&text, rows)
+		chosen.describe(c.stderr)
 	default:
 		result.describe(&text)
 	}
@@ -84,40 +85,10 @@ func showStandings(c call) error {
 	return err
 }
 
-var countedFormat = jsonfile.Format{Name: "turnfold-counted", Version: 1, MaxBytes: aggregator.MaxProofBytes}
-
-// A countedFile says which results a competition counts. A tournament proof cannot be
-// split, and may also hold matches that are void, disputed or from elsewhere.
-type countedFile struct {
-	jsonfile.Header
-	Winners map[game.Digest]*int `json:"winners"`
-}
-
-func (f *countedFile) Marshal() ([]byte, error) { return jsonfile.Marshal(f) }
-
-func (c call) countedResults(all verdict) (aggregator.Results, error) {
-	if !c.IsSet("counted") {
-		return all.results()
-	}
-	counted, err := readFile(c.String("counted"), func(r io.Reader) (*countedFile, error) { return jsonfile.Read[countedFile](r, countedFormat) })
-	if err != nil {
-		return nil, err
-	}
-	results := aggregator.Results{}
-	for _, match := range all.Matches {
-		if winner, ok := counted.Winners[match.Match]; ok && match.SameWinner(aggregator.Summary{Outcome: game.Outcome{Winner: winner}}) {
-			results[match.Match] = match
-		}
-	}
-	if unproved := len(counted.Winners) - len(results); unproved > 0 {
-		return nil, &failure{Code: "not_shown", Message: fmt.Sprintf("the proofs do not show %d of the counted results", unproved), status: statusRefused}
-	}
-	return results, nil
-}
-
 type standingsResult struct {
 	Matches   int             `json:"match_count"`
 	Standings []standings.Row `json:"standings"`
+	matchSelection
 }
 
 func (r standingsResult) describe(w io.Writer) {
@@ -126,6 +97,7 @@ func (r standingsResult) describe(w io.Writer) {
 		table = append(table, standingCells(row, fmt.Sprint(row.Points)))
 	}
 	printTable(w, table)
+	r.matchSelection.describe(w)
 }
 
 func standingHeadings(last string) []string {

@@ -28,7 +28,7 @@ func (p *program) submit() *urfave.Command {
 		args:   []string{"FILE"}, example: "submit match.json --to https://league.example --competition spring",
 		flags: append([]urfave.Flag{
 			serverFlag(),
-			&urfave.StringFlag{Name: "competition", Usage: "the competition's `ID`", DefaultText: "the match's context"},
+			&urfave.StringFlag{Name: "competition", Usage: "the competition's `ID`", DefaultText: "from the match's context"},
 			outputFlag("also write the proof to `FILE`"),
 			memoryFlag(),
 		}, executorFlags()...),
@@ -67,9 +67,11 @@ func submit(c call, api *client.Client) (err error) {
 	if e.job, err = c.newJob(); err != nil {
 		return err
 	}
-	if e.competition, err = readFile(c.Args().First(), e.read); err != nil {
+	context, err := readFile(c.Args().First(), e.read)
+	if err != nil {
 		return err
 	}
+	e.competition = client.CompetitionOf(context)
 	if c.IsSet("competition") {
 		e.competition = c.String("competition")
 	}
@@ -85,10 +87,55 @@ func submit(c call, api *client.Client) (err error) {
 		return err
 	}
 	receipt, err := api.Submit(c.Context.Context, e.competition, e.proof)
-	if err != nil {
+	if err != nil && !isAboutKnownMatch(err) {
 		return e.keepUnsent(err)
 	}
-	return e.reportReceipt(receipt)
+	if e.match != nil && receipt.Counted == 0 {
+		result, handInErr := e.handInIfDisputed()
+		if handInErr != nil {
+			return handInErr
+		}
+		if result != nil {
+			return e.reportDispute(*result, err == nil)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return e.reportReceipt(receipt, nil)
+}
+
+func isAboutKnownMatch(err error) bool {
+	refusal, ok := errors.AsType[*client.Error](err)
+	return ok && (refusal.Code == "dispute" || refusal.Code == "void")
+}
+
+// handInIfDisputed returns nil, and sends no action to the server, unless the match has
+// two proved endings.
+func (e *entry) handInIfDisputed() (*client.Result, error) {
+	ctx, match := e.Context.Context, e.proof.Claim.Matches[0].Match
+	result, err := e.api.Result(ctx, e.competition, match)
+	if err != nil || len(result.Disputes) == 0 {
+		return nil, err
+	}
+	result, err = e.api.HandIn(ctx, e.competition, match, e.match)
+	if err != nil {
+		return nil, fmt.Errorf("the match is disputed, and the server has its proof but not its file: %w", err)
+	}
+	e.notice("Match %.12s is disputed, so its file has been handed in, and is now public.", match)
+	return &result, nil
+}
+
+// reportDispute says what became of the submitted ending once its file was heard.
+func (e *entry) reportDispute(result client.Result, alreadyCounted bool) error {
+	if err := result.CheckCounts(e.proof.Claim.Matches[0].Winner); err != nil {
+		return err
+	}
+	receipt := client.Receipt{Matches: []client.Verdict{{Match: result.Match, Status: http.StatusOK}}}
+	if !alreadyCounted {
+		receipt.Counted, receipt.Matches[0].Status = 1, http.StatusCreated
+	}
+	return e.reportReceipt(receipt, result.Ruling)
 }
 
 // proveMatch finds each reason that the match would not count before the long work.
@@ -109,7 +156,7 @@ func (e *entry) proveMatch() error {
 	if err != nil {
 		return err
 	}
-	if e.pipeline.Keys, err = e.pinnedKeys(competition); err != nil {
+	if e.pipeline.Keys, err = e.pinnedKeys(e.api, competition); err != nil {
 		return err
 	}
 	plan, err := aggregator.NewPlan(e.games, e.pipeline.Keys.Verifier(), e.match, aggregator.Selection{})
@@ -166,11 +213,12 @@ func (e *entry) keepUnsent(cause error) error {
 	return fmt.Errorf("%w; the proof is in %s, to submit later", cause, path)
 }
 
-func (e *entry) reportReceipt(receipt client.Receipt) error {
+func (e *entry) reportReceipt(receipt client.Receipt, ruling *client.Ruling) error {
 	result := struct {
 		Competition string `json:"competition"`
 		client.Receipt
-	}{e.competition, receipt}
+		Ruling *client.Ruling `json:"ruling,omitzero"`
+	}{e.competition, receipt, ruling}
 	err := report(e.call, result, func(w io.Writer) {
 		for _, verdict := range receipt.Matches {
 			switch {
@@ -181,6 +229,9 @@ func (e *entry) reportReceipt(receipt client.Receipt) error {
 			default:
 				fmt.Fprintf(w, "Match %.12s already counts in %s.\n", verdict.Match, printable(e.competition))
 			}
+		}
+		if ruling != nil {
+			fmt.Fprintln(w, describeRuling(*ruling))
 		}
 	})
 	if err == nil && slices.ContainsFunc(receipt.Matches, func(v client.Verdict) bool { return v.Error != nil }) {

@@ -15,26 +15,31 @@ import (
 // pinnedKeys returns a set with the competition's verifying keys. Unless the user
 // names one it is a set of their own, so that to submit is never to trust a server
 // for any other command.
-func (e *entry) pinnedKeys(competition client.Competition) (*keys.Set, error) {
+func (c call) pinnedKeys(api *client.Client, competition client.Competition) (*keys.Set, error) {
 	if len(competition.Keys) == 0 {
-		return nil, fmt.Errorf("%w: competition %s names none", keys.ErrMissing, e.competition)
+		return nil, fmt.Errorf("%w: competition %s names none", keys.ErrMissing, competition.ID)
 	}
-	name := "server-" + competition.Keys[0].Key.Short()
-	if e.IsSet("keyset") {
-		name = e.String("keyset")
-	}
-	set, err := e.openKeys(name, keys.Options{})
+	name := c.pinnedSetName(competition)
+	set, err := c.openKeys(name, keys.Options{})
 	if err != nil {
 		return nil, err
 	}
 	err = competition.CheckKeys(set.Verifier())
 	if errors.Is(err, keys.ErrMissing) {
-		e.notice("Adding the server's keys to key set %q.", name)
-		if _, err = e.importVerifyingKeys(e.api, set, nil); err == nil {
+		c.notice("Adding the server's keys to key set %q.", name)
+		if _, err = c.importVerifyingKeys(api, set, nil); err == nil {
 			err = competition.CheckKeys(set.Verifier())
 		}
 	}
 	return set, err
+}
+
+// pinnedSetName takes a competition that pins some key.
+func (c call) pinnedSetName(competition client.Competition) string {
+	if c.IsSet("keyset") {
+		return c.String("keyset")
+	}
+	return "server-" + competition.Keys[0].Key.Short()
 }
 
 // circuits returns the least that is worth downloading to prove the match: its

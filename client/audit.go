@@ -25,6 +25,13 @@ type Audit struct {
 	// Counted are the matches in the table, and Void those that an admin took out.
 	Counted []game.Digest `json:"counted"`
 	Void    []game.Digest `json:"void"`
+	// Disputed are the matches that have proofs of different winners, and Suspended
+	// those of them that are out of the table until a ruling.
+	Disputed  []game.Digest `json:"disputed"`
+	Suspended []game.Digest `json:"suspended"`
+	// Rulings are those on counted matches. The server's own follow from the match
+	// files, and an admin's rest on the admin's word.
+	Rulings map[game.Digest]Ruling `json:"rulings"`
 	// Winners has the winning seat of each counted match, or nil for a draw.
 	Winners map[game.Digest]*int `json:"winners"`
 	// Ineligible are counted matches that the present terms would refuse. That is
@@ -47,14 +54,19 @@ func (c *Client) Audit(ctx context.Context, id string, own aggregator.Verifier, 
 	if err != nil {
 		return nil, err
 	}
-	a := auditor{Audit: Audit{Competition: competition, Standings: table.Standings, Winners: map[game.Digest]*int{}}, own: own, counted: aggregator.Results{}}
+	if CompetitionOf(competition.Context) != competition.ID {
+		return nil, fmt.Errorf("%w: the context %.100q is not that of %s", ErrAudit, competition.Context, competition.ID)
+	}
+	a := auditor{api: c, id: id, own: own, counted: aggregator.Results{}}
+	a.Competition, a.Standings = competition, table.Standings
+	a.Winners, a.Rulings = map[game.Digest]*int{}, map[game.Digest]Ruling{}
 	claims := map[keys.Digest][]aggregator.MatchClaim{}
 	for result, err := range c.Results(ctx, id) {
 		if err != nil {
 			return nil, err
 		}
-		if result.Void {
-			a.Void = append(a.Void, result.Match)
+		a.list(result)
+		if !result.Counts() {
 			continue
 		}
 		if claims[result.Proof] == nil {
@@ -70,7 +82,7 @@ func (c *Client) Audit(ctx context.Context, id string, own aggregator.Verifier, 
 			}
 			claims[result.Proof] = proof.Claim.Matches
 		}
-		if err := a.count(result, claims[result.Proof]); err != nil {
+		if err := a.count(ctx, result, claims[result.Proof]); err != nil {
 			return nil, err
 		}
 	}
@@ -87,27 +99,61 @@ func (c *Client) Audit(ctx context.Context, id string, own aggregator.Verifier, 
 
 type auditor struct {
 	Audit
-	own     aggregator.Verifier
+	api *Client
+	id  string
+	own aggregator.Verifier
+	// counted has what the proof of each counted match says, whatever was ruled.
 	counted aggregator.Results
 	ladder  standings.Ladder
 }
 
-// count believes nothing of a result but which match it is.
-func (a *auditor) count(result Result, proved []aggregator.MatchClaim) error {
-	i := slices.IndexFunc(proved, func(m aggregator.MatchClaim) bool { return m.Match == result.Match })
-	if i < 0 || proved[i].Context != a.Competition.ID || proved[i].Game != a.Competition.Game || len(proved[i].Players) != 2 {
-		return fmt.Errorf("%w: the proof given for %s is not of that match in %s", ErrAudit, result.Match, a.Competition.ID)
+func (a *auditor) list(result Result) {
+	if len(result.Disputes) > 0 {
+		a.Disputed = append(a.Disputed, result.Match)
+	}
+	if result.Void {
+		a.Void = append(a.Void, result.Match)
+	} else if result.Suspended {
+		a.Suspended = append(a.Suspended, result.Match)
+	}
+}
+
+// count believes nothing of a result but which match it is, and what an admin ruled.
+func (a *auditor) count(ctx context.Context, result Result, claims []aggregator.MatchClaim) error {
+	proved, err := a.find(result.Match, claims)
+	if err != nil {
+		return err
 	}
 	if _, twice := a.counted[result.Match]; twice {
 		return fmt.Errorf("%w: %s is listed twice", ErrAudit, result.Match)
 	}
-	if a.Competition.CheckEligible(a.own.Games, proved[i].Setup) != nil {
+	if a.Competition.CheckEligible(a.own.Games, proved.Setup) != nil {
 		a.Ineligible = append(a.Ineligible, result.Match)
 	}
-	a.counted[result.Match], a.Counted = proved[i].Summary, append(a.Counted, result.Match)
-	a.Winners[result.Match] = proved[i].Winner
-	a.ladder.Add(proved[i].Summary)
+	result.Summary = proved.Summary
+	if result.Ruling != nil {
+		if err := a.checkRuling(ctx, result); err != nil {
+			return err
+		}
+		a.Rulings[result.Match] = *result.Ruling
+	}
+	a.counted[result.Match] = proved.Summary
+	a.Counted = append(a.Counted, result.Match)
+	a.Winners[result.Match] = result.AsRuled().Winner
+	a.ladder.Add(result.AsRuled())
 	return nil
+}
+
+// find returns what a verified proof claims of one of the competition's matches.
+func (a *auditor) find(match game.Digest, claims []aggregator.MatchClaim) (aggregator.MatchClaim, error) {
+	c := a.Competition
+	for _, claim := range claims {
+		if claim.Match == match && claim.Context == c.Context && claim.Game == c.Game && len(claim.Players) == 2 {
+			return claim, nil
+		}
+	}
+	return aggregator.MatchClaim{}, fmt.Errorf("%w: the proof given for %s is not of that match in %s",
+		ErrAudit, match, c.ID)
 }
 
 func (a *auditor) compare() error {

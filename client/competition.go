@@ -4,21 +4,19 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/aggregator"
-	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/standings"
 )
 
 // Terms are what an admin decides about a competition.
 type Terms struct {
-	// ID is also the context that its matches must have.
 	ID   string `json:"id"`
 	Game string `json:"game"`
 	// Either there is a Referee or NoReferee holds. With none, a loser can leave a
@@ -32,7 +30,11 @@ type Terms struct {
 	Closed bool      `json:"closed,omitzero"`
 	// MaxPerPair is the most matches that count between two players, or 0 for any.
 	MaxPerPair int `json:"max_per_pair,omitzero"`
-	// CustomSetups admits setups that the game does not call standard.
+	// Setups are the game's options, of which a match must have one. Given none, the
+	// server pins the game's fair one. Only a competition that was stored without any
+	// takes whatever the game calls standard.
+	Setups []jsontext.Value `json:"setups,omitzero"`
+	// CustomSetups admits every other legal setup too.
 	CustomSetups bool `json:"custom_setups,omitzero"`
 }
 
@@ -54,13 +56,34 @@ func (t Terms) Names() standings.Roster {
 // A Competition is its terms, and what the server pinned for it.
 type Competition struct {
 	Terms
-	RulesVersion int `json:"rules_version"`
+	// Context is what its matches must have. The server gives each new competition its
+	// own, so that a result of one counts in no other.
+	Context      string `json:"context"`
+	RulesVersion int    `json:"rules_version"`
 	// Keys are those that its proofs are made with. A wider fold may join them, but
 	// none is ever replaced.
 	Keys    []aggregator.KeyName `json:"keys"`
 	Created time.Time            `json:"created"`
-	// Counted is the number of its results that are not void.
+	// Counted is the number of its results that are neither void nor suspended.
 	Counted int `json:"counted"`
+	// Former are those who have a result and have left the roster.
+	Former []Entrant `json:"former,omitzero"`
+}
+
+// AllNames returns the names of present and former players, by key.
+func (c Competition) AllNames() standings.Roster {
+	names := c.Names()
+	for _, entrant := range c.Former {
+		names[entrant.Key] = entrant.Name
+	}
+	return names
+}
+
+// CompetitionOf returns the ID of the competition that a context was given to. A
+// context is that ID, and then perhaps a slash and more.
+func CompetitionOf(context string) string {
+	id, _, _ := strings.Cut(context, "/")
+	return id
 }
 
 // CheckOpen returns an [*Error] unless results may be submitted at this time.
@@ -117,34 +140,6 @@ func (c Competition) CheckKeys(own *keys.Verifier) error {
 		if key.Digest() != pin.Key {
 			return fmt.Errorf("%w: competition %s is pinned to key %s for %s, and the key here is %s", keys.ErrMismatch, c.ID, pin.Key.Short(), pin.Circuit, key.Digest().Short())
 		}
-	}
-	return nil
-}
-
-// CheckEligible returns an [*Error] unless a match with this legal setup belongs in
-// the competition.
-func (c Competition) CheckEligible(games game.Games, setup game.Setup) error {
-	switch {
-	case setup.Game != c.Game || setup.RulesVersion != c.RulesVersion:
-		return ineligible("wrong_game", "the match is of %s version %d, and %s is for %s version %d", setup.Game, setup.RulesVersion, c.ID, c.Game, c.RulesVersion)
-	case setup.Context != c.ID:
-		return ineligible("wrong_context", "the match's context is %.80q, not %q", setup.Context, c.ID)
-	case c.Referee == nil && setup.Referee != nil:
-		return ineligible("wrong_referee", "the match has a referee, and %s has none", c.ID)
-	case c.Referee != nil && (setup.Referee == nil || *setup.Referee != *c.Referee):
-		return ineligible("wrong_referee", "the match's referee must be %s", c.Referee)
-	}
-	for _, player := range setup.Players {
-		if !slices.ContainsFunc(c.Roster, func(e Entrant) bool { return e.Key == player.Key }) {
-			return ineligible("not_on_roster", "%s is not on the roster of %s", player.Key, c.ID)
-		}
-	}
-	g, err := games.Find(c.Game, c.RulesVersion)
-	if err != nil || c.CustomSetups {
-		return err
-	}
-	if err := g.CheckStandard(setup.Options); err != nil {
-		return ineligible("custom_setup", "%s asks for a standard setup, but %v", c.ID, err)
 	}
 	return nil
 }

@@ -18,7 +18,8 @@ import (
 // MaxPage is the most rows that a server gives in one answer.
 const MaxPage = 1000
 
-// A Result is a match as a competition holds it.
+// A Result is a match as a competition holds it. Its summary is of the ending that was
+// upheld, or else of the first to arrive.
 type Result struct {
 	aggregator.Summary
 	Evidence
@@ -27,8 +28,47 @@ type Result struct {
 	// Voided is when an admin took the result out of the standings, if one did.
 	Voided time.Time `json:"voided,omitzero"`
 	Void   bool      `json:"void"`
-	// Disputes are later proofs of other winners, one for each. They do not count.
+	// Disputes are proofs of other winners, one for each.
 	Disputes []Dispute `json:"disputes"`
+	// Files are the match files that were handed in to settle them.
+	Files []MatchFile `json:"files,omitzero"`
+	// Suspended holds while a match file has another winner, and there is no ruling.
+	Suspended bool    `json:"suspended"`
+	Ruling    *Ruling `json:"ruling,omitzero"`
+}
+
+// Counts reports whether the result is in the standings.
+func (r Result) Counts() bool { return !r.Void && !r.Suspended }
+
+// CheckCounts returns an [*Error] unless the match counts with this winner.
+func (r Result) CheckCounts(winner *int) error {
+	agrees := aggregator.SameSeat(r.AsRuled().Winner, winner)
+	disputed := func(format string, args ...any) error {
+		return Refusal(http.StatusConflict, "dispute", "match %s %s", r.Match, fmt.Sprintf(format, args...))
+	}
+	switch {
+	case r.Void && agrees:
+		return ineligible("void", "match %s has been voided", r.Match)
+	case r.Void:
+		return disputed("has another ending, and has been voided; an admin can uphold either")
+	case r.Suspended:
+		return disputed("has two endings, and neither counts until a ruling")
+	case agrees:
+		return nil
+	case r.Ruling != nil:
+		return disputed("has another result, by the %s's ruling: %s", r.Ruling.By, r.Ruling.Reason)
+	}
+	return disputed("has another result; this proof is kept, and to contest that result, submit the match file")
+}
+
+// AsRuled returns the summary with the winner that counts, which a ruling may have
+// given to a side that has no proof of winning.
+func (r Result) AsRuled() aggregator.Summary {
+	summary := r.Summary
+	if r.Ruling != nil {
+		summary.Winner = r.Ruling.Winner
+	}
+	return summary
 }
 
 // Evidence names a proof file that a server keeps.
@@ -36,12 +76,6 @@ type Evidence struct {
 	// Proof is the file's SHA-256. The matches of a tournament proof share one.
 	Proof    keys.Digest `json:"proof"`
 	Received time.Time   `json:"received"`
-}
-
-// A Dispute is another valid ending of a match.
-type Dispute struct {
-	aggregator.Summary
-	Evidence
 }
 
 // A Receipt answers an upload.
@@ -77,8 +111,8 @@ type ResultPage struct {
 	Next string `json:"next,omitzero"`
 }
 
-// Results yields every result of a competition, void or not, newest first. An error
-// is the last thing that it yields.
+// Results yields every result of a competition, whether it counts or not, newest first.
+// An error is the last thing that it yields.
 func (c *Client) Results(ctx context.Context, id string) iter.Seq2[Result, error] {
 	return func(yield func(Result, error) bool) {
 		for after := ""; ; {
@@ -111,9 +145,15 @@ func (c *Client) Proof(ctx context.Context, id string, match game.Digest) (*aggr
 	return fetch(ctx, c, get(c.path("competitions", id, "matches", match.String(), "proof")), aggregator.ReadProof)
 }
 
-// Void takes a result out of the standings for good. It takes the admin token.
+// Void takes a result out of the standings. It takes the admin token.
 func (c *Client) Void(ctx context.Context, id string, match game.Digest) (Result, error) {
 	return fetch(ctx, c, request{method: http.MethodDelete, url: c.path("competitions", id, "matches", match.String())}, decode[Result])
+}
+
+// Unvoid undoes [Client.Void]. It takes the admin token.
+func (c *Client) Unvoid(ctx context.Context, id string, match game.Digest) (Result, error) {
+	url := c.path("competitions", id, "matches", match.String(), "void")
+	return fetch(ctx, c, request{method: http.MethodDelete, url: url}, decode[Result])
 }
 
 // Standings are a competition's table, or a page of it.
@@ -122,6 +162,8 @@ type Standings struct {
 	// Players is the length of the whole table, and Counted the number of its results.
 	Players int `json:"players"`
 	Counted int `json:"counted"`
+	// Suspended are the disputed matches that are out of the table until a ruling.
+	Suspended []game.Digest `json:"suspended"`
 }
 
 // Standings returns a competition's whole table.
@@ -132,7 +174,7 @@ func (c *Client) Standings(ctx context.Context, id string) (all Standings, err e
 		if err != nil {
 			return Standings{}, err
 		}
-		all = Standings{append(all.Standings, page.Standings...), page.Players, page.Counted}
+		all = Standings{append(all.Standings, page.Standings...), page.Players, page.Counted, page.Suspended}
 		if len(page.Standings) == 0 || len(all.Standings) >= all.Players {
 			return all, nil
 		}

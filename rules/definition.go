@@ -34,8 +34,12 @@ type Definition[Options, Board, View any] struct {
 	// Draw shows a board on a web page, which otherwise has Describe's text. Optional.
 	Draw func(*Board) Picture
 
-	// Standard says why legal options are not fair enough for a competition. It sees
-	// them as they were signed, perhaps without defaults. Optional.
+	// Fair returns options that favour no seat, which a competition pins unless its
+	// admin gives others. Without it, those are the defaults that Setup writes. Optional.
+	Fair func() Options
+
+	// Standard says why legal options are refused by a competition that was stored
+	// without pinned setups. It sees them as signed, perhaps without defaults. Optional.
 	Standard func(*Options) error
 
 	// Narrate says what an action did, in words that follow its player's name.
@@ -87,7 +91,7 @@ func Define[Options, Board, View any](d Definition[Options, Board, View]) *Game 
 func (d *Definition[Options, Board, View]) check() error {
 	switch {
 	case d.Setup == nil || d.Step == nil || d.View == nil || d.Describe == nil || d.Narrate == nil:
-		return errors.New("only Secret, Draw, Standard, Choices and Bots may be left out")
+		return errors.New("only Secret, Draw, Fair, Standard, Choices and Bots may be left out")
 	case d.HasSecrets() != (d.Secret != nil):
 		return errors.New("it needs a Secret if, and only if, a kind of action uses one")
 	case d.Secret != nil && !d.Secret.complete():

@@ -23,7 +23,10 @@ type Game struct {
 type untyped interface {
 	// Normalize returns options as a person typed them, in the form that is signed.
 	Normalize(typed jsontext.Value) (jsontext.Value, error)
-	// CheckStandard says why legal options are not fair enough for a competition.
+	// FairOptions returns what a competition pins by default, in the form that is
+	// signed. It fails for a game that has required options and supplies none.
+	FairOptions() (jsontext.Value, error)
+	// CheckStandard says why a competition without pinned setups refuses legal options.
 	CheckStandard(options jsontext.Value) error
 	// Begin returns the first position of a match with these options.
 	Begin(options jsontext.Value) (Start[engine.Board], error)
@@ -57,6 +60,17 @@ func (d *definition[O, B, V]) Normalize(typed jsontext.Value) (jsontext.Value, e
 		return nil, err
 	}
 	return json.Marshal(options, json.Deterministic(true))
+}
+
+func (d *definition[O, B, V]) FairOptions() (jsontext.Value, error) {
+	if d.Fair == nil {
+		return d.Normalize(jsontext.Value("{}"))
+	}
+	typed, err := json.Marshal(d.Fair())
+	if err != nil {
+		return nil, err
+	}
+	return d.Normalize(typed)
 }
 
 func (d *definition[O, B, V]) CheckStandard(text jsontext.Value) error {

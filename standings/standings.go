@@ -1,6 +1,7 @@
 // Package standings ranks players by the results of verified matches.
 //
-// Start with the summaries from proofs that have been verified, each match once.
+// Start with the summaries from proofs that have been verified, each match once, and
+// keep those that an [Eligibility] lets in.
 // [Tally] ranks a tournament by points. A [Ladder] ranks a league, whose players meet
 // unevenly, by rating. [ReadRoster] reads names for their keys, and [WriteCSV] and
 // [WriteRatedCSV] write the two tables.

@@ -32,12 +32,7 @@ var guides = []guide{
 	{
 		page: "docs/leaderboards.md",
 		given: `
-			cat >script.json <<-END
-			{"game": "arena", "context": "spring", "players": ["red", "blue"], "referee": "umpire",
-			 "setup": {"pieces": [{"id": 1, "seat": 0, "x": 0, "y": 0, "unit": "archer"}, {"id": 2, "seat": 1, "x": 9, "y": 9, "unit": "hero"}]},
-			 "actions": [{"seat": 0, "kind": "pass"}, {"seat": 1, "kind": "resign"}]}
-			END
-			turnfold play script.json -o match.json
+			for name in red blue umpire; do turnfold player new $name; done
 			turnfold player list | grep -v umpire | sed 's/  /,/' >players.csv
 			umpire=$(turnfold player list | sed -n 's/  umpire//p')`,
 		edits: [][2]string{
@@ -47,6 +42,11 @@ var guides = []guide{
 				trap 'kill $server; wait' EXIT
 				until [ -s serving ]; do kill -0 $server; sleep 0.1; done
 				url=$(sed 's/Serving at //' serving)`},
+			{`turnfold submit match.json`, `
+				turnfold match join match.json --as blue
+				turnfold match act match.json --as red pass
+				turnfold match act match.json --as blue resign
+				turnfold submit match.json`},
 			{`https://league.example`, `$url`},
 			{`--referee KEY`, `--referee $umpire`},
 			{`--closes \S+`, `--closes 2999-05-31`},

@@ -26,12 +26,11 @@ func TestServeUnderTheRaceDetector(t *testing.T) {
 	server := d.command(serveLine)
 	server.Path = filepath.Join(t.TempDir(), "turnfold")
 	succeed(t, exec.CommandContext(ctx, "go", "build", "-race", "-o", server.Path, "."))
-	proofs := d.resignations(3)
 	url := d.listen(server)
 	api, err := client.New(url)
 	d.check(err)
 	api.Token = proverToken
-	d.expect(0, "competition create cup --roster roster.csv --no-referee")
+	proofs := d.openCup(3)
 
 	var users errgroup.Group
 	for _, proof := range append(proofs, proofs...) {

@@ -21,25 +21,41 @@ import (
 	"github.com/turnfold/turnfold/rules/arena"
 )
 
-// resignation plays a match of the cup in which blue gives up after some actions.
+const duel = `{"pieces": [
+	{"id": 1, "seat": 0, "x": 0, "y": 0, "unit": "archer"}, {"id": 2, "seat": 1, "x": 9, "y": 9, "unit": "hero"}]}`
+
+// resignation plays a duel in which blue gives up after some actions.
 func (d desk) resignation(file, context, actions string) {
-	d.write("script.json", fmt.Sprintf(`{"game": "arena", "context": %q, "players": ["red", "blue"],
-		"setup": {"pieces": [{"id": 1, "seat": 0, "x": 0, "y": 0, "unit": "archer"}, {"id": 2, "seat": 1, "x": 9, "y": 9, "unit": "hero"}]},
-		"actions": [%s{"seat": 1, "kind": "resign"}]}`, context, actions))
+	d.write("script.json", fmt.Sprintf(`{"game": "arena", "context": %q, "players": ["red", "blue"], "setup": %s,
+		"actions": [%s{"seat": 1, "kind": "resign"}]}`, context, duel, actions))
 	d.expect(0, "play script.json -o "+file)
 }
 
-// resignations returns proofs for the cup, and writes the roster of their players. The
-// proof of a match's only action is a game proof, and quick to make.
-func (d desk) resignations(n int) (proofs []*aggregator.Proof) {
-	for range n {
-		d.resignation("match.json", "cup", "")
-		d.expect(0, "prove match.json --action 1 -o proof.json")
+// cupContext asks the home's running server.
+func (d desk) cupContext() string {
+	var cup client.Competition
+	d.check(json.Unmarshal([]byte(d.expect(0, "competition show cup --json")), &cup))
+	return cup.Context
+}
+
+// openCup creates a competition on the home's running server, and returns some proofs
+// for it. The proof of a match's only action is a game proof, and quick to make.
+func (d desk) openCup(results int) (proofs []*aggregator.Proof) {
+	d.resignation("match.json", "", "")
+	d.writeRoster()
+	d.write("duel.json", duel)
+	d.expect(0, "competition create cup --roster roster.csv --no-referee --setup duel.json")
+	// The server has its own home's store.
+	prover := newDesk(d.T)
+	prover.dir = d.dir
+	context := d.cupContext()
+	for range results {
+		d.resignation("match.json", context, "")
+		prover.expect(0, "prove match.json --action 1 -o proof.json")
 		proof, err := aggregator.ReadProof(bytes.NewReader(d.read("proof.json")))
 		d.check(err)
 		proofs = append(proofs, proof)
 	}
-	d.writeRoster()
 	return proofs
 }
 
@@ -50,18 +66,27 @@ func (d desk) writeRoster() {
 func TestServeRunsASeason(t *testing.T) {
 	dir := t.TempDir()
 	operator, player, auditor, heir := desk{t, dir, "operator"}, desk{t, dir, "player"}, desk{t, dir, "auditor"}, desk{t, dir, "heir"}
-	player.resignation("match.json", "cup", `{"seat": 0, "kind": "pass"},`)
 	player.resignation("friendly.json", "", "")
 	player.writeRoster()
 
 	operator.expect(2, "competition list", "no server is running")
 	server, url := operator.serve()
 	to := " --to " + url
-	operator.expect(3, "prove match.json", "in use by another process")
+	operator.expect(3, "prove friendly.json", "in use by another process")
 	operator.expect(2, "competition create cup --roster roster.csv", "--no-referee")
 	operator.write("nobody.csv", "name,key\n")
 	operator.expect(2, "competition create cup --roster nobody.csv --no-referee", "no players")
 	operator.expect(0, "competition create cup --roster roster.csv --no-referee --closes 2999-12-31", "is open", "3000-01-01T00:00:00Z")
+	operator.expect(2, "competition update cup --closes=", "the word none")
+	operator.expect(2, "competition update cup --closes 9999-12-31", "9999; for no limit")
+	operator.expect(2, "competition update cup --closes 0001-01-01T00:00:00Z", "from 1970")
+	operator.expect(0, "competition show cup", "3000-01-01T00:00:00Z", "1 pinned")
+
+	context := operator.cupContext()
+	player.resignation("match.json", context, `{"seat": 0, "kind": "pass"},`)
+	player.expect(1, "submit match.json --json"+to, `"custom_setup"`)
+	operator.write("duel.json", duel)
+	operator.expect(0, "competition update cup --setup duel.json")
 	player.expect(2, "competition close cup"+to, "TURNFOLD_ADMIN_TOKEN")
 
 	if out := player.expect(1, "submit friendly.json --competition cup --json"+to, `"wrong_context"`); strings.Contains(out, "Fetching") {
@@ -69,7 +94,7 @@ func TestServeRunsASeason(t *testing.T) {
 	}
 	player.expect(0, "submit match.json -o proof.json"+to, "Fetching the proving key of fold/", "now counts in cup")
 	player.expect(0, "submit proof.json --competition cup"+to, "already counts")
-	player.resignation("again.json", "cup", "")
+	player.resignation("again.json", context, "")
 	operator.expect(0, "competition update cup --max-per-pair 1 --closes none", "1 for each pair")
 	player.expect(1, "submit again.json --json"+to, `"pair_limit"`)
 
@@ -117,8 +142,9 @@ func TestServeRunsASeason(t *testing.T) {
 // actions of a match come in. What it acknowledged must be there after each restart.
 func TestServeSurvivesKills(t *testing.T) {
 	d := newDesk(t)
-	proofs := d.resignations(8)
-	played, err := game.Simulation{Game: arena.Game, Seed: 1, Actions: 2 * len(proofs)}.Play(t.Context(), nil)
+	const results = 8
+	var proofs []*aggregator.Proof
+	played, err := game.Simulation{Game: arena.Game, Seed: 1, Actions: 2 * results}.Play(t.Context(), nil)
 	d.check(err)
 	match, counted, posted := played.Position.Match(), 0, 0
 
@@ -128,7 +154,7 @@ func TestServeSurvivesKills(t *testing.T) {
 		api, err = client.New(url)
 		d.check(err)
 		if api.Token = proverToken; round == 0 {
-			d.expect(0, "competition create cup --roster roster.csv --no-referee")
+			proofs = d.openCup(results)
 			_, err := api.PostMatch(t.Context(), &game.Match{Agreement: played.Match.Agreement})
 			d.check(err)
 		}

@@ -22,7 +22,7 @@ const defaultPage = 100
 func (s *Server) competitions(w http.ResponseWriter, _ *http.Request) error {
 	all := s.board.Competitions()
 	for i := range all {
-		all[i].Roster = nil
+		all[i].Roster, all[i].Former = nil, nil
 	}
 	return reply(w, http.StatusOK, client.CompetitionList{Competitions: all})
 }
@@ -139,6 +139,11 @@ func (s *Server) result(w http.ResponseWriter, r *http.Request, match game.Diges
 
 func (s *Server) void(w http.ResponseWriter, r *http.Request, match game.Digest) error {
 	result, err := s.board.Void(r.PathValue("id"), match)
+	return replyOK(w, result, err)
+}
+
+func (s *Server) unvoid(w http.ResponseWriter, r *http.Request, match game.Digest) error {
+	result, err := s.board.Unvoid(r.PathValue("id"), match)
 	return replyOK(w, result, err)
 }
 

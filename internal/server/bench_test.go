@@ -16,6 +16,7 @@ import (
 	"github.com/consensys/gnark/backend/groth16"
 	inner "github.com/consensys/gnark/backend/groth16/bls12-377"
 	"github.com/consensys/gnark/backend/witness"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/aggregator"
@@ -75,6 +76,7 @@ func BenchmarkUploads(b *testing.B) {
 		sites := make([]*site, servers)
 		for i := range sites {
 			sites[i] = startCup(b, func(c *Config) { c.Rate = 1000 })
+			must(sites[i].admin.Amend(b.Context(), cup, client.Patch{"setups": jsontext.Value("[" + string(armies) + "]")}))
 		}
 		runtime.GC()
 		bare += perSecond(servers*len(files), runtime.GOMAXPROCS(0), bareVerify(proofs[0]))

@@ -12,6 +12,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -84,9 +85,12 @@ func keyOf(seed byte) *action.PrivateKey {
 }
 
 func cupTerms() client.Terms {
-	return client.Terms{ID: cup, Game: "arena", Referee: new(referee.Public()), Roster: []client.Entrant{
-		{Name: "red", Key: red.Public()}, {Name: "blue", Key: blue.Public()}, {Name: "green", Key: green.Public()},
-	}}
+	return client.Terms{
+		ID: cup, Game: "arena", Referee: new(referee.Public()), Setups: []jsontext.Value{jsontext.Value(duel)},
+		Roster: []client.Entrant{
+			{Name: "red", Key: red.Public()}, {Name: "blue", Key: blue.Public()}, {Name: "green", Key: green.Public()},
+		},
+	}
 }
 
 // seat starts a match that is eligible for the cup, unless it is changed.
@@ -108,6 +112,7 @@ func resign(seat int) action.Action { return action.Action{Seat: seat, Kind: act
 // play returns a continuation of a match, and leaves the match as it was.
 func play(from *game.Hotseat, actions ...action.Action) *game.Match {
 	h := *from
+	h.Match.Actions = slices.Clone(h.Match.Actions)
 	for _, a := range actions {
 		must(h.Play(context.Background(), a))
 	}
@@ -183,6 +188,8 @@ func configOf(files vfs.FS, dir string, log slog.Handler) Config {
 		Home: home, Games: games, Keys: keySet, Executor: sharedExecutor{executor}, MaxBacklog: 10_000,
 		Store:  must(storage.Open(dir, storage.Options{FS: files})),
 		Tokens: Tokens{Admin: adminToken, Prover: proverToken}, Log: slog.New(log),
+		// The tests share proofs, which are slow to make, and so must share a context.
+		NewContext: func(id string) string { return id },
 	}
 }
 

@@ -114,6 +114,11 @@ func fuzzSeeds() (truth, []fuzzSeed) {
 		{extend, match, jsonOf(final.Actions[0]), "200"},
 		{extend, match, jsonOf(final.Actions[2]), "409 out_of_order"},
 		{"DELETE /v1/competitions/{id}/matches/{match}", "cup/" + match, "", "200"},
+		{"DELETE /v1/competitions/{id}/matches/{match}/void", "cup/" + match, "", "200"},
+		{"POST /v1/competitions/{id}/matches/{match}/files", "cup/" + match,
+			string(must(fork.Marshal())), "409 not_disputed"},
+		{"PUT /v1/competitions/{id}/matches/{match}/ruling", "cup/" + match,
+			jsonOf(client.Decision{Winner: new(red.Public()), Reason: "seen"}), "200"},
 		{"GET /v1/competitions/{id}/standings", "cup?offset=1&limit=2&format=csv", "", "200"},
 		{"GET /v1/competitions/{id}/matches", "cup?limit=1&after=0", "", "200"},
 		{"GET /v1/competitions/{id}/matches/{match}/proof", "cup/" + match + "?dispute=1", "", "404 not_found"},
@@ -176,7 +181,7 @@ func (truth truth) hold(t testing.TB, s *direct, got answer) {
 			if c.ID != cup || !slices.ContainsFunc(truth.results, func(s aggregator.Summary) bool { return reflect.DeepEqual(s, result.Summary) }) {
 				t.Errorf("%s counts %+v", c.ID, result)
 			}
-			if !result.Void {
+			if result.Counts() {
 				counted++
 			}
 		}

@@ -66,7 +66,7 @@ func TestMatchCountsOnce(t *testing.T) {
 	s.expectTable("red:1-0-0 blue:0-0-1")
 }
 
-func TestDisputeIsKeptAndVoidIsFinal(t *testing.T) {
+func TestBareRivalProofIsOnlyKeptAndVoidOutlastsUploads(t *testing.T) {
 	dir := t.TempDir()
 	s := start(t, nil, dir)
 	must(s.admin.Create(t.Context(), cupTerms()))
@@ -170,7 +170,7 @@ func TestTermsBindUploads(t *testing.T) {
 		s.expect(amend(step.patch), "200")
 		s.expect(s.upload(proof), step.want)
 	}
-	s.expectTable(":1-0-0 :0-0-1")
+	s.expectTable("red:1-0-0 guest:0-0-1")
 
 	c := must(s.public.Competition(t.Context(), cup))
 	if err := c.CheckEligible(games, must(game.NewSetup(wolf.Game, nil, strings.NewReader(duel)))); must(refusal(err)).Code != "wrong_game" {
@@ -189,13 +189,15 @@ func TestBadTermsAreNamed(t *testing.T) {
 	s := startCup(t)
 	entrant := func(name string, key fmt.Stringer) string { return fmt.Sprintf(`{"name": %q, "key": "%s"}`, name, key) }
 	for patch, want := range map[string]string{
-		`{"id": "other"}`:      "cannot change",
-		`{"rooster": []}`:      "rooster",
-		`{"rooster": null}`:    "rooster",
-		`{"roster": null}`:     "roster",
-		`{"referee": null}`:    "no_referee",
-		`{"max_per_pair": -1}`: "max_per_pair",
-		`[]`:                   "object",
+		`{"id": "other"}`:              "cannot change",
+		`{"rooster": []}`:              "rooster",
+		`{"rooster": null}`:            "rooster",
+		`{"roster": null}`:             "roster",
+		`{"referee": null}`:            "no_referee",
+		`{"max_per_pair": -1}`:         "max_per_pair",
+		`{"context": "mine"}`:          "context",
+		`{"setups": [{"pieces": []}]}`: "setup 1 is refused",
+		`[]`:                           "object",
 		`{"opens": "2030-01-01T00:00:00Z", "closes": "2029-01-01T00:00:00Z"}`:                 "before it opens",
 		`{"roster": [` + entrant(" ", red.Public()) + `]}`:                                    "needs a name",
 		`{"roster": [` + entrant("a", keys.Digest{1}) + `]}`:                                  "prime order",
@@ -278,17 +280,23 @@ func TestAuditCatchesFalseArithmetic(t *testing.T) {
 		{`"winner": 0`, `"winner": 1`}:   aggregator.ErrInvalid,
 		{`"id":"cup"`, `"id":"cap"`}:     client.ErrAudit,
 	} {
-		honest := httputil.NewSingleHostReverseProxy(must(url.Parse(s.url)))
-		liar := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			truth := httptest.NewRecorder()
-			honest.ServeHTTP(truth, r)
-			fmt.Fprint(w, strings.ReplaceAll(truth.Body.String(), lie[0], lie[1]))
-		}))
-		if _, err := must(client.New(liar.URL)).Audit(t.Context(), cup, verifier(), nil); !errors.Is(err, want) {
+		if err := s.auditThroughLiar(lie[0], lie[1]); !errors.Is(err, want) {
 			t.Errorf("%s for %s gives %v", lie[1], lie[0], err)
 		}
-		liar.Close()
 	}
+}
+
+// auditThroughLiar audits the cup through a proxy that replaces texts, given in pairs.
+func (s *site) auditThroughLiar(truthsAndLies ...string) error {
+	honest := httputil.NewSingleHostReverseProxy(must(url.Parse(s.url)))
+	liar := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		truth := httptest.NewRecorder()
+		honest.ServeHTTP(truth, r)
+		fmt.Fprint(w, strings.NewReplacer(truthsAndLies...).Replace(truth.Body.String()))
+	}))
+	defer liar.Close()
+	_, err := must(client.New(liar.URL)).Audit(s.Context(), cup, verifier(), nil)
+	return err
 }
 
 var hostileNames = []string{`<script>alert("x")</script><img src=x onerror=alert(1)>`, `=HYPERLINK("http://x","y");+1`, "\u202e\"',\r\n@a" + strings.Repeat("w", 80)}

@@ -83,7 +83,7 @@ paths:
       responses:
         "201": {description: "A match is newly counted, and on disk.", content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}
         "200": {description: "None is new, and one already counts.", content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}
-        "409": {$ref: "#/components/responses/Refusal", description: The match has another winner. The proof is kept as evidence.}
+        "409": {$ref: "#/components/responses/Refusal", description: "The match has another winner, or is suspended. The proof is kept as evidence."}
         "422": {$ref: "#/components/responses/Refusal", description: "The proof is invalid, or the match is not eligible."}
         "413": {$ref: "#/components/responses/Refusal"}
         default: {$ref: "#/components/responses/Refusal"}
@@ -115,7 +115,7 @@ paths:
         - $ref: "#/components/parameters/limit"
         - {name: after, in: query, description: The `next` of the page before., schema: {type: string}}
       responses:
-        "200": {description: "Results, void or not, newest first.", content: {application/json: {schema: {$ref: "#/components/schemas/ResultPage"}}}}
+        "200": {description: "Results, whether they count or not, newest first.", content: {application/json: {schema: {$ref: "#/components/schemas/ResultPage"}}}}
         default: {$ref: "#/components/responses/Refusal"}
   /v1/competitions/{id}/matches/{match}:
     parameters: [$ref: "#/components/parameters/id", $ref: "#/components/parameters/match"]
@@ -126,7 +126,7 @@ paths:
         default: {$ref: "#/components/responses/Refusal"}
     delete:
       operationId: voidResult
-      description: The result stays listed, and cannot count again.
+      description: The result stays listed, and no upload makes it count again.
       security: [admin: []]
       responses:
         "200": {$ref: "#/components/responses/Result"}
@@ -139,6 +139,52 @@ paths:
         - {name: dispute, in: query, description: "Gives the proof of this dispute, counting from 1.", schema: {type: integer, minimum: 1}}
       responses:
         "200": {$ref: "#/components/responses/Proof"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/competitions/{id}/matches/{match}/void:
+    parameters: [$ref: "#/components/parameters/id", $ref: "#/components/parameters/match"]
+    delete:
+      operationId: unvoidResult
+      security: [admin: []]
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        "422": {$ref: "#/components/responses/Refusal", description: The pair has since reached its limit.}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/competitions/{id}/matches/{match}/files:
+    parameters: [$ref: "#/components/parameters/id", $ref: "#/components/parameters/match"]
+    post:
+      operationId: handInMatchFile
+      description: >-
+        A file with another winner suspends the result. With a file from each side, the server rules if it can.
+        The file becomes public.
+      requestBody: {required: true, description: The finished file of a disputed match., content: {application/json: {}}}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        "409": {$ref: "#/components/responses/Refusal", description: "`not_disputed`, `unproved` or `too_many_files`."}
+        "422": {$ref: "#/components/responses/Refusal", description: "The file is illegal, unfinished or of another match."}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/competitions/{id}/matches/{match}/files/{history}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/match"
+      - {name: history, in: path, required: true, description: From the result's files., schema: {$ref: "#/components/schemas/Hex"}}
+    get:
+      operationId: getMatchFile
+      responses:
+        "200": {description: A match file., content: {application/json: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/competitions/{id}/matches/{match}/ruling:
+    parameters: [$ref: "#/components/parameters/id", $ref: "#/components/parameters/match"]
+    put:
+      operationId: uphold
+      description: Replaces any ruling, and undoes any void.
+      security: [admin: []]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Decision"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        "409": {$ref: "#/components/responses/Refusal", description: "The match has one proved ending, with another winner."}
+        "422": {$ref: "#/components/responses/Refusal", description: "It was void, and the pair has since reached its limit."}
         default: {$ref: "#/components/responses/Refusal"}
   /v1/matches:
     post:
@@ -220,7 +266,7 @@ components:
     Terms:
       type: object
       properties:
-        id: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$", description: Also the context that its matches must have.}
+        id: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$"}
         game: {type: string}
         referee: {$ref: "#/components/schemas/Hex"}
         no_referee: {type: boolean, description: Stands in for a referee.}
@@ -229,10 +275,17 @@ components:
         closes: {$ref: "#/components/schemas/Time"}
         closed: {type: boolean}
         max_per_pair: {type: integer, minimum: 0, description: 0 is no limit.}
-        custom_setups: {type: boolean}
+        setups:
+          type: array
+          maxItems: 64
+          items: {type: object}
+          description: The game's options, of which a match must have one. Given none, the server pins the game's fair one.
+        custom_setups: {type: boolean, description: Admits every other legal setup too.}
     Competition:
       allOf: [$ref: "#/components/schemas/Terms"]
       properties:
+        context: {type: string, description: What its matches must have. The server gives it.}
+        former: {type: array, description: Players who have a result and have left the roster., items: {$ref: "#/components/schemas/Entrant"}}
         rules_version: {type: integer}
         keys:
           type: array
@@ -274,10 +327,35 @@ components:
         anchored: {type: boolean}
         proof: {$ref: "#/components/schemas/Hex", description: The SHA-256 of the proof file.}
         received: {$ref: "#/components/schemas/Time"}
-    Result:
-      allOf: [$ref: "#/components/schemas/Dispute"]
+        history: {$ref: "#/components/schemas/Hex", description: The hash of the actions.}
+    MatchFile:
+      allOf: [$ref: "#/components/schemas/Outcome"]
       properties:
         history: {$ref: "#/components/schemas/Hex"}
+        received: {$ref: "#/components/schemas/Time"}
+    Decision:
+      type: object
+      required: [reason]
+      properties:
+        winner: {$ref: "#/components/schemas/Hex", description: A player's key.}
+        draw: {type: boolean, description: Stands in for a winner.}
+        reason: {type: string, maxLength: 1000}
+    Ruling:
+      type: object
+      properties:
+        winner: {type: [integer, "null"], description: "A seat, or null for a draw."}
+        by: {enum: [server, admin]}
+        reason: {type: string}
+        made: {$ref: "#/components/schemas/Time"}
+    Result:
+      description: >-
+        The ending that was upheld, or else the first to arrive. It counts unless it is void or suspended,
+        and with the ruling's winner if there is a ruling.
+      allOf: [$ref: "#/components/schemas/Dispute"]
+      properties:
+        suspended: {type: boolean}
+        ruling: {$ref: "#/components/schemas/Ruling"}
+        files: {type: array, items: {$ref: "#/components/schemas/MatchFile"}}
         void: {type: boolean}
         voided: {$ref: "#/components/schemas/Time"}
         disputes: {type: array, items: {$ref: "#/components/schemas/Dispute"}}
@@ -305,6 +383,7 @@ components:
         standings: {type: array, items: {$ref: "#/components/schemas/Standing"}}
         players: {type: integer, description: The length of the whole table.}
         counted: {type: integer}
+        suspended: {type: array, description: Disputed matches that await a ruling., items: {$ref: "#/components/schemas/Hex"}}
     Player:
       allOf: [$ref: "#/components/schemas/Standing"]
       properties:

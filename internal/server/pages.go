@@ -71,7 +71,7 @@ func (s *Server) resultPage(w http.ResponseWriter, r *http.Request, match game.D
 		return err
 	}
 	page := web.Result{League: league, Result: result}
-	if !result.Void {
+	if result.Counts() {
 		replay, err := s.replay(r, league, match)
 		if refusal, ok := errors.AsType[*client.Error](err); err != nil && (!ok || refusal.Status != http.StatusNotFound) {
 			return err

@@ -42,6 +42,10 @@ func (s *Server) api() []route {
 		{"GET /v1/competitions/{id}/matches/{match}", anyone, withMatch(s.result)},
 		{"DELETE /v1/competitions/{id}/matches/{match}", Admin, withMatch(s.void)},
 		{"GET /v1/competitions/{id}/matches/{match}/proof", anyone, withMatch(s.resultProof)},
+		{"DELETE /v1/competitions/{id}/matches/{match}/void", Admin, withMatch(s.unvoid)},
+		{"POST /v1/competitions/{id}/matches/{match}/files", anyone, withBody(s.handIn)},
+		{"GET /v1/competitions/{id}/matches/{match}/files/{history}", anyone, withMatch(s.matchFile)},
+		{"PUT /v1/competitions/{id}/matches/{match}/ruling", Admin, withBody(s.uphold)},
 
 		{"POST /v1/matches", Prover, withBody(s.postMatch)},
 		{"POST /v1/matches/{match}/actions", Prover, withBody(s.postActions)},

@@ -68,7 +68,9 @@ func TestOpenAPIHoldsAgainstTheRoutes(t *testing.T) {
 		"Receipt": jsonfile.Fields[client.Receipt](), "Verdict": jsonfile.Fields[client.Verdict](),
 		"Result": jsonfile.Fields[client.Result](), "Dispute": jsonfile.Fields[client.Dispute](),
 		"ResultPage": jsonfile.Fields[client.ResultPage](), "Standings": jsonfile.Fields[client.Standings](),
-		"Player": jsonfile.Fields[client.Player](), "Opponent": jsonfile.Fields[standings.Opponent](),
+		"MatchFile": jsonfile.Fields[client.MatchFile](), "Ruling": jsonfile.Fields[client.Ruling](),
+		"Decision": jsonfile.Fields[client.Decision](),
+		"Player":   jsonfile.Fields[client.Player](), "Opponent": jsonfile.Fields[standings.Opponent](),
 	} {
 		if got := slices.Sorted(slices.Values(fieldsOf(name))); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 			t.Errorf("%s is described with %v, and has %v", name, got, want)

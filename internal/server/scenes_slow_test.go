@@ -104,7 +104,7 @@ func addCups() {
 	s := openDirect(nil, scenePath("played"))
 	for _, g := range games {
 		terms := cupTerms()
-		terms.ID, terms.Game, terms.CustomSetups = g.Name, g.Name, true
+		terms.ID, terms.Game, terms.Setups, terms.CustomSetups = g.Name, g.Name, nil, true
 		must(s.board.Create(context.Background(), terms))
 	}
 	check(s.Store.Close())
@@ -193,7 +193,7 @@ func plant(r client.Result) []storage.Write {
 	r.Received = time.Now()
 	writes := []storage.Write{resultRows.Put(r.Context+"/"+r.Match.String(), r)}
 	for _, feed := range []string{"all", r.Players[0].String(), r.Players[1].String()} {
-		key := fmt.Sprintf("%s/%s/%016x%.16s", r.Context, feed, math.MaxInt64-r.Received.UnixNano(), r.Match)
+		key := fmt.Sprintf("%s/%s/%016x%s", r.Context, feed, math.MaxInt64-r.Received.UnixNano(), r.Match)
 		writes = append(writes, storage.Table[game.Digest]("feed").Put(key, r.Match))
 	}
 	return writes

@@ -39,6 +39,10 @@ type Config struct {
 	// TLS, if not nil, has the server speak HTTPS.
 	TLS *tls.Config
 
+	// NewContext returns the context of a new competition with this ID. If it is nil,
+	// that is [leaderboard.RandomContext].
+	NewContext func(id string) string
+
 	// Rate is how many requests a client may make each second, or 0 for any number.
 	Rate int
 	// Proxies are those whose X-Forwarded-For is believed.
@@ -63,7 +67,10 @@ func New(config Config) (s *Server, err error) {
 	if s.limits, err = newLimits(config.Rate, config.Proxies); err != nil {
 		return nil, err
 	}
-	if s.board, err = leaderboard.Open(s.Store, s.Games, s.Keys); err != nil {
+	if s.NewContext == nil {
+		s.NewContext = leaderboard.RandomContext
+	}
+	if s.board, err = leaderboard.Open(s.Store, s.Games, s.Keys, s.NewContext); err != nil {
 		return nil, err
 	}
 	_, pooled := s.Executor.(aggregator.Pool)

@@ -21,7 +21,7 @@ var Game = rules.Define(rules.Definition[Options, board, View]{
 		},
 	},
 	Setup: setUp, Step: step, View: view, Describe: describe, Narrate: narrate, Choices: choices, Bots: bots,
-	Draw: draw, Standard: standard,
+	Draw: draw, Fair: fair, Standard: standard,
 })
 
 // The rules that an action of Arena can break.

@@ -2,7 +2,9 @@ package leaderboard
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/client"
@@ -29,12 +31,20 @@ func (b *Board) Standings(id string, offset, limit int) (client.Standings, error
 	defer l.mu.Unlock()
 	table := l.tableLocked()
 	rows := table[min(offset, len(table)):]
-	return client.Standings{Standings: rows[:min(limit, len(rows))], Players: len(table), Counted: l.ladder.Matches()}, nil
+	byID := func(a, b game.Digest) int { return strings.Compare(a.String(), b.String()) }
+	return client.Standings{
+		Standings: rows[:min(limit, len(rows))], Players: len(table), Counted: l.ladder.Matches(),
+		Suspended: slices.SortedFunc(maps.Keys(l.suspended), byID),
+	}, nil
 }
 
 func (l *league) tableLocked() []standings.Rated {
 	if l.table == nil {
-		l.table = l.ladder.Rank(l.names)
+		// A former player has a row only while a match of theirs counts.
+		l.table = l.ladder.Rank(l.competition.Names())
+		for i, row := range l.table {
+			l.table[i].Name = l.names[row.Key]
+		}
 	}
 	return l.table
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/client"
-	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/standings"
 	"github.com/turnfold/turnfold/storage"
 )
@@ -93,7 +92,7 @@ func (u *upload) judge(match aggregator.MatchClaim) (status int, err error) {
 		return 0, err
 	}
 	if known != nil {
-		return http.StatusOK, u.compare(*known, match.Summary)
+		return http.StatusOK, u.compare(*known, match)
 	}
 	if err := c.CheckOpen(u.evidence.Received); err != nil {
 		return 0, err
@@ -102,13 +101,13 @@ func (u *upload) judge(match aggregator.MatchClaim) (status int, err error) {
 		return 0, err
 	}
 	a, b := match.Players[0], match.Players[1]
-	if err := c.CheckPair(u.league.ladder.Between(a, b) + u.ladder.Between(a, b)); err != nil {
+	if err := c.CheckPair(u.league.met(a, b) + u.ladder.Between(a, b)); err != nil {
 		return 0, err
 	}
 	result := client.Result{Summary: match.Summary, Evidence: u.evidence, History: match.To.History.Element()}
 	u.writes = append(u.writes, results.Put(resultKey(c.ID, match.Match), result))
 	for _, player := range []*action.PublicKey{nil, &a, &b} {
-		age := fmt.Sprintf("%016x%.16s", math.MaxInt64-result.Received.UnixNano(), match.Match)
+		age := fmt.Sprintf("%016x%s", math.MaxInt64-result.Received.UnixNano(), match.Match)
 		u.writes = append(u.writes, feeds.Put(feedKey(c.ID, player)+age, match.Match))
 	}
 	u.counted = append(u.counted, match.Summary)
@@ -116,33 +115,16 @@ func (u *upload) judge(match aggregator.MatchClaim) (status int, err error) {
 	return http.StatusCreated, nil
 }
 
-// compare keeps the first result of a match, and one proof of each other winner.
-func (u *upload) compare(known client.Result, match aggregator.Summary) error {
-	switch {
-	case !known.SameWinner(match):
-		if !slices.ContainsFunc(known.Disputes, func(d client.Dispute) bool { return d.SameWinner(match) }) {
-			known.Disputes = append(known.Disputes, client.Dispute{Summary: match, Evidence: u.evidence})
-			u.writes = append(u.writes, results.Put(resultKey(u.league.competition.ID, match.Match), known))
+// compare keeps one proof of each winner. A proof does not show who signed what, so
+// by itself it changes no result.
+func (u *upload) compare(known client.Result, match aggregator.MatchClaim) error {
+	if !isProved(known, match.Winner) {
+		if len(known.Disputes) == 0 {
+			known.Ruling = nil // it was made before there was another side to hear
 		}
-		return client.Refusal(http.StatusConflict, "dispute", "match %s already has another result, which stands; both proofs are kept as evidence", match.Match)
-	case known.Void:
-		return client.Refusal(http.StatusUnprocessableEntity, "void", "match %s has been voided", match.Match)
+		rival := client.Dispute{Summary: match.Summary, Evidence: u.evidence, History: match.To.History.Element()}
+		known.Disputes = append(known.Disputes, rival)
+		u.writes = append(u.writes, results.Put(resultKey(u.league.competition.ID, match.Match), known))
 	}
-	return nil
-}
-
-// Void takes a result out of the standings. It stays listed, and cannot count again.
-func (b *Board) Void(id string, match game.Digest) (client.Result, error) {
-	l, err := b.league(id)
-	if err != nil {
-		return client.Result{}, err
-	}
-	l.writing.Lock()
-	defer l.writing.Unlock()
-	result, err := b.Result(id, match)
-	if err != nil || result.Void {
-		return result, err
-	}
-	result.Void, result.Voided = true, time.Now().UTC()
-	return result, l.commit(b.store, []storage.Write{results.Put(resultKey(id, match), result)}, func() { l.ladder.Remove(result.Summary) })
+	return known.CheckCounts(match.Winner)
 }

@@ -29,6 +29,7 @@ import (
 const (
 	maxRoster    = 10_000
 	maxNameRunes = 100
+	maxSetups    = 64
 )
 
 // An ID is a part of URLs, of file names and of keys in the store.
@@ -52,6 +53,10 @@ func (b *Board) Create(ctx context.Context, terms client.Terms) (client.Competit
 	if err := check(terms, nil); err != nil {
 		return client.Competition{}, err
 	}
+	terms.Setups, err = pinSetups(g, terms)
+	if err != nil {
+		return client.Competition{}, err
+	}
 	if _, err := b.league(terms.ID); err == nil {
 		return client.Competition{}, client.Refusal(http.StatusConflict, "exists", "there is already a competition %q", terms.ID)
 	}
@@ -62,7 +67,9 @@ func (b *Board) Create(ctx context.Context, terms client.Terms) (client.Competit
 		return client.Competition{}, err
 	}
 	terms.Game = g.Name
-	c, err := b.pin(client.Competition{Terms: terms, RulesVersion: g.Version, Created: time.Now().UTC()})
+	c, err := b.pin(client.Competition{
+		Terms: terms, Context: b.newContext(terms.ID), RulesVersion: g.Version, Created: time.Now().UTC(),
+	})
 	if err == nil {
 		err = b.store.Commit(competitions.Put(c.ID, c))
 	}
@@ -71,7 +78,7 @@ func (b *Board) Create(ctx context.Context, terms client.Terms) (client.Competit
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.leagues[c.ID] = &league{competition: c, names: c.Names()}
+	b.leagues[c.ID] = newLeague(c)
 	return c, nil
 }
 
@@ -104,17 +111,88 @@ func (b *Board) Amend(id string, patch client.Patch) (client.Competition, error)
 	}
 	l.writing.Lock()
 	defer l.writing.Unlock()
-	c := l.competition
-	if c.Terms, err = patched(c.Terms, patch); err == nil {
-		err = check(c.Terms, l.names)
-	}
+	c, err := b.amended(l, patch)
 	if err == nil {
-		c, err = b.pin(c)
-	}
-	if err == nil {
-		err = l.commit(b.store, []storage.Write{competitions.Put(id, c)}, func() { l.competition, l.names = c, c.Names() })
+		err = l.commit(b.store, []storage.Write{competitions.Put(id, c)}, func() {
+			l.competition, l.names = c, c.AllNames()
+		})
 	}
 	return l.describe(), err
+}
+
+func (b *Board) amended(l *league, patch client.Patch) (client.Competition, error) {
+	c := l.competition
+	g, err := b.games.Find(c.Game, c.RulesVersion)
+	if err != nil {
+		return c, err
+	}
+	c.Terms, err = patched(c.Terms, patch)
+	if err != nil {
+		return c, err
+	}
+	if err := check(c.Terms, l.names); err != nil {
+		return c, err
+	}
+	// A competition that was stored without pinned setups gets them only when asked,
+	// since they would shut out matches that have been played for it.
+	if patch["setups"] != nil || c.CustomSetups != l.competition.CustomSetups {
+		c.Setups, err = pinSetups(g, c.Terms)
+		if err != nil {
+			return c, err
+		}
+	}
+	c.Former, err = b.formerPlayers(l.competition, c.Names())
+	if err != nil {
+		return c, err
+	}
+	return b.pin(c)
+}
+
+// formerPlayers returns those who have a result in c, and are not on its next roster.
+func (b *Board) formerPlayers(c client.Competition, next standings.Roster) (former []client.Entrant, err error) {
+	for _, entrant := range slices.Concat(c.Former, c.Roster) {
+		if _, stays := next[entrant.Key]; stays {
+			continue
+		}
+		page, err := b.Results(c.ID, &entrant.Key, "", 1)
+		if err != nil {
+			return nil, err
+		}
+		if len(page.Matches) > 0 {
+			former = append(former, entrant)
+		}
+	}
+	return former, nil
+}
+
+// pinSetups returns the terms' setups in the form that is signed, or else the game's
+// fair one.
+func pinSetups(g *rules.Game, t client.Terms) ([]jsontext.Value, error) {
+	if len(t.Setups) > maxSetups {
+		return nil, badTerms("%d setups are over the limit of %d", len(t.Setups), maxSetups)
+	}
+	if len(t.Setups) == 0 {
+		fair, err := g.FairOptions()
+		switch {
+		case err == nil:
+			return []jsontext.Value{fair}, nil
+		case t.CustomSetups:
+			return nil, nil
+		}
+		return nil, badTerms("%s has no default setup, so the competition must pin one: %v", g.Name, err)
+	}
+	var pinned []jsontext.Value
+	for i, typed := range t.Setups {
+		options, err := g.Normalize(typed)
+		if err != nil {
+			return nil, badTerms("setup %d is refused: %v", i+1, err)
+		}
+		if len(options) > game.MaxOptionsBytes {
+			return nil, badTerms("setup %d is over the limit of %d bytes", i+1, game.MaxOptionsBytes)
+		}
+		pinned = append(pinned, options)
+	}
+	return pinned, nil
 }
 
 func patched(old client.Terms, patch client.Patch) (terms client.Terms, err error) {

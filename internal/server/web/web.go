@@ -81,6 +81,15 @@ func (l League) Verdict(match aggregator.Summary) Verdict {
 	return l.verdict(match.Players, match.Outcome)
 }
 
+// Ruled says which result a ruling gave.
+func (l League) Ruled(result client.Result) Verdict {
+	winner := result.Ruling.Winner
+	if winner == nil {
+		return Verdict{"", "Drawn by a ruling"}
+	}
+	return Verdict{l.Name(result.Players[*winner]), "wins by a ruling"}
+}
+
 func (l League) verdict(players []action.PublicKey, o game.Outcome) Verdict {
 	how := map[game.Ending]string{game.ByResignation: " by resignation", game.ByTimeout: " by the referee’s timeout"}[*o.EndedBy]
 	if o.Winner == nil {

@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	urfave "github.com/urfave/cli/v2"
+
+	"github.com/turnfold/turnfold/action"
+	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/standings"
+)
+
+// findMatch returns the match whose ID starts with the second argument.
+func (c call) findMatch(api *client.Client) (match game.Digest, err error) {
+	const shortest = 6 // so that a slip of the hand finds no other match
+	prefix := strings.ToLower(c.Args().Get(1))
+	if match.UnmarshalText([]byte(prefix)) == nil {
+		return match, nil
+	}
+	if len(prefix) < shortest {
+		return match, usage("%s needs at least %d digits of the match's ID", c.Command.Name, shortest)
+	}
+	found, err := c.results(api, prefix)
+	if err != nil {
+		return match, err
+	}
+	if len(found) != 1 {
+		return match, usage("%d matches have an ID that starts with %.70q", len(found), prefix)
+	}
+	return found[0].Match, nil
+}
+
+func voidMatch(c call, api *client.Client) error {
+	match, err := c.findMatch(api)
+	if err != nil {
+		return err
+	}
+	result, err := api.Void(c.Context.Context, c.Args().First(), match)
+	if err != nil {
+		return err
+	}
+	return report(c, result, func(w io.Writer) { fmt.Fprintf(w, "Match %s is void.\n", match) })
+}
+
+func unvoidMatch(c call, api *client.Client) error {
+	match, err := c.findMatch(api)
+	if err != nil {
+		return err
+	}
+	result, err := api.Unvoid(c.Context.Context, c.Args().First(), match)
+	if err != nil {
+		return err
+	}
+	return report(c, result, func(w io.Writer) {
+		if result.Suspended {
+			fmt.Fprintf(w, "Match %s is not void, and awaits a ruling.\n", match)
+		} else {
+			fmt.Fprintf(w, "Match %s counts.\n", match)
+		}
+	})
+}
+
+func upholdFlags() []urfave.Flag {
+	return []urfave.Flag{
+		&urfave.StringFlag{Name: "winner", Usage: "give the win to `KEY`, or to a name on the roster or in this home"},
+		&urfave.BoolFlag{Name: "draw", Usage: "rule it a draw"},
+		&urfave.StringFlag{Name: "reason", Usage: "say why in `TEXT`, which is public"},
+	}
+}
+
+func upholdMatch(c call, api *client.Client) error {
+	decision := client.Decision{Draw: c.Bool("draw"), Reason: c.String("reason")}
+	if c.IsSet("winner") == decision.Draw {
+		return usage("uphold needs either --winner KEY or --draw")
+	}
+	if strings.TrimSpace(decision.Reason) == "" {
+		return usage("uphold needs --reason TEXT, which is shown with the result")
+	}
+	match, err := c.findMatch(api)
+	if err != nil {
+		return err
+	}
+	if !decision.Draw {
+		decision.Winner, err = c.winnerIn(api, match)
+		if err != nil {
+			return err
+		}
+	}
+	result, err := api.Uphold(c.Context.Context, c.Args().First(), match, decision)
+	if err != nil {
+		return err
+	}
+	return report(c, result, func(w io.Writer) {
+		fmt.Fprintf(w, "Match %s counts.\n", match)
+		if result.Ruling != nil {
+			fmt.Fprintln(w, describeRuling(*result.Ruling))
+		}
+	})
+}
+
+// winnerIn returns the key that --winner stands for. A player chooses their own name,
+// so one that looks like a key is never taken for a name.
+func (c call) winnerIn(api *client.Client, match game.Digest) (*action.PublicKey, error) {
+	given := c.String("winner")
+	if key, err := standings.ParseKey(given); err == nil {
+		return &key, nil
+	}
+	competition, err := api.Competition(c.Context.Context, c.Args().First())
+	if err != nil {
+		return nil, err
+	}
+	result, err := api.Result(c.Context.Context, competition.ID, match)
+	if err != nil {
+		return nil, err
+	}
+	names := competition.AllNames()
+	named := slices.DeleteFunc(result.Players, func(key action.PublicKey) bool { return names[key] != given })
+	switch len(named) {
+	case 0:
+		return c.playerKey("winner")
+	case 1:
+		return &named[0], nil
+	}
+	return nil, usage("both players are called %.70q, so give the winner's key", given)
+}
+
+func describeRuling(r client.Ruling) string {
+	result := "it is a draw"
+	if r.Winner != nil {
+		result = fmt.Sprintf("seat %d wins", *r.Winner)
+	}
+	return printable(fmt.Sprintf("The %s ruled that %s: %s", r.By, result, r.Reason))
+}

@@ -1,0 +1,47 @@
+package standings
+
+import (
+	"fmt"
+
+	"github.com/turnfold/turnfold/action"
+	"github.com/turnfold/turnfold/aggregator"
+)
+
+// Eligibility says which valid matches belong in a table. Anyone can make a valid
+// match against a key of their own, or with a referee of their own.
+type Eligibility struct {
+	// Context is what a match's must be, unless AnyContext holds.
+	Context    string
+	AnyContext bool
+	// Referee is what a match's must be, unless AnyReferee holds. It is nil for none.
+	Referee    *action.PublicKey
+	AnyReferee bool
+	// OnRoster reports whether a key may play. If it is nil, any may.
+	OnRoster func(action.PublicKey) bool
+}
+
+// An Exclusion is why a match does not belong in a table.
+type Exclusion struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+// Excludes returns why a match does not belong, or nil if it does. It reads only the
+// match's context, referee and players.
+func (e Eligibility) Excludes(match aggregator.Summary) *Exclusion {
+	switch {
+	case !e.AnyContext && match.Context != e.Context:
+		return &Exclusion{"wrong_context", fmt.Sprintf("the match's context is %.100q, not %q", match.Context, e.Context)}
+	case e.AnyReferee:
+	case e.Referee == nil && match.Referee != nil:
+		return &Exclusion{"wrong_referee", "the match has a referee, and must have none"}
+	case e.Referee != nil && (match.Referee == nil || *match.Referee != *e.Referee):
+		return &Exclusion{"wrong_referee", fmt.Sprintf("the match's referee must be %s", e.Referee)}
+	}
+	for _, key := range match.Players {
+		if e.OnRoster != nil && !e.OnRoster(key) {
+			return &Exclusion{"not_on_roster", fmt.Sprintf("%s is not on the roster", key)}
+		}
+	}
+	return nil
+}
