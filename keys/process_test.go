@@ -97,7 +97,7 @@ func TestKilledSetupLeavesNothingThatLoads(t *testing.T) {
 
 func TestVerifyingLinksNoEngine(t *testing.T) {
 	allowed := []string{"keys", "internal/snark", "internal/backend", "internal/solver", "internal/parallel",
-		"internal/msm", "internal/atomicfile", "internal/jsonfile"}
+		"internal/msm", "internal/erase", "internal/atomicfile", "internal/jsonfile"}
 	for dependency := range strings.FieldsSeq(string(must(exec.CommandContext(t.Context(), "go", "list", "-deps").Output()))) {
 		name, ours := strings.CutPrefix(dependency, "github.com/turnfold/turnfold/")
 		if strings.Contains(name, "pebble") || ours && !slices.ContainsFunc(allowed, func(p string) bool { return strings.HasPrefix(name, p) }) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 
+	"github.com/turnfold/turnfold/internal/erase"
 	"github.com/turnfold/turnfold/internal/msm/affine"
 	"github.com/turnfold/turnfold/internal/msm/hugepage"
 )
@@ -71,19 +72,21 @@ func fillMultiples[P any](row []P, adder affine.Adder[P], batch []affine.Additio
 	}
 }
 
-// Mul returns scalars[i]·base for each i. It fails only if ctx ends.
+// Mul returns scalars[i]·base for each i. It fails only if ctx ends. A setup's scalars
+// are its secrets, so it leaves nothing in memory that follows from them but the result.
 func (t *Table[P, S]) Mul(ctx context.Context, scalars []S) ([]P, error) {
 	products := hugepage.Make[P](len(scalars))
 	blocks := ceilDiv(len(scalars), affine.BatchSize)
-	err := shareOut(ctx, t.opts.Workers(), blocks, func(tasks iter.Seq[int]) {
+	mulBlocks := func(tasks iter.Seq[int]) {
 		adder := t.group.NewAdder()
 		batch := make([]affine.Addition[P], 0, affine.BatchSize)
 		words := make([]uint64, len(t.group.scalars.modulus))
 		z := newIntegers(affine.BatchSize, len(words), new([]uint32))
-		// A setup's scalars are its secrets, and the batch points at their digits.
 		defer clear(words)
 		defer clear(z.pieces)
+		// The batch points at the multiples that the digits picked, and the adder copies those.
 		defer clear(batch[:cap(batch)])
+		defer adder.Forget()
 		for task := range tasks {
 			block := nthPart(task, blocks, len(scalars))
 			for i := block.start; i < block.end; i++ {
@@ -92,6 +95,9 @@ func (t *Table[P, S]) Mul(ctx context.Context, scalars []S) ([]P, error) {
 			}
 			t.mulBlock(products[block.start:block.end], z, adder, batch)
 		}
+	}
+	err := shareOut(ctx, t.opts.Workers(), blocks, func(tasks iter.Seq[int]) {
+		erase.After(func() { mulBlocks(tasks) })
 	})
 	if err != nil {
 		return nil, err

@@ -1,17 +1,27 @@
 package snark
 
-import "math/big"
+import (
+	"crypto/rand"
+	"io"
+	"math/big"
+
+	"github.com/turnfold/turnfold/internal/erase"
+)
 
 // A field is the arithmetic of a curve's scalars S. Holding gnark-crypto's
 // methods as values spares every generic function a second, pointer-typed
 // parameter for each of its types. The first argument is the destination.
+//
+// A variable whose address is passed to one of these moves to the heap. One that holds
+// a secret must therefore be erased before its function returns.
 type field[S comparable] struct {
 	one           S
+	bits          int // of the modulus
 	add, sub, mul func(z, x, y *S) *S
 	inverse       func(z, x *S) *S
 	exp           func(z *S, x S, k *big.Int) *S
 	setUint64     func(z *S, x uint64) *S
-	setRandom     func(z *S) (*S, error)
+	setCanonical  func(z *S, bigEndian []byte) error
 	bigInt        func(x *S, z *big.Int) *big.Int
 	bytes         func(x *S) []byte
 
@@ -29,7 +39,7 @@ func newField[S comparable, V ~[]S, P interface {
 	Mul(x, y *S) *S
 	Inverse(x *S) *S
 	Exp(x S, k *big.Int) *S
-	SetRandom() (*S, error)
+	SetBytesCanonical(bigEndian []byte) error
 	BigInt(z *big.Int) *big.Int
 	Marshal() []byte
 }, PV interface {
@@ -38,18 +48,20 @@ func newField[S comparable, V ~[]S, P interface {
 	Mul(x, y V)
 	Sub(x, y V)
 	ScalarMul(x V, k *S)
-}](invertAll func([]S) []S) field[S] {
+}](bits int, invertAll func([]S) []S) field[S] {
 	return field[S]{
 		one:       *P(new(S)).SetOne(),
+		bits:      bits,
 		add:       func(z, x, y *S) *S { return P(z).Add(x, y) },
 		sub:       func(z, x, y *S) *S { return P(z).Sub(x, y) },
 		mul:       func(z, x, y *S) *S { return P(z).Mul(x, y) },
 		inverse:   func(z, x *S) *S { return P(z).Inverse(x) },
 		exp:       func(z *S, x S, k *big.Int) *S { return P(z).Exp(x, k) },
 		setUint64: func(z *S, x uint64) *S { return P(z).SetUint64(x) },
-		setRandom: func(z *S) (*S, error) { return P(z).SetRandom() },
 		bigInt:    func(x *S, z *big.Int) *big.Int { return P(x).BigInt(z) },
 		bytes:     func(x *S) []byte { return P(x).Marshal() },
+
+		setCanonical: func(z *S, bigEndian []byte) error { return P(z).SetBytesCanonical(bigEndian) },
 
 		invertAll: invertAll,
 		addAll:    func(z, x []S) { PV(new(V(z))).Add(z, x) },
@@ -60,13 +72,18 @@ func newField[S comparable, V ~[]S, P interface {
 }
 
 // randomize draws each scalar uniformly from the nonzero ones, with crypto/rand.
+// gnark-crypto's SetRandom would leave the bytes that it drew on the heap.
 func (f field[S]) randomize(scalars ...*S) error {
+	drawn := make([]byte, (f.bits+7)/8)
+	defer clear(drawn)
 	var zero S
 	for _, s := range scalars {
-		for *s = zero; *s == zero; {
-			if _, err := f.setRandom(s); err != nil {
+		for isInRange := false; !isInRange; {
+			if _, err := io.ReadFull(rand.Reader, drawn); err != nil {
 				return err
 			}
+			drawn[0] >>= 8*len(drawn) - f.bits
+			isInRange = f.setCanonical(s, drawn) == nil && *s != zero
 		}
 	}
 	return nil
@@ -74,6 +91,7 @@ func (f field[S]) randomize(scalars ...*S) error {
 
 // vanishing returns xⁿ − 1, the polynomial that is zero on a domain of size n.
 func (f field[S]) vanishing(x S, n int) S {
+	defer erase.Values(&x)
 	f.exp(&x, x, big.NewInt(int64(n)))
 	return *f.sub(&x, &x, &f.one)
 }
@@ -91,6 +109,7 @@ func (f field[S]) multiples(step, n int) []S {
 
 // powers returns the n values first·ratioⁱ.
 func (f field[S]) powers(first, ratio S, n int) []S {
+	defer erase.Values(&first, &ratio)
 	values := make([]S, n)
 	for i := range values {
 		values[i] = first

@@ -25,7 +25,7 @@ var bls12377Curve = func() *curve[fr.Element, bls12377.G1Affine, bls12377.G2Affi
 	return &curve[S, G1, G2]{
 		id: ecc.BLS12_377,
 		on: func(b *backend.Backend) backend.Curve[S, G1, G2] { return b.BLS12377 },
-		fr: newField[S, fr.Vector](fr.BatchInvert),
+		fr: newField[S, fr.Vector](fr.Bits, fr.BatchInvert),
 		g1: newGroup(g1, bls12377.SizeOfG1AffineCompressed),
 		g2: newGroup(g2, bls12377.SizeOfG2AffineCompressed),
 

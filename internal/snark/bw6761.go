@@ -28,7 +28,7 @@ var bw6761Curve = func() *curve[fr.Element, bw6761.G1Affine, bw6761.G2Affine] {
 	return &curve[S, G1, G2]{
 		id: ecc.BW6_761,
 		on: func(b *backend.Backend) backend.Curve[S, G1, G2] { return b.BW6761 },
-		fr: newField[S, fr.Vector](fr.BatchInvert),
+		fr: newField[S, fr.Vector](fr.Bits, fr.BatchInvert),
 		g1: newGroup(g1, bw6761.SizeOfG1AffineCompressed),
 		g2: refusingTorsion(newGroup(g2, bw6761.SizeOfG2AffineCompressed)),
 

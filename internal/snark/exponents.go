@@ -6,6 +6,8 @@ import (
 	"github.com/consensys/gnark-crypto/parallel"
 	"github.com/consensys/gnark-crypto/utils"
 	"github.com/consensys/gnark/constraint"
+
+	"github.com/turnfold/turnfold/internal/erase"
 )
 
 // A trapdoor is the secret of a setup.
@@ -36,11 +38,11 @@ type evaluator[S comparable] struct {
 
 func (e evaluator[S]) exponents(form Form) exponents[S] {
 	basis, reciprocals := e.lagrangeBasis()
-	defer wipe(basis, reciprocals)
+	defer erase.Slices(basis, reciprocals)
 	var sides [3][]S
 	parallel.Execute(len(sides), func(start, end int) {
 		for side := start; side < end; side++ {
-			sides[side] = e.sumByWire(side, basis)
+			erase.After(func() { sides[side] = e.sumByWire(side, basis) })
 		}
 	}, e.threads)
 	// The product is the same either way round, so the side with fewer wires can take G2,
@@ -51,6 +53,7 @@ func (e evaluator[S]) exponents(form Form) exponents[S] {
 
 	weights := sides[output]
 	var term S
+	defer erase.Values(&term)
 	for i := range weights {
 		e.add(&weights[i], &weights[i], e.mul(&term, &e.beta, &sides[left][i]))
 		e.add(&weights[i], &weights[i], e.mul(&term, &e.alpha, &sides[right][i]))
@@ -67,7 +70,7 @@ func (e evaluator[S]) exponents(form Form) exponents[S] {
 	}
 	z, byConstraint := e.lagrangeQuotient(basis, reciprocals)
 	byWire := e.sumByWire(output, byConstraint)
-	defer wipe(byConstraint, byWire)
+	defer erase.Slices(byConstraint, byWire)
 	e.subAll(weights, byWire)
 	result.k, result.z = weights, z
 	return result
@@ -77,13 +80,14 @@ func (e evaluator[S]) exponents(form Form) exponents[S] {
 // the reciprocals 1/(τ − ωʲ).
 func (e evaluator[S]) lagrangeBasis() (basis, reciprocals []S) {
 	gaps := e.powers(e.one, e.omega, e.sys.NbConstraints)
-	defer wipe(gaps)
+	defer erase.Slices(gaps)
 	for j := range gaps {
 		e.sub(&gaps[j], &e.tau, &gaps[j])
 	}
 	reciprocals = e.invertAll(gaps)
 
 	numerator := e.vanishing(e.tau, e.n)
+	defer erase.Values(&numerator)
 	basis = e.powers(*e.mul(&numerator, &numerator, &e.nInverse), e.omega, len(gaps))
 	e.mulAll(basis, reciprocals)
 	return basis, reciprocals
@@ -94,6 +98,7 @@ func (e evaluator[S]) lagrangeBasis() (basis, reciprocals []S) {
 func (e evaluator[S]) sumByWire(side int, byConstraint []S) []S {
 	sums := make([]S, e.sys.wires())
 	var product S
+	defer erase.Values(&product)
 	for term := range e.sys.rewrittenTerms(side, e.ones) {
 		sum, value := &sums[term.VID], &byConstraint[term.row]
 		if term.CID != constraint.CoeffIdOne {
@@ -112,14 +117,15 @@ func (e evaluator[S]) sumByWire(side int, byConstraint []S) []S {
 func (e evaluator[S]) quotientScale() S {
 	var overDelta S
 	scale := e.vanishing(e.tau, e.n)
+	defer erase.Values(&scale, &overDelta)
 	return *e.mul(&scale, &scale, e.inverse(&overDelta, &e.delta))
 }
 
 // standardQuotient returns τʲ·(τⁿ − 1)/δ for j < n−1, in bit-reversed order.
 func (e evaluator[S]) standardQuotient() []S {
 	z := e.powers(e.quotientScale(), e.tau, e.n)
-	utils.BitReverse(z)
-	return z[:e.n-1] // Bit reversal leaves τⁿ⁻¹ last.
+	utils.BitReverseNaive(z) // The other ways copy values to a buffer that we cannot erase.
+	return z[:e.n-1]         // Bit reversal leaves τⁿ⁻¹ last.
 }
 
 // lagrangeQuotient returns Mⱼ(τ) and DMⱼ(τ) for each constraint j, both times
@@ -134,6 +140,7 @@ func (e evaluator[S]) lagrangeQuotient(basis, reciprocals []S) (m, dm []S) {
 	n, degree := e.integer(e.n), e.integer(e.n-1)
 	vanishing := e.vanishing(e.tau, e.n)
 	var tauToN, common, leading, term S
+	defer erase.Values(&vanishing, &tauToN, &common, &leading, &term)
 	e.add(&tauToN, &vanishing, &e.one)
 	e.mul(&common, &tauToN, e.inverse(&term, &vanishing))
 	e.mul(&common, &common, &n)
@@ -149,6 +156,7 @@ func (e evaluator[S]) lagrangeQuotient(basis, reciprocals []S) (m, dm []S) {
 		e.mul(&leading, &leading, &e.omega)
 	}
 	scale := e.quotientScale()
+	defer erase.Values(&scale)
 	e.mul(&scale, &scale, &e.nInverse)
 	e.scaleAll(m, &scale)
 	e.scaleAll(dm, &scale)

@@ -8,6 +8,7 @@ import (
 	"github.com/consensys/gnark/constraint"
 
 	"github.com/turnfold/turnfold/internal/backend"
+	"github.com/turnfold/turnfold/internal/erase"
 	"github.com/turnfold/turnfold/internal/msm"
 )
 
@@ -21,12 +22,15 @@ type SetupOptions struct {
 // Setup makes a fresh pair of keys for the circuit.
 //
 // Whoever learns the randomness behind them can forge proofs. It comes from
-// crypto/rand and never leaves this call, which clears what it can reach on
-// return; Go gives no way to clear the copies on stacks and in registers.
+// crypto/rand. Before this call returns, it erases that and all that it derived from
+// it, apart from the keys.
 func Setup(
 	ctx context.Context, circuit *Circuit, on *backend.Backend, opts SetupOptions,
 ) (*ProvingKey, groth16.VerifyingKey, error) {
-	pk, vk, err := circuit.scheme.setup(ctx, circuit.cs, on, opts)
+	var pk groth16.ProvingKey
+	var vk groth16.VerifyingKey
+	var err error
+	erase.After(func() { pk, vk, err = circuit.scheme.setup(ctx, circuit.cs, on, opts) })
 	if err != nil {
 		return nil, nil, err
 	}
@@ -42,12 +46,12 @@ func (c *curve[S, G1, G2]) setup(
 	pk.setDomain(sys.NbConstraints)
 
 	var secret trapdoor[S]
-	defer func() { secret = trapdoor[S]{} }()
+	defer erase.Values(&secret)
 	if err := c.fr.randomize(&secret.tau, &secret.alpha, &secret.beta, &secret.gamma, &secret.delta); err != nil {
 		return nil, nil, err
 	}
 	e := evaluator[S]{c.fr, sys, sys.findOnes(opts.Form), pk.domain(), &secret, threads.Workers()}.exponents(opts.Form)
-	defer wipe(e.a, e.b, e.inputs, e.k, e.z)
+	defer erase.Slices(e.a, e.b, e.inputs, e.k, e.z)
 
 	for i, unused := range zeros(e.inputs) {
 		if unused {
@@ -58,7 +62,7 @@ func (c *curve[S, G1, G2]) setup(
 	pk.absentB.set(zeros(e.b))
 	a, b := appendPresent(nil, e.a, *pk.absentA.wires), appendPresent(nil, e.b, *pk.absentB.wires)
 	singles := []S{secret.alpha, secret.beta, secret.gamma, secret.delta}
-	defer wipe(a, b, singles)
+	defer erase.Slices(a, b, singles)
 
 	var bInG1 []S
 	if opts.Form == Standard {
@@ -88,10 +92,4 @@ func zeros[S comparable](values []S) []bool {
 		marks[i] = values[i] == zero
 	}
 	return marks
-}
-
-func wipe[S any](secrets ...[]S) {
-	for _, s := range secrets {
-		clear(s[:cap(s)])
-	}
 }

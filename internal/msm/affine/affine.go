@@ -38,6 +38,9 @@ type Adder[P any] interface {
 	Add(batch []Addition[P])
 	// Double doubles up to BatchSize points in place, so many times over.
 	Double(points []P, times int)
+	// Forget clears all that the adder has kept of its batches. Which points were
+	// added can reveal a secret scalar.
+	Forget()
 }
 
 // BLS12377G1 returns an adder for G1 of BLS12-377. Here and below, the instruction set

@@ -41,6 +41,7 @@ type portable[P ~point[F], F comparable, PF field[F]] struct {
 
 func (p *portable[P, F, PF]) Add(batch []Addition[P]) {
 	if len(p.lines) < len(batch) {
+		clear(p.lines) // Forget could no longer reach them.
 		p.lines = make([]line[F], min(2*len(batch), BatchSize))
 	}
 	// A loop that only copies overlaps its cache misses.
@@ -78,6 +79,11 @@ func (p *portable[P, F, PF]) Double(points []P, times int) {
 	for range times {
 		p.Add(batch)
 	}
+}
+
+func (p *portable[P, F, PF]) Forget() {
+	clear(p.lines)
+	*p = portable[P, F, PF]{lines: p.lines}
 }
 
 // draw finds the line through a and ±b. Its run is never zero.

@@ -71,6 +71,14 @@ func (v *vector[P, F, PF]) Add(batch []Addition[P]) {
 	v.intersect(unsafe.Pointer(&padded[last*v.lanes]), vectors, &v.lines[last*v.lineWords], &v.scratch[0], &v.runs[0])
 }
 
+func (v *vector[P, F, PF]) Forget() {
+	clear(v.lines)
+	clear(v.scratch)
+	clear(v.diverted[:cap(v.diverted)])
+	v.fallback.Forget()
+	*v = vector[P, F, PF]{kernel: v.kernel, lines: v.lines, scratch: v.scratch, fallback: v.fallback}
+}
+
 // divertExceptions has the fallback do the additions that the kernel cannot.
 // The kernel has read all its operands by now, and written no sum.
 func (v *vector[P, F, PF]) divertExceptions(batch []Addition[P], exceptions []uint8) {
