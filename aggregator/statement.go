@@ -55,7 +55,8 @@ func (s Statement) class() (fold.Class, error) {
 }
 
 // Check verifies that proof proves s, under the verifier's own keys. It fails with
-// [ErrInvalid] if the fault is the proof's.
+// [ErrInvalid] if the fault is the proof's. It knows no game, so it is for [Verifier]
+// to check that the leaf's key was made for the game's circuit.
 func (s Statement) Check(own *keys.Verifier, proof Groth16) error {
 	if len(s.Spans) == 0 {
 		return invalid("a statement has no span")
@@ -78,8 +79,11 @@ func (s Statement) Check(own *keys.Verifier, proof Groth16) error {
 	if len(s.Spans) > class.Slots() {
 		return invalid("%s has at most %d spans, not %d", s.Fold.Circuit, class.Slots(), len(s.Spans))
 	}
-	foldKey, err := s.Fold.find(own, ecc.BW6_761)
+	foldKey, err := own.KeyFor(FoldCircuit(class), class.Digest())
 	if err != nil {
+		return err
+	}
+	if err := foldKey.Match(s.Fold.Key); err != nil {
 		return err
 	}
 	spans := make([]fold.Span, len(s.Spans))
@@ -90,7 +94,7 @@ func (s Statement) Check(own *keys.Verifier, proof Groth16) error {
 	for _, input := range fold.PublicInputs(leafKey.(*inner.VerifyingKey), spans) {
 		inputs = append(inputs, *new(outer.Element).SetBigInt(input))
 	}
-	return holds(foldKey, proof, inputs...)
+	return holds(foldKey.Key, proof, inputs...)
 }
 
 func (n KeyName) find(own *keys.Verifier, curve ecc.ID) (groth16.VerifyingKey, error) {

@@ -34,7 +34,8 @@ type Verifier struct {
 // finished game or of several. The players agreed to each setup, and legal actions,
 // signed by those entitled to them, lead from there to the outcome.
 //
-// A proof under other keys fails with [keys.ErrMismatch] or [keys.ErrMissing].
+// A proof under other keys fails with [keys.ErrMismatch] or [keys.ErrMissing]. So does
+// one under keys that were made for circuits other than this program's.
 func (v Verifier) Verify(p *Proof) error {
 	if len(p.Claim.Matches) > 1 {
 		return v.VerifyLevel(p, LevelTournament)
@@ -97,6 +98,27 @@ func (v Verifier) checkClaim(p *Proof) error {
 	}
 	if !slices.Equal(p.Claim.Levels, levels) {
 		return invalid("its levels do not follow from its states")
+	}
+	return v.checkLeafKeys(p.Statements)
+}
+
+// checkLeafKeys refuses a key that has the name of a game's circuit, and was made for another.
+func (v Verifier) checkLeafKeys(statements []Statement) error {
+	isUsed := map[string]bool{}
+	for _, s := range statements {
+		isUsed[s.Leaf.Circuit] = true
+	}
+	for _, g := range v.Games {
+		if action := game.ActionCircuit(g); isUsed[action.Name] {
+			if _, err := v.Keys.KeyFor(action, g.Pins().Action...); err != nil {
+				return err
+			}
+		}
+		if pack := game.PackCircuit(g); isUsed[pack.Name] && !g.HasSecrets() {
+			if _, err := v.Keys.KeyFor(pack, g.Pins().Pack...); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

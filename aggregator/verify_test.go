@@ -19,6 +19,7 @@ import (
 	"github.com/turnfold/turnfold/aggregator/fold"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/jsonfile"
+	"github.com/turnfold/turnfold/internal/nim"
 	"github.com/turnfold/turnfold/internal/snark"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules"
@@ -250,6 +251,9 @@ func FuzzProof(f *testing.F) {
 func BenchmarkVerify(b *testing.B) {
 	proof := proofOf(sevenActions(), aggregator.Selection{})
 	file, s := must(proof.Marshal()), proof.Statements[0]
+	// The built-in games are pinned, so that a fresh verifier compiles nothing.
+	nim.Game.Pin(rules.Pins{Action: []string{must(verifier.Keys.Key(s.Leaf.Circuit)).CircuitDigest.String()}})
+	defer nim.Game.Pin(rules.Pins{})
 	afresh := func() *keys.Verifier { return must(keys.Open(home, keys.Local, keys.Options{})).Verifier() }
 	for name, own := range map[string]func() *keys.Verifier{"cold": afresh, "warm": set.Verifier} {
 		b.Run(name, func(b *testing.B) {

@@ -54,7 +54,7 @@ func Open(home, name string, opts Options) (*Set, error) {
 		return nil, fmt.Errorf("%w for a key set: %.70q; use up to 64 lower-case letters, digits, dots, dashes and underscores", ErrName, name)
 	}
 	s := &Set{name: name, store: storeIn(home), opts: opts}
-	s.verifier = &Verifier{load: s.loadVerifyingKey}
+	s.verifier = &Verifier{load: s.loadVerifyingKey, home: s.store}
 	return s, nil
 }
 

@@ -16,7 +16,7 @@ import (
 // are missing and the set may.
 //
 // For keys that exist it is as cheap as [Verifier.Key]. It compiles nothing, so
-// only [Set.Prover] finds out that a circuit has changed under its name.
+// only [Set.Prover] and [Verifier.KeyFor] find out that a circuit has changed under its name.
 func (s *Set) Ensure(ctx context.Context, c Circuit) (*VerifyingKey, error) {
 	if _, err := s.makeIfMissing(ctx, c); err != nil {
 		return nil, err

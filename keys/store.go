@@ -32,6 +32,7 @@ const (
 //	files/DIGEST.pk      a proving key
 //	cache/DIGEST.r1cs    a compiled circuit, which may be deleted at any time
 //	cache/DIGEST.tables  multiples of a proving key's points, likewise
+//	cache/DIGEST.known   a record that an executable knows a circuit, likewise
 //	lock, staging/       held and filled by the one writer
 //
 // Readers take no lock.

@@ -43,6 +43,10 @@ func decodeVerifyingKey(e Entry, data []byte) (*VerifyingKey, error) {
 type Verifier struct {
 	load func(circuit string) (*VerifyingKey, error)
 	keys sync.Map // from circuit name to *VerifyingKey
+	// home is that of a set's verifier, and "" for a file's.
+	home store
+	// comparisons has a func() (bool, error) for each name that KeyFor has had to compile.
+	comparisons sync.Map
 }
 
 // ReadVerifier reads the verifying keys from either kind of file that
@@ -62,7 +66,8 @@ func ReadVerifier(r io.Reader) (*Verifier, error) {
 	}}, nil
 }
 
-// Key returns the named circuit's verifying key, or fails with [ErrMissing].
+// Key returns the named circuit's verifying key, or fails with [ErrMissing]. It goes by
+// the name alone, so use [Verifier.KeyFor] to judge a proof.
 func (v *Verifier) Key(circuit string) (*VerifyingKey, error) {
 	if key, ok := v.keys.Load(circuit); ok {
 		return key.(*VerifyingKey), nil
