@@ -17,20 +17,34 @@ func (r Row) cells() []string {
 	}
 }
 
-// WriteCSV writes rows under a header. Spreadsheets read every name as text.
+// WriteCSV writes rows under a header, in UTF-8 with a byte order mark.
+// Spreadsheets read every name as text.
 func WriteCSV(w io.Writer, rows []Row) error {
 	table := [][]string{columns}
 	for _, r := range rows {
 		table = append(table, r.cells())
 	}
-	return csv.NewWriter(w).WriteAll(table)
+	return writeTable(w, table)
 }
 
-// WriteRatedCSV is [WriteCSV] with a last column for the rating.
+// WriteRatedCSV is [WriteCSV] with a last column for the rating, which is empty for
+// those who have not played.
 func WriteRatedCSV(w io.Writer, rows []Rated) error {
 	table := [][]string{append(slices.Clip(columns), "rating")}
 	for _, r := range rows {
-		table = append(table, append(r.cells(), strconv.Itoa(r.Rating)))
+		rating := ""
+		if r.Played > 0 {
+			rating = strconv.Itoa(r.Rating)
+		}
+		table = append(table, append(r.cells(), rating))
+	}
+	return writeTable(w, table)
+}
+
+// writeTable starts with a byte order mark, without which spreadsheets do not read UTF-8.
+func writeTable(w io.Writer, table [][]string) error {
+	if _, err := io.WriteString(w, "\ufeff"); err != nil {
+		return err
 	}
 	return csv.NewWriter(w).WriteAll(table)
 }

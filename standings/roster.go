@@ -1,113 +1,206 @@
 package standings
 
 import (
-	"bytes"
-	"encoding/csv"
 	"errors"
+	"fmt"
 	"io"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 )
 
-// maxRosterBytes is the limit on a roster file, which is some 100,000 players.
-const maxRosterBytes = 16 << 20
+const (
+	// maxRosterBytes is the limit on a roster file, which is some 100,000 players.
+	maxRosterBytes = 16 << 20
+	// maxLeadingRows is how far into a file the header, or the first key, may be.
+	maxLeadingRows = 1000
+	// maxBadRows is how many rows an error names. Reading stops there.
+	maxBadRows = 50
+)
 
 // A Roster gives players' names by their keys.
 type Roster map[action.PublicKey]string
 
 // ReadRoster reads a CSV file with the columns "name" and "key", as spreadsheets
 // save it: with commas, semicolons or tabs, in any order and letter case, and with
-// other columns, empty rows or a title. A file of just names and keys needs no header.
+// other columns, empty rows or a title. A file of just names and keys needs no header,
+// and the output of "player list" will do. An error names every bad row, up to 50.
 func ReadRoster(r io.Reader) (Roster, error) {
-	text, err := jsonfile.Text(r, maxRosterBytes)
+	raw, err := jsonfile.Text(r, maxRosterBytes)
 	if err != nil {
 		return nil, err
 	}
-	if !utf8.Valid(text) {
+	if !utf8.Valid(raw) {
 		return nil, jsonfile.Malformed(`the roster is not Unicode text; save it as "CSV UTF-8"`)
 	}
-	text = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(raw))
+	if err := checkLineLengths(text); err != nil {
+		return nil, err
+	}
 	// The right separator is the one under which there is a header, or a key.
-	for _, separator := range ",;\t|" {
-		rows := csv.NewReader(bytes.NewReader(text))
-		rows.Comma, rows.FieldsPerRecord, rows.TrimLeadingSpace = separator, -1, separator != '\t'
-		if roster, err := readRows(rows); roster != nil {
-			return roster, err
+	for _, separator := range ",;\t| " {
+		if columns, found := findLayout(text, separator); found {
+			return readPlayers(text, separator, columns)
 		}
 	}
-	return nil, jsonfile.Malformed(`the roster has no columns "name" and "key"`)
+	return nil, jsonfile.Malformed(`the roster has no columns "name" and "key" in its first %d rows`, maxLeadingRows)
 }
 
-// readRows returns a nil roster if it finds no columns.
-func readRows(rows *csv.Reader) (roster Roster, err error) {
-	var name, key int
-	passedOver := false
-	for {
-		cells, err := rows.Read()
-		if errors.Is(err, io.EOF) {
-			return roster, nil
-		} else if err != nil && roster != nil {
-			return roster, jsonfile.Malformed("%w", err)
-		}
-		for i := range cells {
-			cells[i] = strings.TrimSpace(cells[i])
-		}
-		if roster == nil {
-			var isHeader bool
-			if name, key, isHeader = findColumns(cells); name >= 0 && key >= 0 {
-				roster = Roster{}
-			}
-			if roster != nil && !isHeader && passedOver {
-				// It may be a title, or a player whose key is mistyped.
-				return roster, jsonfile.Malformed(`line 1 has no key, and is not the header "name,key"`)
-			}
-			if roster == nil || isHeader {
-				passedOver = passedOver || strings.Join(cells, "") != ""
-				continue
-			}
-		}
-		if cells = append(cells, make([]string, max(name, key)+1)...); cells[name] == "" && cells[key] == "" {
-			continue
-		}
-		if err := roster.add(cells[name], cells[key]); err != nil {
-			line, _ := rows.FieldPos(0)
-			return roster, jsonfile.Malformed("line %d: %w", line, err)
-		}
-	}
+// A layout says which cells of a row hold a player.
+type layout struct {
+	name, key int
+	// width is the number of cells that a row should have.
+	width int
+	// headerLine is 0 if there is no header.
+	headerLine int
 }
 
-// findColumns returns −1 for a column that a row does not show.
-func findColumns(cells []string) (name, key int, isHeader bool) {
-	titled := func(titles ...string) int {
-		return slices.IndexFunc(cells, func(cell string) bool {
-			return slices.Contains(titles, strings.NewReplacer(" ", "", "_", "", "-", "").Replace(strings.ToLower(cell)))
-		})
+// findLayout takes the layout from the header, or else from the first row that has a key.
+func findLayout(text string, separator rune) (columns layout, found bool) {
+	rowsLeft := maxLeadingRows
+	for line, cells := range rowsOf(text, separator) {
+		if key := slices.IndexFunc(cells, isKey); key >= 0 {
+			return layoutWithoutHeader(cells, key), true
+		}
+		name := findTitle(cells, "name", "player", "playername")
+		key := findTitle(cells, "key", "publickey", "playerkey")
+		if name >= 0 && key >= 0 {
+			return layout{name: name, key: key, width: len(cells), headerLine: line}, true
+		}
+		rowsLeft--
+		if rowsLeft == 0 {
+			break
+		}
 	}
-	if key = slices.IndexFunc(cells, func(cell string) bool { _, err := ParseKey(cell); return err == nil }); key < 0 {
-		return titled("name", "player", "playername"), titled("key", "publickey", "playerkey"), true
-	}
-	if len(cells) != 2 {
-		return -1, -1, false
-	}
-	return 1 - key, key, false
+	return layout{}, false
 }
 
-func (r Roster) add(name, text string) error {
-	key, err := ParseKey(text)
-	switch known, ok := r[key]; {
+// layoutWithoutHeader expects a name and a key side by side, after any empty columns.
+func layoutWithoutHeader(cells []string, key int) layout {
+	first := slices.IndexFunc(cells, func(cell string) bool { return cell != "" })
+	if key == first {
+		return layout{key: first, name: first + 1, width: first + 2}
+	}
+	return layout{name: first, key: first + 1, width: first + 2}
+}
+
+var withoutWordBreaks = strings.NewReplacer(" ", "", "_", "", "-", "")
+
+func findTitle(cells []string, titles ...string) int {
+	return slices.IndexFunc(cells, func(cell string) bool {
+		return slices.Contains(titles, withoutWordBreaks.Replace(strings.ToLower(cell)))
+	})
+}
+
+func readPlayers(text string, separator rune, columns layout) (Roster, error) {
+	roster := Roster{}
+	var faults badRows
+	for line, cells := range rowsOf(text, separator) {
+		err := checkNoRowIsQuoted(cells)
+		if err == nil && line > columns.headerLine {
+			err = roster.add(cells, columns)
+		}
+		if err != nil {
+			faults = append(faults, badRow{line, err.Error()})
+		}
+		if len(faults) == maxBadRows {
+			return nil, jsonfile.Malformed("%s; the rest of the file was not read", faults)
+		}
+	}
+	if len(faults) > 0 {
+		return nil, jsonfile.Malformed("%s", faults)
+	}
+	return roster, nil
+}
+
+var anyKey = regexp.MustCompile(`[[:xdigit:]]{64}`)
+
+// checkNoRowIsQuoted finds two stray quotes that have made one cell of the rows between them.
+func checkNoRowIsQuoted(cells []string) error {
+	for _, cell := range cells {
+		if strings.Contains(cell, "\n") && anyKey.MatchString(cell) {
+			return errors.New("a quote is not closed until a later line")
+		}
+	}
+	return nil
+}
+
+// add takes the player in a row, if it has one.
+func (r Roster) add(cells []string, columns layout) error {
+	if columns.cutsShort(cells) {
+		return errors.New("there are too many cells, so put quotes around a name that has a comma")
+	}
+	name, keyText := cellAt(cells, columns.name), cellAt(cells, columns.key)
+	if name == "" && keyText == "" && !slices.ContainsFunc(cells, isKey) {
+		return nil
+	}
+	key, err := ParseKey(keyText)
+	switch known, isKnown := r[key]; {
+	case err != nil && columns.headerLine == 0:
+		return fmt.Errorf(`%w, and there is no header "name,key"`, err)
 	case err != nil:
 		return err
 	case name == "":
 		return errors.New("a key has no name")
-	case ok && known != name:
+	case isKnown && known != name:
 		return errors.New("a key is there twice, with different names")
 	}
 	r[key] = name
 	return nil
+}
+
+// cutsShort reports whether a row's extra cells could hold a part of its name, or another player.
+func (l layout) cutsShort(cells []string) bool {
+	if len(cells) <= l.width {
+		return false
+	}
+	afterName := cells[l.name+1]
+	nameGoesOn := afterName != "" && (l.name+1 != l.key || !isKey(afterName))
+	return nameGoesOn || slices.ContainsFunc(cells[l.width:], isKey)
+}
+
+func cellAt(cells []string, column int) string {
+	if column >= len(cells) {
+		return ""
+	}
+	return cells[column]
+}
+
+type badRow struct {
+	line  int
+	fault string
+}
+
+type badRows []badRow
+
+// String gives each fault once, with all of its lines.
+func (rows badRows) String() string {
+	var faults []string
+	linesOf := map[string][]string{}
+	for _, row := range rows {
+		if linesOf[row.fault] == nil {
+			faults = append(faults, row.fault)
+		}
+		linesOf[row.fault] = append(linesOf[row.fault], strconv.Itoa(row.line))
+	}
+	for i, fault := range faults {
+		lines := linesOf[fault]
+		noun := english.PluralWord(len(lines), "line", "")
+		faults[i] = fmt.Sprintf("%s %s: %s", noun, strings.Join(lines, ", "), fault)
+	}
+	return strings.Join(faults, "; ")
+}
+
+func isKey(text string) bool {
+	_, err := ParseKey(text)
+	return err == nil
 }
 
 // ParseKey reads a key as a person gives it, in either letter case.
