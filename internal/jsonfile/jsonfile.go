@@ -70,9 +70,9 @@ func Read[T any](r io.Reader, f Format) (*T, error) {
 	err = Unmarshal(text, file, Exact)
 	// The header is judged first: to hear that a file is of another kind is
 	// more use than to hear of its first unknown field.
-	var found Header
+	found, headerErr := headerOf(text)
 	switch {
-	case json.Unmarshal(text, &found) != nil && err != nil:
+	case headerErr != nil && err != nil:
 	case found.Format == "":
 		err = Malformed("not a %s file: it has no \"format\" field", f.Name)
 	case found.Format != f.Name:
@@ -88,23 +88,43 @@ func Read[T any](r io.Reader, f Format) (*T, error) {
 
 // FormatOf returns the name in a file's header, or "" if it has none.
 func FormatOf(text []byte) string {
-	var h Header
-	_ = json.Unmarshal(text, &h) // whoever reads the file will say what is wrong with it
-	return h.Format
+	header, _ := headerOf(text) // whoever reads the file will say what is wrong with it
+	return header.Format
+}
+
+// headerOf passes over the other fields. Decoding into a Header would copy their names,
+// which in a junk file can be most of it.
+func headerOf(text []byte) (header Header, err error) {
+	in := jsontext.NewDecoder(bytes.NewBuffer(text), keepNoNames)
+	if in.PeekKind() != '{' {
+		return header, Malformed("the file is not a JSON object")
+	}
+	_, err = in.ReadToken()
+	for err == nil && in.PeekKind() != '}' {
+		var name jsontext.Value
+		name, err = in.ReadValue()
+		switch {
+		case err != nil:
+		case string(name) == `"format"`:
+			err = json.UnmarshalDecode(in, &header.Format)
+		case string(name) == `"version"`:
+			err = json.UnmarshalDecode(in, &header.Version)
+		default:
+			err = in.SkipValue()
+		}
+	}
+	return header, err
 }
 
 // Text reads at most maxBytes as UTF-8, or as what a byte order mark declares.
 func Text(r io.Reader, maxBytes int64) ([]byte, error) {
-	raw, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
+	limited := &io.LimitedReader{R: r, N: maxBytes + 1}
+	text, err := io.ReadAll(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
 	if err != nil {
 		return nil, err
 	}
-	if int64(len(raw)) > maxBytes {
+	if limited.N == 0 {
 		return nil, Malformed("the file is larger than the limit of %s", humanize.IBytes(uint64(maxBytes)))
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	if err != nil {
-		return nil, Malformed("the file is not text: %w", err)
 	}
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, Malformed("the file is empty")

@@ -51,7 +51,8 @@ func wholeNumber(in *jsontext.Decoder, n *int) error {
 func Unmarshal[T any](text []byte, v *T, names Names) error {
 	// The shape comes first, so that a long list of {} is refused before it
 	// has become a long list of large structs.
-	c := shapeChecker{jsontext.NewDecoder(bytes.NewBuffer(text)), names, map[reflect.Type]object{}}
+	in := jsontext.NewDecoder(bytes.NewBuffer(text), keepNoNames)
+	c := shapeChecker{in, names, map[reflect.Type]object{}, budgetFor(text)}
 	err := c.check(reflect.TypeFor[T]())
 	if err == nil {
 		err = json.Unmarshal(text, v, json.RejectUnknownMembers(true), names.options())
@@ -67,6 +68,7 @@ type shapeChecker struct {
 	in      *jsontext.Decoder
 	names   Names
 	objects map[reflect.Type]object
+	budget  *budget
 }
 
 // An object lists the fields of a struct, with those of embedded structs.
@@ -99,15 +101,15 @@ func (c shapeChecker) check(t reflect.Type) error {
 	case kind == '{' && t.Kind() == reflect.Map:
 		return c.checkObject(object{others: t.Elem()})
 	case kind == '[' && (t.Kind() == reflect.Slice || t.Kind() == reflect.Array):
-		return c.each(']', func() error { return c.check(t.Elem()) })
+		return c.checkList(t.Elem())
 	}
-	return c.in.SkipValue()
+	return c.skip(0)
 }
 
 func (c shapeChecker) checkObject(o object) error {
-	seen := make([]bool, len(o.fields))
+	seen, others := make([]bool, len(o.fields)), 0
 	err := c.each('}', func() error {
-		token, err := c.in.ReadToken()
+		token, err := c.readName()
 		if err != nil {
 			return err
 		}
@@ -122,7 +124,8 @@ func (c shapeChecker) checkObject(o object) error {
 			seen[i] = true
 			return c.check(o.fields[i].typ)
 		case o.others != nil:
-			return c.check(o.others)
+			others++
+			return c.checkMapEntry(o, others)
 		}
 		return c.fault("unknown field %.40q", name)
 	})
