@@ -17,7 +17,7 @@ import (
 
 const (
 	defaultPatience = 20 * time.Second
-	// Workers send at most a heartbeat a second.
+	// With less, a busy worker's heartbeats could all be late.
 	minPatience = 3 * time.Second
 )
 

@@ -118,6 +118,7 @@ func (c call) serverConfig() (config server.Config, err error) {
 		return config, err
 	}
 	config.MaxMemory = cmp.Or(job.pipeline.MaxMemory, serveMemory)
+	c.limitMemory(config.MaxMemory)
 	config.Keys, err = c.openKeys(c.String("keyset"), keys.Options{
 		Make:    true,
 		OnSetup: func(circuit string) { config.Log.Info("making keys", "circuit", circuit) },

@@ -10,12 +10,10 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"syscall"
 	"time"
 
-	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize/english"
 	urfave "github.com/urfave/cli/v2"
 
@@ -95,20 +93,11 @@ func (c call) newWorker() (*cluster.Worker, error) {
 	}
 	local := &aggregator.Local{Keys: w.Keys, MaxMemory: job.pipeline.MaxMemory}
 	if local.MaxMemory == 0 {
-		local.MaxMemory = claimMemory()
+		local.MaxMemory = workerMemory()
 	}
+	c.limitMemory(local.MaxMemory)
 	w.Prover, w.Capacity = local, local.Capacity(largestLeaf(listing))
 	return w, nil
-}
-
-// claimMemory holds the process to three quarters of its container's memory, or its
-// machine's, and returns that. It returns 0 if the system will not say.
-func claimMemory() uint64 {
-	all, _ := memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)()
-	if all > 0 {
-		debug.SetMemoryLimit(int64(all / 4 * 3))
-	}
-	return all / 4 * 3
 }
 
 // largestLeaf returns the most constraints to expect of an inner proof. A set can

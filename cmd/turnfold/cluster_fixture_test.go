@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"sync"
 	"testing"
 	"time"
 
@@ -19,21 +20,29 @@ import (
 
 // startTemporal returns the address of a server that lasts as long as the test.
 func startTemporal(t testing.TB) string {
+	address, _ := startTemporalAt(t, "")
+	return address
+}
+
+// startTemporalAt takes any free port if it is given no address.
+func startTemporalAt(t testing.TB, wanted string) (address string, stop func()) {
 	path, err := exec.LookPath("temporal")
 	if err != nil && os.Getenv("TURNFOLD_REQUIRE_TEMPORAL") != "" {
 		t.Fatal(err)
 	} else if err != nil {
 		t.Skip("temporal is not on PATH; .ci/temporal installs it")
 	}
+	silent := log.NewStructuredLogger(slog.New(slog.DiscardHandler))
 	server, err := testsuite.StartDevServer(t.Context(), testsuite.DevServerOptions{
 		ExistingPath: path, LogLevel: "never", Stdout: io.Discard, Stderr: io.Discard,
-		ClientOptions: &client.Options{Logger: log.NewStructuredLogger(slog.New(slog.DiscardHandler))},
+		ClientOptions: &client.Options{HostPort: wanted, Logger: silent},
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { server.Client().Close(); _ = server.Stop() })
-	return server.FrontendHostPort()
+	stop = sync.OnceFunc(func() { server.Client().Close(); _ = server.Stop() })
+	t.Cleanup(stop)
+	return server.FrontendHostPort(), stop
 }
 
 // A process is a command that runs beside a test, and no longer.

@@ -7,7 +7,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/aggregator/fold"
@@ -64,6 +66,81 @@ func TestCluster(t *testing.T) {
 			scenario(rig{t, temporal, home, turnfold})
 			succeed(t, turnfold("verify", "proof.json"))
 		})
+	}
+	for name, scenario := range map[string]func(rig){
+		"a worker takes one fold at a time": shareOutFolds,
+		"a worker keeps to GOMEMLIMIT":      limitWorkersMemory,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			home, turnfold := newHome(t)
+			scenario(rig{t, temporal, home, turnfold})
+		})
+	}
+}
+
+// The development server keeps nothing, so it comes back without the run's tasks.
+func TestClusterOutlastsARestartOfTemporal(t *testing.T) {
+	t.Parallel()
+	temporal, stop := startTemporalAt(t, "")
+	home, turnfold := newHome(t)
+	r := rig{t, temporal, home, turnfold}
+	succeed(t, turnfold("simulate", "--actions", "6", "-o", "match.json"))
+	coordinator := r.prove()
+	coordinator.says("No worker is serving")
+	stop()
+	startTemporalAt(t, temporal)
+	r.worker()
+	coordinator.succeeds()
+	succeed(t, turnfold("verify", "proof.json"))
+}
+
+// shareOutFolds queues a fold of each of four classes, and then starts three workers, one
+// at a time. Each stays at its first fold, waiting for keys, until the test fails that fold.
+func shareOutFolds(r rig) {
+	var running sync.WaitGroup
+	ctx, stop := context.WithCancel(r.Context())
+	workers, err := cluster.Dial(ctx, r.temporal, r.Name(), slog.New(slog.DiscardHandler))
+	r.check(err)
+	defer func() { stop(); running.Wait(); workers.Close() }()
+
+	classes := fold.CoarseClasses()[:4]
+	coordinator := workers.Coordinator(ctx, cluster.CoordinatorOptions{Patience: time.Minute, Notice: func(string) {}})
+	for _, class := range classes {
+		statement := aggregator.Statement{Fold: aggregator.KeyName{Circuit: aggregator.FoldCircuit(class).Name}}
+		running.Go(func() { _, _ = coordinator.Fold(ctx, statement, nil) }) // It ends with the test.
+	}
+	claims, failures := make(chan int, len(classes)), make(chan error)
+	for number := range len(classes) - 1 {
+		w := &cluster.Worker{
+			Games: game.Games{arena.Game}, Capacity: aggregator.Capacity{Leaves: 1, Folds: classes},
+			Metrics: cluster.NewMetrics(),
+			Fetch: func(string, bool) error {
+				claims <- number
+				select {
+				case err := <-failures:
+					return err
+				case <-ctx.Done():
+					return ctx.Err()
+				}
+			},
+		}
+		running.Go(func() { _ = workers.Serve(ctx, w) })
+		if claimant := <-claims; claimant != number {
+			r.Fatalf("worker %d took a second fold", claimant)
+		}
+	}
+	failures <- keys.ErrUnsatisfied // This is not retried, so the worker is free for the last fold.
+	<-claims
+}
+
+func limitWorkersMemory(r rig) {
+	work := r.onCluster("worker")
+	work.Env = append(os.Environ(), "GOMEMLIMIT=500MiB")
+	worker := launchWorker(r.T, work)
+	worker.says("no folds, for lack of memory")
+	if limit := memoryLimitIn(r.T, fetch(r.T, worker.metricsURL)); limit != 500<<20 {
+		r.Errorf("the limit is %d bytes", limit)
 	}
 }
 
@@ -142,9 +219,8 @@ func workForServer(r rig) {
 	url := server.says(`Serving at (\S+)`)
 
 	workerHome := r.TempDir()
-	work := r.onCluster("worker", "--keys-from", url)
-	work.Args = append(work.Args, "--home", workerHome) // the last one counts
-	worker := launchWorker(r.T, work)
+	elsewhere := rig{r.T, r.temporal, workerHome, commandsIn(r.T, workerHome)}
+	worker := elsewhere.worker("--keys-from", url)
 
 	api, err := client.New(url)
 	r.check(err)

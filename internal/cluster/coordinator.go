@@ -159,24 +159,32 @@ func (c *Coordinator) ask(ctx context.Context, t task, afresh bool) (a answer, e
 		options.WorkflowIDReusePolicy = enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE
 	}
 	var run client.WorkflowRun
-	err = persist(ctx, func() (err error) {
-		run, err = c.client.ExecuteWorkflow(ctx, options, workflowName, t)
+	err = persist(ctx, func() error {
+		if run == nil {
+			started, err := c.client.ExecuteWorkflow(ctx, options, workflowName, t)
+			if err != nil {
+				return err
+			}
+			run = started
+		}
+		err := run.Get(ctx, &a)
+		if isForgotten(err) {
+			c.watch.say("Temporal has lost its tasks, as it does if it restarts with no database. Sending them again.")
+			run = nil
+		}
 		return err
 	})
-	if err == nil {
-		err = persist(ctx, func() error { return run.Get(ctx, &a) })
-	}
 	if errors.Is(err, converter.ErrUnableToDecode) {
 		return answer{Worker: "unknown"}, nil // as wrong as any other answer
 	}
 	return a, causeOf(err)
 }
 
-// persist outlasts an outage of Temporal. Its client gives up after a minute, which
-// is too soon for a job of hours.
+// persist outlasts an outage or a restart of Temporal. Its client gives up after a
+// minute, which is too soon for a job of hours.
 func persist(ctx context.Context, call func() error) error {
 	for {
-		if err := call(); !isOutage(err) {
+		if err := call(); !isOutage(err) && !isForgotten(err) {
 			return err
 		}
 		if err := sleep(ctx, reconnectDelay); err != nil {
@@ -188,6 +196,12 @@ func persist(ctx context.Context, call func() error) error {
 func isOutage(err error) bool {
 	passing := []codes.Code{codes.Unavailable, codes.DeadlineExceeded, codes.ResourceExhausted, codes.Canceled}
 	return errors.Is(err, context.DeadlineExceeded) || slices.Contains(passing, serviceerror.ToStatus(err).Code())
+}
+
+// isForgotten reports whether the server has no record of a workflow that it started.
+func isForgotten(err error) bool {
+	_, isUnknown := errors.AsType[*serviceerror.NotFound](err)
+	return isUnknown
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

@@ -88,6 +88,8 @@ func (g goal) key() aggregator.KeyName {
 
 func (t task) circuit() string { return t.Goals[0].key().Circuit }
 
+func (t task) isFold() bool { return len(t.Goals) > 0 && t.Goals[0].Statement.IsFold() }
+
 // id is the task's workflow ID. It depends on the statements alone, since any proofs
 // of those will do, and on the queue, lest a task wait on one that nobody serves.
 func (t task) id(queue string) string {
@@ -100,7 +102,7 @@ func (t task) id(queue string) string {
 
 // queue is where the task's activity waits for a worker.
 func (t task) queue(base string) string {
-	if t.Goals[0].Statement.IsFold() {
+	if t.isFold() {
 		return foldQueue(base, t.circuit())
 	}
 	return base
@@ -110,8 +112,7 @@ func (t task) queue(base string) string {
 // only to workers that have the memory for it.
 //
 // A fine class shares the queue of the next coarse one. Temporal hands a worker a task
-// from each queue that it polls, so more queues would let it claim more folds, which
-// would then wait for their turn while other workers stood idle.
+// from each queue that it polls, so with more queues it would have more to hand back.
 func foldQueue(base, circuit string) string { return base + "/" + coarseFold(circuit) }
 
 // coarseFold returns the fold whose memory a worker needs in order to take the named one.

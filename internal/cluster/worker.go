@@ -35,6 +35,8 @@ type Worker struct {
 	// verifying key, and if proving holds, the proving key.
 	Fetch   func(circuit string, proving bool) error
 	Metrics *Metrics
+
+	folding foldLock
 }
 
 // Serve takes tasks until ctx ends, and then gives up those in hand to other workers.
@@ -43,23 +45,23 @@ func (c *Cluster) Serve(ctx context.Context, w *Worker) error {
 	defer serving.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	slots := map[string]int{c.queue: w.Capacity.Leaves}
-	for _, class := range w.Capacity.Folds {
-		slots[foldQueue(c.queue, aggregator.FoldCircuit(class).Name)] = 1
+	tuners, err := w.tunersByQueue(c.queue)
+	if err != nil {
+		return err
 	}
 	var fatal atomic.Pointer[error]
-	for queue, atOnce := range slots {
+	for queue, tuner := range tuners {
 		poller := worker.New(c.client, queue, worker.Options{
-			MaxConcurrentActivityExecutionSize: atOnce,
-			DisableWorkflowWorker:              queue != c.queue,
-			WorkerStopTimeout:                  5 * time.Second,
-			MaxHeartbeatThrottleInterval:       time.Second,
+			Tuner:                 tuner,
+			DisableWorkflowWorker: queue != c.queue,
+			WorkerStopTimeout:     5 * time.Second,
 			// A workflow here shares its cores with proofs, and its worker may die.
 			DeadlockDetectionTimeout:     10 * time.Second,
 			StickyScheduleToStartTimeout: 2 * time.Second,
 			OnFatalError:                 func(err error) { fatal.Store(&err); stop() },
 		})
-		if w.register(poller, c.identity); queue == c.queue {
+		w.register(poller, c.identity)
+		if queue == c.queue {
 			poller.RegisterWorkflowWithOptions(proofWorkflow, workflow.RegisterOptions{Name: workflowName})
 		}
 		if err := poller.Start(); err != nil {
@@ -74,12 +76,37 @@ func (c *Cluster) Serve(ctx context.Context, w *Worker) error {
 	return nil
 }
 
+// tunersByQueue names each queue that the worker serves, with how many tasks it takes from it.
+func (w *Worker) tunersByQueue(base string) (map[string]worker.WorkerTuner, error) {
+	leaves, err := worker.NewFixedSizeTuner(worker.FixedSizeTunerOptions{NumActivitySlots: w.Capacity.Leaves})
+	if err != nil {
+		return nil, err
+	}
+	tuners := map[string]worker.WorkerTuner{base: leaves}
+	for _, class := range w.Capacity.Folds {
+		folds, err := newFoldTuner(&w.folding)
+		if err != nil {
+			return nil, err
+		}
+		tuners[foldQueue(base, aggregator.FoldCircuit(class).Name)] = folds
+	}
+	return tuners, nil
+}
+
 // register gives Temporal the activity, whose errors and answers bear the worker's name.
 func (w *Worker) register(r activityRegistry, name string) {
 	r.RegisterActivityWithOptions(func(ctx context.Context, t task) (answer, error) {
+		if t.isFold() {
+			if !w.folding.tryLock() {
+				// A benign error is not logged.
+				benign := temporal.ApplicationErrorOptions{Category: temporal.ApplicationErrorCategoryBenign}
+				return answer{}, temporal.NewApplicationErrorWithOptions("the worker has a fold", handedBack, benign)
+			}
+			defer w.folding.unlock()
+		}
 		ctx, end := context.WithCancel(ctx)
 		defer end()
-		go heartbeat(ctx, end)
+		go keepAlive(ctx, end)
 		a := answer{Worker: name}
 		for _, g := range t.Goals {
 			proof, err := w.prove(ctx, g)
@@ -94,23 +121,6 @@ func (w *Worker) register(r activityRegistry, name string) {
 
 type activityRegistry interface {
 	RegisterActivityWithOptions(fn any, options activity.RegisterOptions)
-}
-
-// heartbeat tells Temporal that an activity lives, and abandons it if the worker is
-// stopping. The replies end ctx if the task has gone to another worker.
-func heartbeat(ctx context.Context, abandon func()) {
-	beats := time.Tick(activity.GetInfo(ctx).HeartbeatTimeout / 4)
-	for {
-		select {
-		case <-beats:
-			activity.RecordHeartbeat(ctx)
-		case <-activity.GetWorkerStopChannel(ctx):
-			abandon()
-			return
-		case <-ctx.Done():
-			return
-		}
-	}
 }
 
 func (w *Worker) prove(ctx context.Context, g goal) (proof aggregator.Groth16, err error) {

@@ -38,12 +38,19 @@ func proofWorkflow(ctx workflow.Context, t task) (a answer, err error) {
 		RetryPolicy: &temporal.RetryPolicy{
 			MaximumInterval:        15 * time.Second,
 			MaximumAttempts:        maxAttempts,
-			NonRetryableErrorTypes: []string{illegalInput},
+			NonRetryableErrorTypes: []string{illegalInput, handedBack},
 		},
 	})
 	err = workflow.ExecuteActivity(ctx, activityName, t).Get(ctx, &a)
+	if reported, ok := errors.AsType[*temporal.ApplicationError](err); ok && reported.Type() == handedBack {
+		// A new run queues the task again, with none of its attempts used and an empty history.
+		return answer{}, workflow.NewContinueAsNewError(ctx, workflowName, t)
+	}
 	return a, err
 }
+
+// handedBack is a worker's answer to a fold that it is given while it has another.
+const handedBack = "handed_back"
 
 // illegalInput is the one fault that no other worker could put right.
 const illegalInput = "illegal_input"

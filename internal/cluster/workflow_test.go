@@ -10,6 +10,7 @@ import (
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/converter"
+	"go.temporal.io/sdk/workflow"
 
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/keys"
@@ -63,6 +64,18 @@ func TestOnlyWhatAnotherWorkerCouldDoIsRetried(t *testing.T) {
 				t.Errorf("it says: %v", err)
 			}
 		})
+	}
+}
+
+func TestAFoldThatIsHandedBackIsQueuedAfresh(t *testing.T) {
+	w, _ := newWorker()
+	w.folding.tryLock()
+	env, job, attempts := newEnvironment(w), nimGoal(), 0
+	env.SetOnActivityStartedListener(func(*activity.Info, context.Context, converter.EncodedValues) { attempts++ })
+	job.Statement.Fold.Circuit = "fold/17"
+	env.ExecuteWorkflow(workflowName, taskOf(job))
+	if err := env.GetWorkflowError(); !workflow.IsContinueAsNewError(err) || attempts != 1 {
+		t.Errorf("after %d attempts: %v", attempts, err)
 	}
 }
 

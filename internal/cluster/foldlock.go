@@ -1,0 +1,84 @@
+package cluster
+
+import (
+	"context"
+	"sync"
+
+	"go.temporal.io/sdk/worker"
+)
+
+// A foldLock keeps a worker to one fold at a time, across all of its queues.
+//
+// An idle worker polls each queue of folds, so Temporal may give it one from each. It
+// proves the first, hands the others back, and polls for no more until it has finished.
+type foldLock struct {
+	mu sync.Mutex
+	// released is nil while the lock is free, and is closed when it becomes so.
+	released chan struct{}
+}
+
+func (l *foldLock) tryLock() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.released != nil {
+		return false
+	}
+	l.released = make(chan struct{})
+	return true
+}
+
+func (l *foldLock) unlock() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	close(l.released)
+	l.released = nil
+}
+
+// awaitRelease returns at once if the lock is free, and otherwise when its holder lets go.
+func (l *foldLock) awaitRelease(ctx context.Context) error {
+	l.mu.Lock()
+	released := l.released
+	l.mu.Unlock()
+	if released == nil {
+		return nil
+	}
+	select {
+	case <-released:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// A foldTuner gives a queue of folds one slot. Temporal's SDK reserves that before each poll.
+type foldTuner struct {
+	worker.WorkerTuner
+	lock *foldLock
+}
+
+func newFoldTuner(lock *foldLock) (worker.WorkerTuner, error) {
+	fixed, err := worker.NewFixedSizeTuner(worker.FixedSizeTunerOptions{NumActivitySlots: 1})
+	return foldTuner{fixed, lock}, err
+}
+
+func (t foldTuner) GetActivityTaskSlotSupplier() worker.SlotSupplier {
+	return foldSlots{t.WorkerTuner.GetActivityTaskSlotSupplier(), t.lock}
+}
+
+// foldSlots withholds its slot while the worker has a fold.
+type foldSlots struct {
+	worker.SlotSupplier
+	lock *foldLock
+}
+
+func (s foldSlots) ReserveSlot(ctx context.Context, info worker.SlotReservationInfo) (*worker.SlotPermit, error) {
+	permit, err := s.SlotSupplier.ReserveSlot(ctx, info)
+	if err != nil {
+		return nil, err
+	}
+	// The context ends only when the worker stops, and then the slot is not missed.
+	if err := s.lock.awaitRelease(ctx); err != nil {
+		return nil, err
+	}
+	return permit, nil
+}
