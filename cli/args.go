@@ -57,6 +57,7 @@ func parseLine(commands []*urfave.Command, words []string) (l line) {
 		for _, word := range l.flags {
 			l.err = cmp.Or(l.err, l.checkFlag(known, word))
 		}
+		l.err = cmp.Or(l.err, checkRepeats(known, l.flags))
 	}
 	return l
 }
@@ -64,13 +65,13 @@ func parseLine(commands []*urfave.Command, words []string) (l line) {
 // checkFlag says what the parser would, with the flag spelt as it was typed.
 func (l line) checkFlag(known []urfave.Flag, word string) error {
 	typed, value, hasValue := strings.Cut(word, "=")
-	at := slices.IndexFunc(known, func(f urfave.Flag) bool { return slices.Contains(f.Names(), strings.TrimLeft(typed, "-")) })
-	if at < 0 {
+	flag := findFlag(known, typed)
+	if flag == nil {
 		return usage("%s has no flag %.40s; --help lists those that it has", strings.Join(l.path, " "), typed)
 	}
 	var wanted string
 	var err error
-	switch known[at].(type) {
+	switch flag.(type) {
 	case *urfave.IntFlag, *urfave.Int64Flag:
 		wanted = "a whole number"
 		_, err = strconv.ParseInt(value, 10, 64)
@@ -83,6 +84,37 @@ func (l line) checkFlag(known []urfave.Flag, word string) error {
 	}
 	if hasValue && err != nil {
 		return usage("%s needs %s, not %.40q", typed, wanted, value)
+	}
+	return nil
+}
+
+// findFlag returns the flag that has this name or alias, or nil.
+func findFlag(known []urfave.Flag, typed string) urfave.Flag {
+	for _, flag := range known {
+		if slices.Contains(flag.Names(), strings.TrimLeft(typed, "-")) {
+			return flag
+		}
+	}
+	return nil
+}
+
+// checkRepeats refuses two values for a flag that holds one. The parser would keep
+// the last, and drop the other without a word.
+func checkRepeats(known []urfave.Flag, words []string) error {
+	given := map[urfave.Flag]string{}
+	for _, word := range words {
+		typed, value, hasValue := strings.Cut(word, "=")
+		if !hasValue {
+			value = "true"
+		}
+		flag := findFlag(known, typed)
+		if list, canTell := flag.(urfave.DocGenerationSliceFlag); canTell && list.IsSliceFlag() {
+			continue
+		}
+		if earlier, isRepeated := given[flag]; isRepeated && earlier != value {
+			return usage("%s takes one value, and was given both %.70q and %.70q", typed, earlier, value)
+		}
+		given[flag] = value
 	}
 	return nil
 }

@@ -63,7 +63,9 @@ type sitting struct {
 }
 
 func (s sitting) run(line string) (stdout []byte, state *os.ProcessState) {
-	cmd := exec.CommandContext(s.b.Context(), binary, slices.Concat([]string{"--home", "home", "--keyset", "narrow"}, strings.Fields(line))...)
+	args := slices.Concat([]string{"--keyset", "narrow"}, strings.Fields(line))
+	cmd := exec.CommandContext(s.b.Context(), binary, args...)
+	cmd.Env = append(os.Environ(), "TURNFOLD_HOME=home")
 	var stderr strings.Builder
 	cmd.Dir, cmd.Stderr = s.dir, &stderr
 	stdout, err := cmd.Output()
