@@ -88,7 +88,7 @@ func (s Setup) Key(g *rules.Game, own *keys.Verifier) (*keys.VerifyingKey, error
 	case own == nil:
 		return nil, fmt.Errorf("%w: a match of %s cannot be checked without them", keys.ErrMissing, g.Name)
 	}
-	key, err := own.Key(ActionCircuit(g).Name)
+	key, err := own.KeyFor(ActionCircuit(g), g.Pins().Action...)
 	if err != nil {
 		return nil, err
 	}

@@ -55,4 +55,6 @@ func TestKeysOfAnotherCircuitVerifyNothing(t *testing.T) {
 		d.write("other.json", strings.Replace(exported, c.digest, fold.Class(18).Digest(), 1))
 		d.expect(1, "verify --json --keys other.json "+c.proof, `"key_mismatch"`, c.circuit+" was made for")
 	}
+	// The last file has a false key for Wolf, whose secret actions bring their own proofs.
+	d.expect(1, "replay wolf.json --keys other.json", "wolf/1/action was made for")
 }
