@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
@@ -13,21 +12,19 @@ import (
 
 	"github.com/turnfold/turnfold/internal/atomicfile"
 	"github.com/turnfold/turnfold/internal/jsonfile"
-	"github.com/turnfold/turnfold/internal/server"
 	"github.com/turnfold/turnfold/internal/server/backup"
-	"github.com/turnfold/turnfold/storage"
 )
 
 func (p *program) backup() *urfave.Command {
 	return p.command(command{
-		name: "backup", summary: "copy the whole home to one file, also while serve runs",
+		name: "backup", summary: "check the whole home and copy it to one file, also while serve runs",
 		example: "backup -o league.zip",
 		flags:   []urfave.Flag{outputFlag("write to `FILE`, which holds secret keys and tokens")},
 		run:     backUp,
 	})
 }
 
-func backUp(c call) (err error) {
+func backUp(c call) error {
 	out, err := c.requiredOutput()
 	if err != nil {
 		return err
@@ -35,29 +32,16 @@ func backUp(c call) (err error) {
 	if _, err := os.Stat(c.home()); err != nil {
 		return usage("there is no home to back up: %v", err)
 	}
-	scratch := filepath.Join(c.home(), backup.Scratch)
-	if err := os.MkdirAll(scratch, 0o700); err != nil {
-		return err
-	}
-	folder, err := os.MkdirTemp(scratch, "backup-")
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
-
-	snapshot := filepath.Join(folder, backup.Store)
-	err = c.withStore(func(store *storage.Store) error { return store.Snapshot(snapshot) })
-	if running, notRunning := server.Find(c.home()); errors.Is(err, storage.ErrLocked) && notRunning == nil {
-		err = running.Snapshot(c.Context.Context, filepath.Base(folder))
-	}
-	if err != nil {
-		return err
-	}
 	var size backup.Size
-	err = atomicfile.Stream(string(out), 0o600, func(w io.Writer) (err error) {
-		size, err = backup.Write(w, c.home(), snapshot)
-		return err
+	err = c.withSnapshot(func(snapshot string) error {
+		return atomicfile.StreamUnnamed(string(out), 0o600, func(w io.Writer) (err error) {
+			size, err = backup.Write(w, c.home(), snapshot)
+			return err
+		})
 	})
+	if damage, ok := errors.AsType[backup.Damage](err); ok {
+		return c.reportDamage("no backup was written, as the home is damaged", damage)
+	}
 	if err != nil {
 		return err
 	}
@@ -72,7 +56,7 @@ func describeSize(s backup.Size) string {
 
 func (p *program) restore() *urfave.Command {
 	return p.command(command{
-		name: "restore", summary: "make a new home from a backup",
+		name: "restore", summary: "check a backup, and make a new home from it",
 		args: []string{"FILE"}, example: "restore league.zip --home /srv/league", run: restore,
 	})
 }

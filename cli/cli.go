@@ -76,7 +76,8 @@ func (p *program) app() *urfave.App {
 		Commands: []*urfave.Command{
 			p.demo(), p.play(), p.simulate(), p.replay(), p.match(), p.prove(), p.link(), p.verify(), p.tournament(),
 			p.list(), p.show(), p.export(), p.prune(), p.setup(), p.keys(), p.ceremony(), p.player(), p.bench(),
-			p.serve(), p.submit(), p.competition(), p.backup(), p.restore(), p.worker(), p.version(), p.completion(),
+			p.serve(), p.submit(), p.competition(), p.backup(), p.restore(), p.check(), p.worker(),
+			p.version(), p.completion(),
 		},
 		Writer:         p.stdout,
 		ErrWriter:      p.stderr,

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 	urfave "github.com/urfave/cli/v2"
@@ -103,13 +104,29 @@ func (j *job) run(plan *aggregator.Plan) error {
 	if j.Bool("dry-run") {
 		return j.dryRun(plan)
 	}
-	return j.withStore(func(store *storage.Store) error {
-		result, _, err := j.prove(store, plan)
-		if err != nil {
-			return err
-		}
-		return report(j.call, result, result.describe)
-	})
+	store, err := j.openStore()
+	held, besideServer := errors.AsType[*heldByServer](err)
+	if besideServer {
+		store, err = j.openStoreInMemory(held)
+	}
+	if err != nil {
+		return err
+	}
+	result, _, err := j.prove(store, plan)
+	if err == nil {
+		result.Unstored = besideServer
+		err = report(j.call, result, result.describe)
+	}
+	return errors.Join(err, store.Close())
+}
+
+// openStoreInMemory lets a job run while a server has the home's store.
+func (j *job) openStoreInMemory(held *heldByServer) (*storage.Store, error) {
+	if j.out == "" {
+		return nil, held.advise("add -o FILE to prove without storing, or use another --home")
+	}
+	j.notice("This home's server has the store, so nothing is stored or reused, and an interrupted run starts again.")
+	return storage.Open("store", storage.Options{FS: vfs.NewMem()})
 }
 
 // A subject is what a plan is of.
@@ -144,6 +161,8 @@ type proveResult struct {
 	Folds   int     `json:"folds"`
 	Bytes   int     `json:"proof_bytes"`
 	Seconds float64 `json:"seconds"`
+	// Unstored holds if the proof is only in its file, as a server had the store.
+	Unstored bool `json:"unstored,omitzero"`
 
 	out output
 }
@@ -151,9 +170,12 @@ type proveResult struct {
 func (r proveResult) describe(w io.Writer) {
 	fmt.Fprintf(w, "Proved %s in %.1f s, from %s (%d reused) and %s: %d bytes of proof.\n", r.subject, r.Seconds,
 		english.Plural(r.Leaves, "inner proof", ""), r.Reused, english.Plural(r.Folds, "fold", ""), r.Bytes)
-	if r.out != "" {
+	switch {
+	case r.Unstored:
+		fmt.Fprintf(w, "Written to %s, and not stored.\n", r.out)
+	case r.out != "":
 		fmt.Fprintf(w, "Stored as %s, and written to %s.\n", r.ID.Short(), r.out)
-	} else {
+	default:
 		fmt.Fprintf(w, "Stored as %s.\n", r.ID.Short())
 	}
 }
@@ -167,7 +189,8 @@ func (j *job) prove(store *storage.Store, plan *aggregator.Plan) (proveResult, s
 		run, err = j.pipeline.Prove(j.Context.Context, plan)
 		return err
 	})
-	if meter.stop(); err != nil {
+	meter.stop()
+	if err != nil {
 		return proveResult{}, storage.Record{}, err
 	}
 	for _, d := range run.Damaged {

@@ -1,11 +1,8 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
@@ -15,17 +12,9 @@ import (
 	"github.com/turnfold/turnfold/storage"
 )
 
-func (c call) withStore(use func(*storage.Store) error) error {
-	store, err := storage.Open(filepath.Join(c.home(), "store"), storage.Options{OnFatal: func(err error) { os.Exit(c.fail(err)) }})
-	if err != nil {
-		return err
-	}
-	return errors.Join(use(store), store.Close())
-}
-
 // withRecord finds the stored proof that the command's argument names.
 func (c call) withRecord(use func(*storage.Store, storage.Record) error) error {
-	return c.withStore(func(store *storage.Store) error {
+	return c.readStore(func(store *storage.Store) error {
 		record, err := store.Find(c.Args().First())
 		if err != nil {
 			return err
@@ -39,7 +28,7 @@ func (p *program) list() *urfave.Command {
 }
 
 func list(c call) error {
-	return c.withStore(func(store *storage.Store) error {
+	return c.readStore(func(store *storage.Store) error {
 		records, err := store.List()
 		if err != nil {
 			return err

@@ -4,8 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 
-	"github.com/cockroachdb/pebble/v2"
-
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/keys"
 )
@@ -17,7 +15,7 @@ func (s *Store) Groth16(statement aggregator.Statement) (aggregator.Groth16, err
 
 // PutGroth16 implements [aggregator.Store].
 func (s *Store) PutGroth16(statement aggregator.Statement, proof aggregator.Groth16) error {
-	return s.db.Set([]byte(statementKey(statement)), proof, pebble.Sync)
+	return s.commit(set(statementKey(statement), proof))
 }
 
 // statementKey files a proof by what it proves, and never by its place in a match,

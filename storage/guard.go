@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/cockroachdb/pebble/v2"
+	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/dustin/go-humanize"
 )
 
@@ -20,6 +21,9 @@ var (
 	// The write that failed is then whole or absent, and every earlier one is there.
 	ErrFailed = errors.New("the store cannot go on")
 )
+
+// IsFull reports whether err is [ErrFull], or this system's own error for a full disk.
+func IsFull(err error) bool { return errors.Is(err, ErrFull) || vfs.IsNoSpaceError(err) }
 
 // Writable fails with [ErrFull] or [ErrFailed] if a write would now be refused.
 func (s *Store) Writable() error {
@@ -61,9 +65,15 @@ func (s *Store) Guard(write func() error) error {
 func (s *Store) Failed() context.Context { return s.failed }
 
 // Snapshot makes dir, which must not exist, a store with every write so far. On the
-// same file system it is mostly hard links.
+// same file system it is mostly hard links. Nothing is checked until it is opened.
 func (s *Store) Snapshot(dir string) error {
-	return s.Guard(func() error { return s.db.Checkpoint(dir, pebble.WithFlushedWAL()) })
+	return s.Guard(func() error {
+		lastWrite := s.lastWrite.Load()
+		if err := s.db.Checkpoint(dir, pebble.WithFlushedWAL()); err != nil {
+			return describeOpenFailure(err)
+		}
+		return writeCounters(s.files, dir, lastWrite)
+	})
 }
 
 // Metrics returns Pebble's account of itself.

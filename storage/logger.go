@@ -20,7 +20,8 @@ func (logger) Errorf(string, ...any) {}
 
 func (l logger) Fatalf(format string, args ...any) {
 	err := fmt.Errorf("%w: %s", ErrFailed, fmt.Sprintf(format, args...))
-	if l.fail(err); l.onFatal != nil {
+	l.fail(err)
+	if l.onFatal != nil {
 		l.onFatal(err)
 	}
 	panic(err)
@@ -32,9 +33,4 @@ func (l logger) flushEnded(flush pebble.FlushInfo) {
 	if cause, ok := errors.AsType[*fs.PathError](flush.Err); ok {
 		l.Fatalf("%v", cause)
 	}
-}
-
-// foundDamage stands in for Pebble's own report, which is a stack trace.
-func (l logger) foundDamage(damage pebble.DataCorruptionInfo) {
-	l.Fatalf("%s is damaged; restore a backup, or move its folder aside and prove again from the match files", damage.Path)
 }

@@ -3,11 +3,8 @@ package storage
 import (
 	"bytes"
 	"context"
-	"errors"
 	"slices"
 	"strings"
-
-	"github.com/cockroachdb/pebble/v2"
 
 	"github.com/turnfold/turnfold/game"
 )
@@ -16,8 +13,7 @@ import (
 // how many. Its folds, its proof files and the match stay, so all that is lost is
 // the reuse of those leaves for another level or tournament.
 func (s *Store) Prune(ctx context.Context, games game.Games) (dropped int, err error) {
-	batch := s.db.NewBatch()
-	defer func() { err = errors.Join(err, batch.Close()) }()
+	var writes []Write
 
 	// Only a replay can tell which leaves are a match's, so each is noted as done.
 	states := map[string]bool{}
@@ -34,9 +30,10 @@ func (s *Store) Prune(ctx context.Context, games game.Games) (dropped int, err e
 		if addStates(states, m, games) != nil {
 			return ctx.Err()
 		}
-		return errors.Join(batch.Set([]byte(prunedPrefix+id), []byte("1"), nil), ctx.Err())
+		writes = append(writes, set(prunedPrefix+id, []byte("1")))
+		return ctx.Err()
 	})
-	if err != nil || batch.Empty() {
+	if err != nil || len(writes) == 0 {
 		return 0, err
 	}
 	err = s.scan(leafPrefix, func(key string, _ []byte) error {
@@ -44,15 +41,16 @@ func (s *Store) Prune(ctx context.Context, games game.Games) (dropped int, err e
 			return nil
 		}
 		dropped++
-		return batch.Delete([]byte(key), nil)
+		writes = append(writes, remove(key))
+		return nil
 	})
 	if err == nil {
-		err = batch.Commit(pebble.Sync)
+		err = s.commit(writes...)
 	}
 	if err != nil || dropped == 0 {
 		return 0, err
 	}
-	return dropped, s.db.Compact(ctx, []byte(leafPrefix), []byte(leafPrefix+"\xff"), false)
+	return dropped, describeDamage(s.db.Compact(ctx, []byte(leafPrefix), []byte(leafPrefix+"\xff"), false))
 }
 
 // isDue reports whether a match has a result, and a proof that is newer than its pruning.

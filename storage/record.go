@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cockroachdb/pebble/v2"
 	"github.com/go-json-experiment/json"
 
 	"github.com/turnfold/turnfold/aggregator"
@@ -58,7 +57,7 @@ func (s *Store) Save(plan *aggregator.Plan, proof *aggregator.Proof) (Record, er
 		// The synced write below also syncs these.
 		file, err := part.Match.Marshal()
 		if err == nil {
-			err = s.db.Set([]byte(key(matchPrefix, matches[i].Match, part.Final)), file, pebble.NoSync)
+			err = s.apply(set(key(matchPrefix, matches[i].Match, part.Final), file))
 		}
 		if err != nil {
 			return r, err
@@ -67,18 +66,14 @@ func (s *Store) Save(plan *aggregator.Plan, proof *aggregator.Proof) (Record, er
 
 	record, recordErr := json.Marshal(r)
 	file, fileErr := proof.Marshal()
-	batch := s.db.NewBatch()
-	err := errors.Join(recordErr, fileErr,
-		batch.Set([]byte(key(recordPrefix, r.ID)), record, nil),
-		batch.Set([]byte(key(proofPrefix, r.ID)), file, nil))
+	if err := errors.Join(recordErr, fileErr); err != nil {
+		return r, err
+	}
+	writes := []Write{set(key(recordPrefix, r.ID), record), set(key(proofPrefix, r.ID), file)}
 	for _, match := range matches {
-		err = errors.Join(err, batch.Set([]byte(key(byMatchPrefix, match.Match, r.ID)), nil, nil),
-			batch.Delete([]byte(key(prunedPrefix, match.Match)), nil))
+		writes = append(writes, set(key(byMatchPrefix, match.Match, r.ID), nil), remove(key(prunedPrefix, match.Match)))
 	}
-	if err == nil {
-		err = batch.Commit(pebble.Sync)
-	}
-	return r, errors.Join(err, batch.Close())
+	return r, s.commit(writes...)
 }
 
 // List returns every record, oldest first.
@@ -175,9 +170,4 @@ func load[T any](s *Store, key string, read func(io.Reader) (*T, error)) (*T, er
 		return nil, damaged(key, err)
 	}
 	return value, nil
-}
-
-// damaged does not wrap its cause, which would blame a user's file.
-func damaged(key string, cause error) error {
-	return fmt.Errorf("the store is damaged at %s: %s", key, cause.Error())
 }

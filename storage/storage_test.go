@@ -82,7 +82,7 @@ func TestRecordsAreFoundAndWhole(t *testing.T) {
 func TestLaterFormatIsRefusedUntouched(t *testing.T) {
 	dir := t.TempDir()
 	db := must(pebble.Open(dir, &pebble.Options{FormatMajorVersion: pebble.FormatNewest}))
-	must(0, errors.Join(db.Set([]byte("version"), []byte("2"), pebble.Sync), db.Close()))
+	must(0, errors.Join(db.Set([]byte("version"), []byte("3"), pebble.Sync), db.Close()))
 	contents := func() map[string]string {
 		files := map[string]string{}
 		for _, path := range must(filepath.Glob(filepath.Join(dir, "*"))) {

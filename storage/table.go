@@ -68,20 +68,10 @@ func (t Table[Row]) Put(key string, row Row) Write {
 }
 
 // Delete returns the write that removes a row, if it is there.
-func (t Table[Row]) Delete(key string) Write {
-	return func(batch *pebble.Batch) error { return batch.Delete([]byte(t.key(key)), nil) }
-}
+func (t Table[Row]) Delete(key string) Write { return remove(t.key(key)) }
 
 // Commit makes all of the writes or none, and returns once they will survive a
 // crash. It fails as [Store.Guard] does.
 func (s *Store) Commit(writes ...Write) error {
-	return s.Guard(func() error {
-		batch := s.db.NewBatch()
-		for _, write := range writes {
-			if err := write(batch); err != nil {
-				return errors.Join(err, batch.Close())
-			}
-		}
-		return errors.Join(batch.Commit(pebble.Sync), batch.Close())
-	})
+	return s.Guard(func() error { return s.commit(writes...) })
 }

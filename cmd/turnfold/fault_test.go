@@ -5,6 +5,7 @@ package main_test
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -135,6 +136,11 @@ func TestServeStopsOnAFullDiskAndKeepsWhatItAcknowledged(t *testing.T) {
 	}
 	d.write("roster.csv", roster)
 	create := func(n int) string { return fmt.Sprintf("competition create cup%d --roster roster.csv --no-referee", n) }
+
+	// The first competition needs keys, which would not fit on the small disk.
+	roomy, _ := d.serve()
+	d.expect(0, create(1000))
+	d.check(errors.Join(roomy.Process.Signal(os.Interrupt), roomy.Wait()))
 
 	server, created := d.onSmallDisk(d.command(serveLine)), 0
 	d.listen(server)

@@ -1,8 +1,8 @@
 // Package backup copies a home to one file, and back.
 //
 // [Write] makes the file, from the home and a snapshot of its store, and [Restore]
-// makes a new home of it. The file is a zip archive, so each member has a checksum,
-// and one that is cut short cannot be opened at all.
+// makes a new home of it. Both refuse a home that fails [Check]. The file is a zip
+// archive, so each member has a checksum, and one that is cut short cannot be opened.
 package backup
 
 import (
@@ -30,6 +30,9 @@ const (
 	Scratch = "run"
 )
 
+// storeLock is an empty file, which each opening of the store makes.
+const storeLock = Store + "/LOCK"
+
 // The archive's comment is its format and version.
 const (
 	formatName = "turnfold-backup "
@@ -46,15 +49,18 @@ type Size struct {
 }
 
 // Write archives a home, with the folder snapshot in place of its store. It leaves
-// out what can be made again, and earlier backups.
+// out what can be made again, and earlier backups. If [Check] fails, it writes nothing.
 func Write(w io.Writer, home, snapshot string) (Size, error) {
+	if err := Check(home, snapshot); err != nil {
+		return Size{}, err
+	}
 	a := archiver{Writer: zip.NewWriter(w)}
 	// Keys are only ever added, each before its set names it and that before the store
 	// does. Taken in the opposite order, nothing can name what the backup lacks.
 	keySets, skip := keys.BackupPaths()
 	err := errors.Join(
 		a.SetComment(format),
-		a.add(snapshot, Store),
+		a.add(snapshot, Store, storeLock),
 		a.add(filepath.Join(home, keySets), keySets),
 		a.add(home, ".", append(skip, Store, Scratch, keySets)...),
 	)
@@ -73,7 +79,12 @@ func (a *archiver) add(dir, as string, except ...string) error {
 		from, name := filepath.Join(dir, entry.Name()), path.Join(as, entry.Name())
 		info, err := os.Stat(from)
 		switch {
-		case slices.Contains(except, name) || strings.HasPrefix(entry.Name(), ".tmp-") || errors.Is(err, fs.ErrNotExist):
+		case slices.Contains(except, name) || isTemporary(entry.Name()):
+			continue
+		case errors.Is(err, fs.ErrNotExist) && entry.Type() == fs.ModeSymlink:
+			// It may stand for the keys, on a disk that is not mounted.
+			return fmt.Errorf("the link %s leads nowhere, so the backup would not be whole", from)
+		case errors.Is(err, fs.ErrNotExist):
 			continue
 		case err == nil && info.IsDir():
 			err = a.add(from, name, except...)
@@ -88,6 +99,10 @@ func (a *archiver) add(dir, as string, except ...string) error {
 		return nil
 	}
 	return err
+}
+
+func isTemporary(name string) bool {
+	return strings.HasPrefix(name, ".tmp-") || strings.HasSuffix(name, atomicfile.PartialSuffix)
 }
 
 func (a *archiver) addFile(from, name string, info fs.FileInfo) error {
@@ -156,6 +171,9 @@ func Restore(file, home string) (size Size, err error) {
 		}
 		size = Size{size.Files + 1, size.Bytes + int64(member.UncompressedSize64)}
 	}
+	if err := checkStaged(staging); err != nil {
+		return size, err
+	}
 	staged, err := os.ReadDir(staging)
 	move := func(name string) error {
 		return atomicfile.Move(filepath.Join(staging, name), filepath.Join(home, name))
@@ -169,6 +187,16 @@ func Restore(file, home string) (size Size, err error) {
 		err = move(Store)
 	}
 	return size, err
+}
+
+// checkStaged finds the damage that a home already had when it was archived.
+func checkStaged(staging string) error {
+	err := Check(staging, filepath.Join(staging, Store))
+	if damage, ok := errors.AsType[Damage](err); ok {
+		inArchive := strings.ReplaceAll(damage.Error(), staging+string(filepath.Separator), "")
+		return jsonfile.Malformed("the backup is of a damaged home: %s", inArchive)
+	}
+	return err
 }
 
 func extract(member *zip.File, dir string) error {

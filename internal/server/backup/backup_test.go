@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -34,7 +35,7 @@ func folderOf(t *testing.T, names ...string) string {
 
 func filesIn(t *testing.T, dir string) (names []string) {
 	check(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
+		if err == nil && !entry.IsDir() && !strings.EqualFold(entry.Name(), "lock") {
 			names = append(names, name)
 		}
 		return err
@@ -42,9 +43,18 @@ func filesIn(t *testing.T, dir string) (names []string) {
 	return names
 }
 
+const released = "../../../cmd/turnfold/testdata/v1/home"
+
+// realHome returns a copy of a home with players, matches, keys and a store.
+func realHome(t *testing.T) string {
+	home := t.TempDir()
+	check(t, os.CopyFS(home, os.DirFS(released)))
+	return home
+}
+
 func archiveOf(t *testing.T, home string) []byte {
 	var archive bytes.Buffer
-	_, err := backup.Write(&archive, home, folderOf(t, "snapshot.log"))
+	_, err := backup.Write(&archive, home, filepath.Join(home, backup.Store))
 	check(t, err)
 	return archive.Bytes()
 }
@@ -57,14 +67,15 @@ func restore(t *testing.T, archive []byte, home string) error {
 }
 
 func TestBackupHasAllThatCannotBeMadeAgain(t *testing.T) {
-	home := folderOf(t, "keys/files/a.pk", "keys/sets/local.json", "keys/cache/a.r1cs", "keys/lock", "players/red.json", "run/server.json", "store/live.log", ".tmp-1")
+	home := realHome(t)
+	check(t, os.CopyFS(home, os.DirFS(folderOf(t, "keys/cache/a.r1cs", "run/server.json", ".tmp-1", "a.partial"))))
 	secret := filepath.Join("players", "red.json")
 	check(t, os.Chmod(filepath.Join(home, secret), 0o600))
 	check(t, os.WriteFile(filepath.Join(home, "earlier.zip"), archiveOf(t, home), 0o600))
 
 	restored := filepath.Join(t.TempDir(), "new")
 	check(t, restore(t, archiveOf(t, home), restored))
-	if got := filesIn(t, restored); !slices.Equal(got, []string{"keys/files/a.pk", "keys/sets/local.json", "players/red.json", "store/snapshot.log"}) {
+	if got := filesIn(t, restored); !slices.Equal(got, filesIn(t, released)) {
 		t.Errorf("it restored %v", got)
 	}
 	before, err := os.Stat(filepath.Join(home, secret))
@@ -80,7 +91,7 @@ func TestBackupHasAllThatCannotBeMadeAgain(t *testing.T) {
 }
 
 func TestBadBackupRestoresNothing(t *testing.T) {
-	good := archiveOf(t, folderOf(t, "players/red.json"))
+	good := archiveOf(t, folderOf(t, "notes.txt"))
 	made := func(comment, member string) []byte {
 		var archive bytes.Buffer
 		w := zip.NewWriter(&archive)
@@ -91,7 +102,7 @@ func TestBadBackupRestoresNothing(t *testing.T) {
 	for name, archive := range map[string][]byte{
 		"empty":         nil,
 		"cut":           good[:len(good)-30],
-		"altered":       bytes.Replace(good, []byte("text of players"), []byte("test of players"), 1),
+		"altered":       bytes.Replace(good, []byte("text of notes"), []byte("test of notes"), 1),
 		"another zip":   made("", "a"),
 		"later version": made("turnfold-backup 2", "a"),
 		"escaping":      made("turnfold-backup 1", "../../../outside"),
@@ -101,4 +112,65 @@ func TestBadBackupRestoresNothing(t *testing.T) {
 			t.Errorf("%s: got %v, and the files %v", name, err, filesIn(t, parent))
 		}
 	}
+}
+
+// Earlier releases archived whatever they found, under a checksum of the damaged bytes.
+func TestBackupOfADamagedHomeIsNeitherWrittenNorRestored(t *testing.T) {
+	for _, name := range filesIn(t, released) {
+		if !slices.Contains([]string{".json", ".vk", ".sst"}, filepath.Ext(name)) {
+			continue
+		}
+		home := realHome(t)
+		data, err := os.ReadFile(filepath.Join(home, name))
+		check(t, err)
+		data[len(data)/2] ^= 0xff
+		check(t, os.WriteFile(filepath.Join(home, name), data, 0o600))
+
+		var archive bytes.Buffer
+		_, err = backup.Write(&archive, home, filepath.Join(home, backup.Store))
+		if damage, _ := errors.AsType[backup.Damage](err); len(damage) != 1 || archive.Len() > 0 {
+			t.Errorf("with %s damaged, a backup gives %v", name, err)
+		}
+
+		w := zip.NewWriter(&archive)
+		for _, name := range filesIn(t, home) {
+			data, err := os.ReadFile(filepath.Join(home, name))
+			check(t, err)
+			member, err := w.CreateHeader(&zip.FileHeader{Name: name})
+			check(t, err)
+			_, err = member.Write(data)
+			check(t, err)
+		}
+		check(t, errors.Join(w.SetComment("turnfold-backup 1"), w.Close()))
+		restored := t.TempDir()
+		err = restore(t, archive.Bytes(), restored)
+		isNamed := errors.Is(err, jsonfile.ErrMalformed) && strings.Contains(err.Error(), filepath.Base(name))
+		if !isNamed || filesIn(t, restored) != nil {
+			t.Errorf("with %s damaged, a restore gives %v and the files %v", name, err, filesIn(t, restored))
+		}
+	}
+}
+
+func TestLinkThatLeadsNowhereStopsABackup(t *testing.T) {
+	home := t.TempDir()
+	if err := os.Symlink(filepath.Join(home, "unmounted"), filepath.Join(home, "keys")); err != nil {
+		t.Skip(err)
+	}
+	if _, err := backup.Write(new(bytes.Buffer), home, filepath.Join(home, backup.Store)); err == nil {
+		t.Error("a backup left out the keys")
+	}
+}
+
+func TestOnlyAbandonedSnapshotsAreCleared(t *testing.T) {
+	home := folderOf(t, "run/snapshots/abandoned/store/000001.log")
+	first, err := backup.NewSnapshotFolder(home)
+	check(t, err)
+	check(t, os.WriteFile(first.Store(), nil, 0o600))
+	second, err := backup.NewSnapshotFolder(home)
+	check(t, err)
+	want := []string{filepath.ToSlash(filepath.Join(first.Name(), backup.Store)), "snapshots.lock"}
+	if got := filesIn(t, filepath.Join(home, backup.Scratch)); !slices.Equal(got, want) {
+		t.Errorf("the files are %v, not %v", got, want)
+	}
+	check(t, errors.Join(first.Remove(), second.Remove()))
 }

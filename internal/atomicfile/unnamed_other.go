@@ -1,0 +1,5 @@
+//go:build !linux
+
+package atomicfile
+
+var createUnnamed = createNamed
