@@ -75,8 +75,11 @@ func TestBackupHasAllThatCannotBeMadeAgain(t *testing.T) {
 
 	restored := filepath.Join(t.TempDir(), "new")
 	check(t, restore(t, archiveOf(t, home), restored))
-	if got := filesIn(t, restored); !slices.Equal(got, filesIn(t, released)) {
-		t.Errorf("it restored %v", got)
+	wanted, got := filesIn(t, released), filesIn(t, restored)
+	for _, name := range filesIn(t, home) {
+		if slices.Contains(got, name) != slices.Contains(wanted, name) {
+			t.Errorf("%s is wrongly kept or left out", name)
+		}
 	}
 	before, err := os.Stat(filepath.Join(home, secret))
 	check(t, err)
