@@ -41,8 +41,8 @@ func TestVersion1StillOpens(t *testing.T) {
 	d.expect(0, "list", "2 matches")
 	d.expect(0, "export d96a -o stored.json")
 	d.expect(0, "verify stored.json", "the match is drawn")
-	d.expect(0, "export d96a --match -o stored.json")
-	d.expect(0, "replay stored.json", "red moves archer 1")
+	d.expect(0, "export d96a --match -o stored-match.json")
+	d.expect(0, "replay stored-match.json", "red moves archer 1")
 	d.expect(0, "prove arena.json --action 9", "(1 reused)")
 
 	// Its set is imported and has only coarse folds, which is all that setup asks of it.

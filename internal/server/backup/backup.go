@@ -18,6 +18,7 @@ import (
 	"strings"
 
 	"github.com/turnfold/turnfold/internal/atomicfile"
+	"github.com/turnfold/turnfold/internal/correspondence"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/keys"
 )
@@ -172,6 +173,10 @@ func Restore(file, home string) (size Size, err error) {
 		size = Size{size.Files + 1, size.Bytes + int64(member.UncompressedSize64)}
 	}
 	if err := checkStaged(staging); err != nil {
+		return size, err
+	}
+	// Players may have signed more since the backup, so their records cannot be trusted yet.
+	if err := correspondence.MarkRestored(filepath.Join(staging, "matches")); err != nil {
 		return size, err
 	}
 	staged, err := os.ReadDir(staging)
