@@ -2,7 +2,6 @@ package storage
 
 import (
 	"bytes"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -15,27 +14,29 @@ import (
 // error for each that it cannot. With [Open], which checks the files, that is all of the
 // store. Leaves and folds are not verified here: each is before it is used.
 func (s *Store) CheckRecords() (faults []error) {
-	err := s.scan("", func(key string, value []byte) error {
-		if err := decode(key, value); err != nil {
-			faults = append(faults, damaged(key, err))
+	for _, prefix := range []string{matchPrefix, proofPrefix, recordPrefix, tablePrefix} {
+		err := s.scan(prefix, func(key string, value []byte) error {
+			if err := decode(prefix, value); err != nil {
+				faults = append(faults, damaged(key, err))
+			}
+			return nil
+		})
+		if err != nil {
+			return append(faults, err)
 		}
-		return nil
-	})
-	if err != nil {
-		faults = append(faults, err)
 	}
 	return faults
 }
 
-func decode(key string, value []byte) (err error) {
-	switch {
-	case strings.HasPrefix(key, recordPrefix):
+func decode(prefix string, value []byte) (err error) {
+	switch prefix {
+	case recordPrefix:
 		err = json.Unmarshal(value, new(Record))
-	case strings.HasPrefix(key, proofPrefix):
+	case proofPrefix:
 		_, err = aggregator.ReadProof(bytes.NewReader(value))
-	case strings.HasPrefix(key, matchPrefix):
+	case matchPrefix:
 		_, err = game.ReadMatch(bytes.NewReader(value))
-	case strings.HasPrefix(key, tablePrefix):
+	case tablePrefix:
 		err = json.Unmarshal(value, new(jsontext.Value))
 	}
 	return err
