@@ -34,7 +34,7 @@ func backUp(c call) error {
 	}
 	var size backup.Size
 	err = c.withSnapshot(func(snapshot string) error {
-		return atomicfile.StreamUnnamed(string(out), 0o600, func(w io.Writer) (err error) {
+		return atomicfile.Stream(string(out), 0o600, func(w io.Writer) (err error) {
 			size, err = backup.Write(w, c.home(), snapshot)
 			return err
 		})

@@ -41,7 +41,7 @@ func (c call) withExecutor(pipeline *aggregator.Pipeline, use func() error) erro
 		if c.IsSet("task-queue") || c.IsSet("worker-timeout") {
 			return usage("--task-queue and --worker-timeout need --temporal")
 		}
-		pipeline.Executor = &aggregator.Local{Keys: pipeline.Keys, MaxMemory: pipeline.MaxMemory}
+		pipeline.Executor = localExecutor(pipeline)
 		return use()
 	}
 	patience := c.Duration("worker-timeout")
@@ -58,6 +58,14 @@ func (c call) withExecutor(pipeline *aggregator.Pipeline, use func() error) erro
 	defer stop()
 	pipeline.Executor = workers.Coordinator(ctx, cluster.CoordinatorOptions{Keys: pipeline.Keys.Verifier(), Patience: patience, Notice: c.interject})
 	return use()
+}
+
+// localExecutor returns the pipeline's executor in this process, which it may have already.
+func localExecutor(pipeline *aggregator.Pipeline) *aggregator.Local {
+	if local, ok := pipeline.Executor.(*aggregator.Local); ok {
+		return local
+	}
+	return &aggregator.Local{Keys: pipeline.Keys, MaxMemory: pipeline.MaxMemory}
 }
 
 func (c call) dial(log *slog.Logger) (*cluster.Cluster, error) {

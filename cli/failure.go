@@ -60,6 +60,10 @@ var causes = []struct {
 	{aggregator.ErrLink, "not_consecutive", statusRefused, ""},
 	{correspondence.ErrForked, "forked_history", statusRefused, `"match restore" gives the match as you last signed it`},
 	{correspondence.ErrWaiting, string(rules.WrongTurn), statusRefused, ""},
+	{correspondence.ErrNoNotice, "no_notice", statusRefused, `give one with "match notice"`},
+	{correspondence.ErrNoticeRunning, "notice_running", statusRefused, ""},
+	{correspondence.ErrAnswered, "notice_answered", statusRefused, ""},
+	{correspondence.ErrRolledBack, "rolled_back", statusRefused, `give "match resume" the last file that you sent`},
 	{correspondence.ErrNoSeat, "no_seat", statusUsage, ""},
 	{aggregator.ErrOverlap, "overlap", statusUsage, ""},
 	{players.ErrUnknown, "unknown_player", statusUsage, `"player list" shows who is there`},
@@ -79,6 +83,10 @@ var causes = []struct {
 	{keys.ErrMissing, "missing_keys", statusMachine, `get them from whoever made them, with "keys import"`},
 	{storage.ErrLocked, "store_locked", statusMachine, "wait for that process, or use another --home"},
 	{storage.ErrVersion, "store_version", statusMachine, "use the release that wrote it"},
+	{
+		storage.ErrDamaged, "damaged_store", statusMachine,
+		"restore a backup, or move the store's folder aside and prove again from the match files",
+	},
 }
 
 func classify(err error) *failure {

@@ -54,18 +54,6 @@ func (p *program) match() *urfave.Command {
 	)
 }
 
-func init() {
-	cause := func(err error, code, hint string) {
-		entry := causes[0]
-		entry.err, entry.code, entry.status, entry.hint = err, code, statusRefused, hint
-		causes = append(causes, entry)
-	}
-	cause(correspondence.ErrNoNotice, "no_notice", `give one with "match notice"`)
-	cause(correspondence.ErrNoticeRunning, "notice_running", "")
-	cause(correspondence.ErrAnswered, "notice_answered", "")
-	cause(correspondence.ErrRolledBack, "rolled_back", `give "match resume" the last file that you sent`)
-}
-
 // withAs adds the flag that names who signs.
 func withAs(more ...urfave.Flag) []urfave.Flag {
 	return append(more, &urfave.StringFlag{Name: "as", Usage: "sign as the player `NAME`"})

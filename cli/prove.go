@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"runtime/debug"
 	"strconv"
 	"time"
 
@@ -62,7 +61,10 @@ func prove(c call) error {
 		return err
 	}
 	selection := aggregator.Selection{Action: action, Turn: turn, Phase: c.String("phase")}
-	plan, err := aggregator.NewPlan(c.games, job.pipeline.Keys.Verifier(), match, selection)
+	if !c.IsSet("temporal") && !c.Bool("dry-run") {
+		job.pipeline.Executor = localExecutor(&job.pipeline) // It can load keys during the replay.
+	}
+	plan, err := job.pipeline.NewPlan(c.Context.Context, c.games, match, selection)
 	if err != nil {
 		return about(c.Args().First(), err)
 	}
@@ -90,7 +92,7 @@ func (c call) newJob() (j *job, err error) {
 		}
 		// Folds that fit are only half of it: garbage must be collected in time too.
 		j.pipeline.MaxMemory = limit
-		debug.SetMemoryLimit(int64(limit / 10 * 9))
+		c.limitMemory(limit)
 	}
 	j.pipeline.ForWorkers = c.IsSet("temporal")
 	if j.out, err = c.optionalOutput(); err != nil {

@@ -71,7 +71,7 @@ func serve(c call) error {
 		os.Exit(c.fail(err))
 	}})
 	if err != nil {
-		return err
+		return c.explainLock(err)
 	}
 	pipeline := aggregator.Pipeline{Keys: config.Keys, Store: config.Store, MaxMemory: config.MaxMemory}
 	err = c.withExecutor(&pipeline, func() error {

@@ -13,18 +13,6 @@ import (
 	"github.com/turnfold/turnfold/storage"
 )
 
-func init() {
-	causes = append(causes, struct {
-		err    error
-		code   string
-		status int
-		hint   string
-	}{
-		storage.ErrDamaged, "damaged_store", statusMachine,
-		"restore a backup, or move the store's folder aside and prove again from the match files",
-	})
-}
-
 // heldByServer reports a store that a server has. Unlike a command, that never lets go.
 type heldByServer struct{ *server.Running }
 

@@ -142,6 +142,8 @@ func TestServeStopsOnAFullDiskAndKeepsWhatItAcknowledged(t *testing.T) {
 	d.expect(0, create(1000))
 	d.check(errors.Join(roomy.Process.Signal(os.Interrupt), roomy.Wait()))
 
+	// A competition needs fold/17, whose keys would fill the small disk by themselves.
+	d.expect(0, "setup --max-actions 23")
 	server, created := d.onSmallDisk(d.command(serveLine)), 0
 	d.listen(server)
 	for ; ; created++ {

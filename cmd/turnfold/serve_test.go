@@ -72,7 +72,7 @@ func TestServeRunsASeason(t *testing.T) {
 	operator.expect(2, "competition list", "no server is running")
 	server, url := operator.serve()
 	to := " --to " + url
-	operator.expect(3, "prove friendly.json", "in use by another process")
+	operator.expect(3, "prove friendly.json", "-o")
 	operator.expect(2, "competition create cup --roster roster.csv", "--no-referee")
 	operator.write("nobody.csv", "name,key\n")
 	operator.expect(2, "competition create cup --roster nobody.csv --no-referee", "no players")

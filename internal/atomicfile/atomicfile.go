@@ -2,7 +2,9 @@
 //
 // The bytes go to a temporary file beside the target, which is synced and then
 // renamed; the folder is synced last. After a crash the path holds its old
-// contents or all of the new ones, and at worst a temporary file is left over.
+// contents or all of the new ones. On Linux the temporary file has no name until it
+// is whole, so a kill leaves no copy. Elsewhere it has a visible name, which ends in
+// [PartialSuffix].
 // A symbolic link is followed, and a file that is replaced keeps its permissions.
 //
 // Use [Write] for bytes in hand, and [Stream] for large output. Call [Check] before
@@ -11,7 +13,6 @@ package atomicfile
 
 import (
 	"bufio"
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
@@ -51,11 +52,7 @@ func Stream(path string, perm fs.FileMode, fill func(io.Writer) error) error {
 	if err != nil {
 		return failure(path, err)
 	}
-	defer func() {
-		// Both fail harmlessly once the file is closed and renamed.
-		_ = f.Close()
-		_ = os.Remove(f.Name())
-	}()
+	defer f.discard()
 
 	w := bufio.NewWriterSize(f, bufferSize)
 	if err := fill(w); err != nil {
@@ -64,8 +61,9 @@ func Stream(path string, perm fs.FileMode, fill func(io.Writer) error) error {
 	for _, step := range []func() error{
 		w.Flush,
 		f.Sync,
+		f.giveName,
 		f.Close, // Windows cannot rename an open file.
-		func() error { return rename(f.Name(), target) },
+		func() error { return rename(f.name, target) },
 	} {
 		if err := step(); err != nil {
 			return failure(path, err)
@@ -83,7 +81,8 @@ func Check(path string) error {
 	if err != nil {
 		return failure(path, err)
 	}
-	return failure(path, errors.Join(f.Close(), os.Remove(f.Name())))
+	f.discard()
+	return nil
 }
 
 // Move durably renames a synced file or folder within one file system. It serves
@@ -101,7 +100,7 @@ func rename(from, to string) error {
 
 // createTemp returns an empty file that can take the place of target, which is the
 // file that path leads to.
-func createTemp(path string, perm fs.FileMode) (f *os.File, target string, err error) {
+func createTemp(path string, perm fs.FileMode) (f *tempFile, target string, err error) {
 	old, err := replaceable(path)
 	if err != nil {
 		return nil, "", err
@@ -115,14 +114,12 @@ func createTemp(path string, perm fs.FileMode) (f *os.File, target string, err e
 		// Whoever opened it under wider permissions could go on to read it.
 		initialPerm &= ownerBits
 	}
-	name := filepath.Join(filepath.Dir(target), ".tmp-"+rand.Text())
-	f, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, initialPerm)
+	f, err = newTempFile(filepath.Dir(target), initialPerm)
 	if err != nil || old == nil {
 		return f, target, err
 	}
-	if err := inherit(f, old, perm); err != nil {
-		_ = f.Close()
-		_ = os.Remove(name)
+	if err := inherit(f.File, old, perm); err != nil {
+		f.discard()
 		return nil, "", err
 	}
 	return f, target, nil

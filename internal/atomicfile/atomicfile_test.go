@@ -46,18 +46,19 @@ func TestSecretIsNeverReadableByOthers(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has no permission bits")
 	}
-	dir := t.TempDir()
-	wantPrivate := func(io.Writer) error {
-		wantFiles(t, dir, 1)
-		files, _ := os.ReadDir(dir)
-		info, err := files[0].Info()
-		if err == nil && info.Mode().Perm() != 0o600 {
+	path := filepath.Join(t.TempDir(), "secret")
+	wantPrivate := func(info os.FileInfo, err error) {
+		check(t, err)
+		if info.Mode().Perm() != 0o600 {
 			t.Errorf("%s has mode %v", info.Name(), info.Mode())
 		}
-		return err
 	}
-	check(t, Stream(filepath.Join(dir, "secret"), 0o600, wantPrivate))
-	check(t, wantPrivate(nil))
+	unfinished, _, err := createTemp(path, 0o600)
+	check(t, err)
+	defer unfinished.discard()
+	wantPrivate(unfinished.Stat())
+	check(t, Write(path, nil, 0o600))
+	wantPrivate(os.Stat(path))
 }
 
 func TestUnfinishedStreamLeavesTheOldFile(t *testing.T) {
@@ -137,7 +138,7 @@ func TestCheckForetellsWrite(t *testing.T) {
 
 	for _, path := range []string{"", dir, filepath.Join(dir, "no", "folder"), filepath.Join(file, "below"), filepath.Join(dir, strings.Repeat("x", 300))} {
 		for _, err := range []error{Check(path), Write(path, nil, 0o644)} {
-			if e, ok := errors.AsType[*fs.PathError](err); !ok || e.Path != path || strings.Contains(err.Error(), ".tmp-") {
+			if e, ok := errors.AsType[*fs.PathError](err); !ok || e.Path != path || strings.Contains(err.Error(), PartialSuffix) {
 				t.Errorf("got error %v, want one about %q alone", err, path)
 			}
 		}

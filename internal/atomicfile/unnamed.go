@@ -1,55 +1,35 @@
 package atomicfile
 
 import (
-	"bufio"
 	"crypto/rand"
-	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 )
 
-// PartialSuffix ends the name of a file that [StreamUnnamed] has not yet put in place.
+// PartialSuffix ends the name of a file that [Stream] has not yet put in place.
 const PartialSuffix = ".partial"
 
-// StreamUnnamed is [Stream] for output that is large or secret, of which a killed
-// process must leave no hidden copy. On Linux the file has no name until it is whole.
-// Where that cannot be done, it has a visible name that ends in [PartialSuffix].
-func StreamUnnamed(path string, perm fs.FileMode, fill func(io.Writer) error) error {
-	if path == "-" {
-		return Stream(path, perm, fill)
-	}
-	if err := Check(path); err != nil {
-		return err
-	}
-	target, err := filepath.EvalSymlinks(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		target = path
-	} else if err != nil {
-		return failure(path, err)
-	}
-	partial := filepath.Join(filepath.Dir(target), "turnfold-"+rand.Text()+PartialSuffix)
-	f, giveName, err := createUnnamed(partial, perm)
-	if err != nil {
-		return failure(path, err)
-	}
-	defer func() {
-		// Both fail harmlessly once the file is closed and renamed.
-		_ = f.Close()
-		_ = os.Remove(partial)
-	}()
+// A tempFile is an open file that is sure to have its name only after giveName.
+type tempFile struct {
+	*os.File
+	name     string
+	giveName func() error
+}
 
-	w := bufio.NewWriterSize(f, 1<<16)
-	if err := fill(w); err != nil {
-		return err
+func newTempFile(dir string, perm fs.FileMode) (*tempFile, error) {
+	name := filepath.Join(dir, "turnfold-"+rand.Text()+PartialSuffix)
+	f, giveName, err := createUnnamed(name, perm)
+	if err != nil {
+		return nil, err
 	}
-	for _, step := range []func() error{w.Flush, f.Sync, giveName, f.Close} {
-		if err := step(); err != nil {
-			return failure(path, err)
-		}
-	}
-	return Move(partial, target)
+	return &tempFile{f, name, giveName}, nil
+}
+
+// discard does nothing to a file that has been closed and renamed.
+func (f *tempFile) discard() {
+	_ = f.Close()
+	_ = os.Remove(f.name)
 }
 
 // createNamed stands in for createUnnamed where every file must have a name.

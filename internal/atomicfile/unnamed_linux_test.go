@@ -32,7 +32,7 @@ func TestUnnamedFileIsInNoFolderUntilItIsWhole(t *testing.T) {
 	}
 	const size = 1 << 20
 	for _, outcome := range []error{io.ErrShortWrite, nil} {
-		err := atomicfile.StreamUnnamed(path, 0o600, func(w io.Writer) error {
+		err := atomicfile.Stream(path, 0o600, func(w io.Writer) error {
 			_, err := w.Write(make([]byte, size))
 			expectOnly(3)
 			return errors.Join(err, outcome)

@@ -6,6 +6,7 @@ import (
 	"github.com/consensys/gnark-crypto/ecc"
 	bls12377 "github.com/consensys/gnark-crypto/ecc/bls12-377"
 	"github.com/consensys/gnark-crypto/ecc/bls12-377/fr"
+	"github.com/consensys/gnark-crypto/utils"
 	"github.com/consensys/gnark/backend/witness"
 	"github.com/consensys/gnark/frontend"
 
@@ -80,6 +81,32 @@ func TestKeysBindEveryWire(t *testing.T) {
 			}
 			_, err := f.prover.Prove(t.Context(), f.full, Options{})
 			wantError(t, err, ErrWrongKey, "a proof made with them fails")
+		}
+	}
+}
+
+// Proofs would verify even if the quotient's points had a term in τⁿ⁻¹, which Groth's key
+// lacks. So they are checked here against their definition, from the standard key's points.
+func TestLagrangePointsAreCombinationsOfStandardOnes(t *testing.T) {
+	f := newFixture(t, ecc.BLS12_377, &gadget{define: onesGadget}, &gadget{X: 2, Y: 4})
+	c := bls12377Curve
+	sys, d := c.system(f.circuit.cs), c.provingKey(f.pk.points).domain()
+	secret := &trapdoor[fr.Element]{tau: fr.NewElement(1234567), delta: fr.NewElement(89)}
+	e := evaluator[fr.Element]{c.fr, sys, sys.findOnes(Lagrange), d, secret, 1}
+	m, dm := e.lagrangeQuotient(e.lagrangeBasis())
+	standard := append(e.standardQuotient(), fr.Element{})
+	utils.BitReverse(standard)
+
+	weight := *new(fr.Element).Square(&d.nInverse)
+	for j, ratio := range c.fr.powers(c.fr.one, *new(fr.Element).Inverse(&d.omega), len(m)) {
+		var wantM, wantDM fr.Element
+		for k, term := range c.fr.powers(weight, ratio, d.n-1) {
+			term.Mul(&term, &standard[k])
+			wantM.Add(&wantM, &term)
+			wantDM.Add(&wantDM, term.Mul(&term, new(c.fr.integer(k))))
+		}
+		if m[j] != wantM || dm[j] != wantDM {
+			t.Errorf("the points of constraint %d are not the standard key's combination", j)
 		}
 	}
 }

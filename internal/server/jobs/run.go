@@ -2,10 +2,8 @@ package jobs
 
 import (
 	"context"
-	"errors"
 	"runtime"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/turnfold/turnfold/aggregator"
@@ -48,9 +46,7 @@ func (q *Queue) Run(ctx context.Context) {
 }
 
 // IsDiskFull reports whether err comes of a lack of room, in the store or for keys.
-func IsDiskFull(err error) bool {
-	return errors.Is(err, storage.ErrFull) || errors.Is(err, syscall.ENOSPC)
-}
+func IsDiskFull(err error) bool { return storage.IsFull(err) }
 
 func (q *Queue) update(match game.Digest, change func(*record)) error {
 	defer q.lock(match).Unlock()
