@@ -14,14 +14,13 @@ import (
 	"github.com/consensys/gnark-crypto/ecc"
 
 	"github.com/turnfold/turnfold/aggregator/fold"
-	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules"
 )
 
 // FoldCircuit returns the circuit of one class of fold, which serves every game.
 func FoldCircuit(class fold.Class) keys.Circuit {
-	return keys.Circuit{Name: "fold/" + class.String(), Curve: ecc.BW6_761, New: class.Circuit}
+	return keys.Circuit{Name: "fold/" + class.String(), Role: keys.RoleFold, Curve: ecc.BW6_761, New: class.Circuit}
 }
 
 // FoldClass returns the class of the named circuit, if that is a fold.
@@ -59,7 +58,7 @@ func foldCircuits(classes []fold.Class, leaves int) (circuits []keys.Circuit) {
 
 func leafCircuits(g *rules.Game) []keys.Circuit {
 	if g.HasSecrets() {
-		return []keys.Circuit{game.ActionCircuit(g)}
+		return []keys.Circuit{keys.ActionCircuit(g)}
 	}
-	return []keys.Circuit{game.ActionCircuit(g), game.PackCircuit(g)}
+	return []keys.Circuit{keys.ActionCircuit(g), keys.PackCircuit(g)}
 }

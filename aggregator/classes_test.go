@@ -33,7 +33,7 @@ func wantFolds(t *testing.T, p aggregator.Pipeline, actions int, want ...fold.Cl
 }
 
 func TestLayoutAtEveryClassBoundary(t *testing.T) {
-	must(set.Ensure(t.Context(), game.ActionCircuit(nim.Game))) // An estimate would compile it each time.
+	must(set.Ensure(t.Context(), keys.ActionCircuit(nim.Game))) // An estimate would compile it each time.
 	p, classes := aggregator.Pipeline{Keys: set, Packing: aggregator.PackNever}, fold.Classes()
 	for i, class := range classes {
 		wantFolds(t, p, class.Slots(), class)
@@ -71,7 +71,7 @@ func version1Set(t *testing.T) *keys.Set {
 
 func TestVersion1SetUsesFineFoldsOnlyOnceItIsGivenThem(t *testing.T) {
 	old := version1Set(t)
-	must(old.Ensure(t.Context(), game.ActionCircuit(nim.Game)))
+	must(old.Ensure(t.Context(), keys.ActionCircuit(nim.Game)))
 	p := aggregator.Pipeline{Keys: old, Packing: aggregator.PackNever}
 	wantFolds(t, p, 6, 17)
 	wantFolds(t, p, 24, 18)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/keys"
 )
 
 // Expect loads the keys of the first fold of so many actions, for a caller that proves
@@ -31,7 +32,7 @@ func (p Pipeline) NewPlan(ctx context.Context, games game.Games, m *game.Match, 
 		if err != nil {
 			return nil, err
 		}
-		circuit := game.PackCircuit(start.Game())
+		circuit := keys.PackCircuit(start.Game())
 		if _, err := own.Key(circuit.Name); err == nil {
 			go func() { _, _ = local.leaves.load(ctx, local.Keys, circuit) }() // Proving will meet any error.
 		}

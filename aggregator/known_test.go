@@ -13,7 +13,6 @@ import (
 
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/aggregator/fold"
-	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/nim"
 	"github.com/turnfold/turnfold/internal/snark"
 	"github.com/turnfold/turnfold/keys"
@@ -50,13 +49,13 @@ func TestKeysForAnotherCircuitAreRefused(t *testing.T) {
 	span := must(must(sevenActions().Begin(games, nil)).Span(swapped.From, swapped.To))
 	swapped.Outcome = span.Outcome
 
-	circuits := []keys.Circuit{game.ActionCircuit(nim.Game), game.PackCircuit(nim.Game), aggregator.FoldCircuit(17)}
+	circuits := []keys.Circuit{keys.ActionCircuit(nim.Game), keys.PackCircuit(nim.Game), aggregator.FoldCircuit(17)}
 	for _, circuit := range circuits {
 		laxSet := must(keys.Open(t.TempDir(), keys.Local, keys.Options{}))
 		statement := aggregator.Statement{Spans: []aggregator.Span{{From: span.From, To: span.To}}}
 		var evidence aggregator.Groth16
 		if _, isFold := aggregator.FoldClass(circuit.Name); isFold {
-			leaf := must(laxSet.Ensure(t.Context(), game.ActionCircuit(nim.Game)))
+			leaf := must(laxSet.Ensure(t.Context(), keys.ActionCircuit(nim.Game)))
 			spans := []fold.Span{{From: fr.Element(span.From), To: fr.Element(span.To)}}
 			inputs := fold.PublicInputs(leaf.Key.(*inner.VerifyingKey), spans)
 			statement.Leaf = aggregator.KeyName{Circuit: leaf.Circuit, Key: leaf.Digest()}

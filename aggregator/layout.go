@@ -62,9 +62,9 @@ func (p Pipeline) layOut(plan *Plan) ([]batch, error) {
 			return nil, err
 		}
 		g := part.from().Game()
-		circuit, size := game.ActionCircuit(g), 1
+		circuit, size := keys.ActionCircuit(g), 1
 		if packed {
-			circuit, size = game.PackCircuit(g), g.PackSize
+			circuit, size = keys.PackCircuit(g), g.PackSize
 		}
 		if len(runs) == 0 || runs[len(runs)-1].circuit.Name != circuit.Name {
 			runs = append(runs, batch{circuit: circuit, packed: packed})
@@ -111,7 +111,7 @@ func (p Pipeline) packs(plan *Plan, part *Part) (bool, error) {
 	case !plan.isTournament && part.actions() <= widest.Slots():
 		return false, nil
 	}
-	return p.Keys.CanProve(game.PackCircuit(g).Name)
+	return p.Keys.CanProve(keys.PackCircuit(g).Name)
 }
 
 // circuitsOf returns each circuit that batches use, once.

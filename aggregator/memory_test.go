@@ -73,7 +73,7 @@ func witnessesOf(t *testing.T, actions int) (witnesses []game.Witness) {
 }
 
 func TestProverLoadsItsKeyOnceAndKeepsNothingElse(t *testing.T) {
-	circuit, loads := game.ActionCircuit(nim.Game), 0
+	circuit, loads := keys.ActionCircuit(nim.Game), 0
 	key := must(set.Ensure(t.Context(), circuit))
 	local := &aggregator.Local{Keys: must(keys.Open(home, keys.Local, keys.Options{OnLoad: func(string, time.Duration) { loads++ }}))}
 	var heap []int64
@@ -102,7 +102,7 @@ func TestSimultaneousJobsTakeTurnsInLittleMemory(t *testing.T) {
 	var proved atomic.Int32
 	for job := range slices.Chunk(witnessesOf(t, 4), 2) {
 		jobs.Go(func() {
-			must(0, local.ProveLeaves(t.Context(), game.ActionCircuit(nim.Game), job, func(int, aggregator.Groth16) error {
+			must(0, local.ProveLeaves(t.Context(), keys.ActionCircuit(nim.Game), job, func(int, aggregator.Groth16) error {
 				proved.Add(1)
 				return nil
 			}))
@@ -119,7 +119,7 @@ func TestTablesAreForecastAndThenMade(t *testing.T) {
 	leafOf := func(actions int) aggregator.KeysNeeded {
 		return must(p.Estimate(planOf(nimMatch(1, actions), aggregator.Selection{}))).Keys[0]
 	}
-	circuit := game.ActionCircuit(nim.Game)
+	circuit := keys.ActionCircuit(nim.Game)
 	size := uint64(must(p.Keys.Prover(t.Context(), circuit)).TableBytes())
 	if short := leafOf(keys.ProofsToMakeTables - 1); short.TableBytes+short.DiskBytes != 0 {
 		t.Errorf("a short match is to cost %+v", short)

@@ -165,7 +165,7 @@ func TestResumingRedoesOnlyWhatIsLostOrDamaged(t *testing.T) {
 
 func TestImportedSetMakesNoKeys(t *testing.T) {
 	made := must(keys.Open(t.TempDir(), keys.Local, keys.Options{}))
-	must(made.Ensure(t.Context(), game.ActionCircuit(nim.Game)))
+	must(made.Ensure(t.Context(), keys.ActionCircuit(nim.Game)))
 	var file bytes.Buffer
 	must(made.Export(t.Context(), &file, keys.AllKeys))
 	imported := must(keys.Open(t.TempDir(), "league", keys.Options{}))

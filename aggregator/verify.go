@@ -109,12 +109,12 @@ func (v Verifier) checkLeafKeys(statements []Statement) error {
 		isUsed[s.Leaf.Circuit] = true
 	}
 	for _, g := range v.Games {
-		if action := game.ActionCircuit(g); isUsed[action.Name] {
+		if action := keys.ActionCircuit(g); isUsed[action.Name] {
 			if _, err := v.Keys.KeyFor(action, g.Pins().Action...); err != nil {
 				return err
 			}
 		}
-		if pack := game.PackCircuit(g); isUsed[pack.Name] && !g.HasSecrets() {
+		if pack := keys.PackCircuit(g); isUsed[pack.Name] && !g.HasSecrets() {
 			if _, err := v.Keys.KeyFor(pack, g.Pins().Pack...); err != nil {
 				return err
 			}

@@ -208,7 +208,7 @@ func TestSecretActionsNeedTheirProofsAndKeys(t *testing.T) {
 	if _, err := aggregator.NewPlan(games, other.Verifier(), m, aggregator.Selection{}); !errors.Is(err, keys.ErrMissing) {
 		t.Errorf("with no keys: got %v", err)
 	}
-	must(other.Ensure(t.Context(), game.ActionCircuit(wolf.Game)))
+	must(other.Ensure(t.Context(), keys.ActionCircuit(wolf.Game)))
 	if _, err := aggregator.NewPlan(games, other.Verifier(), m, aggregator.Selection{}); !errors.Is(err, keys.ErrMismatch) {
 		t.Errorf("with other keys: got %v", err)
 	}

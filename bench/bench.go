@@ -167,7 +167,7 @@ func Run(ctx context.Context, opts Options) (_ *Report, err error) {
 	started := time.Now()
 	report := &Report{Header: reportFormat.Header(), Game: opts.Game.Name, Seed: opts.Seed, Machine: b.machine(), Build: thisBuild()}
 	// Every report has these two, so that any two reports can be compared on them.
-	if err := errors.Join(b.survey(game.ActionCircuit(b.Game).Name), b.survey(foldName(measuredFold))); err != nil {
+	if err := errors.Join(b.survey(keys.ActionCircuit(b.Game).Name), b.survey(foldName(measuredFold))); err != nil {
 		return nil, err
 	}
 	for _, c := range chosen {

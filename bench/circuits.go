@@ -11,6 +11,7 @@ import (
 	"github.com/turnfold/turnfold/aggregator/fold"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/snark"
+	"github.com/turnfold/turnfold/keys"
 )
 
 func foldName(class fold.Class) string { return aggregator.FoldCircuit(class).Name }
@@ -28,7 +29,7 @@ func (b *bench) survey(name string) error {
 	case at >= 0:
 		circuit.Slots = fold.Classes()[at].Slots()
 		compiled, circuit.Sections, err = surveyFold(fold.Classes()[at])
-	case name == game.ActionCircuit(b.Game).Name:
+	case name == keys.ActionCircuit(b.Game).Name:
 		compiled, circuit.Sections, err = surveyLeaf(game.NewCircuit(b.Game))
 	default:
 		compiled, circuit.Sections, err = surveyLeaf(game.NewPackCircuit(b.Game))

@@ -36,7 +36,7 @@ func proveAction(b *bench) (sides, error) {
 	if len(assignments) == 0 {
 		return sides{}, fmt.Errorf("%w: every action of the match is secret", ErrOptions)
 	}
-	return b.provers("one proof of each of a match's first actions", game.ActionCircuit(b.Game), assignments)
+	return b.provers("one proof of each of a match's first actions", keys.ActionCircuit(b.Game), assignments)
 }
 
 func proveFold(b *bench) (sides, error) {
@@ -52,7 +52,7 @@ func (b *bench) foldAssignment() (frontend.Circuit, error) {
 	if err != nil {
 		return nil, err
 	}
-	prover, err := b.keys.Prover(b.ctx, game.ActionCircuit(b.Game))
+	prover, err := b.keys.Prover(b.ctx, keys.ActionCircuit(b.Game))
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +123,7 @@ func (b *bench) provers(method string, circuit keys.Circuit, assignments []front
 }
 
 func setup(b *bench) (sides, error) {
-	named := []keys.Circuit{game.ActionCircuit(b.Game), aggregator.FoldCircuit(measuredFold)}
+	named := []keys.Circuit{keys.ActionCircuit(b.Game), aggregator.FoldCircuit(measuredFold)}
 	compiled := make([]*snark.Circuit, len(named))
 	for i, c := range named {
 		var err error

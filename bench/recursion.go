@@ -90,7 +90,7 @@ func (b *bench) recursion(actions int) (baseline, error) {
 	if err != nil {
 		return baseline{}, err
 	}
-	prove, actionKey, err := b.gnarkProver(game.ActionCircuit(b.Game))
+	prove, actionKey, err := b.gnarkProver(keys.ActionCircuit(b.Game))
 	if err != nil {
 		return baseline{}, err
 	}

@@ -9,10 +9,10 @@ import (
 	sw "github.com/consensys/gnark/std/algebra/native/sw_bls12377"
 	std "github.com/consensys/gnark/std/recursion/groth16"
 
-	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/nim"
 	"github.com/turnfold/turnfold/internal/snark"
+	"github.com/turnfold/turnfold/keys"
 )
 
 // stockRecursion has a recursion's inputs, and checks them with gnark's own verifier.
@@ -33,7 +33,7 @@ func (c *stockRecursion) Define(api frontend.API) error {
 
 func TestRecursionHasTheConstraintsOfGnarksOwn(t *testing.T) {
 	t.Parallel()
-	action := game.ActionCircuit(nim.Game)
+	action := keys.ActionCircuit(nim.Game)
 	_, key, err := snark.Setup(t.Context(), must(snark.Compile(action.Curve, action.New())), must(backend.Choose("")), snark.SetupOptions{})
 	if err != nil {
 		t.Fatal(err)

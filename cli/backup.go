@@ -12,7 +12,7 @@ import (
 
 	"github.com/turnfold/turnfold/internal/atomicfile"
 	"github.com/turnfold/turnfold/internal/jsonfile"
-	"github.com/turnfold/turnfold/internal/server/backup"
+	"github.com/turnfold/turnfold/server/backup"
 )
 
 func (p *program) backup() *urfave.Command {

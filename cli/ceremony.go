@@ -13,8 +13,7 @@ import (
 
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/aggregator/fold"
-	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/internal/ceremony"
+	"github.com/turnfold/turnfold/ceremony"
 	"github.com/turnfold/turnfold/keys"
 )
 
@@ -104,7 +103,7 @@ func initCeremony(c call, folder ceremony.Folder) (ceremonyResult, error) {
 	}
 	circuits := aggregator.CoarseCircuits(g, maxActions)
 	if !c.Bool("pack") {
-		circuits = slices.DeleteFunc(circuits, func(circuit keys.Circuit) bool { return circuit.Name == game.PackCircuit(g).Name })
+		circuits = slices.DeleteFunc(circuits, func(circuit keys.Circuit) bool { return circuit.Name == keys.PackCircuit(g).Name })
 	} else if g.HasSecrets() {
 		return ceremonyResult{}, usage("%s has secrets, so its actions cannot be packed", g.Name)
 	}

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/turnfold/turnfold/ceremony"
 	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/internal/ceremony"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules/wolf"
 )
@@ -19,7 +19,7 @@ import (
 // The ceremony is for an action circuit alone, since a fold would take ten minutes.
 func TestCeremonyFromContributionToProof(t *testing.T) {
 	t.Chdir(t.TempDir())
-	if _, err := (ceremony.Folder{Dir: "cup"}).Init([]keys.Circuit{game.ActionCircuit(wolf.Game)}, ""); err != nil {
+	if _, err := (ceremony.Folder{Dir: "cup"}).Init([]keys.Circuit{keys.ActionCircuit(wolf.Game)}, ""); err != nil {
 		t.Fatal(err)
 	}
 	stderr, err := os.Create(filepath.Join(t.TempDir(), "stderr"))

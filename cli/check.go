@@ -9,7 +9,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/turnfold/turnfold/internal/server/backup"
+	"github.com/turnfold/turnfold/server/backup"
 )
 
 const damagedHome = "damaged_home"

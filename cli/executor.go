@@ -12,7 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/turnfold/turnfold/aggregator"
-	"github.com/turnfold/turnfold/internal/cluster"
+	"github.com/turnfold/turnfold/cluster"
 )
 
 const (

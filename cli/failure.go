@@ -5,12 +5,12 @@ import (
 	"fmt"
 
 	"github.com/turnfold/turnfold/aggregator"
+	"github.com/turnfold/turnfold/ceremony"
 	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/internal/ceremony"
-	"github.com/turnfold/turnfold/internal/correspondence"
 	"github.com/turnfold/turnfold/internal/jsonfile"
-	"github.com/turnfold/turnfold/internal/players"
 	"github.com/turnfold/turnfold/keys"
+	"github.com/turnfold/turnfold/player"
+	"github.com/turnfold/turnfold/player/keyring"
 	"github.com/turnfold/turnfold/rules"
 	"github.com/turnfold/turnfold/storage"
 )
@@ -58,15 +58,15 @@ var causes = []struct {
 	{keys.ErrMismatch, "key_mismatch", statusRefused, "choose the right keys with --keyset"},
 	{aggregator.ErrDispute, "dispute", statusRefused, ""},
 	{aggregator.ErrLink, "not_consecutive", statusRefused, ""},
-	{correspondence.ErrForked, "forked_history", statusRefused, `"match restore" gives the match as you last signed it`},
-	{correspondence.ErrWaiting, string(rules.WrongTurn), statusRefused, ""},
-	{correspondence.ErrNoNotice, "no_notice", statusRefused, `give one with "match notice"`},
-	{correspondence.ErrNoticeRunning, "notice_running", statusRefused, ""},
-	{correspondence.ErrAnswered, "notice_answered", statusRefused, ""},
-	{correspondence.ErrRolledBack, "rolled_back", statusRefused, `give "match resume" the last file that you sent`},
-	{correspondence.ErrNoSeat, "no_seat", statusUsage, ""},
+	{player.ErrForked, "forked_history", statusRefused, `"match restore" gives the match as you last signed it`},
+	{player.ErrWaiting, string(rules.WrongTurn), statusRefused, ""},
+	{player.ErrNoNotice, "no_notice", statusRefused, `give one with "match notice"`},
+	{player.ErrNoticeRunning, "notice_running", statusRefused, ""},
+	{player.ErrAnswered, "notice_answered", statusRefused, ""},
+	{player.ErrRolledBack, "rolled_back", statusRefused, `give "match resume" the last file that you sent`},
+	{player.ErrNoSeat, "no_seat", statusUsage, ""},
 	{aggregator.ErrOverlap, "overlap", statusUsage, ""},
-	{players.ErrUnknown, "unknown_player", statusUsage, `"player list" shows who is there`},
+	{keyring.ErrUnknown, "unknown_player", statusUsage, `"player list" shows who is there`},
 	{aggregator.ErrMemory, "memory", statusMachine, "raise --max-memory"},
 	{aggregator.ErrEmptyPhase, "empty_phase", statusUsage, ""},
 	{aggregator.ErrUnfinished, "unfinished", statusUsage, "prove a part of it with --turn or --action"},
@@ -74,8 +74,8 @@ var causes = []struct {
 	{keys.ErrUnknownKernel, "usage", statusUsage, ""},
 	{keys.ErrUnavailableKernel, "kernel_unavailable", statusMachine, ""},
 	{keys.ErrName, "usage", statusUsage, ""},
-	{players.ErrName, "usage", statusUsage, ""},
-	{players.ErrExists, "player_exists", statusUsage, ""},
+	{keyring.ErrName, "usage", statusUsage, ""},
+	{keyring.ErrExists, "player_exists", statusUsage, ""},
 	{storage.ErrNotFound, "not_found", statusUsage, `"list" shows what is there`},
 	{storage.ErrAmbiguous, "ambiguous_id", statusUsage, "give more of a proof's ID"},
 	{keys.ErrDamaged, "damaged_keys", statusMachine, ""},

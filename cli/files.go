@@ -9,8 +9,8 @@ import (
 	"os"
 
 	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/internal/correspondence"
 	"github.com/turnfold/turnfold/internal/jsonfile"
+	"github.com/turnfold/turnfold/player"
 )
 
 // readFile decodes the file that a user named, and puts that name in any error.
@@ -42,7 +42,7 @@ func readMatch(r io.Reader) (*game.Match, error) {
 type passedFile struct {
 	match *game.Match
 	// demand is nil unless the file is a notice.
-	demand *correspondence.Demand
+	demand *player.Demand
 }
 
 func readPassed(r io.Reader) (passedFile, error) {
@@ -50,11 +50,11 @@ func readPassed(r io.Reader) (passedFile, error) {
 	if err != nil {
 		return passedFile{}, err
 	}
-	if jsonfile.FormatOf(text) != correspondence.NoticeFormat {
+	if jsonfile.FormatOf(text) != player.NoticeFormat {
 		match, err := readMatch(bytes.NewReader(text))
 		return passedFile{match: match}, err
 	}
-	notice, err := correspondence.ReadNotice(bytes.NewReader(text))
+	notice, err := player.ReadNotice(bytes.NewReader(text))
 	if err != nil {
 		return passedFile{}, err
 	}

@@ -13,7 +13,6 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/turnfold/turnfold/aggregator"
-	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/atomicfile"
 	"github.com/turnfold/turnfold/keys"
 )
@@ -89,7 +88,7 @@ func setup(c call) error {
 			return err
 		}
 	}
-	if err := makeTables(c.Context.Context, set, game.ActionCircuit(g)); err != nil {
+	if err := makeTables(c.Context.Context, set, keys.ActionCircuit(g)); err != nil {
 		return err
 	}
 	listing, err := listSet(set)

@@ -10,8 +10,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/turnfold/turnfold/client"
-	"github.com/turnfold/turnfold/internal/server/backup"
 	"github.com/turnfold/turnfold/keys"
+	"github.com/turnfold/turnfold/server/backup"
 )
 
 func (c call) importVerifyingKeys(api *client.Client, set *keys.Set, expect *keys.Digest) (*keys.Imported, error) {

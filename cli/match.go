@@ -6,7 +6,7 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/internal/correspondence"
+	"github.com/turnfold/turnfold/player"
 )
 
 func (p *program) match() *urfave.Command {
@@ -60,8 +60,8 @@ func withAs(more ...urfave.Flag) []urfave.Flag {
 }
 
 // desk returns the desk of --as. Only a command that brings a player in makes one.
-func (c call) desk(mayBeNew bool) (d correspondence.Desk, err error) {
-	d = correspondence.Desk{Dir: filepath.Join(c.home(), "matches"), Games: c.games, BeforeConsent: c.agreeToTerms}
+func (c call) desk(mayBeNew bool) (d player.Desk, err error) {
+	d = player.Desk{Dir: filepath.Join(c.home(), "matches"), Games: c.games, BeforeConsent: c.agreeToTerms}
 	if d.Keys, err = c.keySet(false); err != nil {
 		return d, err
 	}
@@ -78,10 +78,10 @@ func (c call) desk(mayBeNew bool) (d correspondence.Desk, err error) {
 }
 
 // A deskStep is what a command does with a match file.
-type deskStep func(correspondence.Desk, *game.Match) (*correspondence.Table, error)
+type deskStep func(player.Desk, *game.Match) (*player.Table, error)
 
 // atDesk takes a step with the match that is the command's first argument.
-func (c call) atDesk(mayBeNew bool, file *game.Match, step deskStep) (*correspondence.Table, error) {
+func (c call) atDesk(mayBeNew bool, file *game.Match, step deskStep) (*player.Table, error) {
 	desk, err := c.desk(mayBeNew)
 	if err != nil {
 		return nil, err
@@ -131,17 +131,17 @@ func holdsMoreOf(out output, match *game.Match) bool {
 		return false
 	}
 	old, err := readFile(string(out), game.ReadMatch)
-	return err == nil && old.Setup.Nonce == match.Setup.Nonce && !correspondence.Extends(match, old)
+	return err == nil && old.Setup.Nonce == match.Setup.Nonce && !player.Extends(match, old)
 }
 
-func joinMatch(c call) error { return c.extendMatch(true, correspondence.Desk.Join) }
+func joinMatch(c call) error { return c.extendMatch(true, player.Desk.Join) }
 
 func actInMatch(c call) error {
 	typed, err := parseAction(c.Args().Tail())
 	if err != nil {
 		return err
 	}
-	return c.extendMatch(false, func(d correspondence.Desk, file *game.Match) (*correspondence.Table, error) {
+	return c.extendMatch(false, func(d player.Desk, file *game.Match) (*player.Table, error) {
 		return d.Act(c.Context.Context, file, typed)
 	})
 }
@@ -151,7 +151,7 @@ func showMatch(c call) error {
 	if err != nil {
 		return err
 	}
-	table, err := c.atDesk(false, file.match, correspondence.Desk.Look)
+	table, err := c.atDesk(false, file.match, player.Desk.Look)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/jsonfile"
+	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules"
 )
 
@@ -60,11 +61,11 @@ func newMatch(c call) error {
 		return err
 	}
 	if g.HasSecrets() {
-		key, err := desk.Keys.Ensure(c.Context.Context, game.ActionCircuit(g))
+		key, err := desk.Keys.Ensure(c.Context.Context, keys.ActionCircuit(g))
 		if err != nil {
 			return err
 		}
-		setup.ActionKey = new(key.Digest())
+		setup.ActionKey = new(game.KeyDigest(key.Digest()))
 	}
 	table, err := desk.Invite(setup)
 	if err != nil {

@@ -91,8 +91,8 @@ func (c call) competitionSetup(g *rules.Game, competition client.Competition) (s
 // that can prove with it.
 func (c call) secretKeys(
 	api *client.Client, g *rules.Game, competition client.Competition,
-) (*keys.Set, *keys.Digest, error) {
-	circuit := game.ActionCircuit(g).Name
+) (*keys.Set, *game.KeyDigest, error) {
+	circuit := keys.ActionCircuit(g).Name
 	i := slices.IndexFunc(competition.Keys, func(pin aggregator.KeyName) bool { return pin.Circuit == circuit })
 	if i < 0 {
 		return nil, nil, fmt.Errorf("%w: competition %s pins none for %s", keys.ErrMissing, competition.ID, circuit)
@@ -110,5 +110,5 @@ func (c call) secretKeys(
 		c.notice("This match is played with the server's keys: give --keyset %s to its other commands.",
 			c.pinnedSetName(competition))
 	}
-	return set, &pinned, c.fetchProvingKeys(api, set, []string{circuit})
+	return set, new(game.KeyDigest(pinned)), c.fetchProvingKeys(api, set, []string{circuit})
 }

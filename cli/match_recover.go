@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/internal/correspondence"
+	"github.com/turnfold/turnfold/player"
 )
 
 func restoreMatches(c call) error {
@@ -54,7 +54,7 @@ func restoredPath(folder string, m *game.Match) string {
 	path := stem + ".json"
 	for n := 2; output(path).holdsData(); n++ {
 		old, err := readFile(path, game.ReadMatch)
-		if err == nil && correspondence.Extends(m, old) {
+		if err == nil && player.Extends(m, old) {
 			break
 		}
 		path = fmt.Sprintf("%s-%d.json", stem, n)
@@ -71,7 +71,7 @@ func resumeMatch(c call) error {
 	if err != nil {
 		return err
 	}
-	table, err := c.atDesk(false, sent, func(d correspondence.Desk, m *game.Match) (*correspondence.Table, error) {
+	table, err := c.atDesk(false, sent, func(d player.Desk, m *game.Match) (*player.Table, error) {
 		return d.Resume(m, hidden)
 	})
 	if err != nil {

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/internal/correspondence"
+	"github.com/turnfold/turnfold/player"
 )
 
 // namedSeat returns --seat, or nil if it is absent.
@@ -26,8 +26,8 @@ func giveNotice(c call) error {
 	if err != nil {
 		return err
 	}
-	give := func(d correspondence.Desk, m *game.Match) (*correspondence.Table, error) {
-		return d.GiveNotice(m, c.namedSeat(), func(n *correspondence.Notice) error { return out.write(n) })
+	give := func(d player.Desk, m *game.Match) (*player.Table, error) {
+		return d.GiveNotice(m, c.namedSeat(), func(n *player.Notice) error { return out.write(n) })
 	}
 	table, err := c.atDesk(false, file.match, give)
 	if err != nil {
@@ -36,7 +36,7 @@ func giveNotice(c call) error {
 	if err := c.reportTable(table, "", true); err != nil {
 		return err
 	}
-	terms, _ := correspondence.NoticeTermsOf(file.match.Setup)
+	terms, _ := player.NoticeTermsOf(file.match.Setup)
 	step := fmt.Sprintf("Send it to seat %d", table.Demand.Seat)
 	if terms.Place != "" {
 		step = "Publish it at " + printable(terms.Place)
@@ -46,14 +46,14 @@ func giveNotice(c call) error {
 }
 
 func timeOutMatch(c call) error {
-	return c.extendMatch(false, func(d correspondence.Desk, file *game.Match) (*correspondence.Table, error) {
+	return c.extendMatch(false, func(d player.Desk, file *game.Match) (*player.Table, error) {
 		return d.Timeout(c.Context.Context, file, c.namedSeat())
 	})
 }
 
 func describeNoticeTerms(setup game.Setup) string {
 	// Beside an error these are the default terms, which the referee then applies too.
-	terms, _ := correspondence.NoticeTermsOf(setup)
+	terms, _ := player.NoticeTermsOf(setup)
 	place := "sends to the player who is awaited"
 	if terms.Place != "" {
 		place = "publishes at " + printable(terms.Place)

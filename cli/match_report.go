@@ -9,7 +9,7 @@ import (
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/internal/correspondence"
+	"github.com/turnfold/turnfold/player"
 	"github.com/turnfold/turnfold/rules"
 )
 
@@ -22,10 +22,10 @@ type tableResult struct {
 	Setup   game.Setup         `json:"setup"`
 	Actions int                `json:"actions"`
 	game.Outcome
-	State   jsontext.Value         `json:"state"`
-	Seat    *int                   `json:"seat"`
-	Awaited *correspondence.Wait   `json:"awaited"`
-	Notice  *correspondence.Demand `json:"notice,omitzero"`
+	State   jsontext.Value `json:"state"`
+	Seat    *int           `json:"seat"`
+	Awaited *player.Wait   `json:"awaited"`
+	Notice  *player.Demand `json:"notice,omitzero"`
 	// Events are those since the player last signed.
 	Events []event  `json:"events"`
 	Legal  []choice `json:"legal"`
@@ -34,7 +34,7 @@ type tableResult struct {
 
 // reportTable writes a match to out, if that is not "", and says how it stands.
 // Only "match show" tells the player's secret, or anything that follows from it.
-func (c call) reportTable(t *correspondence.Table, out output, withTerms bool) error {
+func (c call) reportTable(t *player.Table, out output, withTerms bool) error {
 	if err := out.write(t.Match); err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (c call) reportTable(t *correspondence.Table, out output, withTerms bool) e
 	})
 }
 
-func resultOf(t *correspondence.Table, withSecret bool) (r tableResult, err error) {
+func resultOf(t *player.Table, withSecret bool) (r tableResult, err error) {
 	r = tableResult{
 		Game: t.Game.Name, Players: playersOf(t), Setup: t.Match.Setup, Actions: len(t.Match.Actions),
 		Awaited: t.Awaited(), Notice: t.Demand,
@@ -95,7 +95,7 @@ func resultOf(t *correspondence.Table, withSecret bool) (r tableResult, err erro
 	return r, nil
 }
 
-func (names roster) describeNews(w io.Writer, t *correspondence.Table) {
+func (names roster) describeNews(w io.Writer, t *player.Table) {
 	for _, news := range t.News {
 		fmt.Fprintln(w, names.narrate(news))
 	}
@@ -124,7 +124,7 @@ func describeChoices(w io.Writer, r tableResult) {
 	printTable(w, rows)
 }
 
-func (names roster) describeWait(w io.Writer, t *correspondence.Table, r tableResult) {
+func (names roster) describeWait(w io.Writer, t *player.Table, r tableResult) {
 	switch wait := r.Awaited; {
 	case wait == nil:
 		fmt.Fprintf(w, "It is over: %s.\n", names.verdict(r.Players, r.Outcome))

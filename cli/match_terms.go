@@ -10,12 +10,13 @@ import (
 	"golang.org/x/term"
 
 	"github.com/turnfold/turnfold/action"
-	"github.com/turnfold/turnfold/internal/correspondence"
+	"github.com/turnfold/turnfold/keys"
+	"github.com/turnfold/turnfold/player"
 )
 
 // agreeToTerms shows a player what they are about to consent to. One who joins at a
 // terminal is then asked. A script has nobody to ask, and its command is its answer.
-func (c call) agreeToTerms(t *correspondence.Table) error {
+func (c call) agreeToTerms(t *player.Table) error {
 	asks := c.Command.Name == "join" && !c.Bool("yes") && isTerminal(os.Stdin) && isTerminal(c.stderr)
 	w := c.stdout
 	if c.json || asks {
@@ -37,14 +38,14 @@ func (c call) agreeToTerms(t *correspondence.Table) error {
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
-func playersOf(t *correspondence.Table) (keys []action.PublicKey) {
+func playersOf(t *player.Table) (keys []action.PublicKey) {
 	for _, player := range t.Match.Setup.Players {
 		keys = append(keys, player.Key)
 	}
 	return keys
 }
 
-func (names roster) describeTerms(w io.Writer, t *correspondence.Table) {
+func (names roster) describeTerms(w io.Writer, t *player.Table) {
 	s := t.Match.Setup
 	fmt.Fprintf(w, "A match of %s, rules version %d\n", s.Game, s.RulesVersion)
 	if t.Position != nil {
@@ -57,7 +58,7 @@ func (names roster) describeTerms(w io.Writer, t *correspondence.Table) {
 		fmt.Fprintf(w, "  timeout  %s\n", describeNoticeTerms(s))
 	}
 	if s.ActionKey != nil {
-		fmt.Fprintf(w, "  key      %s, whose maker could forge secret actions\n", s.ActionKey.Short())
+		fmt.Fprintf(w, "  key      %s, whose maker could forge secret actions\n", keys.Digest(*s.ActionKey).Short())
 	}
 	if options := s.Options.Clone(); len(t.Match.Actions) == 0 && options.Compact() == nil {
 		fmt.Fprintf(w, "  options  %s\n", printable(string(options)))

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/internal/correspondence"
 	"github.com/turnfold/turnfold/internal/jsonfile"
+	"github.com/turnfold/turnfold/player"
 )
 
 // A fileKind is a kind of file that a command writes, and so may replace.
@@ -25,7 +25,7 @@ type fileKind struct {
 
 var (
 	proofKind         = jsonKind("a proof", "turnfold-proof")
-	noticeKind        = jsonKind("a notice", correspondence.NoticeFormat)
+	noticeKind        = jsonKind("a notice", player.NoticeFormat)
 	benchKind         = jsonKind("a benchmark's result", "turnfold-bench")
 	verifyingKeysKind = jsonKind("an export of verifying keys", "turnfold-verifying-keys")
 	provingKeysKind   = fileKind{name: "an export of proving keys", binary: true, describes: isKeyArchive}

@@ -9,11 +9,11 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/turnfold/turnfold/action"
-	"github.com/turnfold/turnfold/internal/players"
+	"github.com/turnfold/turnfold/player/keyring"
 	"github.com/turnfold/turnfold/standings"
 )
 
-func (c call) identities() players.Folder { return players.Folder(filepath.Join(c.home(), "players")) }
+func (c call) identities() keyring.Folder { return keyring.Folder(filepath.Join(c.home(), "players")) }
 
 // ensurePlayer returns the key of an identity, which it makes if the name is new.
 func (c call) ensurePlayer(name string) (action.Signer, error) {
@@ -45,7 +45,7 @@ func (c call) playerKey(flag string) (*action.PublicKey, error) {
 		return &key, nil
 	}
 	signer, err := c.knownPlayer(c.String(flag))
-	if errors.Is(err, players.ErrUnknown) || errors.Is(err, players.ErrName) {
+	if errors.Is(err, keyring.ErrUnknown) || errors.Is(err, keyring.ErrName) {
 		return nil, usage("--%s needs 64 hex digits or the name of a player in this home, not %.70q", flag, c.String(flag))
 	} else if err != nil {
 		return nil, err

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/turnfold/turnfold/aggregator"
-	"github.com/turnfold/turnfold/internal/ceremony"
+	"github.com/turnfold/turnfold/ceremony"
 )
 
 // A meter shows a run's progress: as a bar on a terminal, and elsewhere as a line

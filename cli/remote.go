@@ -11,7 +11,7 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/turnfold/turnfold/client"
-	"github.com/turnfold/turnfold/internal/server"
+	"github.com/turnfold/turnfold/server"
 )
 
 const serverVariable = "TURNFOLD_SERVER"

@@ -21,9 +21,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/turnfold/turnfold/aggregator"
-	"github.com/turnfold/turnfold/internal/server"
-	"github.com/turnfold/turnfold/internal/server/backup"
 	"github.com/turnfold/turnfold/keys"
+	"github.com/turnfold/turnfold/server"
+	"github.com/turnfold/turnfold/server/backup"
 	"github.com/turnfold/turnfold/storage"
 )
 

@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/turnfold/turnfold/internal/server"
-	"github.com/turnfold/turnfold/internal/server/backup"
+	"github.com/turnfold/turnfold/server"
+	"github.com/turnfold/turnfold/server/backup"
 	"github.com/turnfold/turnfold/storage"
 )
 

@@ -50,9 +50,9 @@ func (e *entry) circuits(start *game.Position, competition client.Competition) [
 		return slices.ContainsFunc(competition.Keys, func(k aggregator.KeyName) bool { return k.Circuit == c.Name })
 	}
 	g, leaves := start.Game(), len(e.match.Actions)
-	leaf := game.ActionCircuit(g)
-	if leaves > slices.Max(fold.Classes()).Slots() && !g.HasSecrets() && isPinned(game.PackCircuit(g)) {
-		leaf, leaves = game.PackCircuit(g), (leaves+g.PackSize-1)/g.PackSize
+	leaf := keys.ActionCircuit(g)
+	if leaves > slices.Max(fold.Classes()).Slots() && !g.HasSecrets() && isPinned(keys.PackCircuit(g)) {
+		leaf, leaves = keys.PackCircuit(g), (leaves+g.PackSize-1)/g.PackSize
 	}
 	var chosen fold.Class
 	for _, class := range fold.Classes() {

@@ -18,7 +18,7 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/turnfold/turnfold/aggregator"
-	"github.com/turnfold/turnfold/internal/cluster"
+	"github.com/turnfold/turnfold/cluster"
 	"github.com/turnfold/turnfold/keys"
 )
 

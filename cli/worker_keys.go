@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/turnfold/turnfold/client"
-	"github.com/turnfold/turnfold/internal/cluster"
+	"github.com/turnfold/turnfold/cluster"
 	"github.com/turnfold/turnfold/keys"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/turnfold/turnfold/aggregator"
-	"github.com/turnfold/turnfold/internal/dispute"
+	"github.com/turnfold/turnfold/competition"
 )
 
 // checkRuling takes a result whose summary has been proved.
@@ -23,13 +23,13 @@ func (a *auditor) checkRuling(ctx context.Context, result Result) error {
 
 // judgeAgain fails unless the match files come to the server's own ruling.
 func (a *auditor) judgeAgain(ctx context.Context, result Result) error {
-	var branches []dispute.Branch
+	var branches []competition.Branch
 	for _, listed := range result.Files {
 		file, err := a.api.MatchFile(ctx, a.id, result.Match, listed.History)
 		if err != nil {
 			return fmt.Errorf("match %s: %w", result.Match, err)
 		}
-		branch, err := dispute.Replay(file, a.own.Games, a.own.Keys)
+		branch, err := competition.Replay(file, a.own.Games, a.own.Keys)
 		if err != nil {
 			return fmt.Errorf("%w: a file of %s does not replay: %s", ErrAudit, result.Match, err.Error())
 		}
@@ -38,7 +38,7 @@ func (a *auditor) judgeAgain(ctx context.Context, result Result) error {
 		}
 		branches = append(branches, branch)
 	}
-	finding := dispute.Judge(branches)
+	finding := competition.Judge(branches)
 	if finding == nil || !aggregator.SameSeat(finding.Winner, result.Ruling.Winner) {
 		return fmt.Errorf("%w: the server's ruling on %s does not follow from its files", ErrAudit, result.Match)
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/turnfold/turnfold/action"
-	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules"
 )
 
@@ -16,8 +15,8 @@ type Agreement struct {
 }
 
 // Begin checks the setup and every consent, and returns the first position. The
-// keys are as for [Setup.Key].
-func (a Agreement) Begin(games Games, own *keys.Verifier) (*Position, error) {
+// keys are as for [Setup.Verifier].
+func (a Agreement) Begin(games Games, own VerifyingKeys) (*Position, error) {
 	p, err := a.Setup.Begin(games)
 	if err != nil {
 		return nil, err
@@ -30,7 +29,7 @@ func (a Agreement) Begin(games Games, own *keys.Verifier) (*Position, error) {
 			return nil, err
 		}
 	}
-	if p.key, err = a.Setup.Key(p.game, own); err != nil {
+	if p.verifier, err = a.Setup.Verifier(p.game, own); err != nil {
 		return nil, err
 	}
 	return p, nil

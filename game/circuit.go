@@ -1,26 +1,13 @@
 package game
 
 import (
-	"fmt"
-
-	"github.com/consensys/gnark-crypto/ecc"
 	"github.com/consensys/gnark/frontend"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/action/gadget"
 	"github.com/turnfold/turnfold/internal/arith"
-	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules"
 )
-
-// ActionCircuit names the circuit that proves one action of g, for a key set.
-func ActionCircuit(g *rules.Game) keys.Circuit {
-	return keys.Circuit{
-		Name:  fmt.Sprintf("%s/%d/action", g.Name, g.Version),
-		Curve: ecc.BLS12_377,
-		New:   func() frontend.Circuit { return NewCircuit(g) },
-	}
-}
 
 // A Circuit proves actions of a game, on BLS12-377. Its public inputs are the
 // digests of the states before and after; step.go says what it proves of them.

@@ -102,10 +102,10 @@ func ExamplePosition_Prove() {
 	home := must(os.MkdirTemp("", "turnfold"))
 	defer func() { _ = os.RemoveAll(home) }()
 	set := must(keys.Open(home, keys.Local, keys.Options{}))
-	prover := must(set.Prover(ctx, game.ActionCircuit(wolf.Game)))
+	prover := must(set.Prover(ctx, keys.ActionCircuit(wolf.Game)))
 
 	setup := must(game.NewSetup(wolf.Game, nil, rand.Reader))
-	setup.ActionKey = new(prover.VerifyingKey().Digest())
+	setup.ActionKey = new(prover.ActionKey())
 	players := make([]game.Party, 2)
 	for seat := range players {
 		players[seat].Signer = must(action.GenerateKey(rand.Reader))

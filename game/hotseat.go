@@ -7,7 +7,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/turnfold/turnfold/action"
-	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules"
 )
 
@@ -21,7 +20,7 @@ type Hotseat struct {
 	OnAction func(*Transition) error
 
 	referee action.Signer
-	prover  *keys.Prover
+	prover  ActionProver
 }
 
 // Seating is what a [Hotseat] is to play.
@@ -33,7 +32,7 @@ type Seating struct {
 	Referee action.Signer // or nil
 	// Keys prove the secret actions of a game that has them. With no keys those
 	// get no proofs, and the match is a rehearsal that nobody else can replay.
-	Keys *keys.Set
+	Keys ProvingKeys
 }
 
 // NewHotseat agrees a match, with a nonce and each seat's seed from random.
@@ -55,13 +54,13 @@ func NewHotseat(ctx context.Context, seating Seating, random io.Reader) (*Hotsea
 		setup.Referee = new(h.referee.Public())
 	}
 	if g.HasSecrets() {
-		setup.ActionKey = new(keys.Digest)
+		setup.ActionKey = new(KeyDigest)
 	}
 	if g.HasSecrets() && seating.Keys != nil {
-		if h.prover, err = seating.Keys.Prover(ctx, ActionCircuit(g)); err != nil {
+		if h.prover, err = seating.Keys.ActionProver(ctx, g); err != nil {
 			return nil, err
 		}
-		*setup.ActionKey = h.prover.VerifyingKey().Digest()
+		*setup.ActionKey = h.prover.ActionKey()
 	}
 	if h.Position, err = setup.Begin(Games{g}); err != nil {
 		return nil, err

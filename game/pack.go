@@ -3,13 +3,9 @@ package game
 import (
 	"fmt"
 
-	"github.com/consensys/gnark-crypto/ecc"
-	"github.com/consensys/gnark/frontend"
-
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/action/gadget"
 	"github.com/turnfold/turnfold/internal/arith"
-	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules"
 )
 
@@ -23,16 +19,6 @@ import (
 
 // packCrown is how many levels of a table a pack hashes once, not for each path.
 const packCrown = 4
-
-// PackCircuit names the circuit that proves up to g.PackSize actions at once, for a
-// key set. A game with secrets has none.
-func PackCircuit(g *rules.Game) keys.Circuit {
-	return keys.Circuit{
-		Name:  fmt.Sprintf("%s/%d/pack", g.Name, g.Version),
-		Curve: ecc.BLS12_377,
-		New:   func() frontend.Circuit { return NewPackCircuit(g) },
-	}
-}
 
 // NewPackCircuit returns g's pack circuit, to be compiled.
 func NewPackCircuit(g *rules.Game) *Circuit {

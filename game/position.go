@@ -6,7 +6,6 @@ import (
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/internal/arith"
 	"github.com/turnfold/turnfold/internal/engine"
-	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules"
 )
 
@@ -22,10 +21,10 @@ type Position struct {
 
 // terms is what all positions of a match share.
 type terms struct {
-	game    *rules.Game
-	setup   Setup
-	parties parties
-	key     *keys.VerifyingKey // for the proofs of secret actions
+	game     *rules.Game
+	setup    Setup
+	parties  parties
+	verifier ActionVerifier // for the proofs of secret actions
 }
 
 // Game returns the rules in play.

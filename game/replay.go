@@ -4,13 +4,12 @@ import (
 	"runtime"
 
 	"github.com/turnfold/turnfold/action"
-	"github.com/turnfold/turnfold/keys"
 )
 
 // Replay checks the setup and every action, and returns the last position. It
 // calls visit, if not nil, with each legal action, and stops at visit's error. The
-// error for a broken rule is a [*Rejection]. The keys are as for [Setup.Key].
-func (m *Match) Replay(games Games, own *keys.Verifier, visit func(*Transition) error) (*Position, error) {
+// error for a broken rule is a [*Rejection]. The keys are as for [Setup.Verifier].
+func (m *Match) Replay(games Games, own VerifyingKeys, visit func(*Transition) error) (*Position, error) {
 	p, err := m.Begin(games, own)
 	if err != nil {
 		return nil, err

@@ -9,7 +9,6 @@ import (
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/internal/jsonfile"
-	"github.com/turnfold/turnfold/keys"
 )
 
 // A Script is a match as a person writes it: with names for keys, no signatures,
@@ -41,7 +40,7 @@ func ReadScript(r io.Reader) (*Script, error) {
 
 // Start agrees the script's match, with fresh dice, between the signers that
 // identity gives for its names. The key set is as in [Seating].
-func (s *Script) Start(ctx context.Context, games Games, set *keys.Set, identity func(name string) (action.Signer, error)) (*Hotseat, error) {
+func (s *Script) Start(ctx context.Context, games Games, set ProvingKeys, identity func(name string) (action.Signer, error)) (*Hotseat, error) {
 	g, err := games.Latest(s.Game)
 	if err != nil {
 		return nil, err

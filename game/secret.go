@@ -2,16 +2,11 @@ package game
 
 import (
 	"context"
-	"errors"
 	"fmt"
-
-	"github.com/consensys/gnark-crypto/ecc/bls12-377/fr"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/internal/arith"
 	"github.com/turnfold/turnfold/internal/engine"
-	"github.com/turnfold/turnfold/internal/snark"
-	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules"
 )
 
@@ -69,8 +64,8 @@ func (p *Position) secretFor(a action.Action, party Party) (*secret, error) {
 
 // Prove judges party's own action, and if it hides or reads a secret returns it
 // with the proof that others need in place of that secret. The prover is of the
-// game's [ActionCircuit], under the key that the setup names.
-func (p *Position) Prove(ctx context.Context, a action.Signed, party Party, prover *keys.Prover) (*Transition, error) {
+// game's action circuit, under the key that the setup names.
+func (p *Position) Prove(ctx context.Context, a action.Signed, party Party, prover ActionProver) (*Transition, error) {
 	t, err := p.Force(a, party)
 	if err != nil {
 		return nil, err
@@ -78,25 +73,20 @@ func (p *Position) Prove(ctx context.Context, a action.Signed, party Party, prov
 	if kind, _ := p.game.Kind(a.Kind); kind.Secret == rules.Public {
 		return t, nil
 	}
-	if err := prover.VerifyingKey().Match(*p.setup.ActionKey); err != nil {
+	t.Signed.Proof, err = prover.ProveAction(ctx, *p.setup.ActionKey, t.Witness)
+	if err != nil {
 		return nil, err
 	}
-	proof, err := prover.Prove(ctx, t.Witness.Assignment(), keys.ProveOptions{})
-	if errors.Is(err, keys.ErrUnsatisfied) {
-		return nil, keys.ErrUnsatisfied // the solver's own account would quote the witness
-	} else if err != nil {
-		return nil, err
-	}
-	t.Signed.Proof, t.Witness.Advice = snark.EncodeProof(proof), nil
+	t.Witness.Advice = nil
 	return t, nil
 }
 
 // checkProof verifies the proof that stands in for a secret.
 func (p *Position) checkProof(t *Transition) error {
-	if p.key == nil {
-		return fmt.Errorf("%w: checking a secret action needs the key of %s", keys.ErrMissing, ActionCircuit(p.game).Name)
+	if p.verifier == nil {
+		return fmt.Errorf("%w: checking a secret action needs the action key of %s", ErrMissingKeys, p.game.Name)
 	}
-	if snark.VerifyEncoded(p.key.Key, t.Signed.Proof, fr.Element(t.Witness.From), fr.Element(t.Witness.To)) != nil {
+	if p.verifier.VerifyAction(t.Witness.From, t.Witness.To, t.Signed.Proof) != nil {
 		return p.reject(rules.BadProof, "it has no valid proof that it follows from the seat's secret")
 	}
 	return nil

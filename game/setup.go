@@ -13,7 +13,6 @@ import (
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/action/gadget"
 	"github.com/turnfold/turnfold/internal/jsonfile"
-	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules"
 )
 
@@ -36,7 +35,7 @@ type Setup struct {
 	Options jsontext.Value    `json:"options"`
 	// ActionKey names the key that proves secret actions, in a game that has them.
 	// Whoever made that key could forge them.
-	ActionKey *keys.Digest `json:"action_key,omitzero"`
+	ActionKey *KeyDigest `json:"action_key,omitzero"`
 }
 
 // NewSetup returns a setup of g with a nonce from random, and with options as a
@@ -77,22 +76,18 @@ func (s Setup) playerKeys() []action.PublicKey {
 	return keys
 }
 
-// Key returns the key that the setup names, which must be among the verifier's
+// Verifier returns the verifier for the key that the setup names, which must be among the verifier's
 // own. It returns nil for a game with no secrets, and then own may be nil.
-func (s Setup) Key(g *rules.Game, own *keys.Verifier) (*keys.VerifyingKey, error) {
+func (s Setup) Verifier(g *rules.Game, own VerifyingKeys) (ActionVerifier, error) {
 	switch {
 	case g.HasSecrets() != (s.ActionKey != nil):
 		return nil, badSetup("it needs an action key if, and only if, the game has secrets")
 	case s.ActionKey == nil:
 		return nil, nil
 	case own == nil:
-		return nil, fmt.Errorf("%w: a match of %s cannot be checked without them", keys.ErrMissing, g.Name)
+		return nil, fmt.Errorf("%w: a match of %s cannot be checked without them", ErrMissingKeys, g.Name)
 	}
-	key, err := own.KeyFor(ActionCircuit(g), g.Pins().Action...)
-	if err != nil {
-		return nil, err
-	}
-	return key, key.Match(*s.ActionKey)
+	return own.ActionVerifier(g, *s.ActionKey)
 }
 
 // A Player is whoever sits in a seat.

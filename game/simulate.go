@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 
 	"github.com/turnfold/turnfold/action"
-	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules"
 )
 
@@ -20,7 +19,7 @@ type Simulation struct {
 	// Actions is the length that the bots aim at, or 0 for any.
 	Actions int
 	// Keys is as in [Seating].
-	Keys *keys.Set
+	Keys ProvingKeys
 }
 
 // Play plays the match to its end, and calls visit, if not nil, with each action.

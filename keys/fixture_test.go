@@ -34,7 +34,7 @@ func powerCircuit(name string, curve ecc.ID, exponent int) Circuit {
 
 // Both circuits are solved by cubeOfThree.
 var (
-	action      = powerCircuit("cubes/1/action", ecc.BLS12_377, 3)
+	leaf        = powerCircuit("cubes/1/action", ecc.BLS12_377, 3)
 	fold        = powerCircuit("fold/2", ecc.BW6_761, 3)
 	cubeOfThree = &power{X: 3, Y: 27}
 )

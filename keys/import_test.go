@@ -30,7 +30,7 @@ func wantNoKeys(t testing.TB, s *Set) {
 }
 
 func TestKeysTravel(t *testing.T) {
-	organiser := newHome(t, action, fold)
+	organiser := newHome(t, leaf, fold)
 	verifying, all := export(t, organiser, VerifyingKeys), export(t, organiser, AllKeys)
 	league := must(Open(t.TempDir(), "league", Options{Make: true}))
 
@@ -49,7 +49,7 @@ func TestKeysTravel(t *testing.T) {
 	}
 	for _, file := range [][]byte{verifying, all} {
 		v := must(ReadVerifier(bytes.NewReader(file)))
-		proveAndVerify(t, league, v, action)
+		proveAndVerify(t, league, v, leaf)
 		proveAndVerify(t, league, v, fold)
 		_, err := v.Key("other")
 		wantError(t, err, ErrMissing, "other")
@@ -62,14 +62,14 @@ func TestKeysTravel(t *testing.T) {
 }
 
 func TestImportedSetMakesNoKeys(t *testing.T) {
-	organiser := newHome(t, action)
+	organiser := newHome(t, leaf)
 	file := export(t, organiser, AllKeys)
 	for _, name := range []string{Local, "league"} {
 		s := must(Open(t.TempDir(), name, Options{Make: true}))
 		must(importInto(t, s, file))
 		_, err := s.Ensure(t.Context(), fold)
 		wantError(t, err, ErrMissing, fold.Name)
-		if !must(s.CanProve(action.Name)) || must(s.CanProve(fold.Name)) {
+		if !must(s.CanProve(leaf.Name)) || must(s.CanProve(fold.Name)) {
 			t.Error("the set should offer to prove just what it imported")
 		}
 	}
@@ -80,17 +80,17 @@ func TestImportedSetMakesNoKeys(t *testing.T) {
 }
 
 func TestImportAltersNoEntry(t *testing.T) {
-	s := open(newHome(t, action), Local)
+	s := open(newHome(t, leaf), Local)
 	before := must(s.List())
-	_, err := importInto(t, s, export(t, newHome(t, fold, action), AllKeys))
-	wantError(t, err, ErrMismatch, action.Name)
+	_, err := importInto(t, s, export(t, newHome(t, fold, leaf), AllKeys))
+	wantError(t, err, ErrMismatch, leaf.Name)
 	if !reflect.DeepEqual(must(s.List()), before) {
 		t.Error("a refused import changed the set")
 	}
 }
 
 func TestImportChecksTheExpectedDigest(t *testing.T) {
-	home := newHome(t, action)
+	home := newHome(t, leaf)
 	archive := export(t, home, AllKeys)
 	for _, file := range [][]byte{export(t, home, VerifyingKeys), archive, slices.Concat(archive, make([]byte, 10240))} {
 		s, digest := open(t.TempDir(), "league"), Digest(sha256.Sum256(file))
@@ -102,7 +102,7 @@ func TestImportChecksTheExpectedDigest(t *testing.T) {
 }
 
 func TestImportNamesADamagedFileAndRestoresARemovedOne(t *testing.T) {
-	home := newHome(t, action)
+	home := newHome(t, leaf)
 	s, file := open(home, Local), export(t, home, AllKeys)
 	path := s.store.path("files", must(s.List()).Keys[0].provingKeyFile())
 	overwrite(t, path, []byte("damaged"))
@@ -111,11 +111,11 @@ func TestImportNamesADamagedFileAndRestoresARemovedOne(t *testing.T) {
 
 	check(t, os.Remove(path))
 	must(importInto(t, s, file))
-	proveAndVerify(t, s, s.Verifier(), action)
+	proveAndVerify(t, s, s.Verifier(), leaf)
 }
 
 func TestMalformedKeysFileIsRefused(t *testing.T) {
-	home := newHome(t, action)
+	home := newHome(t, leaf)
 	valid := export(t, home, VerifyingKeys)
 	edited := func(edit func(*exportFile, *exportedKey)) []byte {
 		file := must(readExportFile(bytes.NewReader(valid)))
@@ -148,7 +148,7 @@ func TestMalformedKeysFileIsRefused(t *testing.T) {
 
 		v, err := ReadVerifier(bytes.NewReader(file))
 		if err == nil {
-			_, err = v.Key(action.Name)
+			_, err = v.Key(leaf.Name)
 		}
 		wantError(t, err, ErrMalformed, mention)
 	}
@@ -171,7 +171,7 @@ func archiveOf(t testing.TB, members ...member) []byte {
 }
 
 func TestMalformedArchiveIsRefused(t *testing.T) {
-	home := newHome(t, action)
+	home := newHome(t, leaf)
 	local := open(home, Local)
 	name := must(local.List()).Keys[0].provingKeyFile()
 	index := member{indexName, export(t, home, VerifyingKeys)}
@@ -215,7 +215,7 @@ func TestMalformedArchiveIsRefused(t *testing.T) {
 
 // An import adds keys that all load, or leaves nothing.
 func FuzzImport(f *testing.F) {
-	home := newHome(f, action)
+	home := newHome(f, leaf)
 	f.Add(export(f, home, VerifyingKeys))
 	f.Add(export(f, home, AllKeys))
 	f.Fuzz(func(t *testing.T, file []byte) {

@@ -19,13 +19,13 @@ func TestKernelIsChosenByNameThenEnvironmentThenSpeed(t *testing.T) {
 }
 
 func TestWrongKernelStopsProvingButNotVerifying(t *testing.T) {
-	home := newHome(t, action)
+	home := newHome(t, leaf)
 	t.Setenv("TURNFOLD_KERNEL", "cuda")
-	_, err := open(home, Local).Prover(t.Context(), action)
+	_, err := open(home, Local).Prover(t.Context(), leaf)
 	wantError(t, err, ErrUnavailableKernel, "cuda", "TURNFOLD_KERNEL", "portable")
 	_, err = must(Open(home, Local, Options{Kernel: "avx3"})).Ensure(t.Context(), fold)
 	wantError(t, err, ErrUnknownKernel, "avx3")
-	must(open(home, Local).Verifier().Key(action.Name))
+	must(open(home, Local).Verifier().Key(leaf.Name))
 }
 
 func TestKeysOfOneKernelProveOnAnother(t *testing.T) {

@@ -19,12 +19,13 @@ import (
 	"github.com/consensys/gnark-crypto/ecc"
 	"github.com/consensys/gnark/frontend"
 
+	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 )
 
 var (
 	// ErrMissing reports keys, or a key set, that are not here and may not be made.
-	ErrMissing = errors.New("missing keys")
+	ErrMissing = game.ErrMissingKeys
 	// ErrMismatch reports a proof, a circuit or an import that belongs with other keys.
 	ErrMismatch = errors.New("key mismatch")
 	// ErrDamaged reports a file in the home, which the error names, that is no
@@ -41,8 +42,20 @@ type Circuit struct {
 	// Name is words joined by slashes, such as "arena/1/action" or "fold/17".
 	// Within one program, a name must always stand for the same circuit.
 	Name string
+	// Role is the circuit's place in a proof. The zero value is [RoleLeaf].
+	Role Role
 	// Curve is BLS12-377 or BW6-761.
 	Curve ecc.ID
 	// New returns the circuit for gnark to compile. It is called only if needed.
 	New func() frontend.Circuit
 }
+
+// A Role is a circuit's place in the tree that makes up a proof.
+type Role int
+
+const (
+	// RoleLeaf proves actions of one game.
+	RoleLeaf Role = iota
+	// RoleFold verifies leaves, and is the same for every game.
+	RoleFold
+)

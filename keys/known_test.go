@@ -19,23 +19,23 @@ func counting(c Circuit) (Circuit, *int) {
 }
 
 func TestAKeyMustBeForAKnownCircuit(t *testing.T) {
-	home := newHome(t, action)
-	digest := must(open(home, Local).Verifier().Key(action.Name)).CircuitDigest.String()
-	changed, compilations := counting(powerCircuit(action.Name, action.Curve, 4))
+	home := newHome(t, leaf)
+	digest := must(open(home, Local).Verifier().Key(leaf.Name)).CircuitDigest.String()
+	changed, compilations := counting(powerCircuit(leaf.Name, leaf.Curve, 4))
 
 	_, err := open(home, Local).Verifier().KeyFor(changed, Digest{}.String(), digest)
 	check(t, err)
 	_, err = open(home, Local).Verifier().KeyFor(changed, Digest{}.String())
-	wantError(t, err, ErrMismatch, action.Name, digest[:12])
+	wantError(t, err, ErrMismatch, leaf.Name, digest[:12])
 	if *compilations != 0 {
 		t.Error("a pinned circuit was compiled")
 	}
 	_, err = open(home, Local).Verifier().KeyFor(changed)
-	wantError(t, err, ErrMismatch, action.Name, digest[:12])
-	_, err = open(home, Local).Verifier().KeyFor(powerCircuit(action.Name, ecc.BW6_761, 3), digest)
+	wantError(t, err, ErrMismatch, leaf.Name, digest[:12])
+	_, err = open(home, Local).Verifier().KeyFor(powerCircuit(leaf.Name, ecc.BW6_761, 3), digest)
 	wantError(t, err, ErrMismatch, "wrong curve")
 
-	same, compilations := counting(action)
+	same, compilations := counting(leaf)
 	fromFile := must(ReadVerifier(bytes.NewReader(export(t, home, VerifyingKeys))))
 	for range 3 {
 		must(fromFile.KeyFor(same))
@@ -58,8 +58,8 @@ func TestAHomeRemembersALargeCircuit(t *testing.T) {
 
 	// The record is for one name, and does not vouch for the same key under another.
 	renamed := must(open(home, Local).entry(large.Name))
-	renamed.Circuit = action.Name
-	if isKnown := must(open(home, Local).Verifier().compilesTo(action, renamed)); isKnown {
+	renamed.Circuit = leaf.Name
+	if isKnown := must(open(home, Local).Verifier().compilesTo(leaf, renamed)); isKnown {
 		t.Error("the record vouches for another name")
 	}
 }

@@ -34,10 +34,10 @@ func wantOrigin(t *testing.T, s *Set, c Circuit, want string) {
 }
 
 func TestEachEntryHasItsOwnOrigin(t *testing.T) {
-	s := open(newHome(t, action), Local)
-	wantOrigin(t, s, action, "made here")
+	s := open(newHome(t, leaf), Local)
+	wantOrigin(t, s, leaf, "made here")
 	must(s.Import(t.Context(), bytes.NewReader(export(t, newHome(t, fold), VerifyingKeys)), nil))
-	wantOrigin(t, s, action, "made here")
+	wantOrigin(t, s, leaf, "made here")
 	wantOrigin(t, s, fold, "imported")
 	_, err := s.Origin("fold/3")
 	wantError(t, err, ErrMissing, "fold/3")
@@ -52,7 +52,7 @@ func TestAnOriginShows128BitsOfItsTranscript(t *testing.T) {
 }
 
 func TestACeremonyIsHearsayUntilConfirmed(t *testing.T) {
-	ctx, home, pairs := t.Context(), t.TempDir(), pairsFor(t, action, fold)
+	ctx, home, pairs := t.Context(), t.TempDir(), pairsFor(t, leaf, fold)
 	maker := open(home, Local)
 	for range 2 {
 		check(t, maker.Adopt(ctx, someCeremony, pairs))
@@ -72,19 +72,19 @@ func TestACeremonyIsHearsayUntilConfirmed(t *testing.T) {
 	fewer := someCeremony
 	fewer.Phase2--
 	wantError(t, importer.Confirm(ctx, fewer, pairs), ErrMismatch)
-	wantError(t, importer.Confirm(ctx, someCeremony, pairsFor(t, action, fold)), ErrMismatch, action.Name)
+	wantError(t, importer.Confirm(ctx, someCeremony, pairsFor(t, leaf, fold)), ErrMismatch, leaf.Name)
 	wantError(t, importer.Confirm(ctx, someCeremony, pairs[:1]), ErrMismatch, fold.Name)
-	wantOrigin(t, importer, action, hearsay)
+	wantOrigin(t, importer, leaf, hearsay)
 	check(t, importer.Confirm(ctx, someCeremony, pairs))
-	wantOrigin(t, importer, action, checkedHere)
+	wantOrigin(t, importer, leaf, checkedHere)
 
 	_, err = ReadVerifier(bytes.NewReader(bytes.Replace(file, []byte(`"phase2_contributions": 2`), []byte(`"phase2_contributions": 0`), 1)))
 	wantError(t, err, ErrMalformed, "no contributions")
 }
 
 func TestACeremonyDoesNotJoinOtherKeys(t *testing.T) {
-	s := open(newHome(t, action), Local)
-	wantError(t, s.Adopt(t.Context(), someCeremony, pairsFor(t, fold)), ErrMismatch, action.Name)
+	s := open(newHome(t, leaf), Local)
+	wantError(t, s.Adopt(t.Context(), someCeremony, pairsFor(t, fold)), ErrMismatch, leaf.Name)
 	if n := len(must(s.List()).Keys); n != 1 {
 		t.Errorf("the set has %d keys", n)
 	}
@@ -94,7 +94,7 @@ func TestACeremonyDoesNotJoinOtherKeys(t *testing.T) {
 func TestACeremonysSetTakesNoOtherKeys(t *testing.T) {
 	home := t.TempDir()
 	s := open(home, Local)
-	check(t, s.Adopt(t.Context(), someCeremony, pairsFor(t, action)))
+	check(t, s.Adopt(t.Context(), someCeremony, pairsFor(t, leaf)))
 	own, other, importer := export(t, home, AllKeys), export(t, newHome(t, fold), VerifyingKeys), open(t.TempDir(), "cup")
 	for _, s := range []*Set{s, importer} {
 		if _, err := s.Import(t.Context(), bytes.NewReader(own), nil); err != nil {

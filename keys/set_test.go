@@ -35,10 +35,10 @@ func TestLocalSetMakesKeysOnce(t *testing.T) {
 	var made []string
 	for range 2 {
 		s := must(Open(home, Local, Options{OnSetup: func(circuit string) { made = append(made, circuit) }}))
-		proveAndVerify(t, s, s.Verifier(), action)
+		proveAndVerify(t, s, s.Verifier(), leaf)
 		proveAndVerify(t, s, s.Verifier(), fold)
 	}
-	if want := []string{action.Name, fold.Name}; !slices.Equal(made, want) {
+	if want := []string{leaf.Name, fold.Name}; !slices.Equal(made, want) {
 		t.Errorf("made keys for %v, want %v", made, want)
 	}
 	list := must(open(home, Local).List())
@@ -48,7 +48,7 @@ func TestLocalSetMakesKeysOnce(t *testing.T) {
 }
 
 func TestASetKeepsTheVersionThatItStartedWith(t *testing.T) {
-	s := open(newHome(t, action), Local)
+	s := open(newHome(t, leaf), Local)
 	if got := must(s.List()).Version; got != 2 {
 		t.Errorf("a new set has version %d", got)
 	}
@@ -72,13 +72,13 @@ func TestASetKeepsTheVersionThatItStartedWith(t *testing.T) {
 func TestLookingWritesNothing(t *testing.T) {
 	home := t.TempDir()
 	local, league := open(home, Local), open(home, "league")
-	_, err := local.Verifier().Key(action.Name)
-	wantError(t, err, ErrMissing, action.Name)
+	_, err := local.Verifier().Key(leaf.Name)
+	wantError(t, err, ErrMissing, leaf.Name)
 	_, err = local.Export(t.Context(), new(bytes.Buffer), VerifyingKeys)
 	wantError(t, err, ErrMissing)
-	_, err = league.Prover(t.Context(), action)
+	_, err = league.Prover(t.Context(), leaf)
 	wantError(t, err, ErrMissing, "league")
-	if !must(local.CanProve(action.Name)) || must(league.CanProve(action.Name)) {
+	if !must(local.CanProve(leaf.Name)) || must(league.CanProve(leaf.Name)) {
 		t.Error("the local set, and it alone, should offer to prove")
 	}
 	if len(must(local.List()).Keys)+len(must(Names(home)))+len(must(os.ReadDir(home))) != 0 {
@@ -87,10 +87,10 @@ func TestLookingWritesNothing(t *testing.T) {
 }
 
 func TestSetsOfOneHomeAreApart(t *testing.T) {
-	home := newHome(t, action)
-	league := must(must(Open(home, "league", Options{Make: true})).Ensure(t.Context(), action))
-	local := must(open(home, Local).Verifier().Key(action.Name))
-	wantError(t, local.Match(league.Digest()), ErrMismatch, action.Name, league.Digest().Short(), local.Digest().Short())
+	home := newHome(t, leaf)
+	league := must(must(Open(home, "league", Options{Make: true})).Ensure(t.Context(), leaf))
+	local := must(open(home, Local).Verifier().Key(leaf.Name))
+	wantError(t, local.Match(league.Digest()), ErrMismatch, leaf.Name, league.Digest().Short(), local.Digest().Short())
 	if names := must(Names(home)); !slices.Equal(names, []string{"league", Local}) {
 		t.Errorf("the sets are %v", names)
 	}
@@ -109,23 +109,23 @@ func TestBadNamesAreRefused(t *testing.T) {
 }
 
 func TestEnsureReadsNoProvingKeyAndCompilesNothing(t *testing.T) {
-	s := open(newHome(t, action), Local)
+	s := open(newHome(t, leaf), Local)
 	overwrite(t, s.store.path("files", must(s.List()).Keys[0].provingKeyFile()), nil)
 	check(t, os.RemoveAll(s.store.path("cache")))
-	if key := must(s.Ensure(t.Context(), Circuit{Name: action.Name})); key.Key.NbPublicWitness() != 1 {
+	if key := must(s.Ensure(t.Context(), Circuit{Name: leaf.Name})); key.Key.NbPublicWitness() != 1 {
 		t.Errorf("the key has %d inputs", key.Key.NbPublicWitness())
 	}
 }
 
 func TestProverServesGnarkAndRefusesAFalseStatement(t *testing.T) {
-	_, err := must(open(t.TempDir(), Local).Prover(t.Context(), action)).ProvingKey()
+	_, err := must(open(t.TempDir(), Local).Prover(t.Context(), leaf)).ProvingKey()
 	wantError(t, err, snark.ErrForm)
 
 	home := t.TempDir()
-	must(must(Open(home, Local, Options{ForGnark: true})).Ensure(t.Context(), action))
-	proveAndVerify(t, open(home, Local), open(home, Local).Verifier(), action)
-	p := must(open(home, Local).Prover(t.Context(), action))
-	w := must(frontend.NewWitness(cubeOfThree, action.Curve.ScalarField()))
+	must(must(Open(home, Local, Options{ForGnark: true})).Ensure(t.Context(), leaf))
+	proveAndVerify(t, open(home, Local), open(home, Local).Verifier(), leaf)
+	p := must(open(home, Local).Prover(t.Context(), leaf))
+	w := must(frontend.NewWitness(cubeOfThree, leaf.Curve.ScalarField()))
 	proof := must(groth16.Prove(p.ConstraintSystem(), must(p.ProvingKey()), w))
 	check(t, groth16.Verify(proof, p.VerifyingKey().Key, must(w.Public())))
 
@@ -134,11 +134,11 @@ func TestProverServesGnarkAndRefusesAFalseStatement(t *testing.T) {
 }
 
 func TestDamagedFileIsNamedBeforeProving(t *testing.T) {
-	home := newHome(t, action, fold)
+	home := newHome(t, leaf, fold)
 	local := open(home, Local)
 	list := must(local.List()).Keys
 	vk, pk := local.store.path("files", list[0].verifyingKeyFile()), local.store.path("files", list[0].provingKeyFile())
-	stranger := open(newHome(t, action), Local)
+	stranger := open(newHome(t, leaf), Local)
 	twin := must(stranger.List()).Keys[0]
 
 	for _, path := range []string{vk, pk, local.manifestPath()} {
@@ -155,7 +155,7 @@ func TestDamagedFileIsNamedBeforeProving(t *testing.T) {
 		}
 		for _, data := range damage {
 			overwrite(t, path, data)
-			_, err := open(home, Local).Prover(t.Context(), action)
+			_, err := open(home, Local).Prover(t.Context(), leaf)
 			wantError(t, err, ErrDamaged, path)
 			_, err = local.Export(t.Context(), new(bytes.Buffer), AllKeys)
 			wantError(t, err, ErrDamaged, path)
@@ -167,19 +167,19 @@ func TestDamagedFileIsNamedBeforeProving(t *testing.T) {
 	}
 
 	check(t, os.Remove(pk))
-	_, err := local.Prover(t.Context(), action)
-	wantError(t, err, ErrMissing, action.Name)
+	_, err := local.Prover(t.Context(), leaf)
+	wantError(t, err, ErrMissing, leaf.Name)
 	check(t, os.Remove(vk))
-	_, err = open(home, Local).Verifier().Key(action.Name)
+	_, err = open(home, Local).Verifier().Key(leaf.Name)
 	wantError(t, err, ErrMissing, vk)
 }
 
 func TestEntryWithAnotherSetupsProvingKeyIsAMismatch(t *testing.T) {
-	s := open(newHome(t, action, powerCircuit("twin", action.Curve, 3)), Local)
+	s := open(newHome(t, leaf, powerCircuit("twin", leaf.Curve, 3)), Local)
 	m := must(s.manifest())
 	m.Keys[0].ProvingKeyDigest = m.Keys[1].ProvingKeyDigest
 	check(t, m.write(s.manifestPath()))
-	_, err := s.Prover(t.Context(), action)
+	_, err := s.Prover(t.Context(), leaf)
 	wantError(t, err, ErrMismatch, m.Keys[1].provingKeyFile())
 }
 
@@ -191,13 +191,13 @@ func asAnotherProgram(t *testing.T) {
 }
 
 func TestChangedCircuitIsAMismatch(t *testing.T) {
-	s := open(newHome(t, action), Local)
+	s := open(newHome(t, leaf), Local)
 	asAnotherProgram(t)
-	for _, changed := range []Circuit{powerCircuit(action.Name, action.Curve, 4), powerCircuit(action.Name, ecc.BW6_761, 3)} {
+	for _, changed := range []Circuit{powerCircuit(leaf.Name, leaf.Curve, 4), powerCircuit(leaf.Name, ecc.BW6_761, 3)} {
 		_, err := s.Prover(t.Context(), changed)
-		wantError(t, err, ErrMismatch, action.Name)
+		wantError(t, err, ErrMismatch, leaf.Name)
 	}
-	proveAndVerify(t, s, s.Verifier(), action)
+	proveAndVerify(t, s, s.Verifier(), leaf)
 }
 
 func TestAnotherProgramBorrowsAFold(t *testing.T) {
@@ -221,12 +221,12 @@ func TestAnotherProgramBorrowsAFold(t *testing.T) {
 }
 
 func TestCompiledCircuitIsCachedAndChecked(t *testing.T) {
-	s := open(newHome(t, action), Local)
+	s := open(newHome(t, leaf), Local)
 	path := s.store.cachePath(must(s.List()).Keys[0].Entry)
 	wantCompiles := func(want int) {
 		t.Helper()
 		compiles := 0
-		counted := Circuit{action.Name, action.Curve, func() frontend.Circuit { compiles++; return action.New() }}
+		counted := Circuit{leaf.Name, leaf.Curve, func() frontend.Circuit { compiles++; return leaf.New() }}
 		proveAndVerify(t, s, s.Verifier(), counted)
 		proveAndVerify(t, s, s.Verifier(), counted)
 		if compiles != want {
@@ -254,7 +254,7 @@ func TestRacingSetupsMakeOnePairOfKeys(t *testing.T) {
 	shared := must(Open(home, Local, opts))
 	var users sync.WaitGroup
 	for _, s := range []*Set{shared, shared, must(Open(home, Local, opts))} {
-		for _, c := range []Circuit{action, fold} {
+		for _, c := range []Circuit{leaf, fold} {
 			users.Go(func() { proveAndVerify(t, s, shared.Verifier(), c) })
 		}
 	}
@@ -267,10 +267,10 @@ func TestRacingSetupsMakeOnePairOfKeys(t *testing.T) {
 func TestOnlyWritersWaitForTheLock(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	s := must(Open(newHome(t, action), Local, Options{OnWait: cancel}))
+	s := must(Open(newHome(t, leaf), Local, Options{OnWait: cancel}))
 	defer must(s.store.begin(ctx, nil)).end()
 
-	proveAndVerify(t, s, s.Verifier(), action)
+	proveAndVerify(t, s, s.Verifier(), leaf)
 	_, err := s.Ensure(ctx, fold)
 	wantError(t, err, context.Canceled)
 }

@@ -7,7 +7,7 @@ import (
 )
 
 func TestOneProvingKeyTravels(t *testing.T) {
-	home := newHome(t, action, fold)
+	home := newHome(t, leaf, fold)
 	organiser, league := open(home, Local), open(t.TempDir(), "league")
 	digest := must(organiser.Verifier().Key(fold.Name)).ProvingKeyDigest
 	file := must(organiser.OpenProvingKey(digest))
@@ -28,7 +28,7 @@ func TestOneProvingKeyTravels(t *testing.T) {
 	check(t, add(key))
 	check(t, add(key))
 	proveAndVerify(t, league, organiser.Verifier(), fold)
-	if must(league.CanProve(action.Name)) {
+	if must(league.CanProve(leaf.Name)) {
 		t.Error("the set gained another key too")
 	}
 }

@@ -10,15 +10,15 @@ import (
 // expecting returns a fresh prover that has been told of so many proofs, and has made one.
 func expecting(t *testing.T, s *Set, proofs int) *Prover {
 	t.Helper()
-	p := must(s.Prover(t.Context(), action))
+	p := must(s.Prover(t.Context(), leaf))
 	check(t, p.Expect(t.Context(), proofs))
 	must(p.Prove(t.Context(), cubeOfThree, ProveOptions{}))
 	return p
 }
 
 func TestTablesAreMadeAndLoadedOnlyForEnoughProofs(t *testing.T) {
-	s := open(newHome(t, action), Local)
-	entry := must(s.entry(action.Name))
+	s := open(newHome(t, leaf), Local)
+	entry := must(s.entry(leaf.Name))
 	for _, step := range []struct {
 		proofs        int
 		used, written bool
@@ -43,7 +43,7 @@ func TestTablesAreMadeAndLoadedOnlyForEnoughProofs(t *testing.T) {
 }
 
 func TestDamagedTablesAreIgnoredAndThenMadeAgain(t *testing.T) {
-	s, other := open(newHome(t, action), Local), open(newHome(t, action), Local)
+	s, other := open(newHome(t, leaf), Local), open(newHome(t, leaf), Local)
 	tablesOf := func(s *Set) (path string, data []byte) {
 		path = s.store.tablesPath(expecting(t, s, ProofsToMakeTables).vk.Entry)
 		return path, must(os.ReadFile(path))
@@ -62,7 +62,7 @@ func TestDamagedTablesAreIgnoredAndThenMadeAgain(t *testing.T) {
 }
 
 func TestTablesNeedNoCacheAndCanBeCancelled(t *testing.T) {
-	s := open(newHome(t, action), Local)
+	s := open(newHome(t, leaf), Local)
 	check(t, os.RemoveAll(s.store.path("cache")))
 	overwrite(t, s.store.path("cache"), nil) // A file in its place stops even root from writing there.
 	if !expecting(t, s, ProofsToMakeTables).UsesTables() {

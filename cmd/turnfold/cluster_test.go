@@ -14,8 +14,8 @@ import (
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/aggregator/fold"
 	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/cluster"
 	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/internal/cluster"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules/arena"
 )

@@ -8,6 +8,7 @@ import (
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/aggregator/fold"
 	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules/arena"
 	"github.com/turnfold/turnfold/rules/compass"
 	"github.com/turnfold/turnfold/rules/wolf"
@@ -16,9 +17,9 @@ import (
 // Other tests show that these files have what each circuit compiles to.
 func TestVerifiersKnowThePinnedCircuits(t *testing.T) {
 	t.Parallel()
-	known := map[string]string{game.PackCircuit(arena.Game).Name: arena.Game.Pins().Pack[0]}
+	known := map[string]string{keys.PackCircuit(arena.Game).Name: arena.Game.Pins().Pack[0]}
 	for _, g := range (game.Games{arena.Game, compass.Game, wolf.Game}) {
-		known[game.ActionCircuit(g).Name] = g.Pins().Action[0]
+		known[keys.ActionCircuit(g).Name] = g.Pins().Action[0]
 	}
 	for _, class := range fold.Classes() {
 		known[aggregator.FoldCircuit(class).Name] = class.Digest()

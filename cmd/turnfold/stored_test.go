@@ -9,9 +9,9 @@ import (
 	"github.com/consensys/gnark-crypto/ecc"
 	"github.com/consensys/gnark/frontend"
 
+	"github.com/turnfold/turnfold/ceremony"
 	"github.com/turnfold/turnfold/client"
 	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/internal/ceremony"
 	"github.com/turnfold/turnfold/keys"
 )
 

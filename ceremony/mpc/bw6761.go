@@ -1,0 +1,74 @@
+package mpc
+
+import (
+	"io"
+	"runtime"
+
+	bw6761 "github.com/consensys/gnark-crypto/ecc/bw6-761"
+	"github.com/consensys/gnark-crypto/ecc/bw6-761/fr"
+	"github.com/consensys/gnark-crypto/ecc/bw6-761/fr/fft"
+	update "github.com/consensys/gnark-crypto/ecc/bw6-761/mpcsetup"
+	"github.com/consensys/gnark-crypto/utils"
+	native "github.com/consensys/gnark/backend/groth16/bw6-761"
+	"github.com/consensys/gnark/backend/groth16/bw6-761/mpcsetup"
+	"github.com/consensys/gnark/constraint"
+	r1cs "github.com/consensys/gnark/constraint/bw6-761"
+
+	"github.com/turnfold/turnfold/internal/backend"
+	"github.com/turnfold/turnfold/internal/bulk"
+	"github.com/turnfold/turnfold/internal/msm/ntt"
+)
+
+func bw6761Curve(on *backend.Backend) *curve[fr.Element, bw6761.G1Affine, bw6761.G2Affine] {
+	type (
+		S     = fr.Element
+		G1    = bw6761.G1Affine
+		G2    = bw6761.G2Affine
+		Proof = update.UpdateProof
+	)
+	_, _, g1, g2 := bw6761.Generators()
+	bulkG1, bulkG2 := bulk.BW6761G1(on), bulk.BW6761G2(on)
+	scalars := newField[S](bulkG1.Splitter)
+	newDecoder := func(r io.Reader) decoder { return bw6761.NewDecoder(r, bw6761.NoSubgroupChecks()) }
+	return &curve[S, G1, G2]{
+		fr: scalars,
+		g1: newGroup(bulkG1, on.BW6761.G1, scalars, g1, newDecoder),
+		g2: newGroup(bulkG2, on.BW6761.G2, scalars, g2, newDecoder),
+
+		system: func(cs constraint.ConstraintSystem) (*constraint.System, []S) {
+			if s, ok := cs.(*r1cs.R1CS); ok {
+				return &s.System, s.Coefficients
+			}
+			return nil, nil
+		},
+		interpolate: func(values []S) {
+			on.BW6761.NewDomain(len(values)).Interpolate(values, ntt.OnDomain, runtime.GOMAXPROCS(0))
+			utils.BitReverse(values)
+		},
+		inverses: func(n int) (omega, size S) {
+			d := fft.NewDomain(uint64(n), fft.WithoutPrecompute())
+			return d.GeneratorInv, d.CardinalityInv
+		},
+		newPhase1: func(n int) phase1[S, G1, G2] {
+			p := mpcsetup.NewPhase1(uint64(n))
+			proofs, powers := hidden[struct{ Tau, Alpha, Beta Proof }](p, "proofs"), hidden[mpcsetup.SrsCommons](p, "parameters")
+			view := viewContribution[S, G1, G2](p, &p.Challenge, update.UpdateValues, &proofs.Tau, &proofs.Alpha, &proofs.Beta)
+			return phase1[S, G1, G2]{view, &powers.G1, &powers.G2}
+		},
+		newPhase2: func() phase2[S, G1, G2] {
+			p := new(mpcsetup.Phase2)
+			view := viewContribution[S, G1, G2](p, &p.Challenge, update.UpdateValues, &p.Delta)
+			return phase2[S, G1, G2]{view, &p.Parameters.G1, &p.Parameters.G2}
+		},
+		beaconSecrets: update.BeaconContributions,
+		keyPair: func(k keyPoints[G1, G2]) (KeyPair, error) {
+			pk := &native.ProvingKey{Domain: *fft.NewDomain(uint64(k.domain)), G1: k.provingG1, G2: k.provingG2}
+			pk.InfinityA, pk.NbInfinityA = k.absentA, uint64(len(k.absentA)-len(pk.G1.A))
+			pk.InfinityB, pk.NbInfinityB = k.absentB, uint64(len(k.absentB)-len(pk.G1.B))
+			vk := new(native.VerifyingKey)
+			vk.G1.Alpha, vk.G1.Beta, vk.G1.Delta, vk.G1.K = pk.G1.Alpha, pk.G1.Beta, pk.G1.Delta, k.publicK
+			vk.G2.Beta, vk.G2.Gamma, vk.G2.Delta = pk.G2.Beta, g2, pk.G2.Delta
+			return KeyPair{pk, vk}, vk.Precompute()
+		},
+	}
+}

@@ -1,0 +1,88 @@
+package competition
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/turnfold/turnfold/action"
+	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/keys"
+)
+
+// ErrUnfinished reports a match file that has no ending to compare.
+var ErrUnfinished = errors.New("the match file has no ending")
+
+// A Branch is one history of a match for two, from its start to an ending.
+type Branch struct {
+	// Last is the position at the ending.
+	Last  *game.Position
+	steps []step
+}
+
+// A step is one action of a branch.
+type step struct {
+	action.Signed
+	// history is the hash of every action up to this one. It leaves out the bytes of
+	// signatures and proofs, so nobody can make one action pass for two by changing those.
+	history game.Digest
+	rolls   bool
+}
+
+// Replay checks a whole match file, and returns its branch. The keys are as for
+// [game.Match.Replay].
+func Replay(m *game.Match, games game.Games, own *keys.Verifier) (Branch, error) {
+	var steps []step
+	last, err := m.Replay(games, own, func(t *game.Transition) error {
+		steps = append(steps, step{t.Signed, t.After.State().History.Element(), t.Event.Dice != nil})
+		return nil
+	})
+	if err != nil {
+		return Branch{}, err
+	}
+	if !last.Outcome().Finished {
+		return Branch{}, ErrUnfinished
+	}
+	return Branch{last, steps}, nil
+}
+
+// History returns the hash of all of the branch's actions.
+func (b Branch) History() game.Digest { return b.steps[len(b.steps)-1].history }
+
+// part returns what is left of two different branches after the actions that they
+// share. Neither is empty, since nothing follows an ending.
+func part(a, b Branch) (restOfA, restOfB []step) {
+	shared := 0
+	for a.steps[shared].history == b.steps[shared].history {
+		shared++
+	}
+	return a.steps[shared:], b.steps[shared:]
+}
+
+func (s step) isTimeout() bool     { return s.Kind == action.Timeout }
+func (s step) isResignation() bool { return s.Kind == action.Resign }
+
+// isSameAttempt reports whether two steps differ only in what the countersigner added.
+func (s step) isSameAttempt(other step) bool {
+	return s.rolls && s.Seat == other.Seat && s.Kind == other.Kind && s.EndTurn == other.EndTurn &&
+		s.Reveal == other.Reveal && s.Commitment == other.Commitment && maps.Equal(s.Params, other.Params)
+}
+
+// signers lists the seats that signed some steps, once for each signature and in
+// order. Each signature covers all that came before it.
+func signers(steps []step) (seats []int) {
+	for _, s := range steps {
+		switch {
+		case s.isTimeout():
+		case s.rolls:
+			seats = append(seats, s.Seat, opponent(s.Seat))
+		default:
+			seats = append(seats, s.Seat)
+		}
+	}
+	return seats
+}
+
+func hasSigned(seat int, steps []step) bool { return slices.Contains(signers(steps), seat) }
+
+func opponent(seat int) int { return 1 - seat }

@@ -1,0 +1,179 @@
+package backup_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/turnfold/turnfold/internal/jsonfile"
+	"github.com/turnfold/turnfold/server/backup"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// folderOf returns a folder in which each file holds its own name.
+func folderOf(t *testing.T, names ...string) string {
+	dir, files := t.TempDir(), fstest.MapFS{}
+	for _, name := range names {
+		files[name] = &fstest.MapFile{Data: []byte("the text of " + name)}
+	}
+	check(t, os.CopyFS(dir, files))
+	return dir
+}
+
+func filesIn(t *testing.T, dir string) (names []string) {
+	check(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && !strings.EqualFold(entry.Name(), "lock") {
+			names = append(names, name)
+		}
+		return err
+	}))
+	return names
+}
+
+const released = "../../cmd/turnfold/testdata/v1/home"
+
+// realHome returns a copy of a home with players, matches, keys and a store.
+func realHome(t *testing.T) string {
+	home := t.TempDir()
+	check(t, os.CopyFS(home, os.DirFS(released)))
+	return home
+}
+
+func archiveOf(t *testing.T, home string) []byte {
+	var archive bytes.Buffer
+	_, err := backup.Write(&archive, home, filepath.Join(home, backup.Store))
+	check(t, err)
+	return archive.Bytes()
+}
+
+func restore(t *testing.T, archive []byte, home string) error {
+	file := filepath.Join(t.TempDir(), "backup.zip")
+	check(t, os.WriteFile(file, archive, 0o600))
+	_, err := backup.Restore(file, home)
+	return err
+}
+
+func TestBackupHasAllThatCannotBeMadeAgain(t *testing.T) {
+	home := realHome(t)
+	check(t, os.CopyFS(home, os.DirFS(folderOf(t, "keys/cache/a.r1cs", "run/server.json", ".tmp-1", "a.partial"))))
+	secret := filepath.Join("players", "red.json")
+	check(t, os.Chmod(filepath.Join(home, secret), 0o600))
+	check(t, os.WriteFile(filepath.Join(home, "earlier.zip"), archiveOf(t, home), 0o600))
+
+	restored := filepath.Join(t.TempDir(), "new")
+	check(t, restore(t, archiveOf(t, home), restored))
+	wanted, got := filesIn(t, released), filesIn(t, restored)
+	for _, name := range filesIn(t, home) {
+		if slices.Contains(got, name) != slices.Contains(wanted, name) {
+			t.Errorf("%s is wrongly kept or left out", name)
+		}
+	}
+	before, err := os.Stat(filepath.Join(home, secret))
+	check(t, err)
+	after, err := os.Stat(filepath.Join(restored, secret))
+	check(t, err)
+	if before.Mode() != after.Mode() || before.Size() != after.Size() {
+		t.Errorf("a secret of mode %v came back with %v", before.Mode(), after.Mode())
+	}
+	if err := restore(t, archiveOf(t, home), restored); !errors.Is(err, backup.ErrOccupied) {
+		t.Errorf("restoring over a home gives %v", err)
+	}
+}
+
+func TestBadBackupRestoresNothing(t *testing.T) {
+	good := archiveOf(t, folderOf(t, "notes.txt"))
+	made := func(comment, member string) []byte {
+		var archive bytes.Buffer
+		w := zip.NewWriter(&archive)
+		_, err := w.CreateHeader(&zip.FileHeader{Name: member})
+		check(t, errors.Join(err, w.SetComment(comment), w.Close()))
+		return archive.Bytes()
+	}
+	for name, archive := range map[string][]byte{
+		"empty":         nil,
+		"cut":           good[:len(good)-30],
+		"altered":       bytes.Replace(good, []byte("text of notes"), []byte("test of notes"), 1),
+		"another zip":   made("", "a"),
+		"later version": made("turnfold-backup 2", "a"),
+		"escaping":      made("turnfold-backup 1", "../../../outside"),
+	} {
+		parent := t.TempDir()
+		if err := restore(t, archive, filepath.Join(parent, "home")); !errors.Is(err, jsonfile.ErrMalformed) || filesIn(t, parent) != nil {
+			t.Errorf("%s: got %v, and the files %v", name, err, filesIn(t, parent))
+		}
+	}
+}
+
+// Earlier releases archived whatever they found, under a checksum of the damaged bytes.
+func TestBackupOfADamagedHomeIsNeitherWrittenNorRestored(t *testing.T) {
+	for _, name := range filesIn(t, released) {
+		if !slices.Contains([]string{".json", ".vk", ".sst"}, filepath.Ext(name)) {
+			continue
+		}
+		home := realHome(t)
+		data, err := os.ReadFile(filepath.Join(home, name))
+		check(t, err)
+		data[len(data)/2] ^= 0xff
+		check(t, os.WriteFile(filepath.Join(home, name), data, 0o600))
+
+		var archive bytes.Buffer
+		_, err = backup.Write(&archive, home, filepath.Join(home, backup.Store))
+		if damage, _ := errors.AsType[backup.Damage](err); len(damage) != 1 || archive.Len() > 0 {
+			t.Errorf("with %s damaged, a backup gives %v", name, err)
+		}
+
+		w := zip.NewWriter(&archive)
+		for _, name := range filesIn(t, home) {
+			data, err := os.ReadFile(filepath.Join(home, name))
+			check(t, err)
+			member, err := w.CreateHeader(&zip.FileHeader{Name: name})
+			check(t, err)
+			_, err = member.Write(data)
+			check(t, err)
+		}
+		check(t, errors.Join(w.SetComment("turnfold-backup 1"), w.Close()))
+		restored := t.TempDir()
+		err = restore(t, archive.Bytes(), restored)
+		isNamed := errors.Is(err, jsonfile.ErrMalformed) && strings.Contains(err.Error(), filepath.Base(name))
+		if !isNamed || filesIn(t, restored) != nil {
+			t.Errorf("with %s damaged, a restore gives %v and the files %v", name, err, filesIn(t, restored))
+		}
+	}
+}
+
+func TestLinkThatLeadsNowhereStopsABackup(t *testing.T) {
+	home := t.TempDir()
+	if err := os.Symlink(filepath.Join(home, "unmounted"), filepath.Join(home, "keys")); err != nil {
+		t.Skip(err)
+	}
+	if _, err := backup.Write(new(bytes.Buffer), home, filepath.Join(home, backup.Store)); err == nil {
+		t.Error("a backup left out the keys")
+	}
+}
+
+func TestOnlyAbandonedSnapshotsAreCleared(t *testing.T) {
+	home := folderOf(t, "run/snapshots/abandoned/store/000001.log")
+	first, err := backup.NewSnapshotFolder(home)
+	check(t, err)
+	check(t, os.WriteFile(first.Store(), nil, 0o600))
+	second, err := backup.NewSnapshotFolder(home)
+	check(t, err)
+	want := []string{filepath.ToSlash(filepath.Join(first.Name(), backup.Store)), "snapshots.lock"}
+	if got := filesIn(t, filepath.Join(home, backup.Scratch)); !slices.Equal(got, want) {
+		t.Errorf("the files are %v, not %v", got, want)
+	}
+	check(t, errors.Join(first.Remove(), second.Remove()))
+}
