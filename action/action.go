@@ -61,7 +61,8 @@ func (g Groth16) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, g)
 
 // UnmarshalText accepts only what MarshalText returns.
 func (g *Groth16) UnmarshalText(text []byte) error {
-	if *g = make(Groth16, len(text)/2); jsonfile.DecodeHex(*g, text) != nil {
+	*g = make(Groth16, len(text)/2)
+	if jsonfile.DecodeHex(*g, text) != nil {
 		return errors.New("expected pairs of lower-case hex digits")
 	}
 	return nil

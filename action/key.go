@@ -52,7 +52,8 @@ type Message struct {
 
 // Bytes returns the 64 bytes that EdDSA signs.
 func (m Message) Bytes() []byte {
-	state, history := m.State.Bytes(), m.History.Bytes()
+	state := m.State.Bytes()
+	history := m.History.Bytes()
 	return slices.Concat(state[:], history[:])
 }
 

@@ -34,7 +34,8 @@ func wantFolds(t *testing.T, p aggregator.Pipeline, actions int, want ...fold.Cl
 
 func TestLayoutAtEveryClassBoundary(t *testing.T) {
 	must(set.Ensure(t.Context(), keys.ActionCircuit(nim.Game))) // An estimate would compile it each time.
-	p, classes := aggregator.Pipeline{Keys: set, Packing: aggregator.PackNever}, fold.Classes()
+	p := aggregator.Pipeline{Keys: set, Packing: aggregator.PackNever}
+	classes := fold.Classes()
 	for i, class := range classes {
 		wantFolds(t, p, class.Slots(), class)
 		if i+1 < len(classes) {
@@ -84,7 +85,8 @@ func TestVersion1SetUsesFineFoldsOnlyOnceItIsGivenThem(t *testing.T) {
 
 func TestFoldStoredInAnotherClassIsReused(t *testing.T) {
 	// The shared store gets a fold of six actions in class 16, where a plan would take 15.5.
-	p, plan := shared, planOf(nimMatch(6, 6), aggregator.Selection{})
+	p := shared
+	plan := planOf(nimMatch(6, 6), aggregator.Selection{})
 	wideKey := must(set.Ensure(t.Context(), aggregator.FoldCircuit(16)))
 	var leaves []aggregator.Leaf
 	var s aggregator.Statement

@@ -38,7 +38,8 @@ func (c *cursor) witness(l leaf, packed bool) (game.Witness, error) {
 	last := l.part.from().Actions() + l.first
 	for _, a := range l.part.Match.Actions[c.at.Actions() : last+1] {
 		var err error
-		if t, err = c.at.Recall(a); err != nil {
+		t, err = c.at.Recall(a)
+		if err != nil {
 			return game.Witness{}, err
 		}
 		c.at = t.After

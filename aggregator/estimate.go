@@ -60,7 +60,8 @@ func (p Pipeline) Estimate(plan *Plan) (*Estimate, error) {
 	if err != nil {
 		return nil, err
 	}
-	e, proofs := &Estimate{MemoryBytes: baseMemory}, map[string]int{}
+	e := &Estimate{MemoryBytes: baseMemory}
+	proofs := map[string]int{}
 	for _, b := range batches {
 		e.Leaves += len(b.leaves)
 		e.Packed = e.Packed || b.packed
@@ -92,7 +93,8 @@ func (p Pipeline) keysNeeded(listing *keys.Listing, c keys.Circuit, proofs int) 
 	listed, isListed := listing.Find(c.Name)
 	need = KeysNeeded{Circuit: c.Name, Proofs: proofs, Present: isListed && listed.HasProvingKey}
 	if !need.Present {
-		if need.DiskBytes, err = diskFor(c); err != nil {
+		need.DiskBytes, err = diskFor(c)
+		if err != nil {
 			return need, err
 		}
 		listed.ProvingKeySize = int64(need.DiskBytes)

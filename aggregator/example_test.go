@@ -19,7 +19,8 @@ import (
 // A game server proves a finished match, files the proof, and verifies it. Here must
 // panics on an error.
 func Example() {
-	ctx, games := context.Background(), game.Games{arena.Game}
+	ctx := context.Background()
+	games := game.Games{arena.Game}
 	match := &must(game.Simulation{Game: arena.Game, Seed: 1, Actions: 4}.Play(ctx, nil)).Match
 
 	// A server keeps its home, and so makes its keys only once.

@@ -28,7 +28,8 @@ func (r *run) gather(ctx context.Context, b batch) (w *work, err error) {
 	w = &work{batch: b, statement: Statement{Leaf: r.name(b.circuit), Spans: b.spans()}}
 	if b.class != 0 {
 		w.statement.Fold = r.name(FoldCircuit(b.class))
-		if w.folded, err = r.stored(w.statement, b.leaves[0], &r.progress.Folds); err != nil {
+		w.folded, err = r.stored(w.statement, b.leaves[0], &r.progress.Folds)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -47,7 +48,8 @@ func (r *run) gather(ctx context.Context, b batch) (w *work, err error) {
 	if err := parallel.Each(len(stretches)-1, func(stretch int) (err error) {
 		replay := b.leaves[stretches[stretch]].cursor()
 		for i := stretches[stretch]; i < stretches[stretch+1] && err == nil; i++ {
-			if w.proved[i], err = r.find(w, b.leaves[i]); err == nil && w.proved[i].Proof == nil {
+			w.proved[i], err = r.find(w, b.leaves[i])
+			if err == nil && w.proved[i].Proof == nil {
 				witnesses[i], err = replay.witness(b.leaves[i], b.packed)
 			}
 			err = errors.Join(err, ctx.Err())
@@ -58,7 +60,8 @@ func (r *run) gather(ctx context.Context, b batch) (w *work, err error) {
 	}
 	for i := range w.proved {
 		if w.proved[i].Proof == nil {
-			w.missing, w.witnesses = append(w.missing, &w.proved[i]), append(w.witnesses, witnesses[i])
+			w.missing = append(w.missing, &w.proved[i])
+			w.witnesses = append(w.witnesses, witnesses[i])
 		}
 	}
 	return w, nil
@@ -66,7 +69,8 @@ func (r *run) gather(ctx context.Context, b batch) (w *work, err error) {
 
 // find returns a leaf with its player's proof, the store's, or none.
 func (r *run) find(w *work, l leaf) (found Leaf, err error) {
-	if found = (Leaf{l.span(), l.actions()[0].Proof}); found.Proof == nil {
+	found = (Leaf{l.span(), l.actions()[0].Proof})
+	if found.Proof == nil {
 		found.Proof, err = r.stored(w.statementOf(&found), l, &r.progress.Leaves)
 	}
 	if found.Proof != nil {

@@ -62,9 +62,11 @@ func (p Pipeline) layOut(plan *Plan) ([]batch, error) {
 			return nil, err
 		}
 		g := part.from().Game()
-		circuit, size := keys.ActionCircuit(g), 1
+		circuit := keys.ActionCircuit(g)
+		size := 1
 		if packed {
-			circuit, size = keys.PackCircuit(g), g.PackSize
+			circuit = keys.PackCircuit(g)
+			size = g.PackSize
 		}
 		if len(runs) == 0 || runs[len(runs)-1].circuit.Name != circuit.Name {
 			runs = append(runs, batch{circuit: circuit, packed: packed})
@@ -98,7 +100,8 @@ func (p Pipeline) layOut(plan *Plan) ([]batch, error) {
 }
 
 func (p Pipeline) packs(plan *Plan, part *Part) (bool, error) {
-	g, widest := part.from().Game(), slices.Max(fold.Classes())
+	g := part.from().Game()
+	widest := slices.Max(fold.Classes())
 	switch {
 	case p.Packing == PackAlways && plan.Level == game.LevelAction:
 		return false, fmt.Errorf("%w: an action proof is never a pack", ErrSelection)
@@ -122,7 +125,8 @@ func circuitsOf(batches []batch) (circuits []keys.Circuit) {
 		}
 	}
 	for _, b := range batches {
-		if add(b.circuit); b.class != 0 {
+		add(b.circuit)
+		if b.class != 0 {
 			add(FoldCircuit(b.class))
 		}
 	}

@@ -23,7 +23,8 @@ func (v Verifier) Link(proofs ...*Proof) (*Proof, error) {
 		return cmp.Compare(a.Claim.Matches[0].FirstAction, b.Claim.Matches[0].FirstAction)
 	})
 	linked := new(Proof)
-	first, last := proofs[0].Claim.Matches[0], proofs[0].Claim.Matches[0]
+	first := proofs[0].Claim.Matches[0]
+	last := proofs[0].Claim.Matches[0]
 	for i, p := range proofs {
 		if err := v.checkClaim(p); err != nil {
 			return nil, err
@@ -72,5 +73,6 @@ func (s Summary) lastAction() int { return s.FirstAction + s.Actions - 1 }
 
 // add appends the evidence of another proof.
 func (p *Proof) add(other *Proof) {
-	p.Statements, p.Proofs = append(p.Statements, other.Statements...), append(p.Proofs, other.Proofs...)
+	p.Statements = append(p.Statements, other.Statements...)
+	p.Proofs = append(p.Proofs, other.Proofs...)
 }

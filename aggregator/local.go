@@ -49,7 +49,8 @@ func (l *Local) ProveLeaves(ctx context.Context, circuit keys.Circuit, witnesses
 		return err
 	}
 	// Whole proofs share out better than the parts of one do.
-	constraints, memory := prover.VerifyingKey().Constraints, int(cmp.Or(l.MaxMemory, 4e9))
+	constraints := prover.VerifyingKey().Constraints
+	memory := int(cmp.Or(l.MaxMemory, 4e9))
 	atOnce := max(1, min(l.cores(), len(witnesses), (memory/constraints-leafMemoryBytes)/leafProofBytes))
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(atOnce)
@@ -91,10 +92,12 @@ type Capacity struct {
 // Capacity returns what fits the cores and MaxMemory, if no leaf's circuit has more
 // than leafConstraints. There is always room for one leaf.
 func (l *Local) Capacity(leafConstraints int) (c Capacity) {
-	memory, taken := cmp.Or(l.MaxMemory, 4e9), uint64(baseMemory)
+	memory := cmp.Or(l.MaxMemory, 4e9)
+	taken := uint64(baseMemory)
 	for _, class := range fold.CoarseClasses() {
 		if foldMemory(class) <= memory {
-			c.Folds, taken = append(c.Folds, class), foldMemory(class)
+			c.Folds = append(c.Folds, class)
+			taken = foldMemory(class)
 		}
 	}
 	spare := (memory - min(taken, memory)) / uint64(leafConstraints*leafProofBytes)

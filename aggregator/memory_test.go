@@ -51,14 +51,17 @@ func (forgetfulStore) PutGroth16(aggregator.Statement, aggregator.Groth16) error
 
 func TestPipelineHoldsOneFoldsWitnesses(t *testing.T) {
 	const folds = 10
-	class, g := fold.Classes()[0], new(gauge)
+	class := fold.Classes()[0]
+	g := new(gauge)
 	p := within(class)
-	p.Store, p.Executor = forgetfulStore{}, g
+	p.Store = forgetfulStore{}
+	p.Executor = g
 	must(p.Prove(t.Context(), planOf(nimMatch(5, folds*class.Slots()), aggregator.Selection{})))
 
 	// A fold's witnesses are let go just before it is made, which shows their size.
 	last := len(g.atFolds) - 1
-	witnesses, growth := g.atLeaves[last]-g.atFolds[last], g.atLeaves[last]-g.atLeaves[1]
+	witnesses := g.atLeaves[last] - g.atFolds[last]
+	growth := g.atLeaves[last] - g.atLeaves[1]
 	if last != folds-1 || witnesses <= 0 || growth > 2*witnesses {
 		t.Errorf("over %d folds the heap grew by %d bytes, and one's witnesses take %d", last+1, growth, witnesses)
 	}
@@ -73,7 +76,8 @@ func witnessesOf(t *testing.T, actions int) (witnesses []game.Witness) {
 }
 
 func TestProverLoadsItsKeyOnceAndKeepsNothingElse(t *testing.T) {
-	circuit, loads := keys.ActionCircuit(nim.Game), 0
+	circuit := keys.ActionCircuit(nim.Game)
+	loads := 0
 	key := must(set.Ensure(t.Context(), circuit))
 	local := &aggregator.Local{Keys: must(keys.Open(home, keys.Local, keys.Options{OnLoad: func(string, time.Duration) { loads++ }}))}
 	var heap []int64
@@ -128,7 +132,8 @@ func TestTablesAreForecastAndThenMade(t *testing.T) {
 		t.Errorf("tables of %d bytes are forecast as %+v", size, long)
 	}
 
-	local, witnesses := &aggregator.Local{Keys: p.Keys, MaxMemory: 1e9}, witnessesOf(t, keys.ProofsToMakeTables)
+	local := &aggregator.Local{Keys: p.Keys, MaxMemory: 1e9}
+	witnesses := witnessesOf(t, keys.ProofsToMakeTables)
 	must(0, local.ProveLeaves(t.Context(), circuit, witnesses, func(int, aggregator.Groth16) error { return nil }))
 	if after := leafOf(keys.ProofsToMakeTables - 1); after.TableBytes < size || after.DiskBytes != 0 {
 		t.Errorf("once the tables are made, a short match is to cost %+v", after)

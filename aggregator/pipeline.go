@@ -84,7 +84,8 @@ func (p Pipeline) Prove(ctx context.Context, plan *Plan) (*Result, error) {
 		return nil, err
 	}
 	proof := &Proof{Claim: plan.Claim}
-	if proof.Statements, proof.Proofs, err = r.proveAll(ctx, batches); err != nil {
+	proof.Statements, proof.Proofs, err = r.proveAll(ctx, batches)
+	if err != nil {
 		return nil, err
 	}
 	for _, carried := range plan.carried {
@@ -108,14 +109,16 @@ type run struct {
 // prepare finds every key, so that a missing one does not end a long run late.
 func (r *run) prepare(ctx context.Context, batches []batch) (err error) {
 	for _, c := range circuitsOf(batches) {
-		if r.keys[c.Name], err = r.Keys.Ensure(ctx, c); err != nil {
+		r.keys[c.Name], err = r.Keys.Ensure(ctx, c)
+		if err != nil {
 			return err
 		}
 	}
 	r.report(func(p *Progress) {
 		for _, b := range batches {
 			p.Leaves.Total += len(b.leaves)
-			if p.Left += r.leafWork(b) * float64(len(b.leaves)); b.class != 0 {
+			p.Left += r.leafWork(b) * float64(len(b.leaves))
+			if b.class != 0 {
 				p.Folds.Total, p.Left = p.Folds.Total+1, p.Left+foldWork(b)
 			}
 		}
@@ -143,5 +146,6 @@ func (p *Progress) made(c *Count, work float64) {
 	c.Done, p.Worked, p.Left = c.Done+1, p.Worked+work, p.Left-work
 }
 func (p *Progress) found(c *Count, n int, work float64) {
-	c.Done, p.Left = c.Done+n, p.Left-float64(n)*work
+	c.Done = c.Done + n
+	p.Left = p.Left - float64(n)*work
 }

@@ -32,7 +32,8 @@ func TestEachLevelVerifiesAlone(t *testing.T) {
 		if err := verifier.VerifyLevel(proof, c.level); err != nil {
 			t.Fatal(err)
 		}
-		claim, isGame := proof.Claim.Matches[0], c.level == game.LevelGame
+		claim := proof.Claim.Matches[0]
+		isGame := c.level == game.LevelGame
 		if claim.Actions != c.actions || claim.Anchored != c.anchored || claim.Finished != isGame || (claim.Winner != nil) != isGame {
 			t.Errorf("%s: the claim is %+v", c.level, claim.Summary)
 		}
@@ -129,13 +130,15 @@ func TestPackedClaimIsTheSame(t *testing.T) {
 }
 
 func TestResumingRedoesOnlyWhatIsLostOrDamaged(t *testing.T) {
-	plan, p := planOf(nimMatch(3, 12), aggregator.Selection{}), shared
+	plan := planOf(nimMatch(3, 12), aggregator.Selection{})
+	p := shared
 	p.Store = newStore()
 	ctx, kill := context.WithCancel(t.Context())
 	defer kill()
 	var before aggregator.Progress
 	p.OnProgress = func(progress aggregator.Progress) {
-		if before = progress; progress.Leaves.Done >= 3 {
+		before = progress
+		if progress.Leaves.Done >= 3 {
 			kill()
 		}
 	}

@@ -74,26 +74,31 @@ func NewPlan(games game.Games, own *keys.Verifier, m *game.Match, s Selection) (
 		return nil, fmt.Errorf("%w: choose an action, a turn, or a turn and its phase", ErrSelection)
 	}
 	var start, to *game.Position
-	part, turns := &Part{Match: m}, 0
+	part := &Part{Match: m}
+	turns := 0
 	end, err := m.Replay(games, own, func(t *game.Transition) error {
-		if turns = t.Turn; start == nil {
+		turns = t.Turn
+		if start == nil {
 			start = t.Before
 		}
 		if to == nil && s.includes(t) {
-			part.states, to = []game.Digest{t.Before.Digest()}, t.Before
+			part.states = []game.Digest{t.Before.Digest()}
+			to = t.Before
 		}
 		if t.Before == to && s.includes(t) {
 			if part.actions()%stretchLength(to) == 0 {
 				part.kept = append(part.kept, to)
 			}
-			part.states, to = append(part.states, t.After.Digest()), t.After
+			part.states = append(part.states, t.After.Digest())
+			to = t.After
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	if part.Final = end.Digest(); to == nil {
+	part.Final = end.Digest()
+	if to == nil {
 		return nil, s.explainAbsence(end, turns)
 	}
 	claim, span, err := claimOf(m.Agreement, start, part.from().State(), to.State())

@@ -19,7 +19,8 @@ func (p Pipeline) preferStoredFolds(batches []batch) error {
 		if b.class == 0 {
 			continue
 		}
-		if batches[i].class, err = p.storedClass(listing, b); err != nil {
+		batches[i].class, err = p.storedClass(listing, b)
+		if err != nil {
 			return err
 		}
 	}

@@ -19,7 +19,8 @@ func (r *run) proveAll(ctx context.Context, batches []batch) ([]Statement, []Gro
 		lookahead = max(1, pool.Lookahead())
 	}
 	room := semaphore.NewWeighted(int64(lookahead))
-	statements, proofs := make([]Statement, len(batches)), make([]Groth16, len(batches))
+	statements := make([]Statement, len(batches))
+	proofs := make([]Groth16, len(batches))
 
 	underWay, ctx := errgroup.WithContext(ctx)
 	underWay.Go(func() error {
@@ -33,7 +34,8 @@ func (r *run) proveAll(ctx context.Context, batches []batch) ([]Statement, []Gro
 				return err
 			}
 			finish := func() (err error) {
-				if err = r.proveLeaves(ctx, w); err != nil {
+				err = r.proveLeaves(ctx, w)
+				if err != nil {
 					return err
 				}
 				room.Release(share)

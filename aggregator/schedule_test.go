@@ -58,13 +58,15 @@ func TestOnlyAPoolOverlapsBatches(t *testing.T) {
 	plan := planOf(nimMatch(4, 2*class.Slots()+1), aggregator.Selection{})
 	prove := func(executor aggregator.Executor) *aggregator.Proof {
 		p := within(class)
-		p.Store, p.Executor = newStore(), executor
+		p.Store = newStore()
+		p.Executor = executor
 		return must(p.Prove(t.Context(), plan)).Proof
 	}
 	var single dryExecutor
 	var pool dryPool
 	pool.unbegun.Add(3)
-	inTurn, overlapped := prove(&single), prove(&pool)
+	inTurn := prove(&single)
+	overlapped := prove(&pool)
 
 	if want := slices.Repeat([]string{"leaves", "fold"}, 3); !slices.Equal(single.calls, want) {
 		t.Errorf("one machine was asked for %v", single.calls)

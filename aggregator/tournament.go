@@ -94,21 +94,27 @@ func Tournament(plans []*Plan) (*Plan, error) {
 	}
 	order := make([]int, len(plans))
 	for i, plan := range plans {
-		if order[i] = i; !plan.Claim.Fills(LevelTournament) {
+		order[i] = i
+		if !plan.Claim.Fills(LevelTournament) {
 			return nil, fmt.Errorf("%w: a tournament is made of whole games", ErrSelection)
 		}
 	}
 	// Matches of one game share folds. The largest proofs go first among those that
 	// are carried, since one cannot be split.
 	slices.SortStableFunc(order, func(i, j int) int {
-		a, b := plans[i], plans[j]
+		a := plans[i]
+		b := plans[j]
 		return cmp.Or(cmp.Compare(len(a.carried), len(b.carried)), cmp.Compare(len(b.Claim.Matches), len(a.Claim.Matches)),
 			cmp.Compare(a.Claim.Matches[0].Game, b.Claim.Matches[0].Game))
 	})
 
-	joined, results, source := &Plan{isTournament: true}, Results{}, map[game.Digest]int{}
+	joined := &Plan{isTournament: true}
+	results := Results{}
+	source := map[game.Digest]int{}
 	for _, i := range order {
-		plan, fresh, earlier := plans[i], 0, 0
+		plan := plans[i]
+		fresh := 0
+		earlier := 0
 		for _, match := range plan.Claim.Matches {
 			isNew, err := results.Add(match.Summary)
 			if isNew {
@@ -123,7 +129,8 @@ func Tournament(plans []*Plan) (*Plan, error) {
 		}
 		if fresh > 0 {
 			joined.Claim = Claim{plan.Claim.Levels, append(joined.Claim.Matches, plan.Claim.Matches...)}
-			joined.Parts, joined.carried = append(joined.Parts, plan.Parts...), append(joined.carried, plan.carried...)
+			joined.Parts = append(joined.Parts, plan.Parts...)
+			joined.carried = append(joined.carried, plan.carried...)
 		}
 	}
 	if len(joined.Claim.Matches) > 1 {

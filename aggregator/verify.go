@@ -89,7 +89,8 @@ func (v Verifier) checkClaim(p *Proof) error {
 		}
 		seen[m.id] = true
 		var err error
-		if path, err = follow(path, Span{m.span.From, m.span.To}, m.game); err != nil {
+		path, err = follow(path, Span{m.span.From, m.span.To}, m.game)
+		if err != nil {
 			return invalid("in match %s, %v", m.id, err)
 		}
 	}

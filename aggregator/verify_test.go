@@ -63,7 +63,8 @@ func TestConsistentForgeries(t *testing.T) {
 			claim := &p.Claim.Matches[0]
 			slices.Reverse(claim.To.Scores)
 			span := must(start.Span(claim.From, claim.To))
-			claim.Outcome, p.Statements[0].Spans[0].To = span.Outcome, span.To
+			claim.Outcome = span.Outcome
+			p.Statements[0].Spans[0].To = span.To
 		},
 		"a score that spills into the next": func(p *aggregator.Proof) {
 			scores := p.Claim.Matches[0].To.Scores
@@ -72,11 +73,19 @@ func TestConsistentForgeries(t *testing.T) {
 		},
 		"the fold passed off as a leaf": func(p *aggregator.Proof) { p.Statements[0].Fold = aggregator.KeyName{} },
 		"a span split in two": func(p *aggregator.Proof) {
-			whole, middle := p.Statements[0].Spans[0], proofOf(sevenActions(), aggregator.Selection{Action: 1}).Statements[0].Spans[0].To
+			whole := p.Statements[0].Spans[0]
+			middle := proofOf(sevenActions(), aggregator.Selection{Action: 1}).Statements[0].Spans[0].To
 			p.Statements[0].Spans = []aggregator.Span{{From: whole.From, To: middle}, {From: middle, To: whole.To}}
 		},
-		"no evidence":       func(p *aggregator.Proof) { p.Statements, p.Proofs = nil, nil },
-		"no claim":          func(p *aggregator.Proof) { p.Claim.Matches, p.Statements, p.Proofs = nil, nil, nil },
+		"no evidence": func(p *aggregator.Proof) {
+			p.Statements = nil
+			p.Proofs = nil
+		},
+		"no claim": func(p *aggregator.Proof) {
+			p.Claim.Matches = nil
+			p.Statements = nil
+			p.Proofs = nil
+		},
 		"no proof":          func(p *aggregator.Proof) { p.Proofs = nil },
 		"a proof cut short": func(p *aggregator.Proof) { p.Proofs[0] = p.Proofs[0][:387] },
 		"the fold twice": func(p *aggregator.Proof) {
@@ -100,8 +109,10 @@ func TestConsistentForgeries(t *testing.T) {
 
 func TestLink(t *testing.T) {
 	part := func(s aggregator.Selection) *aggregator.Proof { return proofOf(sevenActions(), s) }
-	early, grab := part(aggregator.Selection{Turn: 1, Phase: "early"}), part(aggregator.Selection{Action: 3})
-	second, last := part(aggregator.Selection{Turn: 2}), part(aggregator.Selection{Action: 7})
+	early := part(aggregator.Selection{Turn: 1, Phase: "early"})
+	grab := part(aggregator.Selection{Action: 3})
+	second := part(aggregator.Selection{Turn: 2})
+	last := part(aggregator.Selection{Action: 7})
 
 	first := must(verifier.Link(grab, early))
 	if err := verifier.VerifyLevel(reread(first), game.LevelTurn); err != nil {
@@ -152,7 +163,8 @@ func TestTournament(t *testing.T) {
 	}
 	type spans = []aggregator.Span
 	type matches = []aggregator.MatchClaim
-	added, short := planOf(nimMatch(8, 2), aggregator.Selection{}), planOf(nimMatch(7, 5), aggregator.Selection{Turn: 1})
+	added := planOf(nimMatch(8, 2), aggregator.Selection{})
+	short := planOf(nimMatch(7, 5), aggregator.Selection{Turn: 1})
 	spanOf := func(c aggregator.MatchClaim) aggregator.Span {
 		span := must(must(c.Begin(games, nil)).Span(c.From, c.To))
 		return aggregator.Span{From: span.From, To: span.To}
@@ -184,7 +196,8 @@ func TestTournament(t *testing.T) {
 }
 
 func TestTournamentCountsEachMatchOnce(t *testing.T) {
-	whole, carried := planOf(sevenActions(), aggregator.Selection{}), must(verifier.Carry(cup().Proof))
+	whole := planOf(sevenActions(), aggregator.Selection{})
+	carried := must(verifier.Carry(cup().Proof))
 	for name, c := range map[string]struct {
 		other *aggregator.Plan
 		want  error
@@ -224,7 +237,8 @@ func TestSecretActionsNeedTheirProofsAndKeys(t *testing.T) {
 func FuzzProof(f *testing.F) {
 	honest := proofOf(sevenActions(), aggregator.Selection{})
 	// Each fuzzing process makes its own keys, so the corpus has names for what differs.
-	s, seed := honest.Statements[0], string(must(honest.Marshal()))
+	s := honest.Statements[0]
+	seed := string(must(honest.Marshal()))
 	own := []string{"LEAF", s.Leaf.Key.String(), "FOLD", s.Fold.Key.String(), "PROOF", string(must(honest.Proofs[0].MarshalText()))}
 	for pair := range slices.Chunk(own, 2) {
 		seed = strings.ReplaceAll(seed, pair[1], pair[0])
@@ -250,7 +264,8 @@ func FuzzProof(f *testing.F) {
 // beside the groth16.Verify inside it.
 func BenchmarkVerify(b *testing.B) {
 	proof := proofOf(sevenActions(), aggregator.Selection{})
-	file, s := must(proof.Marshal()), proof.Statements[0]
+	file := must(proof.Marshal())
+	s := proof.Statements[0]
 	// The built-in games are pinned, so that a fresh verifier compiles nothing.
 	nim.Game.Pin(rules.Pins{Action: []string{must(verifier.Keys.Key(s.Leaf.Circuit)).CircuitDigest.String()}})
 	defer nim.Game.Pin(rules.Pins{})
@@ -268,7 +283,8 @@ func BenchmarkVerify(b *testing.B) {
 	for _, input := range fold.PublicInputs(must(verifier.Keys.Key(s.Leaf.Circuit)).Key.(*inner.VerifyingKey), []fold.Span{span}) {
 		inputs = append(inputs, *new(outer.Element).SetBigInt(input))
 	}
-	key, decoded := must(verifier.Keys.Key(s.Fold.Circuit)).Key, must(snark.DecodeProof(ecc.BW6_761, proof.Proofs[0]))
+	key := must(verifier.Keys.Key(s.Fold.Circuit)).Key
+	decoded := must(snark.DecodeProof(ecc.BW6_761, proof.Proofs[0]))
 	b.Run("bare", func(b *testing.B) {
 		for b.Loop() {
 			must(0, snark.Verify(key, decoded, inputs...))

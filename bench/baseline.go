@@ -19,7 +19,8 @@ type baseline struct {
 
 // firstThatFit returns a match's first actions, and their number unless they are all.
 func firstThatFit(all []*game.Transition, room int) (sample []*game.Transition, scaled int) {
-	if room = max(room, 1); room >= len(all) {
+	room = max(room, 1)
+	if room >= len(all) {
 		return all, 0
 	}
 	return all[:room], room
@@ -39,7 +40,8 @@ func (b *bench) withGnark(circuit keys.Circuit, assign func() (frontend.Circuit,
 		var assignment frontend.Circuit
 		var proof groth16.Proof
 		if err := w.time(func() (err error) {
-			if assignment, err = assign(); err == nil {
+			assignment, err = assign()
+			if err == nil {
 				proof, err = prove(assignment)
 			}
 			return err

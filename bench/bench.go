@@ -140,21 +140,25 @@ func Run(ctx context.Context, opts Options) (_ *Report, err error) {
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(opts.Threads))
 	b := &bench{Options: opts, ctx: ctx}
-	if b.backend, err = backend.Choose(opts.Kernel); err != nil {
+	b.backend, err = backend.Choose(opts.Kernel)
+	if err != nil {
 		return nil, err
 	}
-	if b.scratch, err = os.MkdirTemp("", "turnfold-bench-"); err != nil {
+	b.scratch, err = os.MkdirTemp("", "turnfold-bench-")
+	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(b.scratch)) }()
-	if b.keys, err = b.openKeys(keys.Options{OnSetup: func(circuit string) { b.step("Making keys for %s", circuit) }}); err != nil {
+	b.keys, err = b.openKeys(keys.Options{OnSetup: func(circuit string) { b.step("Making keys for %s", circuit) }})
+	if err != nil {
 		return nil, err
 	}
 	// These are no part of any timing, so the fastest kernel may as well make them.
-	if b.gnarkKeys, err = keys.Open(b.keysHome(), "bench-gnark", keys.Options{
+	b.gnarkKeys, err = keys.Open(b.keysHome(), "bench-gnark", keys.Options{
 		Make: true, ForGnark: true, Kernel: keys.Kernels()[0],
 		OnSetup: func(circuit string) { b.step("Making the baseline's keys for %s", circuit) },
-	}); err != nil {
+	})
+	if err != nil {
 		return nil, err
 	}
 
@@ -177,14 +181,16 @@ func Run(ctx context.Context, opts Options) (_ *Report, err error) {
 		}
 		report.Comparisons = append(report.Comparisons, comparison)
 	}
-	report.Circuits, report.Seconds = b.circuits, time.Since(started).Seconds()
+	report.Circuits = b.circuits
+	report.Seconds = time.Since(started).Seconds()
 	return report, nil
 }
 
 func (b *bench) keysHome() string { return cmp.Or(b.KeysHome, b.scratch) }
 
 func (b *bench) openKeys(opts keys.Options) (*keys.Set, error) {
-	opts.Make, opts.Kernel = true, b.backend.Name
+	opts.Make = true
+	opts.Kernel = b.backend.Name
 	return keys.Open(b.keysHome(), "bench", opts)
 }
 
@@ -216,9 +222,11 @@ func (b *bench) hold(c contest) (Comparison, error) {
 	if err != nil {
 		return Comparison{}, err
 	}
-	contenders, theirs := []side{s.ours}, baseline{}
+	contenders := []side{s.ours}
+	theirs := baseline{}
 	if !b.NoBaseline {
-		if theirs, err = s.baseline(); err != nil {
+		theirs, err = s.baseline()
+		if err != nil {
 			return Comparison{}, err
 		}
 		contenders = append(contenders, theirs.side)
@@ -231,10 +239,12 @@ func (b *bench) hold(c contest) (Comparison, error) {
 	}
 
 	result := Comparison{Name: c.name, Baseline: c.baseline, Method: s.method, Actions: s.actions, Ours: summarize(timed[0], 1)}
-	result.Seconds, result.Stages = result.Ours.Median, medianStages(timed[0])
+	result.Seconds = result.Ours.Median
+	result.Stages = medianStages(timed[0])
 	if !b.NoBaseline {
 		scale := 1.0
-		if result.BaselineActions = theirs.actions; theirs.actions > 0 {
+		result.BaselineActions = theirs.actions
+		if theirs.actions > 0 {
 			scale = float64(s.actions) / float64(theirs.actions)
 		}
 		result.Theirs = new(summarize(timed[1], scale))

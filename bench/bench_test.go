@@ -62,7 +62,9 @@ func checkReport(t *testing.T, r *Report, runs int) {
 }
 
 func TestRun(t *testing.T) {
-	home, scratch, threads := t.TempDir(), t.TempDir(), runtime.GOMAXPROCS(0)
+	home := t.TempDir()
+	scratch := t.TempDir()
+	threads := runtime.GOMAXPROCS(0)
 	t.Setenv("TMPDIR", scratch)
 	r := must(Run(t.Context(), Options{
 		Game: nim.Game, Only: []string{"game-packed", "prove-action"}, Count: 1, Threads: threads + 1,

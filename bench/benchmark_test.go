@@ -15,7 +15,8 @@ func BenchmarkArena(b *testing.B) {
 	run.keys = must(run.openKeys(keys.Options{}))
 	for _, c := range contests {
 		b.Run(c.name, func(b *testing.B) {
-			ours, spent := must(c.prepare(run)).ours, map[string]float64{}
+			ours := must(c.prepare(run)).ours
+			spent := map[string]float64{}
 			for b.Loop() {
 				w := must(alternate(b.Context(), 1, ours))[0][0]
 				// This replaces the loop's own figure, which counts getting ready.

@@ -94,20 +94,24 @@ func (r *Report) WriteChart(w io.Writer) error {
 		}
 	}
 	c.LengthsTop = float64(160 + len(c.Bars)*barPitch)
-	if c.Height = c.LengthsTop - 50; c.plotLengths() {
+	c.Height = c.LengthsTop - 50
+	if c.plotLengths() {
 		c.Height = c.LengthsTop + plotHeight + 55
 	}
 	return chartTemplate.Execute(w, c)
 }
 
 func newBar(c Comparison, y float64) bar {
-	b, total, x := bar{Comparison: c, Y: y}, 0.0, 0.0
+	b := bar{Comparison: c, Y: y}
+	total := 0.0
+	x := 0.0
 	for _, stage := range c.Stages {
 		total += stage.Seconds
 	}
 	for _, stage := range c.Stages {
 		p := part{Stage: stage, Colour: kindOf(stage.Name).Colour, X: x, Width: plotWidth * stage.Seconds / total}
-		if x += p.Width; p.Width >= labelWidth {
+		x += p.Width
+		if p.Width >= labelWidth {
 			p.Label = fmt.Sprintf("%.0f%%", 100*stage.Seconds/total)
 		}
 		b.Parts = append(b.Parts, p)
@@ -130,7 +134,8 @@ func (c *chart) plotLengths() bool {
 	add := func(line curve, lengths []Length) {
 		for _, l := range lengths {
 			line.Points = append(line.Points, point{Length: l})
-			actions, seconds = append(actions, float64(l.Actions)), append(seconds, l.Seconds)
+			actions = append(actions, float64(l.Actions))
+			seconds = append(seconds, l.Seconds)
 		}
 		c.Curves = append(c.Curves, line)
 	}
@@ -141,7 +146,8 @@ func (c *chart) plotLengths() bool {
 		}
 		colour := curveColours[drawn%len(curveColours)]
 		drawn++
-		if add(curve{Name: comparison.Name, Colour: colour}, comparison.Lengths); comparison.Theirs != nil {
+		add(curve{Name: comparison.Name, Colour: colour}, comparison.Lengths)
+		if comparison.Theirs != nil {
 			scaled := slices.Clone(comparison.Lengths)
 			for i, l := range scaled {
 				scaled[i].Seconds = comparison.BaselineSeconds * float64(l.Actions) / float64(comparison.Actions)
@@ -168,7 +174,8 @@ func (c *chart) plotLengths() bool {
 // logScale maps values, with a margin, to pixels, and marks 1, 2 and 5 in each decade.
 func logScale(values []float64, from, to float64) (place func(float64) float64, ticks []tick) {
 	const margin, least, most = 1.25, 1e-3, 1e9
-	low, high := min(max(slices.Min(values), least), most)/margin, min(max(slices.Max(values), least), most)*margin
+	low := min(max(slices.Min(values), least), most) / margin
+	high := min(max(slices.Max(values), least), most) * margin
 	place = func(v float64) float64 { return from + (to-from)*math.Log(v/low)/math.Log(high/low) }
 	for exponent := int(math.Floor(math.Log10(low))); math.Pow10(exponent) < high; exponent++ {
 		for _, digit := range []float64{1, 2, 5} {

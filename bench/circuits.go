@@ -37,7 +37,8 @@ func (b *bench) survey(name string) error {
 	if err != nil {
 		return fmt.Errorf("compile %s: %w", name, err)
 	}
-	circuit.Digest, circuit.Constraints = compiled.Digest(), compiled.System().GetNbConstraints()
+	circuit.Digest = compiled.Digest()
+	circuit.Constraints = compiled.System().GetNbConstraints()
 	rest := circuit.Constraints
 	for _, s := range circuit.Sections {
 		rest -= s.Constraints
@@ -57,7 +58,8 @@ type surveyedLeaf struct {
 
 func (c *surveyedLeaf) Define(api frontend.API) error {
 	to, sections, err := c.Leaf.Transition(api)
-	if c.sections = sections; err == nil {
+	c.sections = sections
+	if err == nil {
 		api.AssertIsEqual(to, c.Leaf.To)
 	}
 	return err
@@ -72,7 +74,8 @@ func surveyLeaf(leaf *game.Circuit) (*snark.Circuit, []game.Section, error) {
 func surveyFold(class fold.Class) (_ *snark.Circuit, sections []game.Section, _ error) {
 	counted := 0
 	compiled, err := snark.Compile(ecc.BW6_761, class.CircuitInSections(func(name string, total int) {
-		sections, counted = append(sections, game.Section{Name: name, Constraints: total - counted}), total
+		sections = append(sections, game.Section{Name: name, Constraints: total - counted})
+		counted = total
 	}))
 	return compiled, sections, err
 }

@@ -58,7 +58,8 @@ func Compare(before, after *Report) (d Difference) {
 		}
 	}
 	for _, name := range Comparisons() {
-		was, is := before.find(name), after.find(name)
+		was := before.find(name)
+		is := after.find(name)
 		if was == nil || is == nil {
 			note(name, ranOrNot(was), ranOrNot(is))
 			continue
@@ -101,7 +102,8 @@ func change(was, is *Comparison) Change {
 	for _, stage := range is.Stages {
 		i := slices.IndexFunc(c.Stages, func(s StageDelta) bool { return s.Name == stage.Name })
 		if i < 0 {
-			i, c.Stages = len(c.Stages), append(c.Stages, StageDelta{Name: stage.Name})
+			i = len(c.Stages)
+			c.Stages = append(c.Stages, StageDelta{Name: stage.Name})
 		}
 		c.Stages[i].New = stage.Seconds
 	}

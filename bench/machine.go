@@ -52,7 +52,8 @@ func thisBuild() Build {
 	for _, s := range info.Settings {
 		settings[s.Key] = s.Value
 	}
-	if build.Commit = cmp.Or(settings["vcs.revision"], info.Main.Version, build.Commit); settings["vcs.modified"] == "true" {
+	build.Commit = cmp.Or(settings["vcs.revision"], info.Main.Version, build.Commit)
+	if settings["vcs.modified"] == "true" {
 		build.Commit += "+modified"
 	}
 	return build

@@ -23,8 +23,10 @@ func (c *monolith) Define(api frontend.API) (err error) {
 	state := c.From
 	for _, advice := range c.Advice {
 		step := *c.step
-		step.From, step.Advice = state, advice
-		if state, _, err = step.Transition(api); err != nil {
+		step.From = state
+		step.Advice = advice
+		state, _, err = step.Transition(api)
+		if err != nil {
 			return err
 		}
 	}
@@ -43,7 +45,8 @@ func (b *bench) monolith(actions int) (baseline, error) {
 	assignment := &monolith{From: sample[0].Witness.Assignment().From}
 	for _, t := range sample {
 		step := t.Witness.Assignment()
-		assignment.To, assignment.Advice = step.To, append(assignment.Advice, step.Advice)
+		assignment.To = step.To
+		assignment.Advice = append(assignment.Advice, step.Advice)
 	}
 	circuit := keys.Circuit{
 		Name: fmt.Sprintf("gnark-monolith/%s/%d/%d", b.Game.Name, b.Game.Version, len(sample)), Curve: ecc.BLS12_377,

@@ -127,7 +127,8 @@ func setup(b *bench) (sides, error) {
 	compiled := make([]*snark.Circuit, len(named))
 	for i, c := range named {
 		var err error
-		if compiled[i], err = snark.Compile(c.Curve, c.New()); err != nil {
+		compiled[i], err = snark.Compile(c.Curve, c.New())
+		if err != nil {
 			return sides{}, err
 		}
 	}

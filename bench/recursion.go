@@ -55,7 +55,8 @@ func (c *recursion) Define(api frontend.API) error {
 	}
 	k := func(i int) *sw.G1Affine { return new(sw.NewG1Affine(c.key.G1.K[i])) }
 	minus := func(q bls12377.G2Affine) *sw.G2Affine { return new(sw.NewG2AffineFixed(*q.Neg(&q))) }
-	minusGamma, minusDelta := minus(c.key.G2.Gamma), minus(c.key.G2.Delta)
+	minusGamma := minus(c.key.G2.Gamma)
+	minusDelta := minus(c.key.G2.Delta)
 
 	states := slices.Concat([]sw.Scalar{c.From}, c.Between, []sw.Scalar{c.To})
 	for i, proof := range c.Proofs {
@@ -114,7 +115,8 @@ func (b *bench) recursion(actions int) (baseline, error) {
 
 func (c *recursion) assign(transitions []*game.Transition, proofs []groth16.Proof) *recursion {
 	stateOf := func(d game.Digest) sw.Scalar { return sw.NewScalar(fr.Element(d)) }
-	c.From, c.To = stateOf(transitions[0].Witness.From), stateOf(transitions[len(proofs)-1].Witness.To)
+	c.From = stateOf(transitions[0].Witness.From)
+	c.To = stateOf(transitions[len(proofs)-1].Witness.To)
 	for i := range c.Between {
 		c.Between[i] = stateOf(transitions[i].Witness.To)
 	}

@@ -11,7 +11,8 @@ import (
 
 func TestEveryComparison(t *testing.T) {
 	r := must(Run(t.Context(), Options{Game: nim.Game, Count: 1, Actions: 7, BaselineDomain: 16}))
-	if checkReport(t, r, 1); len(r.Comparisons) != len(Comparisons()) {
+	checkReport(t, r, 1)
+	if len(r.Comparisons) != len(Comparisons()) {
 		t.Errorf("it made %d comparisons", len(r.Comparisons))
 	}
 	if got := r.find("game").BaselineActions; got != 3 {

@@ -88,13 +88,15 @@ func (w *stopwatch) stages() (stages []Stage) {
 	for _, l := range w.laps {
 		i := slices.IndexFunc(stages, func(s Stage) bool { return s.Name == l.stage })
 		if i < 0 {
-			i, stages = len(stages), append(stages, Stage{Name: l.stage})
+			i = len(stages)
+			stages = append(stages, Stage{Name: l.stage})
 		}
 		edges = append(edges, edge{l.from, i, +1}, edge{l.to, i, -1})
 	}
 	slices.SortStableFunc(edges, func(x, y edge) int { return cmp.Compare(x.at, y.at) })
 
-	running, total := make([]int, len(stages)), 0
+	running := make([]int, len(stages))
+	total := 0
 	var previous, covered time.Duration
 	for _, e := range edges {
 		if passed := e.at - previous; total > 0 {
@@ -103,7 +105,8 @@ func (w *stopwatch) stages() (stages []Stage) {
 				stages[i].Seconds += passed.Seconds() * float64(n) / float64(total)
 			}
 		}
-		previous, total = e.at, total+e.change
+		previous = e.at
+		total = total + e.change
 		running[e.stage] += e.change
 	}
 	return append(stages, Stage{otherStage, (w.took - covered).Seconds()})
@@ -119,8 +122,10 @@ func summarize(runs []*stopwatch, scale float64) (t Timing) {
 	for _, w := range runs {
 		t.Runs, t.PeakBytes = append(t.Runs, scale*w.took.Seconds()), max(t.PeakBytes, w.peak)
 	}
-	sorted, last := slices.Sorted(slices.Values(t.Runs)), len(runs)-1
-	t.Min, t.Median = sorted[0], (sorted[last/2]+sorted[(last+1)/2])/2
+	sorted := slices.Sorted(slices.Values(t.Runs))
+	last := len(runs) - 1
+	t.Min = sorted[0]
+	t.Median = (sorted[last/2] + sorted[(last+1)/2]) / 2
 	t.Spread = (sorted[last] - t.Min) / t.Median
 	return t
 }

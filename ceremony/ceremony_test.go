@@ -75,7 +75,8 @@ type recording struct {
 
 // Each step has a folder of its own, as if the files had been sent on.
 var recorded = sync.OnceValue(func() (r recording) {
-	ctx, root := context.Background(), must(os.MkdirTemp("", "ceremony"))
+	ctx := context.Background()
+	root := must(os.MkdirTemp("", "ceremony"))
 	defer func() { _ = os.RemoveAll(root) }()
 	for _, step := range []func(Folder) (*Transcript, error){
 		func(f Folder) (*Transcript, error) { return f.Init(f.Known, "the lottery") },
@@ -133,13 +134,15 @@ func relinked(files ...[]byte) (chain [][]byte) {
 	var previous keys.Digest
 	for _, data := range files {
 		data = rewritten(data, func(h *header, _ *[]byte) { h.Previous = previous })
-		chain, previous = append(chain, data), sha256.Sum256(data)
+		chain = append(chain, data)
+		previous = sha256.Sum256(data)
 	}
 	return chain
 }
 
 func TestAnyoneDerivesTheSameWorkingKeys(t *testing.T) {
-	ctx, r := t.Context(), recorded()
+	ctx := t.Context()
+	r := recorded()
 	organiser := must(keys.Open(t.TempDir(), "cup", keys.Options{}))
 	from, pairs := r.Keys()
 	check(t, organiser.Adopt(ctx, from, pairs))
@@ -168,7 +171,8 @@ func TestAnyoneDerivesTheSameWorkingKeys(t *testing.T) {
 }
 
 func TestStepsOutOfTurn(t *testing.T) {
-	ctx, files := t.Context(), recorded().files
+	ctx := t.Context()
+	files := recorded().files
 	_, err := folderOf(t, files[:atRed]...).Finish(ctx, "early")
 	wantError(t, err, ErrNoContributions, "phase 1")
 	_, err = folderOf(t, files[:atGreen]...).Finish(ctx, "early")
@@ -255,7 +259,8 @@ func TestFalseTranscripts(t *testing.T) {
 }
 
 func TestOnlyTheLatestCheckGivesKeys(t *testing.T) {
-	ctx, f := t.Context(), folderOf(t, recorded().files...)
+	ctx := t.Context()
+	f := folderOf(t, recorded().files...)
 	transcript := must(verify(ctx, f))
 	folderAt(f.Dir, rewritten(recorded().files[atInit], func(h *header, _ *[]byte) { h.BeaconSource = "my dice" }))
 	wantError(t, f.Verify(ctx, transcript), keys.ErrMalformed, "changed while")

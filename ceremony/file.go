@@ -94,7 +94,8 @@ type file struct {
 // readFile is [decode] for a file of a folder, whose name it puts in any error.
 func readFile(dir, name string, use func(points io.Reader) error) (f file, err error) {
 	defer func() {
-		if f.name = name; err != nil {
+		f.name = name
+		if err != nil {
 			err = fmt.Errorf("%s: %w", name, err)
 		}
 	}()
@@ -131,10 +132,12 @@ func decode(r io.Reader, size int64, use func(points io.Reader) error) (f file, 
 	if end := bytes.Index(text, []byte(headerEnd)); end >= 0 {
 		text = text[:end+len(headerEnd)]
 	}
-	if f.header, err = decodeHeader(text); err != nil {
+	f.header, err = decodeHeader(text)
+	if err != nil {
 		return f, err
 	}
-	if f.points = size - int64(len(text)) - sha256.Size; f.points < 0 {
+	f.points = size - int64(len(text)) - sha256.Size
+	if f.points < 0 {
 		return f, jsonfile.Malformed("the file is cut short")
 	}
 
@@ -202,7 +205,8 @@ func (f Folder) checkWritable() error { return atomicfile.Check(f.unnamed()) }
 // copying one folder into another overwrites nothing.
 func (f Folder) extend(t *Transcript, h header, fill func(io.Writer) error) error {
 	h.Previous = t.Digest
-	next, path := file{header: h}, f.unnamed()
+	next := file{header: h}
+	path := f.unnamed()
 	defer func() { _ = os.Remove(path) }() // It is gone if all went well.
 	err := atomicfile.Stream(path, 0o666, func(w io.Writer) (err error) {
 		next.digest, err = encode(w, h, fill)

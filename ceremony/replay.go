@@ -51,7 +51,8 @@ func (f Folder) compileNamed(named Circuit) (*snark.Circuit, error) {
 
 // replay checks the points of every step, and returns where they lead.
 func (f Folder) replay(ctx context.Context, t *Transcript) (*mpc.Setup, error) {
-	t.compiled, t.pairs = nil, nil // Keys from an earlier check must not outlive one that fails.
+	t.compiled = nil
+	t.pairs = nil // Keys from an earlier check must not outlive one that fails.
 	on, err := backend.Choose(f.Kernel)
 	if err != nil {
 		return nil, err
@@ -62,7 +63,8 @@ func (f Folder) replay(ctx context.Context, t *Transcript) (*mpc.Setup, error) {
 		if err != nil {
 			return nil, err
 		}
-		t.compiled, systems = append(t.compiled, compiled), append(systems, compiled.System())
+		t.compiled = append(t.compiled, compiled)
+		systems = append(systems, compiled.System())
 	}
 	setup := mpc.New(systems, on)
 

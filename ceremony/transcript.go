@@ -67,7 +67,9 @@ func (t *Transcript) add(f file) {
 	t.Steps = append(t.Steps, Step{f.name, f.digest, f.Kind, max(t.Phase, 1), f.Contributor, f.Beacon, f.points})
 	switch f.Kind {
 	case KindInit:
-		t.Circuits, t.BeaconSource, t.Phase = f.Circuits, f.BeaconSource, 1
+		t.Circuits = f.Circuits
+		t.BeaconSource = f.BeaconSource
+		t.Phase = 1
 	case KindContribution:
 		t.Contributions[t.Phase-1]++
 	case KindBeacon:

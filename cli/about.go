@@ -84,13 +84,16 @@ func completions(commands []*urfave.Command, typed string) (lines []string) {
 	if len(words) < 2 {
 		return nil
 	}
-	last, before, flags := strings.TrimSuffix(words[len(words)-1], "\x00"), parseLine(commands, words[1:len(words)-1]), commonFlags()
+	last := strings.TrimSuffix(words[len(words)-1], "\x00")
+	before := parseLine(commands, words[1:len(words)-1])
+	flags := commonFlags()
 	if valuedFlags(commands)[strings.TrimLeft(words[len(words)-2], "-")] && words[len(words)-2][0] == '-' {
 		return nil
 	}
 	for _, name := range before.path {
 		command := commands[slices.IndexFunc(commands, func(c *urfave.Command) bool { return c.Name == name })]
-		if commands = command.Subcommands; len(commands) == 0 {
+		commands = command.Subcommands
+		if len(commands) == 0 {
 			flags = command.Flags
 		}
 	}

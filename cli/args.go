@@ -18,16 +18,20 @@ type line struct {
 }
 
 func parseLine(commands []*urfave.Command, words []string) (l line) {
-	valued, known := valuedFlags(commands), commonFlags()
+	valued := valuedFlags(commands)
+	known := commonFlags()
 	for i := 0; i < len(words); i++ {
 		switch word := words[i]; {
 		case word == "--":
-			l.args, i = append(l.args, words[i+1:]...), len(words)
+			l.args = append(l.args, words[i+1:]...)
+			i = len(words)
 		case word == "--version" && l.path == nil:
-			l.path, commands = []string{"version"}, nil
+			l.path = []string{"version"}
+			commands = nil
 		case len(word) > 1 && word[0] == '-':
 			if valued[strings.TrimLeft(word, "-")] {
-				if i++; i == len(words) {
+				i++
+				if i == len(words) {
 					l.err = cmp.Or(l.err, usage("%s needs a value", word))
 					break
 				}
@@ -39,10 +43,13 @@ func parseLine(commands []*urfave.Command, words []string) (l line) {
 		case len(commands) > 0:
 			at := slices.IndexFunc(commands, func(c *urfave.Command) bool { return c.Name == word })
 			if at < 0 {
-				l.err, commands = cmp.Or(l.err, usage("there is no command %.40q, only %s", word, names(commands))), nil
+				l.err = cmp.Or(l.err, usage("there is no command %.40q, only %s", word, names(commands)))
+				commands = nil
 				break
 			}
-			l.path, known, commands = append(l.path, word), commands[at].Flags, commands[at].Subcommands
+			l.path = append(l.path, word)
+			known = commands[at].Flags
+			commands = commands[at].Subcommands
 		default:
 			l.args = append(l.args, word)
 		}
@@ -50,7 +57,8 @@ func parseLine(commands []*urfave.Command, words []string) (l line) {
 	wantsHelp := len(words) == 0 || slices.ContainsFunc(l.flags, func(f string) bool { return f == "-h" || strings.TrimLeft(f, "-") == "help" })
 	switch {
 	case wantsHelp:
-		l.flags, l.args = []string{"--help"}, nil
+		l.flags = []string{"--help"}
+		l.args = nil
 	case len(commands) > 0:
 		l.err = cmp.Or(l.err, usage("name a command: %s", names(commands)))
 	default:

@@ -110,7 +110,8 @@ func (c call) benchOptions() (o bench.Options, err error) {
 		o.Only = strings.Split(c.String("only"), ",")
 	}
 	for flag, value := range map[string]*int{"count": &o.Count, "threads": &o.Threads, "actions": &o.Actions, "baseline-domain": &o.BaselineDomain} {
-		if *value, err = c.positive(flag); err != nil {
+		*value, err = c.positive(flag)
+		if err != nil {
 			return o, err
 		}
 	}

@@ -13,7 +13,8 @@ import (
 )
 
 func describeBench(w io.Writer, r *bench.Report) {
-	m, b := r.Machine, r.Build
+	m := r.Machine
+	b := r.Build
 	fmt.Fprintf(w, "%s, %s/%s, %d threads on %d cores, %s kernel\n", m.Processor, m.OS, m.Arch, m.Threads, m.Cores, m.Kernel)
 	fmt.Fprintf(w, "%s with seed %d; commit %s, %s, gnark %s\n\n", r.Game, r.Seed, b.Commit, b.Go, b.Gnark)
 	describeCircuits(w, r.Circuits)

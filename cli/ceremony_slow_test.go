@@ -32,7 +32,8 @@ func TestCeremonyFromContributionToProof(t *testing.T) {
 		t.Helper()
 		var stdout bytes.Buffer
 		p := &program{games: game.Games{wolf.Game}, stdout: &stdout, stderr: stderr}
-		got, groups := p.run(t.Context(), strings.Fields(line)), regexp.MustCompile(pattern).FindStringSubmatch(stdout.String())
+		got := p.run(t.Context(), strings.Fields(line))
+		groups := regexp.MustCompile(pattern).FindStringSubmatch(stdout.String())
 		if got != status || groups == nil {
 			t.Fatalf("%s gave status %d and\n%s", line, got, &stdout)
 		}

@@ -12,7 +12,8 @@ import (
 )
 
 func (p *program) competition() *urfave.Command {
-	id, idAndMatch := []string{"ID"}, []string{"ID", "MATCH"}
+	id := []string{"ID"}
+	idAndMatch := []string{"ID", "MATCH"}
 	commands := []command{
 		{
 			name: "create", summary: "start a competition", args: id, run: asAdmin(createCompetition),

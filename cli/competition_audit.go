@@ -22,7 +22,8 @@ import (
 )
 
 func audit(c call, api *client.Client) error {
-	ctx, dir := c.Context.Context, c.String("output")
+	ctx := c.Context.Context
+	dir := c.String("output")
 	// A proof left from an earlier audit may have been voided since.
 	if files, _ := os.ReadDir(dir); len(files) > 0 {
 		return usage("-o needs a new or empty folder, and %s has files", dir)

@@ -35,7 +35,8 @@ func listResults(c call, api *client.Client) error {
 		return err
 	}
 	return report(c, client.ResultPage{Matches: results}, func(w io.Writer) {
-		rows, names := [][]string{{"MATCH", "RECEIVED", "PLAYERS", "WINNER", "NOTE"}}, competition.AllNames()
+		rows := [][]string{{"MATCH", "RECEIVED", "PLAYERS", "WINNER", "NOTE"}}
+		names := competition.AllNames()
 		for _, r := range results {
 			var players []string
 			for _, key := range r.Players {

@@ -45,7 +45,8 @@ func demo(c call) error {
 		if err != nil {
 			return err
 		}
-		if story.close(played.Position); !c.json {
+		story.close(played.Position)
+		if !c.json {
 			fmt.Fprintln(c.stdout)
 		}
 		job.started = time.Now()

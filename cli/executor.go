@@ -69,7 +69,8 @@ func localExecutor(pipeline *aggregator.Pipeline) *aggregator.Local {
 }
 
 func (c call) dial(log *slog.Logger) (*cluster.Cluster, error) {
-	address, queue := c.String("temporal"), c.String("task-queue")
+	address := c.String("temporal")
+	queue := c.String("task-queue")
 	if _, port, err := net.SplitHostPort(address); err != nil || port == "" || strings.ContainsAny(address, "/@") {
 		return nil, usage("--temporal needs a host and a port, such as localhost:7233")
 	}

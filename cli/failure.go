@@ -99,7 +99,9 @@ func classify(err error) *failure {
 	}
 	for _, cause := range causes {
 		if errors.Is(err, cause.err) {
-			if f.Code, f.status = cause.code, cause.status; cause.hint != "" {
+			f.Code = cause.code
+			f.status = cause.status
+			if cause.hint != "" {
 				message += "; " + cause.hint
 			}
 			break

@@ -51,7 +51,8 @@ func TestEveryHelpHasAnExampleThatFits(t *testing.T) {
 				}
 				for _, example := range examples {
 					words := strings.Fields(example[1])
-					if run(words...); !slices.Equal(words[:len(path)], path) {
+					run(words...)
+					if !slices.Equal(words[:len(path)], path) {
 						t.Errorf("the help of %q has the example %q", path, example[1])
 					}
 				}

@@ -226,7 +226,8 @@ func exportKeys(c call) error {
 	if err != nil {
 		return err
 	}
-	result, contents := transferResult{KeySet: set.Name(), Proving: c.Bool("proving")}, keys.VerifyingKeys
+	result := transferResult{KeySet: set.Name(), Proving: c.Bool("proving")}
+	contents := keys.VerifyingKeys
 	if result.Proving {
 		contents = keys.AllKeys
 	}

@@ -30,7 +30,8 @@ func link(c call) error {
 	}
 	proofs := make([]*aggregator.Proof, c.NArg())
 	for i, path := range c.Args().Slice() {
-		if proofs[i], err = readFile(path, aggregator.ReadProof); err != nil {
+		proofs[i], err = readFile(path, aggregator.ReadProof)
+		if err != nil {
 			return err
 		}
 	}

@@ -62,7 +62,8 @@ func withAs(more ...urfave.Flag) []urfave.Flag {
 // desk returns the desk of --as. Only a command that brings a player in makes one.
 func (c call) desk(mayBeNew bool) (d player.Desk, err error) {
 	d = player.Desk{Dir: filepath.Join(c.home(), "matches"), Games: c.games, BeforeConsent: c.agreeToTerms}
-	if d.Keys, err = c.keySet(false); err != nil {
+	d.Keys, err = c.keySet(false)
+	if err != nil {
 		return d, err
 	}
 	switch name := c.String("as"); {

@@ -77,11 +77,13 @@ func newMatch(c call) error {
 func (c call) newSetup(g *rules.Game) (setup game.Setup, err error) {
 	var options jsontext.Value
 	if c.IsSet("setup") {
-		if options, err = readFile(c.String("setup"), readOptions); err != nil {
+		options, err = readFile(c.String("setup"), readOptions)
+		if err != nil {
 			return setup, err
 		}
 	}
-	if setup, err = game.NewSetup(g, options, rand.Reader); err != nil && options == nil {
+	setup, err = game.NewSetup(g, options, rand.Reader)
+	if err != nil && options == nil {
 		return setup, usage("%s needs --setup FILE: %v", g.Name, err)
 	} else if err != nil {
 		return setup, about(c.String("setup"), err)

@@ -83,7 +83,8 @@ func (c call) competitionSetup(g *rules.Game, competition client.Competition) (s
 	} else {
 		setup, err = game.NewSetup(g, options, rand.Reader)
 	}
-	setup.Context, setup.Referee = competition.Context, competition.Referee
+	setup.Context = competition.Context
+	setup.Referee = competition.Referee
 	return setup, err
 }
 

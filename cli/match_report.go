@@ -74,8 +74,10 @@ func resultOf(t *player.Table, withSecret bool) (r tableResult, err error) {
 		r.Seat = &t.Seat
 	}
 	if p := t.Position; p != nil {
-		r.Match, r.Outcome = new(p.Match()), p.Outcome()
-		if r.State, err = p.View(); err != nil {
+		r.Match = new(p.Match())
+		r.Outcome = p.Outcome()
+		r.State, err = p.View()
+		if err != nil {
 			return r, err
 		}
 	}
@@ -85,7 +87,8 @@ func resultOf(t *player.Table, withSecret bool) (r tableResult, err error) {
 	choices := t.PublicChoices
 	if withSecret {
 		choices = t.Choices
-		if r.Secret, err = t.Secret(); err != nil {
+		r.Secret, err = t.Secret()
+		if err != nil {
 			return r, err
 		}
 	}

@@ -75,7 +75,8 @@ type choice struct {
 
 func choiceOf(g *rules.Game, c rules.Choice) choice {
 	kind, _ := g.Kind(c.Kind)
-	params, words := game.Spell(g, c.Action).Fields, []string{c.Kind}
+	params := game.Spell(g, c.Action).Fields
+	words := []string{c.Kind}
 	for _, name := range kind.Params {
 		words = append(words, name+"="+strings.Trim(string(params[name]), `"`))
 	}

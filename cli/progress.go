@@ -58,7 +58,7 @@ func newMeter(out *os.File) *meter {
 }
 
 func (m *meter) showProving(p aggregator.Progress) {
-	now := progress{stage: "Proving", detail: fmt.Sprintf("%d of %d inner proofs done", p.Leaves.Done, p.Leaves.Total)}
+	now := progress{stage: "Proving", detail: fmt.Sprintf("%d of %d leaves done", p.Leaves.Done, p.Leaves.Total)}
 	if p.Folding {
 		now = progress{stage: "Folding", detail: fmt.Sprintf("fold %d of %d", p.Folds.Done+1, p.Folds.Total)}
 	}
@@ -78,7 +78,9 @@ func (m *meter) show(p progress) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	isNewStage := p.stage != m.progress.stage
-	if m.progress, m.changed = p, time.Now(); !isNewStage {
+	m.progress = p
+	m.changed = time.Now()
+	if !isNewStage {
 		return
 	}
 	if p.done == 0 {
@@ -92,7 +94,8 @@ func (m *meter) stop() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	close(m.stopped)
-	if m.progress = (progress{}); m.terminal {
+	m.progress = (progress{})
+	if m.terminal {
 		fmt.Fprint(m.out, clearLine)
 	}
 }
@@ -107,9 +110,11 @@ func (m *meter) tick() {
 
 func (m *meter) drawLocked() {
 	m.printed = time.Now()
-	text, filled := m.progress.stage+": "+m.progress.detail, 0
+	text := m.progress.stage + ": " + m.progress.detail
+	filled := 0
 	if done := m.progress.done; done > 0 {
-		whole, elapsed := time.Duration(float64(m.changed.Sub(m.started))/done), m.printed.Sub(m.started)
+		whole := time.Duration(float64(m.changed.Sub(m.started)) / done)
+		elapsed := m.printed.Sub(m.started)
 		left := max(whole-elapsed, time.Second)
 		text += fmt.Sprintf(", about %v left", left.Round(time.Second))
 		filled = int(barWidth * elapsed / (elapsed + left))

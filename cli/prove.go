@@ -95,7 +95,8 @@ func (c call) newJob() (j *job, err error) {
 		c.limitMemory(limit)
 	}
 	j.pipeline.ForWorkers = c.IsSet("temporal")
-	if j.out, err = c.optionalOutput(); err != nil {
+	j.out, err = c.optionalOutput()
+	if err != nil {
 		return nil, err
 	}
 	j.pipeline.Keys, err = c.keySet(false)
@@ -171,7 +172,7 @@ type proveResult struct {
 
 func (r proveResult) describe(w io.Writer) {
 	fmt.Fprintf(w, "Proved %s in %.1f s, from %s (%d reused) and %s: %d bytes of proof.\n", r.subject, r.Seconds,
-		english.Plural(r.Leaves, "inner proof", ""), r.Reused, english.Plural(r.Folds, "fold", ""), r.Bytes)
+		english.Plural(r.Leaves, "leaf", "leaves"), r.Reused, english.Plural(r.Folds, "fold", ""), r.Bytes)
 	switch {
 	case r.Unstored:
 		fmt.Fprintf(w, "Written to %s, and not stored.\n", r.out)
@@ -185,7 +186,8 @@ func (r proveResult) describe(w io.Writer) {
 // prove proves a plan, stores the proof, and writes it out.
 func (j *job) prove(store *storage.Store, plan *aggregator.Plan) (proveResult, storage.Record, error) {
 	meter := newMeter(j.stderr)
-	j.pipeline.Store, j.pipeline.OnProgress = store, meter.showProving
+	j.pipeline.Store = store
+	j.pipeline.OnProgress = meter.showProving
 	var run *aggregator.Result
 	err := j.withExecutor(&j.pipeline, func() (err error) {
 		run, err = j.pipeline.Prove(j.Context.Context, plan)
@@ -196,7 +198,7 @@ func (j *job) prove(store *storage.Store, plan *aggregator.Plan) (proveResult, s
 		return proveResult{}, storage.Record{}, err
 	}
 	for _, d := range run.Damaged {
-		kind := "inner proof"
+		kind := "leaf"
 		if d.IsFold {
 			kind = "fold"
 		}
@@ -227,7 +229,7 @@ func (j *job) dryRun(plan *aggregator.Plan) error {
 	}{j.subjectOf(plan), e}
 	return report(j.call, result, func(w io.Writer) {
 		fmt.Fprintf(w, "To prove %s takes %s and %s, less any that are stored.\n", result.subject,
-			english.Plural(e.Leaves, "inner proof", ""), english.Plural(e.Folds, "fold", ""))
+			english.Plural(e.Leaves, "leaf", "leaves"), english.Plural(e.Folds, "fold", ""))
 		rows := [][]string{{"", "CIRCUIT", "PROOFS", "KEYS"}}
 		for _, k := range e.Keys {
 			state := "present"

@@ -47,7 +47,8 @@ func asAdmin(run func(call, *client.Client) error) func(call) error {
 	return remote(func(c call, api *client.Client) (err error) {
 		running, notRunning := server.Find(c.home())
 		isOwn := notRunning == nil && (c.String("to") == "" || isSameServer(c.String("to"), running.URL))
-		if api.Token, err = server.Admin.Token(c.home()); errors.Is(err, fs.ErrNotExist) || !isOwn && os.Getenv(server.Admin.Variable()) == "" {
+		api.Token, err = server.Admin.Token(c.home())
+		if errors.Is(err, fs.ErrNotExist) || !isOwn && os.Getenv(server.Admin.Variable()) == "" {
 			return usage("set %s to the server's admin token", server.Admin.Variable())
 		} else if err != nil {
 			return err

@@ -94,7 +94,8 @@ func (c call) serverConfig() (config server.Config, err error) {
 	if _, _, err := net.SplitHostPort(c.String("listen")); err != nil {
 		return config, usage("--listen needs a host and a port, such as 127.0.0.1:8080, not %.80q", c.String("listen"))
 	}
-	if config.MaxBacklog, err = c.positive("max-queue"); err != nil {
+	config.MaxBacklog, err = c.positive("max-queue")
+	if err != nil {
 		return config, err
 	}
 	for _, text := range c.StringSlice("trusted-proxy") {
@@ -159,10 +160,12 @@ func (c call) listenAndServe(ctx context.Context, config server.Config) (err err
 		return err
 	}
 	config.Log.Info("listening", "url", url, "keyset", config.Keys.Name())
-	if err = report(c, map[string]string{"url": url}, func(w io.Writer) { fmt.Fprintln(w, "Serving at", url) }); err == nil {
+	err = report(c, map[string]string{"url": url}, func(w io.Writer) { fmt.Fprintln(w, "Serving at", url) })
+	if err == nil {
 		err = s.Serve(ctx, listener)
 	}
-	if err = errors.Join(err, withdraw()); err != nil {
+	err = errors.Join(err, withdraw())
+	if err != nil {
 		f := classify(err)
 		f.printed = true // stdout has had its one object
 		return f
@@ -173,7 +176,8 @@ func (c call) listenAndServe(ctx context.Context, config server.Config) (err err
 // urlOf returns how this machine reaches a listener, and whether others can too.
 func urlOf(listener net.Listener, secure bool) (url string, public bool) {
 	addr := *listener.Addr().(*net.TCPAddr)
-	if public = !addr.IP.IsLoopback(); addr.IP.IsUnspecified() {
+	public = !addr.IP.IsLoopback()
+	if addr.IP.IsUnspecified() {
 		addr.IP = net.IPv4(127, 0, 0, 1)
 	}
 	if secure {

@@ -45,7 +45,8 @@ func showStandings(c call) error {
 	}
 	var roster standings.Roster
 	if c.IsSet("roster") {
-		if roster, err = readFile(c.String("roster"), standings.ReadRoster); err != nil {
+		roster, err = readFile(c.String("roster"), standings.ReadRoster)
+		if err != nil {
 			return err
 		}
 	}
@@ -60,7 +61,8 @@ func showStandings(c call) error {
 	if err != nil {
 		return err
 	}
-	rows, names := standings.Tally(chosen.counted, roster), c.roster()
+	rows := standings.Tally(chosen.counted, roster)
+	names := c.roster()
 	for i, row := range rows {
 		rows[i].Name = cmp.Or(row.Name, names[row.Key])
 	}

@@ -60,7 +60,8 @@ func (c call) eligibility(roster standings.Roster) (e standings.Eligibility, err
 	if c.IsSet("referee") && c.Bool("no-referee") {
 		return e, usage("--referee and --no-referee do not go together")
 	}
-	e.Context, e.AnyContext = c.String("context"), !c.IsSet("context")
+	e.Context = c.String("context")
+	e.AnyContext = !c.IsSet("context")
 	e.AnyReferee = !c.IsSet("referee") && !c.Bool("no-referee")
 	e.Referee, err = c.playerKey("referee")
 	if c.IsSet("roster") {
@@ -73,7 +74,8 @@ func (c call) eligibility(roster standings.Roster) (e standings.Eligibility, err
 }
 
 func selectMatches(endings []aggregator.Summary, eligibility standings.Eligibility) (s matchSelection) {
-	first, isDisputed := aggregator.Results{}, map[game.Digest]bool{}
+	first := aggregator.Results{}
+	isDisputed := map[game.Digest]bool{}
 	var matches []aggregator.Summary
 	for _, ending := range endings {
 		isNew, dispute := first.Add(ending)

@@ -34,7 +34,8 @@ func list(c call) error {
 			return err
 		}
 		return report(c, map[string][]storage.Record{"proofs": records}, func(w io.Writer) {
-			names, rows := c.roster(), [][]string{{"ID", "STORED", "LEVEL", "MATCH", "GAME", "ACTIONS", "RESULT"}}
+			names := c.roster()
+			rows := [][]string{{"ID", "STORED", "LEVEL", "MATCH", "GAME", "ACTIONS", "RESULT"}}
 			for _, r := range records {
 				about := []string{fmt.Sprintf("%.12s", r.Match), r.Game, fmt.Sprintf("%d-%d", r.FirstAction, r.FirstAction+r.Actions-1), "-"}
 				if r.Matches > 1 {
@@ -117,7 +118,7 @@ func export(c call) error {
 }
 
 func (p *program) prune() *urfave.Command {
-	return p.command(command{name: "prune", summary: "drop the inner proofs of games whose results are proved", example: "prune", run: prune})
+	return p.command(command{name: "prune", summary: "drop the leaves of games whose results are proved", example: "prune", run: prune})
 }
 
 func prune(c call) error {
@@ -127,7 +128,7 @@ func prune(c call) error {
 			return err
 		}
 		return report(c, map[string]int{"dropped": dropped}, func(w io.Writer) {
-			fmt.Fprintf(w, "Dropped %s.\n", english.Plural(dropped, "inner proof", ""))
+			fmt.Fprintf(w, "Dropped %s.\n", english.Plural(dropped, "leaf", "leaves"))
 		})
 	})
 }

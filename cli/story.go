@@ -57,7 +57,8 @@ func (s *story) tell(t *game.Transition) error {
 		return nil
 	}
 	if t.Before.Actions() == 0 {
-		if s.open(t.Before); t.Turn == 0 {
+		s.open(t.Before)
+		if t.Turn == 0 {
 			fmt.Fprintln(s.text)
 		}
 	}
@@ -112,7 +113,8 @@ func (c call) reportMatch(s *story, end *game.Position, out output) error {
 	}
 	result := matchResult{end.Game().Name, end.Match(), end.Players(), end.Actions(), end.Turns(), end.Outcome(), state, s.events}
 	return report(c, result, func(w io.Writer) {
-		if s.close(end); out != "" {
+		s.close(end)
+		if out != "" {
 			fmt.Fprintf(w, "Wrote match %s to %s.\nAfter %s.\n", end.Match(), out, s.summary(end))
 		}
 	})

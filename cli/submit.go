@@ -51,12 +51,14 @@ func (e *entry) read(r io.Reader) (context string, err error) {
 		return "", err
 	}
 	if jsonfile.FormatOf(text) == "turnfold-match" {
-		if e.match, err = game.ReadMatch(bytes.NewReader(text)); err != nil {
+		e.match, err = game.ReadMatch(bytes.NewReader(text))
+		if err != nil {
 			return "", err
 		}
 		return e.match.Setup.Context, nil
 	}
-	if e.proof, err = aggregator.ReadProof(bytes.NewReader(text)); err != nil || len(e.proof.Claim.Matches) == 0 {
+	e.proof, err = aggregator.ReadProof(bytes.NewReader(text))
+	if err != nil || len(e.proof.Claim.Matches) == 0 {
 		return "", err
 	}
 	return e.proof.Claim.Matches[0].Context, nil
@@ -64,7 +66,8 @@ func (e *entry) read(r io.Reader) (context string, err error) {
 
 func submit(c call, api *client.Client) (err error) {
 	e := &entry{api: api}
-	if e.job, err = c.newJob(); err != nil {
+	e.job, err = c.newJob()
+	if err != nil {
 		return err
 	}
 	context, err := readFile(c.Args().First(), e.read)
@@ -113,7 +116,8 @@ func isAboutKnownMatch(err error) bool {
 // handInIfDisputed returns nil, and sends no action to the server, unless the match has
 // two proved endings.
 func (e *entry) handInIfDisputed() (*client.Result, error) {
-	ctx, match := e.Context.Context, e.proof.Claim.Matches[0].Match
+	ctx := e.Context.Context
+	match := e.proof.Claim.Matches[0].Match
 	result, err := e.api.Result(ctx, e.competition, match)
 	if err != nil || len(result.Disputes) == 0 {
 		return nil, err
@@ -156,7 +160,8 @@ func (e *entry) proveMatch() error {
 	if err != nil {
 		return err
 	}
-	if e.pipeline.Keys, err = e.pinnedKeys(e.api, competition); err != nil {
+	e.pipeline.Keys, err = e.pinnedKeys(e.api, competition)
+	if err != nil {
 		return err
 	}
 	plan, err := aggregator.NewPlan(e.games, e.pipeline.Keys.Verifier(), e.match, aggregator.Selection{})

@@ -27,7 +27,8 @@ func (c call) pinnedKeys(api *client.Client, competition client.Competition) (*k
 	err = competition.CheckKeys(set.Verifier())
 	if errors.Is(err, keys.ErrMissing) {
 		c.notice("Adding the server's keys to key set %q.", name)
-		if _, err = c.importVerifyingKeys(api, set, nil); err == nil {
+		_, err = c.importVerifyingKeys(api, set, nil)
+		if err == nil {
 			err = competition.CheckKeys(set.Verifier())
 		}
 	}
@@ -49,10 +50,12 @@ func (e *entry) circuits(start *game.Position, competition client.Competition) [
 	isPinned := func(c keys.Circuit) bool {
 		return slices.ContainsFunc(competition.Keys, func(k aggregator.KeyName) bool { return k.Circuit == c.Name })
 	}
-	g, leaves := start.Game(), len(e.match.Actions)
+	g := start.Game()
+	leaves := len(e.match.Actions)
 	leaf := keys.ActionCircuit(g)
 	if leaves > slices.Max(fold.Classes()).Slots() && !g.HasSecrets() && isPinned(keys.PackCircuit(g)) {
-		leaf, leaves = keys.PackCircuit(g), (leaves+g.PackSize-1)/g.PackSize
+		leaf = keys.PackCircuit(g)
+		leaves = (leaves + g.PackSize - 1) / g.PackSize
 	}
 	var chosen fold.Class
 	for _, class := range fold.Classes() {

@@ -52,7 +52,8 @@ func proveTournament(c call) error {
 		return input{path, plan, err}
 	}) {
 		if in.err == nil {
-			plans, sources = append(plans, in.plan), append(sources, in.path)
+			plans = append(plans, in.plan)
+			sources = append(sources, in.path)
 		} else {
 			job.skipped = append(job.skipped, badFile{printable(in.path), classify(in.err)})
 		}
@@ -80,7 +81,8 @@ func (c call) judgeInputs(bad []badFile, total int) error {
 		return nil
 	}
 	f := *bad[max(fatal, 0)].failure
-	f.Message, f.Files = fmt.Sprintf("nothing was proved, as %d of %s cannot be used", len(bad), english.Plural(total, "file", "")), bad
+	f.Message = fmt.Sprintf("nothing was proved, as %d of %s cannot be used", len(bad), english.Plural(total, "file", ""))
+	f.Files = bad
 	if fatal < 0 && len(bad) < total {
 		f.Message += "; --skip-invalid leaves those out"
 	}

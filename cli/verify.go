@@ -64,8 +64,10 @@ func verify(c call) error {
 	}
 	var answers []string
 	if all.Valid {
-		if answers, err = question.answer(all); err != nil {
-			all.Valid, all.Error = false, classify(err)
+		answers, err = question.answer(all)
+		if err != nil {
+			all.Valid = false
+			all.Error = classify(err)
 		}
 	}
 	err = report(c, all, func(w io.Writer) {

@@ -37,7 +37,8 @@ func (q question) answer(all verdict) (answers []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	wins, games := 0, 0
+	wins := 0
+	games := 0
 	for _, m := range results {
 		if q.player != nil && slices.Contains(m.Players, *q.player) {
 			games++
@@ -49,7 +50,8 @@ func (q question) answer(all verdict) (answers []string, err error) {
 	}
 	var short []string
 	conclude := func(answer string, enough bool) {
-		if answers = append(answers, "The proofs show "+answer+"."); !enough {
+		answers = append(answers, "The proofs show "+answer+".")
+		if !enough {
 			short = append(short, answer)
 		}
 	}

@@ -65,7 +65,7 @@ func work(c call) error {
 		folds = "one fold of up to " + aggregator.FoldCircuit(slices.Max(classes)).Name
 	}
 	c.notice("Serving task queue %q with key set %q: %s at once, and %s. Metrics are at http://%s/metrics",
-		c.String("task-queue"), w.Keys.Name(), english.Plural(w.Capacity.Leaves, "inner proof", ""), folds, listener.Addr())
+		c.String("task-queue"), w.Keys.Name(), english.Plural(w.Capacity.Leaves, "leaf", "leaves"), folds, listener.Addr())
 
 	// A worker may be killed too, but then its tasks wait until it is missed.
 	ctx, stop := signal.NotifyContext(c.Context.Context, os.Interrupt, syscall.SIGTERM)
@@ -96,11 +96,12 @@ func (c call) newWorker() (*cluster.Worker, error) {
 		local.MaxMemory = workerMemory()
 	}
 	c.limitMemory(local.MaxMemory)
-	w.Prover, w.Capacity = local, local.Capacity(largestLeaf(listing))
+	w.Prover = local
+	w.Capacity = local.Capacity(largestLeaf(listing))
 	return w, nil
 }
 
-// largestLeaf returns the most constraints to expect of an inner proof. A set can
+// largestLeaf returns the most constraints to expect of a leaf. A set can
 // gain keys, so it allows at least for a pack of the usual size.
 func largestLeaf(listing *keys.Listing) int {
 	largest := 1 << 18

@@ -24,7 +24,8 @@ func (c call) equip(w *cluster.Worker) error {
 		return usage("--keys-from: %v", err)
 	}
 	if !c.IsSet("keyset") {
-		if w.Keys, err = c.openKeys(fetchedSet, keys.Options{}); err != nil {
+		w.Keys, err = c.openKeys(fetchedSet, keys.Options{})
+		if err != nil {
 			return err
 		}
 	}
@@ -42,7 +43,8 @@ func (c call) equip(w *cluster.Worker) error {
 		}
 		return c.fetchProvingKeys(api, w.Keys, []string{circuit})
 	}
-	if _, err = c.importVerifyingKeys(api, w.Keys, nil); err != nil && !errors.Is(err, keys.ErrMismatch) {
+	_, err = c.importVerifyingKeys(api, w.Keys, nil)
+	if err != nil && !errors.Is(err, keys.ErrMismatch) {
 		c.interject(fmt.Sprintf("The server gave no keys yet, and will be asked again for each task: %v.", err))
 		return nil
 	}

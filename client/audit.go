@@ -58,8 +58,10 @@ func (c *Client) Audit(ctx context.Context, id string, own aggregator.Verifier, 
 		return nil, fmt.Errorf("%w: the context %.100q is not that of %s", ErrAudit, competition.Context, competition.ID)
 	}
 	a := auditor{api: c, id: id, own: own, counted: aggregator.Results{}}
-	a.Competition, a.Standings = competition, table.Standings
-	a.Winners, a.Rulings = map[game.Digest]*int{}, map[game.Digest]Ruling{}
+	a.Competition = competition
+	a.Standings = table.Standings
+	a.Winners = map[game.Digest]*int{}
+	a.Rulings = map[game.Digest]Ruling{}
 	claims := map[keys.Digest][]aggregator.MatchClaim{}
 	for result, err := range c.Results(ctx, id) {
 		if err != nil {

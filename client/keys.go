@@ -73,7 +73,8 @@ func (c *Client) fetchProvingKey(ctx context.Context, f KeyFetch, key keys.Entry
 	if err == nil {
 		err = f.Set.ImportProvingKey(ctx, key.Circuit, io.NewSectionReader(part, 0, key.ProvingKeySize))
 	}
-	closeErr, damaged := part.Close(), errors.Is(err, keys.ErrMismatch)
+	closeErr := part.Close()
+	damaged := errors.Is(err, keys.ErrMismatch)
 	if err != nil && !damaged {
 		return err // the next fetch resumes it
 	}

@@ -48,7 +48,9 @@ func Dial(ctx context.Context, address, queue string, logger *slog.Logger) (*Clu
 	} else if err != nil {
 		return nil, fmt.Errorf("configure Temporal: %w", err)
 	}
-	options.HostPort, options.Logger, options.Identity = address, log.NewStructuredLogger(logger), identity()
+	options.HostPort = address
+	options.Logger = log.NewStructuredLogger(logger)
+	options.Identity = identity()
 
 	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()

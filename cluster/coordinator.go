@@ -112,10 +112,12 @@ func (c *Coordinator) Fold(ctx context.Context, s aggregator.Statement, leaves [
 func (c *Coordinator) prove(ctx context.Context, goals ...goal) ([]aggregator.Groth16, error) {
 	proofs := make([]aggregator.Groth16, len(goals))
 	for round := 1; ; round++ {
-		t, places := task{Patience: c.Patience}, []int(nil)
+		t := task{Patience: c.Patience}
+		places := []int(nil)
 		for i, g := range goals {
 			if proofs[i] == nil {
-				t.Goals, places = append(t.Goals, g), append(places, i)
+				t.Goals = append(t.Goals, g)
+				places = append(places, i)
 			}
 		}
 		a, err := c.ask(ctx, t, round > 1)
@@ -125,7 +127,8 @@ func (c *Coordinator) prove(ctx context.Context, goals ...goal) ([]aggregator.Gr
 		wrong := len(places)
 		for i, proof := range a.Proofs[:min(len(a.Proofs), len(places))] {
 			if err := t.Goals[i].Statement.Check(c.Keys, proof); err == nil {
-				proofs[places[i]], wrong = proof, wrong-1
+				proofs[places[i]] = proof
+				wrong = wrong - 1
 			} else if !errors.Is(err, aggregator.ErrInvalid) {
 				return nil, err
 			}

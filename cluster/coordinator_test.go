@@ -56,12 +56,14 @@ func TestAStoredLeafShiftsFewTasks(t *testing.T) {
 		witnesses = append(witnesses, step.Witness)
 		return nil
 	}))
-	started, covered := map[aggregator.Span]bool{}, 0
+	started := map[aggregator.Span]bool{}
+	covered := 0
 	for first, group := range groups(witnesses, size) {
 		if first != covered || len(group) > size {
 			t.Fatalf("after %d leaves come %d from %d", covered, len(group), first)
 		}
-		started[aggregator.Span{From: group[0].From, To: group[len(group)-1].To}], covered = true, covered+len(group)
+		started[aggregator.Span{From: group[0].From, To: group[len(group)-1].To}] = true
+		covered = covered + len(group)
 	}
 	redone := 0
 	for _, group := range groups(witnesses[1:], size) {
@@ -76,7 +78,8 @@ func TestAStoredLeafShiftsFewTasks(t *testing.T) {
 
 func TestAnOutageIsOutlastedAndARefusalIsNot(t *testing.T) {
 	w, _ := newWorker()
-	server, refusal := newClient(w), serviceerror.NewPermissionDenied("no", "")
+	server := newClient(w)
+	refusal := serviceerror.NewPermissionDenied("no", "")
 	server.outages = []error{refusal, serviceerror.NewUnavailable("restarting")}
 	if _, err := server.coordinator(nil).prove(t.Context(), nimGoal()); !errors.Is(err, refusal) {
 		t.Errorf("refused: got %v", err)
@@ -159,7 +162,8 @@ func TestATaskIsKnownByItsStatement(t *testing.T) {
 		"its end":      {func(g *goal) { g.Statement.Spans[0].To[0]++ }, false},
 	} {
 		changed := nimGoal()
-		if c.change(&changed); (taskOf(changed).id("a") == id) != c.same {
+		c.change(&changed)
+		if (taskOf(changed).id("a") == id) != c.same {
 			t.Errorf("with a change to %s, the ID is %s", name, taskOf(changed).id("a"))
 		}
 	}

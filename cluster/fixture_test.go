@@ -71,7 +71,8 @@ type scriptedProver struct {
 }
 
 func (p *scriptedProver) ProveLeaf(ctx context.Context, c keys.Circuit, w game.Witness) (aggregator.Groth16, error) {
-	if p.calls++; p.calls <= len(p.script) {
+	p.calls++
+	if p.calls <= len(p.script) {
 		return p.script[p.calls-1]()
 	}
 	return p.Local.ProveLeaf(ctx, c, w)

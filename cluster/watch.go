@@ -109,7 +109,8 @@ func (w *watch) explain(ctx context.Context, t openTask) error {
 		case failure != nil:
 			w.say("A task failed, and will be tried again: %.300s.", failure.GetMessage())
 		case t.queue != w.queue:
-			if served, err = w.isPolled(ctx, t.queue, enums.TASK_QUEUE_TYPE_ACTIVITY); err == nil && !served {
+			served, err = w.isPolled(ctx, t.queue, enums.TASK_QUEUE_TYPE_ACTIVITY)
+			if err == nil && !served {
 				w.say("No worker is free and has the memory for %s. "+
 					"Waiting for one; --max-memory asks for narrower folds.", coarseFold(t.circuit))
 			}

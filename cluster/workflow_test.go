@@ -18,7 +18,8 @@ import (
 
 func TestAFailedAttemptIsRetried(t *testing.T) {
 	w, prover := newWorker(func() (aggregator.Groth16, error) { return nil, errors.New("the disk is full") })
-	env, job := newEnvironment(w), nimGoal()
+	env := newEnvironment(w)
+	job := nimGoal()
 	env.ExecuteWorkflow(workflowName, taskOf(job))
 	var a answer
 	if err := env.GetWorkflowResult(&a); err != nil {
@@ -52,7 +53,9 @@ func TestOnlyWhatAnotherWorkerCouldDoIsRetried(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, _ := newWorker()
-			env, job, attempts := newEnvironment(w), nimGoal(), 0
+			env := newEnvironment(w)
+			job := nimGoal()
+			attempts := 0
 			env.SetOnActivityStartedListener(func(*activity.Info, context.Context, converter.EncodedValues) { attempts++ })
 			c.spoil(&job)
 			env.ExecuteWorkflow(workflowName, taskOf(job))
@@ -70,7 +73,9 @@ func TestOnlyWhatAnotherWorkerCouldDoIsRetried(t *testing.T) {
 func TestAFoldThatIsHandedBackIsQueuedAfresh(t *testing.T) {
 	w, _ := newWorker()
 	w.folding.tryLock()
-	env, job, attempts := newEnvironment(w), nimGoal(), 0
+	env := newEnvironment(w)
+	job := nimGoal()
+	attempts := 0
 	env.SetOnActivityStartedListener(func(*activity.Info, context.Context, converter.EncodedValues) { attempts++ })
 	job.Statement.Fold.Circuit = "fold/17"
 	env.ExecuteWorkflow(workflowName, taskOf(job))
@@ -87,7 +92,9 @@ func TestEachCoarseClassOfFoldHasItsOwnQueue(t *testing.T) {
 		"fold/19.3": "league/fold/20",
 	} {
 		w, _ := newWorker()
-		env, job, queue := newEnvironment(w), nimGoal(), ""
+		env := newEnvironment(w)
+		job := nimGoal()
+		queue := ""
 		env.SetStartWorkflowOptions(client.StartWorkflowOptions{TaskQueue: "league"})
 		env.SetOnActivityStartedListener(func(info *activity.Info, _ context.Context, _ converter.EncodedValues) {
 			queue = info.TaskQueue

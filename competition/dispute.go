@@ -75,7 +75,8 @@ func (e *evidence) testTimeout(ourIndex, theirIndex int, ours, theirs []step) {
 	if !timeout.isTimeout() {
 		return
 	}
-	accused, gainer := timeout.Seat, opponent(timeout.Seat)
+	accused := timeout.Seat
+	gainer := opponent(timeout.Seat)
 	signed := signers(theirs)
 	answer := slices.Index(signed, accused)
 	// A roll that the accused was to countersign was signed before the timeout.

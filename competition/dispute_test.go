@@ -147,7 +147,8 @@ func TestASecondCountersignatureIsNotTheAttackersFault(t *testing.T) {
 	forked.Countersignature.Signature = must(start.Players[1].Sign(message))
 
 	other := *start
-	other.Match.Actions, other.Position = []action.Signed{forked}, must(start.Position.Apply(forked)).After
+	other.Match.Actions = []action.Signed{forked}
+	other.Position = must(start.Position.Apply(forked)).After
 	expect(t, "0 wins: seat 1 countersigned action 1 in two ways",
 		branchOf(play(honest, "1resign")), branchOf(play(&other, "0timeout")))
 }

@@ -29,7 +29,8 @@ func (a Agreement) Begin(games Games, own VerifyingKeys) (*Position, error) {
 			return nil, err
 		}
 	}
-	if p.verifier, err = a.Setup.Verifier(p.game, own); err != nil {
+	p.verifier, err = a.Setup.Verifier(p.game, own)
+	if err != nil {
 		return nil, err
 	}
 	return p, nil

@@ -52,12 +52,14 @@ func (p *Position) apply(a action.Signed, postpone func(check func() bool)) (*Tr
 		return nil, err
 	}
 	kind, _ := p.game.Kind(a.Kind)
-	if w.postpone = postpone; p.game.HasSecrets() && kind.Secret == rules.Public {
+	w.postpone = postpone
+	if p.game.HasSecrets() && kind.Secret == rules.Public {
 		w.secret = new(secret)
 	}
 	t, err := p.run(w)
 	if err == nil && kind.Secret != rules.Public {
-		if t.Witness.Advice = nil; postpone != nil {
+		t.Witness.Advice = nil
+		if postpone != nil {
 			postpone(func() bool { return p.checkProof(t) == nil })
 		} else {
 			err = p.checkProof(t)

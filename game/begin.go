@@ -31,7 +31,8 @@ func (s Setup) check(games Games) (*terms, rules.Start[engine.Board], error) {
 			return nil, start, badSetup("seat %d needs a dice commitment if, and only if, the game has dice", seat)
 		}
 	}
-	if start, err = g.Begin(s.Options); err != nil {
+	start, err = g.Begin(s.Options)
+	if err != nil {
 		return nil, start, refuseOptions(err)
 	}
 	parties, err := s.parties()
@@ -49,7 +50,8 @@ func (s Setup) Begin(games Games) (*Position, error) {
 		return nil, wrongSeats(g, len(s.Players))
 	}
 	state := blankState(g)
-	state.Match, state.Turn = terms.parties.id(), turn.Initial()
+	state.Match = terms.parties.id()
+	state.Turn = turn.Initial()
 	state.History = state.Match
 	for seat, player := range s.Players {
 		if g.Dice > 0 {
@@ -60,7 +62,8 @@ func (s Setup) Begin(games Games) (*Position, error) {
 	p := &Position{terms: terms, board: start.Board, tallies: make([]tally, g.Seats)}
 	trace := arith.Run(func(s arith.Scope) {
 		state.Board = rootOf(s, start.Board)
-		p.state, p.digest = state, state.digest(s, g).Element()
+		p.state = state
+		p.digest = state.digest(s, g).Element()
 	})
 	if trace.Violation != nil {
 		return nil, badSetup("%s", trace.Violation.Reason)

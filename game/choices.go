@@ -44,9 +44,11 @@ func everyChoice(g *rules.Game, kind rules.Kind) []rules.Choice {
 	const most = 1024
 	choices := []rules.Choice{{Action: action.Action{Kind: kind.Name, Params: map[string]int{}}}}
 	for _, name := range kind.Params {
-		values, note := 1<<paramOf(g, name).Bits, ""
+		values := 1 << paramOf(g, name).Bits
+		note := ""
 		if len(choices)*values > most {
-			values, note = 1, "or other values"
+			values = 1
+			note = "or other values"
 		}
 		var more []rules.Choice
 		for _, c := range choices {

@@ -37,7 +37,8 @@ func Example() {
 
 	// Each player has a lasting key, and a seed for this match's dice alone.
 	redWallet := &wallet{key: must(action.GenerateKey(rand.Reader))}
-	red, blue := game.Party{Signer: redWallet}, game.Party{Signer: must(action.GenerateKey(rand.Reader))}
+	red := game.Party{Signer: redWallet}
+	blue := game.Party{Signer: must(action.GenerateKey(rand.Reader))}
 	must(rand.Read(red.Seed[:]))
 	must(rand.Read(blue.Seed[:]))
 
@@ -62,7 +63,8 @@ func Example() {
 			fmt.Println("refused:", rejection.Code)
 			return
 		}
-		match.Actions, position = append(match.Actions, signed), must(transition, err).After
+		match.Actions = append(match.Actions, signed)
+		position = must(transition, err).After
 		fmt.Printf("accepted: %s, with %d dice\n", signed.Kind, len(transition.Event.Dice))
 	}
 
@@ -95,7 +97,8 @@ func Example() {
 // A player proves each action that uses their secret, on their own machine. The
 // server checks that proof, and learns only what the action discloses.
 func ExamplePosition_Prove() {
-	ctx, games := context.Background(), game.Games{wolf.Game}
+	ctx := context.Background()
+	games := game.Games{wolf.Game}
 
 	// Whoever makes these keys could forge secret actions, so players would import them
 	// from someone whom both trust.

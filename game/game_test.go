@@ -61,7 +61,9 @@ func sign(h *game.Hotseat, a rules.Action) action.Signed {
 func TestForgedActions(t *testing.T) {
 	t.Parallel()
 	h := duel(t, 0, pass0, pass1)
-	p, attacker, defender := h.Position, h.Players[0], h.Players[1]
+	p := h.Position
+	attacker := h.Players[0]
+	defender := h.Players[1]
 	as := func(party game.Party, signer action.Signer) game.Party { party.Signer = signer; return party }
 	roll := func(attacker, defender game.Party) action.Signed {
 		return must(game.CountersignAnything(p, must(p.Sign(shoot, attacker)), defender))
@@ -72,7 +74,8 @@ func TestForgedActions(t *testing.T) {
 		return signed
 	}
 	melee := rules.Action{Kind: "melee", Params: shoot.Params}
-	timeout, resign := rules.Action{Seat: 1, Kind: action.Timeout}, rules.Action{Seat: 1, Kind: action.Resign}
+	timeout := rules.Action{Seat: 1, Kind: action.Timeout}
+	resign := rules.Action{Seat: 1, Kind: action.Resign}
 
 	for name, forged := range map[string]action.Signed{
 		"signed by the opponent":         must(p.Sign(stay, defender)),
@@ -105,7 +108,9 @@ func TestForgedActions(t *testing.T) {
 func TestOnlyAGoodAttackIsCountersigned(t *testing.T) {
 	t.Parallel()
 	h := duel(t, 0)
-	p, attacker, defender := h.Position, h.Players[0], h.Players[1]
+	p := h.Position
+	attacker := h.Players[0]
+	defender := h.Players[1]
 	for _, c := range []struct {
 		sent action.Signed
 		want rules.Code
@@ -134,7 +139,8 @@ func TestForfeits(t *testing.T) {
 		{rules.Action{Seat: 0, Kind: action.Timeout}, 1, game.ByTimeout},
 		{rules.Action{Seat: 1, Kind: action.Timeout}, 0, game.ByTimeout},
 	} {
-		h, kit := duel(t, 0, stay), rulestest.New(t, arena.Game)
+		h := duel(t, 0, stay)
+		kit := rulestest.New(t, arena.Game)
 		if err := kit.Play(h, c.action); err != nil {
 			t.Fatal(err)
 		}

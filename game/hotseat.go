@@ -48,21 +48,25 @@ func NewHotseat(ctx context.Context, seating Seating, random io.Reader) (*Hotsea
 		if _, err := io.ReadFull(random, party.Seed[:]); err != nil {
 			return nil, err
 		}
-		h.Players, setup = append(h.Players, party), setup.Join(g, party)
+		h.Players = append(h.Players, party)
+		setup = setup.Join(g, party)
 	}
-	if setup.Context = seating.Context; h.referee != nil {
+	setup.Context = seating.Context
+	if h.referee != nil {
 		setup.Referee = new(h.referee.Public())
 	}
 	if g.HasSecrets() {
 		setup.ActionKey = new(KeyDigest)
 	}
 	if g.HasSecrets() && seating.Keys != nil {
-		if h.prover, err = seating.Keys.ActionProver(ctx, g); err != nil {
+		h.prover, err = seating.Keys.ActionProver(ctx, g)
+		if err != nil {
 			return nil, err
 		}
 		*setup.ActionKey = h.prover.ActionKey()
 	}
-	if h.Position, err = setup.Begin(Games{g}); err != nil {
+	h.Position, err = setup.Begin(Games{g})
+	if err != nil {
 		return nil, err
 	}
 	h.Match.Setup = setup
@@ -115,7 +119,8 @@ func (h *Hotseat) Play(ctx context.Context, a action.Action) (*Transition, error
 	if err != nil {
 		return nil, err
 	}
-	h.Match.Actions, h.Position = append(h.Match.Actions, t.Signed), t.After
+	h.Match.Actions = append(h.Match.Actions, t.Signed)
+	h.Position = t.After
 	if party.Secret != nil {
 		h.Players[a.Seat].Secret = party.Secret
 	}

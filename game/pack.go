@@ -78,19 +78,23 @@ type debt struct {
 }
 
 func (p pack) run(s arith.Scope) (from, to arith.Value) {
-	first, g := p.steps[0], p.steps[0].game
+	first := p.steps[0]
+	g := p.steps[0].game
 	s.Section("state")
 	start := arith.Open(s, "state", first.state)
 	from = start.digest(s, g)
 	parties, board := first.openMatch(s, start, packCrown)
 
-	state, active := start, rules.Truth(true)
+	state := start
+	active := rules.Truth(true)
 	boards := [][][]arith.Value{board.Words(s)}
 	debts := make([]debt, g.Seats+1) // the referee's is last
 	for i := range g.PackSize {
-		w, before := idleWitness(g), Digest{}
+		w := idleWitness(g)
+		before := Digest{}
 		if i < len(p.steps) {
-			w, before = p.steps[i], p.befores[i]
+			w = p.steps[i]
+			before = p.befores[i]
 		}
 		// Idle steps are a suffix.
 		if i > 0 {
@@ -106,7 +110,8 @@ func (p pack) run(s arith.Scope) (from, to arith.Value) {
 		next := arith.Clone(state)
 		r := advance(s, g, next, arith.Value{}, board, m, m.roll(s, g, next, parties.Nonce))
 		s.Section("board")
-		state, board = arith.If(active, r.state, state), r.board
+		state = arith.If(active, r.state, state)
+		board = r.board
 		boards = append(boards, board.Words(s))
 	}
 
@@ -159,7 +164,8 @@ func settle(s arith.Scope, parties parties, debts []debt) {
 	s.Section("signatures")
 	parties.requireReferee(s.When(debts[len(debts)-1].Due))
 	for party, d := range debts {
-		s, name := s.When(d.Due), fmt.Sprintf("last signature of party %d", party)
+		s := s.When(d.Due)
+		name := fmt.Sprintf("last signature of party %d", party)
 		key := parties.Players[min(party, len(parties.Players)-1)]
 		if party == len(parties.Players) {
 			// A signature check needs a real key even where it is not enabled.

@@ -31,14 +31,16 @@ func TestPacksAgreeFromEveryStartAndAtEveryLength(t *testing.T) {
 func forced(p *game.Position, actions ...action.Signed) (transitions []*game.Transition) {
 	for _, a := range actions {
 		t, _ := p.Force(a, game.Party{})
-		transitions, p = append(transitions, t), t.After
+		transitions = append(transitions, t)
+		p = t.After
 	}
 	return transitions
 }
 
 func TestPackNeedsEachPartysLastSignature(t *testing.T) {
 	t.Parallel()
-	kit, start := rulestest.New(t, arena.Game), duel(t, 0).Position
+	kit := rulestest.New(t, arena.Game)
+	start := duel(t, 0).Position
 	timeout := rules.Action{Seat: 1, Kind: action.Timeout}
 	h := duel(t, 0, pass0, pass1, stay, shoot, pass0, timeout)
 	kit.CheckPacks(forced(start, h.Match.Actions...))
@@ -70,11 +72,13 @@ func TestIdleStepsChangeNothing(t *testing.T) {
 	t.Parallel()
 	kit := rulestest.New(t, nim.Game)
 	played := kit.Random(1, 8)
-	short, long := must(game.Pack(played[:2])), must(game.Pack(played[:3]))
+	short := must(game.Pack(played[:2]))
+	long := must(game.Pack(played[:3]))
 	index := func(name string) int {
 		return slices.IndexFunc(long.Advice, func(a game.Advice) bool { return a.Name == name })
 	}
-	third, fourth := index("active[2]"), index("active[3]")
+	third := index("active[2]")
+	fourth := index("active[3]")
 	signatures := slices.IndexFunc(long.Advice, func(a game.Advice) bool { return strings.HasPrefix(a.Name, "last signature") })
 
 	if claimed := (game.Witness{From: short.From, To: long.To, Advice: short.Advice}); kit.Pack().Proves(claimed) {

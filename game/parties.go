@@ -30,7 +30,8 @@ func (s Setup) parties() (parties, error) {
 	points := make([]gadget.Point, len(s.Players)+1)
 	for i, key := range keys {
 		var err error
-		if points[i], err = gadget.PointOf(key); err != nil {
+		points[i], err = gadget.PointOf(key)
+		if err != nil {
 			return parties{}, badSetup("key %s is %v", key, err)
 		}
 		if slices.Contains(keys[:i], key) {

@@ -51,7 +51,8 @@ func (p *Position) rehearse(a action.Action, party Party) (action.Signed, *arith
 // unsigned returns the next action with no secret, and zeros for what it discloses.
 func (p *Position) unsigned(a action.Action) action.Signed {
 	kind, _ := p.game.Kind(a.Kind)
-	a.Params, a.Secret = maps.Collect(maps.All(a.Params)), nil
+	a.Params = maps.Collect(maps.All(a.Params))
+	a.Secret = nil
 	for _, name := range kind.Discloses {
 		a.Params[name] = 0
 	}

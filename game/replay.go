@@ -30,7 +30,8 @@ func (m *Match) Replay(games Games, own VerifyingKeys, visit func(*Transition) e
 			ahead = append(ahead, verified)
 		}
 		t := ahead[0]()
-		if ahead = ahead[1:]; t == nil {
+		ahead = ahead[1:]
+		if t == nil {
 			// Only the checks in their own order can say which is the first to fail.
 			t, err = p.Apply(m.Actions[i])
 		}

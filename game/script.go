@@ -50,12 +50,14 @@ func (s *Script) Start(ctx context.Context, games Games, set ProvingKeys, identi
 	}
 	seating := Seating{Game: g, Options: s.Setup, Context: s.Context, Players: make([]action.Signer, g.Seats), Keys: set}
 	for seat, name := range s.Players {
-		if seating.Players[seat], err = identity(name); err != nil {
+		seating.Players[seat], err = identity(name)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if s.Referee != "" {
-		if seating.Referee, err = identity(s.Referee); err != nil {
+		seating.Referee, err = identity(s.Referee)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -46,7 +46,8 @@ func NewSetup(g *rules.Game, options jsontext.Value, random io.Reader) (s Setup,
 		options = jsontext.Value("{}")
 	}
 	s = Setup{Game: g.Name, RulesVersion: g.Version}
-	if s.Options, err = g.Normalize(options); err != nil {
+	s.Options, err = g.Normalize(options)
+	if err != nil {
 		return s, refuseOptions(err)
 	}
 	_, err = io.ReadFull(random, s.Nonce[:])

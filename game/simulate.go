@@ -50,7 +50,8 @@ func (s Simulation) Start(ctx context.Context) (*Hotseat, func() action.Action, 
 	if err != nil {
 		return nil, nil, err
 	}
-	seating, keyStream := Seating{Game: s.Game, Options: options, Keys: s.Keys}, stream("keys")
+	seating := Seating{Game: s.Game, Options: options, Keys: s.Keys}
+	keyStream := stream("keys")
 	for range s.Game.Seats {
 		key, err := action.GenerateKey(keyStream)
 		if err != nil {

@@ -35,17 +35,22 @@ type Span struct {
 func (p *Position) Span(from, to State) (Span, error) {
 	var span Span
 	var err error
-	if span.From, err = p.digestOf(from); err != nil {
+	span.From, err = p.digestOf(from)
+	if err != nil {
 		return Span{}, err
 	}
-	if span.To, err = p.digestOf(to); err != nil {
+	span.To, err = p.digestOf(to)
+	if err != nil {
 		return Span{}, err
 	}
-	first, last := from.Actions.Known()+1, to.Actions.Known()
-	if span.Actions = last - first + 1; span.Actions < 1 {
+	first := from.Actions.Known() + 1
+	last := to.Actions.Known()
+	span.Actions = last - first + 1
+	if span.Actions < 1 {
 		return Span{}, errors.New("no action lies between its states")
 	}
-	if span.Anchored = span.From == p.digest; span.Anchored {
+	span.Anchored = span.From == p.digest
+	if span.Anchored {
 		span.Outcome = to.outcome()
 	}
 	fills := func(level Level, holds bool) {

@@ -86,12 +86,14 @@ func (state State) outcome() Outcome {
 		return Outcome{}
 	}
 	endings := [...]Ending{endedByPlay: ByPlay, endedByResignation: ByResignation, endedByTimeout: ByTimeout}
-	outcome, best := Outcome{Finished: true, EndedBy: &endings[ending]}, -1
+	outcome := Outcome{Finished: true, EndedBy: &endings[ending]}
+	best := -1
 	for seat, score := range state.Scores {
 		switch {
 		case ending != endedByPlay && seat == state.Loser.Known():
 		case score.Known() > best:
-			outcome.Winner, best = &seat, score.Known()
+			outcome.Winner = &seat
+			best = score.Known()
 		case score.Known() == best:
 			outcome.Winner = nil
 		}

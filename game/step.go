@@ -156,7 +156,8 @@ func advance(s arith.Scope, g *rules.Game, state State, root arith.Value, board 
 	s.Section("rules")
 	board = board.Step(s.When(forfeits.Not()), in, &standing)
 	s.Section("phase, turn and game")
-	state.Player, state.Awaited = standing.Player, standing.Awaited
+	state.Player = standing.Player
+	state.Awaited = standing.Awaited
 	state.Turn = state.Turn.Settle(s, m.Seat, m.endsTurn, standing.Ended.Or(forfeits))
 
 	arith.Set(s.When(standing.Ended), &state.Ending, rules.Const(endedByPlay))

@@ -22,7 +22,8 @@ func TestSignedNonsense(t *testing.T) {
 	if err != nil || attack.Seat != 0 {
 		t.Fatalf("the first turn has no attack: %v", err)
 	}
-	p, pass := h.Position, action.Action{Kind: "pass"}
+	p := h.Position
+	pass := action.Action{Kind: "pass"}
 	circuit := arithtest.Compile(t, len(NewCircuit(arena.Game).Advice), func(s arith.Scope) { blankWitness(arena.Game).step(s) })
 
 	for name, c := range map[string]struct {

@@ -102,7 +102,9 @@ func recordMatch(t *testing.T, seating game.Seating, parties int, actions ...str
 	if err := canonical.Canonicalize(); err != nil {
 		t.Fatal(err)
 	}
-	v.Agreement, v.CanonicalSetup, v.Match = h.Match.Agreement, string(canonical), h.Position.Match()
+	v.Agreement = h.Match.Agreement
+	v.CanonicalSetup = string(canonical)
+	v.Match = h.Position.Match()
 
 	for _, text := range actions {
 		var typed game.Typed

@@ -87,7 +87,8 @@ func (s store) cached(e Entry) (compiled *snark.Circuit, borrowed bool, err erro
 
 	// gnark's decoder trusts its input, so the seal is checked in a pass of its own.
 	var trailer struct{ Writer, Seal Digest }
-	seal, size := newSeal(e), max(0, info.Size()-int64(binary.Size(trailer)))
+	seal := newSeal(e)
+	size := max(0, info.Size()-int64(binary.Size(trailer)))
 	if _, err := io.CopyN(seal, f, size); err != nil {
 		return nil, false, err
 	}
@@ -95,7 +96,8 @@ func (s store) cached(e Entry) (compiled *snark.Circuit, borrowed bool, err erro
 		return nil, false, err
 	}
 	seal.hash.Write(trailer.Writer[:])
-	if borrowed = trailer.Writer != program; trailer.Seal != seal.digest() || borrowed && e.curve() != ecc.BW6_761 {
+	borrowed = trailer.Writer != program
+	if trailer.Seal != seal.digest() || borrowed && e.curve() != ecc.BW6_761 {
 		return nil, false, errors.New("the cached circuit is stale or damaged")
 	}
 	compiled, err = snark.ReadCircuit(e.curve(), io.NewSectionReader(f, 0, size))

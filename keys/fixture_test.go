@@ -29,7 +29,7 @@ func (c *power) Define(api frontend.API) error {
 }
 
 func powerCircuit(name string, curve ecc.ID, exponent int) Circuit {
-	return Circuit{name, curve, func() frontend.Circuit { return &power{Exponent: exponent} }}
+	return Circuit{Name: name, Curve: curve, New: func() frontend.Circuit { return &power{Exponent: exponent} }}
 }
 
 // Both circuits are solved by cubeOfThree.

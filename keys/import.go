@@ -57,7 +57,8 @@ func (s *Set) Import(ctx context.Context, r io.Reader, expect *Digest) (*Importe
 		return nil, err
 	}
 	isCeremonys := slices.ContainsFunc(m.Keys, func(e Entry) bool { return e.Ceremony != Ceremony{} })
-	if result.Added, err = s.merge(m, result.Keys); err != nil {
+	result.Added, err = s.merge(m, result.Keys)
+	if err != nil {
 		return nil, err
 	}
 	if result.Added > 0 && isCeremonys {
@@ -75,7 +76,8 @@ func (s *Set) Import(ctx context.Context, r io.Reader, expect *Digest) (*Importe
 			return nil, err
 		}
 	}
-	if result.Digest = whole.digest(); expect != nil && result.Digest != *expect {
+	result.Digest = whole.digest()
+	if expect != nil && result.Digest != *expect {
 		return nil, fmt.Errorf("%w: the file's digest is %s, expected %s", ErrMismatch, result.Digest, expect)
 	}
 	if err := u.publish(ctx); err != nil {
@@ -91,7 +93,8 @@ func (s *Set) Import(ctx context.Context, r io.Reader, expect *Digest) (*Importe
 func (s *Set) merge(m *manifest, entries []Entry) (added int, err error) {
 	for _, e := range entries {
 		if have, ok := m.find(e.Circuit); !ok {
-			m.Keys, m.Imported = append(m.Keys, e), true
+			m.Keys = append(m.Keys, e)
+			m.Imported = true
 			added++
 		} else if have != e {
 			return 0, fmt.Errorf("%w: key set %q already has other keys for %s; import into another set", ErrMismatch, s.name, e.Circuit)

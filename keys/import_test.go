@@ -31,7 +31,8 @@ func wantNoKeys(t testing.TB, s *Set) {
 
 func TestKeysTravel(t *testing.T) {
 	organiser := newHome(t, leaf, fold)
-	verifying, all := export(t, organiser, VerifyingKeys), export(t, organiser, AllKeys)
+	verifying := export(t, organiser, VerifyingKeys)
+	all := export(t, organiser, AllKeys)
 	league := must(Open(t.TempDir(), "league", Options{Make: true}))
 
 	if got := must(importInto(t, league, verifying)); got.Added != 2 || got.Contents != VerifyingKeys || got.Digest != sha256.Sum256(verifying) {
@@ -93,7 +94,8 @@ func TestImportChecksTheExpectedDigest(t *testing.T) {
 	home := newHome(t, leaf)
 	archive := export(t, home, AllKeys)
 	for _, file := range [][]byte{export(t, home, VerifyingKeys), archive, slices.Concat(archive, make([]byte, 10240))} {
-		s, digest := open(t.TempDir(), "league"), Digest(sha256.Sum256(file))
+		s := open(t.TempDir(), "league")
+		digest := Digest(sha256.Sum256(file))
 		_, err := s.Import(t.Context(), bytes.NewReader(file), &Digest{1})
 		wantError(t, err, ErrMismatch, digest.String())
 		wantNoKeys(t, s)
@@ -103,7 +105,8 @@ func TestImportChecksTheExpectedDigest(t *testing.T) {
 
 func TestImportNamesADamagedFileAndRestoresARemovedOne(t *testing.T) {
 	home := newHome(t, leaf)
-	s, file := open(home, Local), export(t, home, AllKeys)
+	s := open(home, Local)
+	file := export(t, home, AllKeys)
 	path := s.store.path("files", must(s.List()).Keys[0].provingKeyFile())
 	overwrite(t, path, []byte("damaged"))
 	_, err := importInto(t, s, file)
@@ -206,7 +209,8 @@ func TestMalformedArchiveIsRefused(t *testing.T) {
 	// A connection that drops is not the file's fault.
 	dropped := errors.New("connection reset")
 	_, err := s.Import(t.Context(), io.MultiReader(bytes.NewReader(valid[:len(valid)/2]), iotest.ErrReader(dropped)), nil)
-	if wantError(t, err, dropped); errors.Is(err, ErrMalformed) {
+	wantError(t, err, dropped)
+	if errors.Is(err, ErrMalformed) {
 		t.Error("a read error was blamed on the file")
 	}
 	wantNoKeys(t, s)

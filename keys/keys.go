@@ -42,12 +42,12 @@ type Circuit struct {
 	// Name is words joined by slashes, such as "arena/1/action" or "fold/17".
 	// Within one program, a name must always stand for the same circuit.
 	Name string
-	// Role is the circuit's place in a proof. The zero value is [RoleLeaf].
-	Role Role
 	// Curve is BLS12-377 or BW6-761.
 	Curve ecc.ID
 	// New returns the circuit for gnark to compile. It is called only if needed.
 	New func() frontend.Circuit
+	// Role is the circuit's place in a proof. The zero value is [RoleLeaf].
+	Role Role
 }
 
 // A Role is a circuit's place in the tree that makes up a proof.

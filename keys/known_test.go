@@ -10,7 +10,8 @@ import (
 
 // counting returns the circuit, and a count of how often it has been compiled.
 func counting(c Circuit) (Circuit, *int) {
-	count, build := new(int), c.New
+	count := new(int)
+	build := c.New
 	c.New = func() frontend.Circuit {
 		*count++
 		return build()

@@ -52,7 +52,9 @@ func TestAnOriginShows128BitsOfItsTranscript(t *testing.T) {
 }
 
 func TestACeremonyIsHearsayUntilConfirmed(t *testing.T) {
-	ctx, home, pairs := t.Context(), t.TempDir(), pairsFor(t, leaf, fold)
+	ctx := t.Context()
+	home := t.TempDir()
+	pairs := pairsFor(t, leaf, fold)
 	maker := open(home, Local)
 	for range 2 {
 		check(t, maker.Adopt(ctx, someCeremony, pairs))
@@ -61,7 +63,8 @@ func TestACeremonyIsHearsayUntilConfirmed(t *testing.T) {
 	_, err := maker.Ensure(ctx, powerCircuit("fold/3", fold.Curve, 4))
 	wantError(t, err, ErrMissing)
 
-	file, importer := export(t, home, VerifyingKeys), open(t.TempDir(), "league")
+	file := export(t, home, VerifyingKeys)
+	importer := open(t.TempDir(), "league")
 	wantError(t, importer.Confirm(ctx, someCeremony, pairs), ErrMissing)
 	must(importer.Import(ctx, bytes.NewReader(file), nil))
 	proveAndVerify(t, maker, importer.Verifier(), fold)
@@ -95,7 +98,9 @@ func TestACeremonysSetTakesNoOtherKeys(t *testing.T) {
 	home := t.TempDir()
 	s := open(home, Local)
 	check(t, s.Adopt(t.Context(), someCeremony, pairsFor(t, leaf)))
-	own, other, importer := export(t, home, AllKeys), export(t, newHome(t, fold), VerifyingKeys), open(t.TempDir(), "cup")
+	own := export(t, home, AllKeys)
+	other := export(t, newHome(t, fold), VerifyingKeys)
+	importer := open(t.TempDir(), "cup")
 	for _, s := range []*Set{s, importer} {
 		if _, err := s.Import(t.Context(), bytes.NewReader(own), nil); err != nil {
 			t.Errorf("importing the ceremony's keys: %v", err)

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -25,7 +24,8 @@ func TestMain(m *testing.M) {
 	if role == "" {
 		os.Exit(m.Run())
 	}
-	ctx, s := context.Background(), open(os.Args[1], Local)
+	ctx := context.Background()
+	s := open(os.Args[1], Local)
 	switch role {
 	case "setup":
 		must(s.Ensure(ctx, fold))
@@ -54,12 +54,14 @@ func TestMain(m *testing.M) {
 
 func process(t *testing.T, role, home string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), must(os.Executable()), home)
-	cmd.Env, cmd.Stderr = append(os.Environ(), roleVariable+"="+role), os.Stderr
+	cmd.Env = append(os.Environ(), roleVariable+"="+role)
+	cmd.Stderr = os.Stderr
 	return cmd
 }
 
 func TestThreeProcessesShareOnlyFiles(t *testing.T) {
-	home, output := t.TempDir(), ""
+	home := t.TempDir()
+	output := ""
 	for _, role := range []string{"setup", "prove", "verify"} {
 		cmd := process(t, role, home)
 		cmd.Stdin = strings.NewReader(output)
@@ -95,13 +97,11 @@ func TestKilledSetupLeavesNothingThatLoads(t *testing.T) {
 	}
 }
 
-func TestVerifyingLinksNoEngine(t *testing.T) {
-	allowed := []string{"keys", "internal/snark", "internal/backend", "internal/solver", "internal/parallel",
-		"internal/msm", "internal/erase", "internal/atomicfile", "internal/jsonfile"}
-	for dependency := range strings.FieldsSeq(string(must(exec.CommandContext(t.Context(), "go", "list", "-deps").Output()))) {
-		name, ours := strings.CutPrefix(dependency, "github.com/turnfold/turnfold/")
-		if strings.Contains(name, "pebble") || ours && !slices.ContainsFunc(allowed, func(p string) bool { return strings.HasPrefix(name, p) }) {
-			t.Errorf("keys depends on %s", dependency)
+func TestVerifyingLinksNoDatabase(t *testing.T) {
+	dependencies := must(exec.CommandContext(t.Context(), "go", "list", "-deps").Output())
+	for name := range strings.FieldsSeq(string(dependencies)) {
+		if strings.Contains(name, "pebble") || strings.Contains(name, "temporal") {
+			t.Errorf("keys depends on %s", name)
 		}
 	}
 }

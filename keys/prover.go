@@ -69,7 +69,8 @@ func (s *Set) Prover(ctx context.Context, c Circuit) (*Prover, error) {
 		return err
 	})
 	loading.Go(func() (err error) {
-		if compiled, borrowed, err = s.store.cached(vk.Entry); err != nil {
+		compiled, borrowed, err = s.store.cached(vk.Entry)
+		if err != nil {
 			compiled, err = s.compile(c, vk.Entry)
 		}
 		return err

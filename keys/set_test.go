@@ -71,7 +71,8 @@ func TestASetKeepsTheVersionThatItStartedWith(t *testing.T) {
 
 func TestLookingWritesNothing(t *testing.T) {
 	home := t.TempDir()
-	local, league := open(home, Local), open(home, "league")
+	local := open(home, Local)
+	league := open(home, "league")
 	_, err := local.Verifier().Key(leaf.Name)
 	wantError(t, err, ErrMissing, leaf.Name)
 	_, err = local.Export(t.Context(), new(bytes.Buffer), VerifyingKeys)
@@ -137,7 +138,8 @@ func TestDamagedFileIsNamedBeforeProving(t *testing.T) {
 	home := newHome(t, leaf, fold)
 	local := open(home, Local)
 	list := must(local.List()).Keys
-	vk, pk := local.store.path("files", list[0].verifyingKeyFile()), local.store.path("files", list[0].provingKeyFile())
+	vk := local.store.path("files", list[0].verifyingKeyFile())
+	pk := local.store.path("files", list[0].provingKeyFile())
 	stranger := open(newHome(t, leaf), Local)
 	twin := must(stranger.List()).Keys[0]
 
@@ -201,10 +203,12 @@ func TestChangedCircuitIsAMismatch(t *testing.T) {
 }
 
 func TestAnotherProgramBorrowsAFold(t *testing.T) {
-	s, compiles := open(newHome(t, fold), Local), 0
+	s := open(newHome(t, fold), Local)
+	compiles := 0
 	asAnotherProgram(t)
-	counted := Circuit{fold.Name, fold.Curve, func() frontend.Circuit { compiles++; return fold.New() }}
-	if proveAndVerify(t, s, s.Verifier(), counted); compiles != 0 {
+	counted := Circuit{Name: fold.Name, Curve: fold.Curve, New: func() frontend.Circuit { compiles++; return fold.New() }}
+	proveAndVerify(t, s, s.Verifier(), counted)
+	if compiles != 0 {
 		t.Errorf("it compiled %d times", compiles)
 	}
 
@@ -214,7 +218,8 @@ func TestAnotherProgramBorrowsAFold(t *testing.T) {
 	wantError(t, err, ErrMismatch, fold.Name)
 	for range 2 {
 		_, err = must(s.Prover(t.Context(), counted)).Prove(t.Context(), fourth, ProveOptions{})
-		if wantError(t, err, ErrUnsatisfied); compiles != 1 {
+		wantError(t, err, ErrUnsatisfied)
+		if compiles != 1 {
 			t.Errorf("it compiled %d times", compiles)
 		}
 	}
@@ -226,7 +231,7 @@ func TestCompiledCircuitIsCachedAndChecked(t *testing.T) {
 	wantCompiles := func(want int) {
 		t.Helper()
 		compiles := 0
-		counted := Circuit{leaf.Name, leaf.Curve, func() frontend.Circuit { compiles++; return leaf.New() }}
+		counted := Circuit{Name: leaf.Name, Curve: leaf.Curve, New: func() frontend.Circuit { compiles++; return leaf.New() }}
 		proveAndVerify(t, s, s.Verifier(), counted)
 		proveAndVerify(t, s, s.Verifier(), counted)
 		if compiles != want {

@@ -8,7 +8,8 @@ import (
 
 func TestOneProvingKeyTravels(t *testing.T) {
 	home := newHome(t, leaf, fold)
-	organiser, league := open(home, Local), open(t.TempDir(), "league")
+	organiser := open(home, Local)
+	league := open(t.TempDir(), "league")
 	digest := must(organiser.Verifier().Key(fold.Name)).ProvingKeyDigest
 	file := must(organiser.OpenProvingKey(digest))
 	key := must(io.ReadAll(file))

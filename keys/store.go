@@ -171,7 +171,8 @@ func (u *update) end() {
 
 // stage writes a file that is named by its digest and the extension.
 func (u *update) stage(extension string, fill func(io.Writer) error) (*digester, error) {
-	written, unnamed := newDigester(), u.path("staging", "unnamed")
+	written := newDigester()
+	unnamed := u.path("staging", "unnamed")
 	err := atomicfile.Stream(unnamed, filePerm, func(w io.Writer) error { return fill(io.MultiWriter(w, written)) })
 	if err != nil {
 		return nil, err

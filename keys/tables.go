@@ -73,7 +73,8 @@ func (p *Prover) Expect(ctx context.Context, proofs int) error {
 		if ctx.Err() != nil || expected < ProofsToMakeTables {
 			return ctx.Err()
 		}
-		if tables, err = p.prover.MakeTables(ctx, p.set.opts.Threads); err != nil {
+		tables, err = p.prover.MakeTables(ctx, p.set.opts.Threads)
+		if err != nil {
 			return err
 		}
 		p.cacheTables(tables)

@@ -43,7 +43,8 @@ func TestTablesAreMadeAndLoadedOnlyForEnoughProofs(t *testing.T) {
 }
 
 func TestDamagedTablesAreIgnoredAndThenMadeAgain(t *testing.T) {
-	s, other := open(newHome(t, leaf), Local), open(newHome(t, leaf), Local)
+	s := open(newHome(t, leaf), Local)
+	other := open(newHome(t, leaf), Local)
 	tablesOf := func(s *Set) (path string, data []byte) {
 		path = s.store.tablesPath(expecting(t, s, ProofsToMakeTables).vk.Entry)
 		return path, must(os.ReadFile(path))

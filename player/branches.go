@@ -48,7 +48,8 @@ type fork struct {
 
 // findFork returns nil if one history starts with the other.
 func findFork(ours, theirs *game.Match) *fork {
-	a, b := history(ours), history(theirs)
+	a := history(ours)
+	b := history(theirs)
 	for i := range min(len(a), len(b)) {
 		bothRolled := isCountersigned(a[i]) && isCountersigned(b[i])
 		if !isSameSent(a[i], b[i]) || bothRolled && !bytes.Equal(decision(a[i]), decision(b[i])) {

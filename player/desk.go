@@ -218,10 +218,12 @@ func (t *Table) consent() (err error) {
 			return err
 		}
 	}
-	if t.Match.Consents[t.Seat], err = t.Position.Consent(t.party); err != nil {
+	t.Match.Consents[t.Seat], err = t.Position.Consent(t.party)
+	if err != nil {
 		return err
 	}
-	t.Changed, t.Consented = true, true
+	t.Changed = true
+	t.Consented = true
 	return t.begin()
 }
 
@@ -261,12 +263,14 @@ func (t *Table) play(ctx context.Context, a action.Action) error {
 		return err
 	}
 	if kind.Rolls {
-		t.Match.Pending, t.Changed = &signed, true
+		t.Match.Pending = &signed
+		t.Changed = true
 		return nil
 	}
 	var prover *keys.Prover
 	if kind.Secret != rules.Public {
-		if prover, err = t.desk.Keys.Prover(ctx, keys.ActionCircuit(t.Game)); err != nil {
+		prover, err = t.desk.Keys.Prover(ctx, keys.ActionCircuit(t.Game))
+		if err != nil {
 			return err
 		}
 	}
@@ -277,7 +281,10 @@ func (t *Table) append(next *game.Transition, err error) error {
 	if err != nil {
 		return err
 	}
-	t.Match.Actions, t.Match.Pending = append(t.Match.Actions, next.Signed), nil
-	t.Position, t.News, t.Changed = next.After, append(t.News, next), true
+	t.Match.Actions = append(t.Match.Actions, next.Signed)
+	t.Match.Pending = nil
+	t.Position = next.After
+	t.News = append(t.News, next)
+	t.Changed = true
 	return nil
 }

@@ -54,7 +54,8 @@ func TestAnEndingThatWasSeenCannotBeTakenBack(t *testing.T) {
 
 func TestRestoredHomeRevealsNoDiceSecretTwice(t *testing.T) {
 	red, blue, _, first := start(t, "")
-	cheat, restored := red.copyHome(), blue.copyHome()
+	cheat := red.copyHome()
+	restored := blue.copyHome()
 	sent := blue.act(red.act(first, shoot(2)), nil)
 	fork := cheat.act(first, shoot(3))
 
@@ -72,7 +73,8 @@ func TestRestoredHomeRevealsNoDiceSecretTwice(t *testing.T) {
 
 func TestOldCopyOfAHomeStopsAtItsOwnForgottenSignature(t *testing.T) {
 	red, blue, _, first := start(t, "")
-	cheat, old := red.copyHome(), blue.copyHome()
+	cheat := red.copyHome()
+	old := blue.copyHome()
 	sent := blue.act(red.act(first, shoot(2)), nil)
 
 	old.refusesToAct(red.act(sent, pass), pass, ErrRolledBack)

@@ -38,7 +38,9 @@ func newParty(t *testing.T) party {
 
 // offer returns the parties to a match of Arena, and red's offer of it.
 func offer(t *testing.T, context string) (red, blue, umpire party, file *game.Match) {
-	red, blue, umpire = newParty(t), newParty(t), newParty(t)
+	red = newParty(t)
+	blue = newParty(t)
+	umpire = newParty(t)
 	setup, err := game.NewSetup(arena.Game, jsontext.Value(armies), rand.Reader)
 	check(t, err)
 	setup.Context = context

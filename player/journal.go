@@ -107,7 +107,8 @@ func (d Desk) Matches() (matches []*game.Match, err error) {
 // merge returns what file adds to the recorded match, on top of that record. A
 // signature or proof in the recorded part is the record's own, which was verified.
 func merge(recorded, file *game.Match) (*game.Match, error) {
-	seated, signed := len(recorded.Setup.Players), len(recorded.Actions)
+	seated := len(recorded.Setup.Players)
+	signed := len(recorded.Actions)
 	offered := file.Setup
 	offered.Players = offered.Players[:min(seated, len(offered.Players))]
 	if !bytes.Equal(canonical(offered), canonical(recorded.Setup)) || len(file.Consents) != len(recorded.Consents) {
@@ -149,7 +150,9 @@ func isForfeit(kind string) bool { return kind == action.Resign || kind == actio
 
 // decision is the part of an action that the history holds.
 func decision(a action.Signed) []byte {
-	a.Signature, a.Countersignature.Signature, a.Proof = action.Signature{}, action.Signature{}, nil
+	a.Signature = action.Signature{}
+	a.Countersignature.Signature = action.Signature{}
+	a.Proof = nil
 	return canonical(a)
 }
 

@@ -39,12 +39,17 @@ func (d Desk) open(file *game.Match, recorded *entry) (t *Table, err error) {
 	t.Match = &game.Match{Agreement: game.Agreement{Setup: file.Setup, Consents: slices.Clone(file.Consents)}, Actions: slices.Clip(file.Actions), Pending: file.Pending}
 	known := 0
 	if recorded != nil {
-		if t.Match, err = merge(&recorded.Match, file); err != nil {
+		t.Match, err = merge(&recorded.Match, file)
+		if err != nil {
 			return nil, err
 		}
-		t.party.Seed, t.party.Secret, t.hasSeed, known = recorded.Seed, recorded.Secret, true, len(recorded.Match.Actions)
+		t.party.Seed = recorded.Seed
+		t.party.Secret = recorded.Secret
+		t.hasSeed = true
+		known = len(recorded.Match.Actions)
 	}
-	if t.Game, err = d.Games.Find(file.Setup.Game, file.Setup.RulesVersion); err != nil {
+	t.Game, err = d.Games.Find(file.Setup.Game, file.Setup.RulesVersion)
+	if err != nil {
 		return nil, err
 	}
 	t.Seat = slices.IndexFunc(file.Setup.Players, func(p game.Player) bool { return d.Me != nil && p.Key == d.Me.Public() })
@@ -60,7 +65,8 @@ func (d Desk) open(file *game.Match, recorded *entry) (t *Table, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if t.Position = next.After; i >= known {
+		t.Position = next.After
+		if i >= known {
 			next.Witness.Advice = nil // which is most of its memory
 			t.News = append(t.News, next)
 		}
@@ -73,7 +79,8 @@ func (d Desk) open(file *game.Match, recorded *entry) (t *Table, err error) {
 
 // begin checks as much of the agreement as there is yet, and finds the first position.
 func (t *Table) begin() (err error) {
-	m, own := t.Match, t.desk.Keys.Verifier()
+	m := t.Match
+	own := t.desk.Keys.Verifier()
 	if len(m.Actions) > 0 || m.Pending != nil || len(m.Consents) != t.Game.Seats || !slices.Contains(m.Consents, nil) {
 		t.Position, err = m.Begin(t.desk.Games, own)
 		return err

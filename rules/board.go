@@ -89,7 +89,8 @@ func (b *board[O, B, V]) Step(s arith.Scope, in engine.Input, standing *engine.S
 
 // Confide hands over copies, since others could not follow a change made in secret.
 func (b *board[O, B, V]) Confide(s arith.Scope, in engine.Input, scores []Int, h engine.Secret) ([]arith.Value, []Int) {
-	state, standing := arith.Clone(b.state), engine.Standing{Scores: slices.Clone(scores), Reports: map[string]int{}}
+	state := arith.Clone(b.state)
+	standing := engine.Standing{Scores: slices.Clone(scores), Reports: map[string]int{}}
 	step := Step{s, &b.game.Outline, &in, &standing, make([]Int, len(b.game.Params))}
 	return b.game.Secret.step(step, &state, h), step.disclosed
 }

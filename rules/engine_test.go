@@ -80,7 +80,8 @@ func TestOnlyAnActionThatHidesCarriesACommitment(t *testing.T) {
 	// The cheat signs the history that has the commitment in it.
 	signed.Commitment = h.Position.Digest()
 	forced, _ := h.Position.Force(signed, party)
-	if signed.Signature, err = party.Sign(action.Message{State: h.Position.Digest(), History: forced.After.State().History.Element()}); err != nil {
+	signed.Signature, err = party.Sign(action.Message{State: h.Position.Digest(), History: forced.After.State().History.Element()})
+	if err != nil {
 		t.Fatal(err)
 	}
 	if err := kit.Judge(h.Position, signed, party); err == nil || !strings.Contains(err.Error(), "hides nothing") {
@@ -101,7 +102,8 @@ func TestWideInputsAreBoundAtTheFieldsEdge(t *testing.T) {
 			}
 			w := honest
 			w.Advice = slices.Clone(w.Advice)
-			if w.Advice[i].Value = arith.Const(-1).Value().Element(); !kit.Action().Refuses(w) {
+			w.Advice[i].Value = arith.Const(-1).Value().Element()
+			if !kit.Action().Refuses(w) {
 				t.Errorf("%s accepts %s as r − 1", g.Name, advice.Name)
 			}
 		}

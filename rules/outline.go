@@ -128,9 +128,11 @@ func (o *Outline) check() error {
 	}
 	// A parameter's name stands beside these in files.
 	reserved := []string{"nonce", "seat", "kind", "end_turn", "reveal", "signature", "countersignature", "turn", "phase", "dice", "commitment", "proof"}
-	params, kinds := []string{}, []string{action.Resign, action.Timeout}
+	params := []string{}
+	kinds := []string{action.Resign, action.Timeout}
 	for _, p := range o.Params {
-		if params = append(params, p.Name); p.Bits < 1 || p.Bits > 30 || len(p.Words) > 1<<p.Bits {
+		params = append(params, p.Name)
+		if p.Bits < 1 || p.Bits > 30 || len(p.Words) > 1<<p.Bits {
 			return fmt.Errorf("parameter %q needs 1 to 30 bits, and enough for its words", p.Name)
 		}
 	}

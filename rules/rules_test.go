@@ -83,7 +83,8 @@ func TestTablesAndDice(t *testing.T) {
 	g := rules.Define(ledgerGame())
 	rulestest.Check(t, g)
 
-	kit, want := rulestest.New(t, g), make([]int, 256)
+	kit := rulestest.New(t, g)
+	want := make([]int, 256)
 	played := kit.Random(2, 0)
 	for _, step := range played {
 		want[step.Event.Params["row"]] += step.Event.Dice[11]
@@ -168,7 +169,8 @@ func TestStepThatBranchesDoesNotCompile(t *testing.T) {
 
 func TestKitCatchesAStepThatChangesItsMind(t *testing.T) {
 	t.Parallel()
-	d, ends := ledgerGame(), false
+	d := ledgerGame()
+	ends := false
 	d.Step = func(s rules.Step, _ *ledger) { s.When(rules.Truth(ends)).End() }
 	s := &spy{TB: t}
 	kit := rulestest.New(s, rules.Define(d))

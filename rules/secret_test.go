@@ -57,7 +57,8 @@ func TestDisclosureCannotFeedOnItself(t *testing.T) {
 	// The cheat signs the history that a best of 200 leads to.
 	signed.Params["best"] = 200
 	forced, _ := h.Position.Force(signed, party)
-	if signed.Signature, err = party.Sign(action.Message{State: h.Position.Digest(), History: forced.After.State().History.Element()}); err != nil {
+	signed.Signature, err = party.Sign(action.Message{State: h.Position.Digest(), History: forced.After.State().History.Element()})
+	if err != nil {
 		t.Fatal(err)
 	}
 	if err := kit.Judge(h.Position, signed, party); rulestest.Code(err) != rules.WrongSecret {

@@ -47,7 +47,8 @@ type table interface {
 }
 
 func (t *Table[Row]) resize(depth int) {
-	t.depth, t.rowBits = depth, arith.Width[Row]()
+	t.depth = depth
+	t.rowBits = arith.Width[Row]()
 	if err := t.Fill(nil); err != nil {
 		panic(err) // rows of zeros fit
 	}
@@ -97,11 +98,13 @@ func (t *Table[Row]) Fill(rows []Row) error {
 			for i := range len(nodes) / 2 {
 				nodes[i] = t.parent(level, [2]*node[Row](nodes[2*i:]))
 			}
-			nodes, empty = nodes[:len(nodes)/2], t.parent(level, [2]*node[Row]{empty, empty})
+			nodes = nodes[:len(nodes)/2]
+			empty = t.parent(level, [2]*node[Row]{empty, empty})
 		}
 		t.tree = append(nodes, empty)[0]
 	})
-	if t.crown(0); trace.Violation != nil {
+	t.crown(0)
+	if trace.Violation != nil {
 		return errors.New(trace.Violation.Reason)
 	}
 	return nil

@@ -58,7 +58,8 @@ func (s *Server) amend(w http.ResponseWriter, r *http.Request, body []byte) erro
 // submit succeeds if any match of the upload counts. Otherwise it fails as the first did.
 func (s *Server) submit(w http.ResponseWriter, r *http.Request, body []byte) error {
 	receipt, err := s.judge(r, body)
-	if s.metrics.judged(receipt, err); err != nil {
+	s.metrics.judged(receipt, err)
+	if err != nil {
 		return err
 	}
 	switch {
@@ -90,9 +91,12 @@ func (s *Server) judge(r *http.Request, body []byte) (client.Receipt, error) {
 }
 
 func (s *Server) standings(w http.ResponseWriter, r *http.Request) error {
-	format, usual, most := r.URL.Query().Get("format"), defaultPage, client.MaxPage
+	format := r.URL.Query().Get("format")
+	usual := defaultPage
+	most := client.MaxPage
 	if format == "csv" {
-		usual, most = math.MaxInt32, math.MaxInt32
+		usual = math.MaxInt32
+		most = math.MaxInt32
 	} else if format != "" && format != "json" {
 		return badQuery("format is json or csv, not %.40q", format)
 	}

@@ -47,14 +47,16 @@ func perSecond(n, goroutines int, task func(i int)) float64 {
 // bareVerify returns a call of gnark's verifier on a fold that is already decoded.
 func bareVerify(proof *aggregator.Proof) func(int) {
 	s := proof.Statements[0]
-	leafKey, foldKey := must(keySet.Verifier().Key(s.Leaf.Circuit)), must(keySet.Verifier().Key(s.Fold.Circuit))
+	leafKey := must(keySet.Verifier().Key(s.Leaf.Circuit))
+	foldKey := must(keySet.Verifier().Key(s.Fold.Circuit))
 	inputs := fold.PublicInputs(leafKey.Key.(*inner.VerifyingKey), []fold.Span{{From: fr.Element(s.Spans[0].From), To: fr.Element(s.Spans[0].To)}})
 	values := make(chan any, len(inputs))
 	for _, input := range inputs {
 		values <- input
 	}
 	close(values)
-	public, decoded := must(witness.New(ecc.BW6_761.ScalarField())), must(snark.DecodeProof(ecc.BW6_761, proof.Proofs[0]))
+	public := must(witness.New(ecc.BW6_761.ScalarField()))
+	decoded := must(snark.DecodeProof(ecc.BW6_761, proof.Proofs[0]))
 	check(public.Fill(len(inputs), 0, values))
 	return func(int) { check(groth16.Verify(decoded, foldKey.Key, public)) }
 }
@@ -102,14 +104,16 @@ func BenchmarkStandings(b *testing.B) {
 		terms.Roster = append(terms.Roster, client.Entrant{Name: fmt.Sprint("player ", i), Key: newKey().Public()})
 	}
 	for _, results := range []int{1000, 100_000} {
-		dir, random := b.TempDir(), rand.New(rand.NewPCG(1, 2))
+		dir := b.TempDir()
+		random := rand.New(rand.NewPCG(1, 2))
 		s := start(b, nil, dir)
 		must(s.admin.Create(b.Context(), terms))
 		var writes []storage.Write
 		for i := range results {
 			seats := random.Perm(len(terms.Roster))
 			var r client.Result
-			r.Match, r.Players = game.Digest(fr.NewElement(uint64(i))), []action.PublicKey{terms.Roster[seats[0]].Key, terms.Roster[seats[1]].Key}
+			r.Match = game.Digest(fr.NewElement(uint64(i)))
+			r.Players = []action.PublicKey{terms.Roster[seats[0]].Key, terms.Roster[seats[1]].Key}
 			r.Winner = new(min(1, random.IntN(seats[0]+seats[1]+2)/(seats[0]+1)))
 			writes = append(writes, storage.Table[client.Result]("result").Put(cup+"/"+r.Match.String(), r))
 		}

@@ -71,7 +71,8 @@ func (s *Server) Announce(url string) (withdraw func() error, err error) {
 	}
 	running := Running{runningFormat.Header(), url, "http://" + listener.Addr().String(), rand.Text()}
 	text, err := jsonfile.Marshal(running)
-	if err = errors.Join(err, os.MkdirAll(filepath.Dir(runningFile(s.Home)), 0o700)); err == nil {
+	err = errors.Join(err, os.MkdirAll(filepath.Dir(runningFile(s.Home)), 0o700))
+	if err == nil {
 		err = atomicfile.Write(runningFile(s.Home), text, 0o600)
 	}
 	if err != nil {

@@ -57,8 +57,10 @@ func TestFalseTimeoutIsSuspendedAndThenFalls(t *testing.T) {
 	terms := cupTerms()
 	terms.MaxPerPair = 1
 	must(s.admin.Create(t.Context(), terms))
-	stolen, match := play(finalSeats(), timeout(0)), idOf(finalMatch())
-	stolenProof, page := proveFirst(stolen), "/matches/"+match.String()
+	stolen := play(finalSeats(), timeout(0))
+	match := idOf(finalMatch())
+	stolenProof := proveFirst(stolen)
+	page := "/matches/" + match.String()
 
 	s.expect(s.upload(stolenProof), "201")
 	s.expect(s.handIn(finalMatch()), "409 not_disputed")
@@ -111,7 +113,8 @@ func TestLoserWhoSignsASecondBranchLoses(t *testing.T) {
 	s := startCup(t)
 	// Red resigns, and then passes in its place, which wins on health at the turn limit.
 	h := seat(blue, red)
-	resigned, takenBack := play(h, pass(0), resign(1)), play(h, pass(0), pass(1))
+	resigned := play(h, pass(0), resign(1))
+	takenBack := play(h, pass(0), pass(1))
 	s.expect(s.upload(prove(takenBack)), "201")
 	s.expect(s.upload(forfeit(h, 1)), "409 dispute")
 	s.expectTable("red:1-0-0 blue:0-0-1")
@@ -129,7 +132,8 @@ func TestLoserWhoSignsASecondBranchLoses(t *testing.T) {
 func TestAdminRulesWhereSignaturesDoNot(t *testing.T) {
 	s := startCup(t)
 	h := seat(red, blue)
-	first, second := play(h, timeout(1)), play(h, timeout(0))
+	first := play(h, timeout(1))
+	second := play(h, timeout(0))
 	s.expect(s.upload(proveFirst(first)), "201")
 	s.expect(s.uphold(first, winFor(blue)), "409 not_disputed")
 	s.expect(s.uphold(first, winFor(red)), "200")
@@ -187,7 +191,8 @@ func TestBadMatchFilesChangeNothing(t *testing.T) {
 func TestVoidCanBeUndoneWithinThePairLimit(t *testing.T) {
 	s := startCup(t)
 	must(s.admin.Amend(t.Context(), cup, client.Patch{"max_per_pair": jsontext.Value("1")}))
-	first, second := idOf(finalMatch()), forfeit(seat(red, blue), 0)
+	first := idOf(finalMatch())
+	second := forfeit(seat(red, blue), 0)
 	s.expect(s.upload(finalProof()), "201")
 	must(s.admin.Void(t.Context(), cup, first))
 	s.expect(s.upload(second), "201")

@@ -57,7 +57,8 @@ var (
 // TestMain uses the home in TURNFOLD_TEST_HOME, if set, which then keeps its keys and
 // the benchmarks' fixtures for the next run.
 func TestMain(m *testing.M) {
-	if home = os.Getenv("TURNFOLD_TEST_HOME"); home == "" {
+	home = os.Getenv("TURNFOLD_TEST_HOME")
+	if home == "" {
 		home = must(os.MkdirTemp("", "turnfold-server"))
 		defer func() { _ = os.RemoveAll(home) }()
 	}
@@ -205,7 +206,8 @@ func start(t testing.TB, files vfs.FS, dir string, changes ...func(*Config)) *si
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	s.url = "http://" + listener.Addr().String()
 	s.public, s.admin, s.prover = must(client.New(s.url)), must(client.New(s.url)), must(client.New(s.url))
-	s.admin.Token, s.prover.Token = adminToken, proverToken
+	s.admin.Token = adminToken
+	s.prover.Token = proverToken
 
 	ctx, cancel := context.WithCancel(context.Background())
 	served := make(chan error, 1)

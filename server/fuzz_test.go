@@ -51,7 +51,8 @@ func FuzzBody(f *testing.F) {
 		return got
 	}
 	for _, seed := range seeds[3:] {
-		target, body := words.shorten(seed.target), words.shorten(seed.body)
+		target := words.shorten(seed.target)
+		body := words.shorten(seed.body)
 		if got := try(f, seed.pattern, words.expand(target), words.expand(body)); got.String() != seed.want {
 			f.Fatalf("the seed %s %s gives %s, want %s: %.300s", seed.pattern, target, got, seed.want, got.body)
 		}
@@ -68,9 +69,13 @@ type fuzzSeed struct{ pattern, target, body, want string }
 func fuzzSeeds() (truth, []fuzzSeed) {
 	const create, amend, submit = "POST /v1/competitions", "PATCH /v1/competitions/{id}", "POST /v1/competitions/{id}/proofs"
 	const post, extend = "POST /v1/matches", "POST /v1/matches/{match}/actions"
-	final, fork := finalMatch(), play(finalSeats(), resign(0))
-	fresh, secret := play(seat(green, blue), move, shot), []*game.Match{opening(compass.Game), opening(wolf.Game)}
-	won, other, ineligible := forfeit(seat(green, red), 1), forfeit(seat(blue, green), 0), forfeit(seat(red, stranger), 1)
+	final := finalMatch()
+	fork := play(finalSeats(), resign(0))
+	fresh := play(seat(green, blue), move, shot)
+	secret := []*game.Match{opening(compass.Game), opening(wolf.Game)}
+	won := forfeit(seat(green, red), 1)
+	other := forfeit(seat(blue, green), 0)
+	ineligible := forfeit(seat(red, stranger), 1)
 	tournament := provePlan(must(aggregator.Tournament([]*aggregator.Plan{
 		must(verifier().Carry(won)), must(verifier().Carry(other)), must(verifier().Carry(ineligible)),
 	})), executor)
@@ -86,7 +91,8 @@ func fuzzSeeds() (truth, []fuzzSeed) {
 		}))
 	}
 
-	match, player := idOf(final).String(), "cup/"+red.Public().String()
+	match := idOf(final).String()
+	player := "cup/" + red.Public().String()
 	terms := cupTerms()
 	terms.ID = "plate"
 	return t, []fuzzSeed{

@@ -30,7 +30,9 @@ func (s *site) postAction(m *game.Match, a action.Signed) answer {
 }
 
 func TestMatchIsProvedAsItIsPlayed(t *testing.T) {
-	dir, m, match := t.TempDir(), finalMatch(), idOf(finalMatch())
+	dir := t.TempDir()
+	m := finalMatch()
+	match := idOf(finalMatch())
 	s := start(t, nil, dir)
 	must(s.admin.Create(t.Context(), cupTerms()))
 	s.expect(s.postAction(m, m.Actions[0]), "404 not_found")
@@ -97,7 +99,8 @@ func TestFoldKeysLoadBeforeTheLastAction(t *testing.T) {
 		t.Errorf("it loaded %s", got)
 	}
 	s.expect(s.post(finalMatch()), "202")
-	if s.await(idOf(finalMatch()), client.Done); len(loaded) > 0 {
+	s.await(idOf(finalMatch()), client.Done)
+	if len(loaded) > 0 {
 		t.Errorf("it loaded %s again", <-loaded)
 	}
 }
@@ -119,7 +122,8 @@ func TestAnyStepOfALongMatchIsDrawnFromNearby(t *testing.T) {
 		steps = append(steps, step)
 		return nil
 	})).Match
-	files, match := vfs.NewMem(), idOf(m)
+	files := vfs.NewMem()
+	match := idOf(m)
 	s := openDirect(files, "store")
 	post := func(actions ...action.Signed) string {
 		return s.send("POST /v1/matches/{match}/actions", match.String(), jsonOf(actions)).String()
@@ -131,7 +135,8 @@ func TestAnyStepOfALongMatchIsDrawnFromNearby(t *testing.T) {
 	}
 	for _, replayed := range []int{0, length} { // only the first step after a restart replays any
 		for _, step := range []int{length, 1, 32, 33, 34, 120} {
-			got, want := must(s.queue.Replay(match, step)), steps[step-1]
+			got := must(s.queue.Replay(match, step))
+			want := steps[step-1]
 			if got.Before.Digest() != want.Before.Digest() || got.After.Digest() != want.After.Digest() || got.Lines[step-1].Words != want.Narrate() {
 				t.Errorf("step %d is %+v", step, got.Lines[step-1])
 			}
@@ -154,11 +159,13 @@ func TestAnyStepOfALongMatchIsDrawnFromNearby(t *testing.T) {
 func TestQueueIsBounded(t *testing.T) {
 	held, release := hold()
 	s := startCup(t, held, func(c *Config) { c.MaxBacklog = 1 })
-	first, second := play(seat(red, blue), move, shot), play(seat(red, green), move)
+	first := play(seat(red, blue), move, shot)
+	second := play(seat(red, green), move)
 	s.expect(s.post(first), "202") // an idle queue takes any match
 	s.expect(s.post(first), "200")
 	got := s.post(second)
-	if s.expect(got, "429 queue_full"); got.header.Get("Retry-After") == "" {
+	s.expect(got, "429 queue_full")
+	if got.header.Get("Retry-After") == "" {
 		t.Error("there is no Retry-After")
 	}
 	if !strings.Contains(s.ask("GET /metrics", "").body, "\nturnfold_queue_depth 2\n") {

@@ -49,7 +49,8 @@ func TestKeyDownloadsResumeAndAreChecked(t *testing.T) {
 			mu.Unlock()
 			send(w, got.status, "application/octet-stream", got.body)
 		}))
-		set, dir := must(keys.Open(t.TempDir(), "league", keys.Options{})), t.TempDir()
+		set := must(keys.Open(t.TempDir(), "league", keys.Options{}))
+		dir := t.TempDir()
 		must(set.Import(t.Context(), bytes.NewReader(must(s.public.VerifyingKeys(t.Context()))), nil))
 		check(os.WriteFile(filepath.Join(dir, key.ProvingKeyDigest.String()+".part"), []byte(c.have), 0o600))
 		var starts []int64

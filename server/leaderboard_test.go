@@ -55,7 +55,8 @@ func TestMatchCountsOnce(t *testing.T) {
 		all.Go(func() { answers[i] = s.upload(proof).String() })
 	}
 	all.Wait()
-	if slices.Sort(answers); !slices.Equal(answers, append(slices.Repeat([]string{"200"}, len(uploads)-1), "201")) {
+	slices.Sort(answers)
+	if !slices.Equal(answers, append(slices.Repeat([]string{"200"}, len(uploads)-1), "201")) {
 		t.Errorf("the answers are %v", answers)
 	}
 	s.expectTable("red:1-0-0 blue:0-0-1")
@@ -70,13 +71,15 @@ func TestBareRivalProofIsOnlyKeptAndVoidOutlastsUploads(t *testing.T) {
 	dir := t.TempDir()
 	s := start(t, nil, dir)
 	must(s.admin.Create(t.Context(), cupTerms()))
-	match, rival := idOf(finalMatch()), forfeit(finalSeats(), 0)
+	match := idOf(finalMatch())
+	rival := forfeit(finalSeats(), 0)
 	s.expect(s.upload(finalProof()), "201")
 	s.expect(s.upload(rival), "409 dispute")
 	s.expect(s.upload(forfeit(finalSeats(), 0)), "409 dispute")
 	s.expectTable("red:1-0-0 blue:0-0-1")
 
-	result, proofs := must(s.public.Result(t.Context(), cup, match)), fmt.Sprintf("GET /v1/competitions/cup/matches/%s/proof", match)
+	result := must(s.public.Result(t.Context(), cup, match))
+	proofs := fmt.Sprintf("GET /v1/competitions/cup/matches/%s/proof", match)
 	if len(result.Disputes) != 1 || *result.Disputes[0].Winner != 1 {
 		t.Errorf("the disputes are %+v", result.Disputes)
 	}
@@ -107,7 +110,8 @@ func verifier() aggregator.Verifier {
 func TestTournamentIsAnsweredMatchByMatch(t *testing.T) {
 	s := startCup(t)
 	must(s.admin.Amend(t.Context(), cup, client.Patch{"max_per_pair": jsontext.Value("2")}))
-	known, disputed := seat(red, blue), seat(blue, red)
+	known := seat(red, blue)
+	disputed := seat(blue, red)
 	s.expect(s.upload(forfeit(known, 1)), "201")
 	s.expect(s.upload(forfeit(disputed, 0)), "201")
 
@@ -154,7 +158,8 @@ func TestTermsBindUploads(t *testing.T) {
 	s := startCup(t)
 	amend := func(patch string) answer { return s.askAs(adminToken, "PATCH /v1/competitions/cup", patch) }
 	proof := forfeit(seat(red, stranger, func(s *game.Seating) {
-		s.Referee, s.Options = nil, jsontext.Value(strings.Replace(duel, `"archer"`, `"archer", "health": 1`, 1))
+		s.Referee = nil
+		s.Options = jsontext.Value(strings.Replace(duel, `"archer"`, `"archer", "health": 1`, 1))
 	}), 1)
 	roster := must(json.Marshal(append(cupTerms().Roster, client.Entrant{Name: "guest", Key: stranger.Public()})))
 	for _, step := range []struct{ patch, want string }{
@@ -251,7 +256,8 @@ func TestPagesOfResultsAddUpToTheStandings(t *testing.T) {
 			check(verifier().Verify(proof))
 			must(results.Add(proof.Claim.Matches[0].Summary))
 		}
-		if after = page.Next; after == "" {
+		after = page.Next
+		if after == "" {
 			if pages != 3 || len(results) != 5 {
 				t.Fatalf("%d pages have %d results", pages, len(results))
 			}
@@ -330,7 +336,8 @@ func TestNamesStayText(t *testing.T) {
 
 // The rows of tables are part of the store's format, so these must always load.
 func TestStoredRowsKeepTheirFormat(t *testing.T) {
-	dir, hex := t.TempDir(), strings.Repeat("0", 63)
+	dir := t.TempDir()
+	hex := strings.Repeat("0", 63)
 	store := must(storage.Open(dir, storage.Options{}))
 	check(store.Commit(
 		storage.Table[jsontext.Value]("competition").Put(cup, fmt.Appendf(nil,

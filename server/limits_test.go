@@ -97,7 +97,8 @@ func TestEachClientHasItsOwnRate(t *testing.T) {
 	refusals := func(s *site, from func(i int) string) (n int) {
 		for i := range 10 * burstSeconds {
 			if got := s.ask("GET /v1/competitions", "", "X-Forwarded-For", from(i)); got.status == http.StatusTooManyRequests {
-				if n++; got.header.Get("Retry-After") == "" || got.String() != "429 rate_limited" {
+				n++
+				if got.header.Get("Retry-After") == "" || got.String() != "429 rate_limited" {
 					t.Errorf("the refusal is %s, with %v", got, got.header)
 				}
 			}
@@ -111,7 +112,10 @@ func TestEachClientHasItsOwnRate(t *testing.T) {
 	}
 	direct.expect(direct.ask("GET /healthz", ""), "200")
 
-	proxied := start(t, nil, t.TempDir(), func(c *Config) { c.Rate, c.Proxies = 1, []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")} })
+	proxied := start(t, nil, t.TempDir(), func(c *Config) {
+		c.Rate = 1
+		c.Proxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}
+	})
 	if n := refusals(proxied, distinct); n != 0 {
 		t.Errorf("%d clients of one proxy share a limit", n)
 	}

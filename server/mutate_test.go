@@ -47,8 +47,11 @@ func edit(text string, edits []byte) string {
 		if len(values) == 0 {
 			break
 		}
-		at, n := (int(e[0])<<8|int(e[1]))%len(values), int(e[3])
-		before, value, after := text[:values[at].start], values[at].in(text), text[values[at].end:]
+		at := (int(e[0])<<8 | int(e[1])) % len(values)
+		n := int(e[3])
+		before := text[:values[at].start]
+		value := values[at].in(text)
+		after := text[values[at].end:]
 		switch e[2] % 5 {
 		case 0:
 			value = oddValues[n%len(oddValues)]
@@ -60,7 +63,8 @@ func edit(text string, edits []byte) string {
 			digit := (1 + n) % len(value)
 			value = value[:digit] + string("0123456789abcdef"[e[2]/16]) + value[digit+1:]
 		case 4: // drop it, with its name and a comma
-			before, value = before[:strings.LastIndexAny(before, ",[{")+1], ""
+			before = before[:strings.LastIndexAny(before, ",[{")+1]
+			value = ""
 			if trimmed, ok := strings.CutSuffix(before, ","); ok {
 				before = trimmed
 			} else {
@@ -91,7 +95,8 @@ func valuesIn(text string) (values []extent) {
 			starts = append(starts, start)
 			continue
 		case '}', ']':
-			start, starts = starts[len(starts)-1], starts[:len(starts)-1]
+			start = starts[len(starts)-1]
+			starts = starts[:len(starts)-1]
 		}
 		if parent, length := in.StackIndex(in.StackDepth()); parent != '{' || length%2 == 0 {
 			values = append(values, extent{start, int(in.InputOffset())})

@@ -67,7 +67,8 @@ func (s *Server) pages() []route {
 }
 
 func (s *Server) handler() http.Handler {
-	mux, allowed := http.NewServeMux(), map[string][]string{}
+	mux := http.NewServeMux()
+	allowed := map[string][]string{}
 	for _, r := range append(s.api(), s.pages()...) {
 		method, path, _ := strings.Cut(r.pattern, " ")
 		allowed[path] = append(allowed[path], method)
@@ -93,7 +94,8 @@ func (s *Server) serve(route route) http.HandlerFunc {
 		seen := httpsnoop.CaptureMetricsFn(w, func(w http.ResponseWriter) {
 			w.Header().Set("X-Content-Type-Options", "nosniff")
 			w.Header().Set("Cache-Control", "no-cache")
-			if err = s.admit(w, r, route.role); err == nil {
+			err = s.admit(w, r, route.role)
+			if err == nil {
 				err = route.handle(w, r)
 			}
 			if err != nil {
@@ -103,7 +105,8 @@ func (s *Server) serve(route route) http.HandlerFunc {
 		s.metrics.answered(route.pattern, seen)
 
 		// Neither the headers nor the query are logged, so that no token ever is.
-		level, about := slog.LevelInfo, []slog.Attr{
+		level := slog.LevelInfo
+		about := []slog.Attr{
 			slog.String("method", r.Method), slog.String("path", r.URL.Path[:min(len(r.URL.Path), 256)]), slog.Int("status", seen.Code),
 			slog.Float64("seconds", seen.Duration.Seconds()), slog.String("client", s.limits.client(r).String()),
 		}
@@ -134,10 +137,12 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request, role Role) error 
 		return err
 	}
 	// A browser sends its password unasked, so that must be good for reading alone.
-	token, challenge := bearer(r), "Bearer"
+	token := bearer(r)
+	challenge := "Bearer"
 	if isPage(r) {
 		_, password, _ := r.BasicAuth()
-		token, challenge = cmp.Or(token, password), "Basic"
+		token = cmp.Or(token, password)
+		challenge = "Basic"
 		w.Header().Set("Cache-Control", "no-store")
 	}
 	if !matches(token, s.Tokens[role]) {

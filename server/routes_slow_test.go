@@ -55,7 +55,8 @@ func (t timer) each(name string, next func(i int) call) {
 				c := next(len(took))
 				started := time.Now()
 				got = c.to.send(c.pattern, c.target, c.body)
-				if took = append(took, time.Since(started)); got.status != c.status {
+				took = append(took, time.Since(started))
+				if got.status != c.status {
 					b.Fatalf("got %s, want %d: %.300s", got, c.status, got.body)
 				}
 			}
@@ -90,7 +91,8 @@ func timeLeague(t timer, name string) {
 	s := openScene(t.B, name)
 	terms := must(s.board.Competition(id)).Terms
 	page := must(s.board.Results(id, nil, "", client.MaxPage))
-	busiest, match := id+"/"+terms.Roster[0].Key.String(), func(i int) string { return id + "/" + page.Matches[i].Match.String() }
+	busiest := id + "/" + terms.Roster[0].Key.String()
+	match := func(i int) string { return id + "/" + page.Matches[i].Match.String() }
 
 	t.get(s, "metrics", "/metrics", "")
 	t.get(s, "competitions", "/v1/competitions", "")
@@ -135,7 +137,8 @@ func (t timer) proofs(s *direct, name string) {
 func timeMatch(t timer, sample sample) {
 	file := sceneFile(sample.name + ".match")
 	m := must(game.ReadMatch(strings.NewReader(file)))
-	id, length := idOf(m).String(), len(m.Actions)
+	id := idOf(m).String()
+	length := len(m.Actions)
 	t.Logf("%d actions, in %d bytes", length, len(file))
 	t.each("post-match", func(int) call { return call{openScene(t.B, ""), "POST /v1/matches", "", file, 202} })
 

@@ -28,7 +28,8 @@ func TestOpenAPIHoldsAgainstTheRoutes(t *testing.T) {
 		Components map[string]map[string]schema
 	}
 	check(yaml.Unmarshal([]byte(openAPI), &spec))
-	described, served := map[string]Role{}, map[string]Role{}
+	described := map[string]Role{}
+	served := map[string]Role{}
 	for path, item := range spec.Paths {
 		delete(item, "parameters")
 		for method, node := range item {

@@ -104,7 +104,10 @@ func addCups() {
 	s := openDirect(nil, scenePath("played"))
 	for _, g := range games {
 		terms := cupTerms()
-		terms.ID, terms.Game, terms.Setups, terms.CustomSetups = g.Name, g.Name, nil, true
+		terms.ID = g.Name
+		terms.Game = g.Name
+		terms.Setups = nil
+		terms.CustomSetups = true
 		must(s.board.Create(context.Background(), terms))
 	}
 	check(s.Store.Close())
@@ -112,7 +115,8 @@ func addCups() {
 
 // begin plays and saves the match, and puts all but its last actions in the store "playing".
 func (s sample) begin() *game.Match {
-	ctx, bots := context.Background(), game.Simulation{Game: s.game, Seed: mathrand.Int64(), Actions: s.aim}
+	ctx := context.Background()
+	bots := game.Simulation{Game: s.game, Seed: mathrand.Int64(), Actions: s.aim}
 	for s.least > 0 && must(bots.Play(ctx, nil)).Position.Actions() < s.least {
 		bots.Seed++
 	}
@@ -120,7 +124,10 @@ func (s sample) begin() *game.Match {
 	check(err)
 	// The bots follow h, so they play on in a match that is eligible.
 	*h = *seat(red, blue, func(seating *game.Seating) {
-		seating.Game, seating.Options, seating.Context, seating.Keys = s.game, h.Match.Setup.Options, s.game.Name, keySet
+		seating.Game = s.game
+		seating.Options = h.Match.Setup.Options
+		seating.Context = s.game.Name
+		seating.Keys = keySet
 	})
 	for !h.Position.Outcome().Finished {
 		a := resign(0)
@@ -169,15 +176,18 @@ func makeLeague(name string, competitions, players, results int) {
 	for len(terms.Roster) < players {
 		terms.Roster = append(terms.Roster, client.Entrant{Name: rand.Text(), Key: newKey().Public()})
 	}
-	terms.ID, terms.CustomSetups = "arena", true
+	terms.ID = "arena"
+	terms.CustomSetups = true
 	must(s.board.Create(context.Background(), terms))
 	var writes []storage.Write
 	for i := range results {
 		a := mathrand.IntN(players) * min(1, i%10)
 		b := (a + 1 + mathrand.IntN(players-1)) % players
 		var r client.Result
-		r.Match, r.Players = game.Digest(*must(new(fr.Element).SetRandom())), []action.PublicKey{terms.Roster[a].Key, terms.Roster[b].Key}
-		r.Context, r.Outcome = terms.ID, game.Outcome{Finished: true, Winner: new(min(1, mathrand.IntN(a+b+2)/(b+1))), EndedBy: new(game.ByPlay)}
+		r.Match = game.Digest(*must(new(fr.Element).SetRandom()))
+		r.Players = []action.PublicKey{terms.Roster[a].Key, terms.Roster[b].Key}
+		r.Context = terms.ID
+		r.Outcome = game.Outcome{Finished: true, Winner: new(min(1, mathrand.IntN(a+b+2)/(b+1))), EndedBy: new(game.ByPlay)}
 		writes = append(writes, plant(r)...)
 	}
 	for some := range slices.Chunk(writes, 4000) {

@@ -64,13 +64,15 @@ type Server struct {
 // New reads the store's competitions and unfinished jobs.
 func New(config Config) (s *Server, err error) {
 	s = &Server{Config: config, metrics: newMetrics(config.Store)}
-	if s.limits, err = newLimits(config.Rate, config.Proxies); err != nil {
+	s.limits, err = newLimits(config.Rate, config.Proxies)
+	if err != nil {
 		return nil, err
 	}
 	if s.NewContext == nil {
 		s.NewContext = leaderboard.RandomContext
 	}
-	if s.board, err = leaderboard.Open(s.Store, s.Games, s.Keys, s.NewContext); err != nil {
+	s.board, err = leaderboard.Open(s.Store, s.Games, s.Keys, s.NewContext)
+	if err != nil {
 		return nil, err
 	}
 	_, pooled := s.Executor.(aggregator.Pool)

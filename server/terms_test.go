@@ -23,7 +23,8 @@ func withOptions(options string) func(*game.Seating) {
 
 func TestAResultCountsOnlyOnTheServerThatItWasPlayedFor(t *testing.T) {
 	asReleased := func(c *Config) { c.NewContext = nil }
-	ours, theirs := startCup(t, asReleased), startCup(t, asReleased)
+	ours := startCup(t, asReleased)
+	theirs := startCup(t, asReleased)
 	context := must(ours.public.Competition(t.Context(), cup)).Context
 	proof := forfeit(seat(red, blue, func(s *game.Seating) { s.Context = context }), 1)
 	ours.expect(ours.upload(proof), "201")

@@ -55,7 +55,8 @@ func EnsureTokens(home string, onMake func(Role)) (Tokens, error) {
 		if errors.Is(err, fs.ErrNotExist) {
 			token = rand.Text()
 			onMake(role)
-			if err = os.MkdirAll(filepath.Dir(role.File(home)), 0o700); err == nil {
+			err = os.MkdirAll(filepath.Dir(role.File(home)), 0o700)
+			if err == nil {
 				err = atomicfile.Write(role.File(home), []byte(token+"\n"), 0o600)
 			}
 		}
@@ -76,6 +77,7 @@ func bearer(r *http.Request) string {
 
 // matches compares digests, so that its time shows not even the token's length.
 func matches(given, token string) bool {
-	a, b := sha256.Sum256([]byte(given)), sha256.Sum256([]byte(token))
+	a := sha256.Sum256([]byte(given))
+	b := sha256.Sum256([]byte(token))
 	return subtle.ConstantTimeCompare(a[:], b[:]) == 1 && token != ""
 }

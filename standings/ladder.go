@@ -39,7 +39,8 @@ func (l *Ladder) Add(match aggregator.Summary) { l.count(match, +1) }
 func (l *Ladder) Remove(match aggregator.Summary) { l.count(match, -1) }
 
 func (l *Ladder) count(match aggregator.Summary, times int) {
-	if l.matches += times; l.records == nil {
+	l.matches += times
+	if l.records == nil {
 		l.records = map[action.PublicKey]map[action.PublicKey]Record{}
 	}
 	for seat, key := range match.Players {
@@ -48,8 +49,10 @@ func (l *Ladder) count(match aggregator.Summary, times int) {
 		}
 		var one Record
 		one.Add(match, seat)
-		against, opponent := l.records[key], match.Players[1-seat]
-		if against[opponent] = plus(against[opponent], one, times); against[opponent].Played == 0 {
+		against := l.records[key]
+		opponent := match.Players[1-seat]
+		against[opponent] = plus(against[opponent], one, times)
+		if against[opponent].Played == 0 {
 			delete(against, opponent)
 		}
 		if len(against) == 0 {
@@ -87,10 +90,12 @@ func (l *Ladder) Rank(names Roster) []Rated {
 	players := slices.AppendSeq(slices.Collect(maps.Keys(names)), maps.Keys(l.records))
 	slices.SortFunc(players, byKey)
 	players = slices.Compact(players)
-	table, meetings := make([]Rated, len(players)), make([][]meeting, len(players))
+	table := make([]Rated, len(players))
+	meetings := make([][]meeting, len(players))
 	index := make(map[action.PublicKey]int, len(players))
 	for i, key := range players {
-		index[key], meetings[i] = i, make([]meeting, 0, len(l.records[key]))
+		index[key] = i
+		meetings[i] = make([]meeting, 0, len(l.records[key]))
 	}
 	for i, key := range players {
 		var total Record
@@ -108,7 +113,8 @@ func (l *Ladder) Rank(names Roster) []Rated {
 	order := func(a, b Rated) int { return cmp.Or(min(b.Played, 1)-min(a.Played, 1), b.Rating-a.Rating) }
 	slices.SortStableFunc(table, order)
 	for i := range table {
-		if table[i].Rank = i + 1; i > 0 && order(table[i-1], table[i]) == 0 {
+		table[i].Rank = i + 1
+		if i > 0 && order(table[i-1], table[i]) == 0 {
 			table[i].Rank = table[i-1].Rank
 		}
 	}

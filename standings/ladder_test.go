@@ -34,7 +34,8 @@ func ladderOf(matches []aggregator.Summary) *standings.Ladder {
 
 func TestTableDependsOnlyOnTheResults(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	matches, voided := season(random, 20, 300), season(random, 25, 50)
+	matches := season(random, 20, 300)
+	voided := season(random, 25, 50)
 	roster := standings.Roster{{200}: "absent"}
 	want := ladderOf(matches).Rank(roster)
 
@@ -66,9 +67,11 @@ func TestRatingsExplainThePoints(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	for _, size := range [][2]int{{2, 1}, {2, 5000}, {40, 30}, {40, 50_000}} {
 		matches := season(random, size[0], size[1])
-		table, ratings := ladderOf(matches).Rank(nil), map[action.PublicKey]float64{}
+		table := ladderOf(matches).Rank(nil)
+		ratings := map[action.PublicKey]float64{}
 		chance := func(a, b float64) float64 { return 1 / (1 + math.Pow(10, (b-a)/400)) }
-		expected, againstAnchor := map[action.PublicKey]float64{}, 0.0
+		expected := map[action.PublicKey]float64{}
+		againstAnchor := 0.0
 		for _, row := range table {
 			ratings[row.Key] = float64(row.Rating)
 			expected[row.Key] = 2 * chance(ratings[row.Key], 1500)

@@ -24,19 +24,23 @@ func strengths(meetings [][]meeting) []float64 {
 	for sweep, change := 0, 1.0; sweep < maxSweeps && change > tolerance; sweep++ {
 		change = 0
 		for i, met := range meetings {
-			wins, losses := 1/(s[i]+1), 1/(s[i]+1)
+			wins := 1 / (s[i] + 1)
+			losses := 1 / (s[i] + 1)
 			for _, m := range met {
 				weight := 1 / (s[i] + s[m.opponent])
-				wins, losses = wins+m.won*s[m.opponent]*weight, losses+m.lost*weight
+				wins = wins + m.won*s[m.opponent]*weight
+				losses = losses + m.lost*weight
 			}
-			change, s[i] = max(change, math.Abs(wins/losses/s[i]-1)), wins/losses
+			change = max(change, math.Abs(wins/losses/s[i]-1))
+			s[i] = wins / losses
 		}
 		// Real matches say nothing of the common scale, and with many of them sweeps
 		// barely move it. So the same equation is solved for all of them together.
 		var wins, losses float64
 		for i, met := range meetings {
 			if len(met) > 0 {
-				wins, losses = wins+1/(s[i]+1), losses+s[i]/(s[i]+1)
+				wins = wins + 1/(s[i]+1)
+				losses = losses + s[i]/(s[i]+1)
 			}
 		}
 		for i, met := range meetings {

@@ -137,7 +137,8 @@ func (r Roster) add(cells []string, columns layout) error {
 	if columns.cutsShort(cells) {
 		return errors.New("there are too many cells, so put quotes around a name that has a comma")
 	}
-	name, keyText := cellAt(cells, columns.name), cellAt(cells, columns.key)
+	name := cellAt(cells, columns.name)
+	keyText := cellAt(cells, columns.key)
 	if name == "" && keyText == "" && !slices.ContainsFunc(cells, isKey) {
 		return nil
 	}

@@ -30,7 +30,8 @@ func rowsOf(text string, separator rune) iter.Seq2[int, []string] {
 		buffer := bufio.NewReader(nil)
 		for line, rest := 1, strings.TrimSuffix(text, "\n")+"\n"; rest != ""; {
 			if rest[0] == '\n' {
-				line, rest = line+1, rest[1:]
+				line = line + 1
+				rest = rest[1:]
 				continue
 			}
 			cells, size := firstRow(rest, separator, buffer)
@@ -59,7 +60,8 @@ func firstRow(text string, separator rune, buffer *bufio.Reader) (cells []string
 	if strings.Contains(line, `"`) {
 		buffer.Reset(strings.NewReader(text[:min(len(text), maxRowBytes)]))
 		reader := csv.NewReader(buffer)
-		reader.Comma, reader.TrimLeadingSpace = separator, separator != '\t'
+		reader.Comma = separator
+		reader.TrimLeadingSpace = separator != '\t'
 		quoted, err := reader.Read()
 		if end := int(reader.InputOffset()); err == nil && end < maxRowBytes {
 			return quoted, end

@@ -96,7 +96,8 @@ func rank(rows []Row, matches []aggregator.Summary) {
 	}
 	slices.SortStableFunc(rows, order)
 	for i := range rows {
-		if rows[i].Rank = i + 1; i > 0 && order(rows[i-1], rows[i]) == 0 {
+		rows[i].Rank = i + 1
+		if i > 0 && order(rows[i-1], rows[i]) == 0 {
 			rows[i].Rank = rows[i-1].Rank
 		}
 	}

@@ -39,7 +39,8 @@ func readCounters(files vfs.FS, dir string) (acknowledged uint64, found bool, er
 		digits, _, _ := strings.Cut(string(text), " ")
 		number, err := strconv.ParseUint(digits, 10, 64)
 		if err == nil && string(text) == string(counterText(number)) {
-			acknowledged, found = max(acknowledged, number), true
+			acknowledged = max(acknowledged, number)
+			found = true
 		}
 	}
 	return acknowledged, found, nil

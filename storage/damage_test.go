@@ -82,7 +82,8 @@ func (files image) with(name, text string) image {
 // flips returns copies of an image with one bit of a file changed, at places all
 // through it and closer together at its end.
 func (files image) flips(name string) map[string]image {
-	copies, size := map[string]image{}, len(files[name])
+	copies := map[string]image{}
+	size := len(files[name])
 	for fromEnd := 1; fromEnd <= size; fromEnd += 1 + min(fromEnd, size/5) {
 		data := []byte(files[name])
 		data[size-fromEnd] ^= 1 << (fromEnd % 8)
@@ -93,7 +94,8 @@ func (files image) flips(name string) map[string]image {
 
 // losses returns copies of an image in which all or the end of a file is lost.
 func (files image) losses(name string) map[string]image {
-	text, without := files[name], maps.Clone(files)
+	text := files[name]
+	without := maps.Clone(files)
 	delete(without, name)
 	return map[string]image{
 		"deleted": without,
@@ -129,7 +131,8 @@ type stoppedStore struct {
 
 // stoppedStores returns one store as it was left at several moments of its life.
 func stoppedStores() map[string]stoppedStore {
-	stores, disk := map[string]stoppedStore{}, vfs.NewCrashableMem()
+	stores := map[string]stoppedStore{}
+	disk := vfs.NewCrashableMem()
 	var flushing sync.RWMutex
 	watched := errorfs.Wrap(disk, errorfs.InjectorFunc(func(op errorfs.Op) error {
 		if op.Kind == errorfs.OpCreate && strings.HasSuffix(op.Path, ".sst") {
@@ -211,7 +214,8 @@ const firstVersionRows = 20
 // firstVersion returns stores that are written as version 1 wrote them, with half
 // of their rows in a table and half in the log.
 func firstVersion(t *testing.T) map[string]image {
-	disk, images := vfs.NewCrashableMem(), map[string]image{}
+	disk := vfs.NewCrashableMem()
+	images := map[string]image{}
 	for _, from := range []int{0, firstVersionRows / 2} {
 		db := must(pebble.Open("store", &pebble.Options{
 			FS: disk, FormatMajorVersion: pebble.FormatValueSeparation, Logger: testLogger{t},

@@ -131,17 +131,20 @@ func (s *Store) Find(prefix string) (Record, error) {
 // recordsOfMatches returns each record of the matches whose IDs start with prefix,
 // once, and counts those matches.
 func (s *Store) recordsOfMatches(prefix string) (records []Record, matches int, err error) {
-	last, seen := "", map[string]bool{}
+	last := ""
+	seen := map[string]bool{}
 	err = s.scan(byMatchPrefix+prefix, func(key string, _ []byte) error {
 		match, id := path.Split(key)
 		if match != last {
-			last, matches = match, matches+1
+			last = match
+			matches = matches + 1
 		}
 		if seen[id] {
 			return nil
 		}
 		more, err := s.records(id)
-		records, seen[id] = append(records, more...), true
+		records = append(records, more...)
+		seen[id] = true
 		return err
 	})
 	return records, matches, err

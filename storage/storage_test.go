@@ -49,7 +49,8 @@ func (j job) prove(s *storage.Store, action int) (*aggregator.Plan, *aggregator.
 }
 
 func TestRecordsAreFoundAndWhole(t *testing.T) {
-	dir, j := t.TempDir(), newJob(t)
+	dir := t.TempDir()
+	j := newJob(t)
 	s := must(storage.Open(dir, storage.Options{}))
 	plan, proof := j.prove(s, 1)
 	first := must(s.Save(plan, proof))
@@ -98,12 +99,14 @@ func TestLaterFormatIsRefusedUntouched(t *testing.T) {
 
 // The power fails before each write in turn, and keeps any part of what is unsynced.
 func TestPowerLossAtEveryWrite(t *testing.T) {
-	j, scratch := newJob(t), must(storage.Open("", storage.Options{FS: vfs.NewMem()}))
+	j := newJob(t)
+	scratch := must(storage.Open("", storage.Options{FS: vfs.NewMem()}))
 	var plans []*aggregator.Plan
 	var proofs []*aggregator.Proof
 	for action := range 3 {
 		plan, proof := j.prove(scratch, action+1)
-		plans, proofs = append(plans, plan), append(proofs, proof)
+		plans = append(plans, plan)
+		proofs = append(proofs, proof)
 	}
 	must(0, scratch.Close())
 
@@ -111,7 +114,8 @@ func TestPowerLossAtEveryWrite(t *testing.T) {
 		disk         *vfs.MemFS
 		acknowledged int
 	}
-	crashes, acknowledged := make(chan crash, 10_000), new(atomic.Int32)
+	crashes := make(chan crash, 10_000)
+	acknowledged := new(atomic.Int32)
 	disk := vfs.NewCrashableMem()
 	watched := errorfs.Wrap(disk, errorfs.InjectorFunc(func(op errorfs.Op) error {
 		for _, percent := range []int{0, 25, 50, 50, 75, 100} {
@@ -131,7 +135,8 @@ func TestPowerLossAtEveryWrite(t *testing.T) {
 		acknowledged.Add(1)
 		must(0, s.Close())
 	}
-	if close(crashes); len(crashes) < 50 {
+	close(crashes)
+	if len(crashes) < 50 {
 		t.Fatalf("only %d crashes", len(crashes))
 	}
 

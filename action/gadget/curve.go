@@ -40,15 +40,18 @@ type montgomery struct {
 
 // addEdwards never divides by 0, since −1 is a square and d is not.
 func (c curve) addEdwards(p, q edwards) edwards {
-	left, right := c.api.Mul(p.x, q.y), c.api.Mul(p.y, q.x)
-	cross, τ := c.api.Add(left, right), c.api.Mul(c.api.Mul(left, right), twistededwards.GetEdwardsCurve().D)
+	left := c.api.Mul(p.x, q.y)
+	right := c.api.Mul(p.y, q.x)
+	cross := c.api.Add(left, right)
+	τ := c.api.Mul(c.api.Mul(left, right), twistededwards.GetEdwardsCurve().D)
 	straight := c.api.Sub(c.api.Mul(c.api.Add(p.x, p.y), c.api.Add(q.x, q.y)), cross)
 	return edwards{c.api.DivUnchecked(cross, c.api.Add(1, τ)), c.api.DivUnchecked(straight, c.api.Sub(1, τ))}
 }
 
 // double is addEdwards(p, p), with y² − x² in place of 1 + τ.
 func (c curve) double(p edwards) edwards {
-	xx, yy := c.api.Mul(p.x, p.x), c.api.Mul(p.y, p.y)
+	xx := c.api.Mul(p.x, p.x)
+	yy := c.api.Mul(p.y, p.y)
 	gap := c.api.Sub(yy, xx)
 	return edwards{c.api.DivUnchecked(c.api.Mul(p.x, p.y, 2), gap), c.api.DivUnchecked(c.api.Add(yy, xx), c.api.Sub(2, gap))}
 }
@@ -119,7 +122,8 @@ func (c curve) mul(key Point, h arith.Value) edwards {
 	sign := func(bit arith.Bool) frontend.Variable { return c.api.Sub(c.api.Mul(bit.Value().Variable(), 2), 1) }
 
 	p := edwards{key.X.Variable(), key.Y.Variable()}
-	step, running := c.toMontgomery(p), c.toMontgomery(c.double(p))
+	step := c.toMontgomery(p)
+	running := c.toMontgomery(c.double(p))
 	i := len(m) - 1
 	for range montgomerySteps {
 		running = c.doubleAndAdd(running, montgomery{step.u, c.api.Mul(step.v, sign(m[i]))})
@@ -161,7 +165,9 @@ type window [2][8]fr.Element
 // lookUp returns a window's entry for two or three bits. Both coordinates are
 // linear in b₀, b₁ and b₀·b₁, so that three bits cost three constraints.
 func (c curve) lookUp(w window, bits []arith.Bool) (frontend.Variable, frontend.Variable) {
-	b0, b1, both := bits[0].Value(), bits[1].Value(), bits[0].And(bits[1]).Value()
+	b0 := bits[0].Value()
+	b1 := bits[1].Value()
+	both := bits[0].And(bits[1]).Value()
 	ofFour := func(entries []fr.Element) arith.Value {
 		e := func(i int) arith.Value { return arith.Element(entries[i]).Value() }
 		return e(0).Add(b0.Mul(e(1).Sub(e(0)))).Add(b1.Mul(e(2).Sub(e(0)))).Add(both.Mul(e(3).Sub(e(2)).Sub(e(1)).Add(e(0))))
@@ -179,7 +185,8 @@ func (c curve) lookUp(w window, bits []arith.Bool) (frontend.Variable, frontend.
 var baseWindows = sync.OnceValue(func() []window {
 	params := twistededwards.GetEdwardsCurve()
 	windows := make([]window, params.Order.BitLen()/3+1)
-	one, unit := fr.One(), params.Base // 8^i·G
+	one := fr.One()
+	unit := params.Base // 8^i·G
 	twos := twistededwards.NewPointAffine(fr.Element{}, one)
 	for i := range windows {
 		var p twistededwards.PointAffine
@@ -190,7 +197,8 @@ var baseWindows = sync.OnceValue(func() []window {
 			twos.Add(&twos, p.Double(&unit))
 		}
 		for d := range 8 {
-			u, v := p.X, p.Y
+			u := p.X
+			v := p.Y
 			if !isLast {
 				u.Div(u.Add(&one, &p.Y), v.Sub(&one, &p.Y))
 				v.Div(&u, &p.X)

@@ -59,7 +59,9 @@ func TestLaddersOnEdgeScalars(t *testing.T) {
 		limit *big.Int
 	}{"fixed": {params.Base, &params.Order}, "variable": {key, fr.Modulus()}} {
 		circuit := arithtest.Compile(t, 5, func(s arith.Scope) {
-			scalar, key, want := s.Advise("", arith.Value{}), arith.Open(s, "", Point{}), arith.Open(s, "", Point{})
+			scalar := s.Advise("", arith.Value{})
+			key := arith.Open(s, "", Point{})
+			want := arith.Open(s, "", Point{})
 			got := newCurve(s).mul(key, scalar)
 			if name == "fixed" {
 				got = newCurve(s).mulBase(scalar)
@@ -70,7 +72,8 @@ func TestLaddersOnEdgeScalars(t *testing.T) {
 		for _, k := range edgeScalars() {
 			k.Mod(k, fr.Modulus())
 			given := func(k, multiple *big.Int) *arith.Trace {
-				base, product := coordinates(key), coordinates(times(ladder.point, multiple))
+				base := coordinates(key)
+				product := coordinates(times(ladder.point, multiple))
 				return arithtest.Given(arithtest.Value(k), base.X, base.Y, product.X, product.Y)
 			}
 			if got := circuit.Accepts(given(k, k)); got != (k.Cmp(ladder.limit) < 0) {
@@ -105,7 +108,8 @@ func TestSignaturesAgree(t *testing.T) {
 	for i := range len(edges) * len(edges) {
 		var seed [32]byte
 		must(random.Read(seed[:]))
-		key, raw := must(action.GenerateKey(bytes.NewReader(seed[:]))), must(eddsa.GenerateKey(bytes.NewReader(seed[:])))
+		key := must(action.GenerateKey(bytes.NewReader(seed[:])))
+		raw := must(eddsa.GenerateKey(bytes.NewReader(seed[:])))
 		in := signing{arith.Truth(true), must(PointOf(key.Public())), edges[i%4], edges[i/4]}
 		signature := must(key.Sign(action.Message{State: in.State.Element(), History: in.History.Element()}))
 		judge := func(what string, in signing, signature action.Signature, want bool) {
@@ -131,7 +135,8 @@ func TestSignaturesAgree(t *testing.T) {
 
 // signWithTorsion adds the point of order 2 to R, which only the cofactor hides.
 func signWithTorsion(key *eddsa.PrivateKey, m action.Message) (signature action.Signature) {
-	nonce, a := big.NewInt(77), key.PublicKey.A
+	nonce := big.NewInt(77)
+	a := key.PublicKey.A
 	r := times(params.Base, nonce)
 	r.X.Neg(&r.X)
 	r.Y.Neg(&r.Y)
@@ -145,7 +150,8 @@ func TestOnlyKeysOfPrimeOrderAreKeys(t *testing.T) {
 	good := times(params.Base, big.NewInt(5))
 	var minusOne, i, zero fr.Element
 	i.Sqrt(minusOne.SetInt64(-1))
-	order2, order4 := twistededwards.NewPointAffine(zero, minusOne), twistededwards.NewPointAffine(i, zero)
+	order2 := twistededwards.NewPointAffine(zero, minusOne)
+	order4 := twistededwards.NewPointAffine(i, zero)
 	mixed := new(twistededwards.PointAffine).Add(&good, &order2)
 	for name, p := range map[string]twistededwards.PointAffine{"the identity": times(good, &params.Order), "order 2": order2, "order 4": order4, "order 2ℓ": *mixed} {
 		if _, err := PointOf(p.Bytes()); err == nil || !p.IsOnCurve() {
@@ -224,7 +230,8 @@ func TestDiceCannotComeFromASecondDecomposition(t *testing.T) {
 			_, digit := other.QuoRem(other, big.NewInt(6), new(big.Int))
 			trace.Advice[3+i].Value = arithtest.Value(digit).Element()
 		}
-		if tried++; circuit.Accepts(trace, arithtest.Skew(fr.Modulus())) {
+		tried++
+		if circuit.Accepts(trace, arithtest.Skew(fr.Modulus())) {
 			t.Error("the hash plus r gives another roll")
 		}
 	}

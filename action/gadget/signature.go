@@ -66,7 +66,8 @@ func (sig Signature) Require(s arith.Scope, key Point, state, history arith.Valu
 		s.Require(arith.Truth(valid), BadSignature, reason)
 		return
 	}
-	c, h := newCurve(s), arith.Tag(action.ChallengeTag).Hash(sig.r.X, sig.r.Y, key.X, key.Y, state, history)
+	c := newCurve(s)
+	h := arith.Tag(action.ChallengeTag).Hash(sig.r.X, sig.r.Y, key.X, key.Y, state, history)
 	r := c.subtract(c.mulBase(sig.scalar), c.mul(key, h))
 	s.RequireEqual(s.Wire(r.x), sig.r.X, BadSignature, reason)
 	s.RequireEqual(s.Wire(r.y), sig.r.Y, BadSignature, reason)

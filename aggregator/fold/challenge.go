@@ -70,7 +70,8 @@ func (b builder) challengeScalar(r challenge) scalar {
 		all = append(all, b.Mul(d.sign, powerOfTwo(j)))
 		rotated = append(rotated, b.Mul(d.sign, d.rotates, powerOfTwo(j)))
 	}
-	top, lambdas := powerOfTwo(challengeDigits), b.total(rotated)
+	top := powerOfTwo(challengeDigits)
+	lambdas := b.total(rotated)
 	return scalar{b.Add(top, b.Sub(b.total(all), lambdas)), b.Add(top, lambdas)}
 }
 

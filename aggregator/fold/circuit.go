@@ -103,7 +103,9 @@ func (c *circuit) batch(b builder, r []challenge) []pair {
 		pairs []pair
 		rC    []multiple
 	)
-	sumR, sumRX, sumRY := scalar{0, 0}, scalar{0, 0}, scalar{0, 0}
+	sumR := scalar{0, 0}
+	sumRX := scalar{0, 0}
+	sumRY := scalar{0, 0}
 	for i, s := range c.Slots {
 		pairs = append(pairs, pair{b.mulByChallenge(r[i], s.A), s.B})
 		rC = append(rC, b.challengeMultiple(r[i], s.C))

@@ -14,7 +14,8 @@ type proof = groth16bls12377.Proof
 
 // spoilers lists ways to make a good proof bad.
 func spoilers() map[string]func(*proof) {
-	g, h := g1Times(big.NewInt(1)), g2Times(big.NewInt(1))
+	g := g1Times(big.NewInt(1))
+	h := g2Times(big.NewInt(1))
 	return map[string]func(*proof){
 		"A moved":            func(p *proof) { p.Ar = plus(p.Ar, g) },
 		"B moved":            func(p *proof) { p.Bs.Add(&p.Bs, &h) },
@@ -41,7 +42,9 @@ func spoiled(leaf Leaf, spoil func(*proof)) Leaf {
 
 func (s *slot) setProof(leaf Leaf) {
 	from := slotOf(leaf)
-	s.A, s.B, s.C = from.A, from.B, from.C
+	s.A = from.A
+	s.B = from.B
+	s.C = from.C
 }
 
 // mixedLeaves fill a narrow fold with every kind of slot: the first, one that

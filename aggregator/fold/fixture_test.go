@@ -213,7 +213,8 @@ func pointOfOrder(n uint64) bls12377.G1Affine {
 	rest := new(big.Int).Mul(fr.Modulus(), new(big.Int).SetUint64((seed-1)/n))
 search:
 	for x := 3; ; x++ {
-		p, square := bls12377.G1Affine{X: fpOf(x)}, fpOf(x*x*x+1)
+		p := bls12377.G1Affine{X: fpOf(x)}
+		square := fpOf(x*x*x + 1)
 		if p.Y.Sqrt(&square) == nil {
 			continue
 		}
@@ -244,14 +245,16 @@ func twistCofactorPoint() bls12377.G2Affine {
 // rescaled1 and rescaled2 move a point to an isomorphic curve. Its group law has
 // the same formulas, so only the curve's equation tells it apart.
 func rescaled1(p bls12377.G1Affine) bls12377.G1Affine {
-	four, eight := fpOf(4), fpOf(8)
+	four := fpOf(4)
+	eight := fpOf(8)
 	p.X.Mul(&p.X, &four)
 	p.Y.Mul(&p.Y, &eight)
 	return p
 }
 
 func rescaled2(q bls12377.G2Affine) bls12377.G2Affine {
-	four, eight := fpOf(4), fpOf(8)
+	four := fpOf(4)
+	eight := fpOf(8)
 	q.X.MulByElement(&q.X, &four)
 	q.Y.MulByElement(&q.Y, &eight)
 	return q

@@ -9,7 +9,8 @@ import (
 // With one state throughout, every arrangement of flags that the circuit allows is an
 // honest fold. In none may a slot go unchecked.
 func TestAnotherKeyInEverySlotUnderEveryFlag(t *testing.T) {
-	good, foreign := ours().span(5, 5)[0], theirs().span(5, 5)[0]
+	good := ours().span(5, 5)[0]
+	foreign := theirs().span(5, 5)[0]
 	for length := 1; length <= narrow; length++ {
 		for starts := range 1 << (length - 1) {
 			leaves := slices.Repeat([]Leaf{good}, length)

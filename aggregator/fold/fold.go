@@ -108,7 +108,8 @@ func assign(slots int, key *groth16bls12377.VerifyingKey, leaves []Leaf) (*circu
 		c.Slots = append(c.Slots, padding)
 	}
 	public := PublicInputs(key, spans)
-	c.KeyDigest, c.SpansDigest = public[0], public[1]
+	c.KeyDigest = public[0]
+	c.SpansDigest = public[1]
 	return c, nil
 }
 

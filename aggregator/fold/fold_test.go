@@ -24,7 +24,8 @@ func TestNarrowestClass(t *testing.T) {
 }
 
 func testClassFolds(t *testing.T, class Class) {
-	k, system := class.Slots(), compile(class.Circuit())
+	k := class.Slots()
+	system := compile(class.Circuit())
 	if got := system.GetNbConstraints(); got != class.Constraints() {
 		t.Errorf("got %d constraints, want %d", got, class.Constraints())
 	}
@@ -77,7 +78,8 @@ func TestHonestFolds(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			fold := narrowFold(c.leaves)
 			public := PublicInputs(p.key, c.spans)
-			fold.KeyDigest, fold.SpansDigest = public[0], public[1]
+			fold.KeyDigest = public[0]
+			fold.SpansDigest = public[1]
 			wantAccepted(t, solve(narrowSystem(), fold))
 		})
 	}
@@ -90,7 +92,8 @@ func TestAssignRefusals(t *testing.T) {
 		change(&key)
 		return &key
 	}
-	key, leaves := ours().key, ours().span(1, 2, 3, 4)
+	key := ours().key
+	leaves := ours().span(1, 2, 3, 4)
 	committed := *leaves[0].Proof
 	committed.Commitments = make([]bls12377.G1Affine, 1)
 
@@ -125,8 +128,11 @@ func TestAssignRefusals(t *testing.T) {
 func TestPublicInputsArePinned(t *testing.T) {
 	var key groth16bls12377.VerifyingKey
 	_, _, p, q := bls12377.Generators()
-	key.G1.Alpha, key.G1.K = p, []bls12377.G1Affine{p, p, p}
-	key.G2.Beta, key.G2.Gamma, key.G2.Delta = q, q, q
+	key.G1.Alpha = p
+	key.G1.K = []bls12377.G1Affine{p, p, p}
+	key.G2.Beta = q
+	key.G2.Gamma = q
+	key.G2.Delta = q
 
 	got := fmt.Sprintf("%x", PublicInputs(&key, []Span{span(0, 1), span(2, -1)}))
 	want := "[1212f4b3a6718c27078640e63f80bf872e695affc7d1554d8f490dc81bc4a53e9c0a8786655f1d414539809af949a3c " +
@@ -171,14 +177,16 @@ func BenchmarkCompile(b *testing.B) {
 
 func BenchmarkSolve(b *testing.B) {
 	class := Class(17)
-	system, fold := compile(class.Circuit()), must(class.Assign(ours().key, ours().chain(class.Slots())))
+	system := compile(class.Circuit())
+	fold := must(class.Assign(ours().key, ours().chain(class.Slots())))
 	for b.Loop() {
 		check(solve(system, fold))
 	}
 }
 
 func BenchmarkPublicInputs(b *testing.B) {
-	key, spans := ours().key, []Span{span(-1, -2)}
+	key := ours().key
+	spans := []Span{span(-1, -2)}
 	for b.Loop() {
 		PublicInputs(key, spans)
 	}

@@ -18,7 +18,8 @@ func TestMembershipOfG1(t *testing.T) {
 	withRoot := func(p, root bls12377.G1Affine) error {
 		return inG1.check(g1Of(p).coordinates(), answer(cofactorRootHint, root.X, root.Y))
 	}
-	cofactor, root := new(big.Int).SetUint64(seed-1), g1Times(big.NewInt(99))
+	cofactor := new(big.Int).SetUint64(seed - 1)
+	root := g1Times(big.NewInt(99))
 	good := times(cofactor, root)
 	wantAccepted(t, inG1.check(g1Of(good).coordinates()))
 	wantAccepted(t, withRoot(good, root))

@@ -38,7 +38,8 @@ func (b builder) startWalk(p g1, q g2) *walk {
 	uInverse := e2{0, b.Inverse(uSquared)}
 	b.assertProduct2(b.square2(q.X), q.X, b.sub2(b.square2(q.Y), uInverse))
 
-	xInverse, yInverse := b.Inverse(p.X), b.Inverse(p.Y)
+	xInverse := b.Inverse(p.X)
+	yInverse := b.Inverse(p.Y)
 	q = g2{b.scale2(q.X, xInverse), b.scale2(q.Y, yInverse)}
 	ratio := b.Mul(p.Y, xInverse)
 	return &walk{
@@ -50,7 +51,8 @@ func (b builder) startWalk(p g1, q g2) *walk {
 
 // double moves T to 2T and returns the tangent.
 func (w *walk) double() line {
-	b, t := w.b, w.t
+	b := w.b
+	t := w.t
 	l := w.step(t)
 	// A line through T is the tangent if it meets this equation. It fixes M,
 	// since Y = 0 cannot satisfy it. Passing through T then fixes L, since 1/u is
@@ -72,7 +74,8 @@ func (w *walk) add() line {
 // step moves T to T + other along a line through T. The caller must constrain
 // that line to meet the twist again at other.
 func (w *walk) step(other g2) line {
-	b, t := w.b, w.t
+	b := w.b
+	t := w.t
 	h := b.hint(stepHint, 8, w.kappa,
 		t.X.A0, t.X.A1, t.Y.A0, t.Y.A1, other.X.A0, other.X.A1, other.Y.A0, other.Y.A1)
 	l := line{e2{h[0], h[1]}, e2{h[2], h[3]}}
@@ -81,7 +84,8 @@ func (w *walk) step(other g2) line {
 
 	// The line meets the twist at three points, whose X add up to κ·L². The
 	// third is the opposite of the sum.
-	square, xs := b.square2(l.L), b.add2(b.add2(t.X, other.X), w.t.X)
+	square := b.square2(l.L)
+	xs := b.add2(b.add2(t.X, other.X), w.t.X)
 	b.AssertProduct(square.A0, w.kappa, xs.A0)
 	b.AssertProduct(square.A1, w.kappa, xs.A1)
 	w.assertOnLine(l, g2{w.t.X, b.scale2(w.t.Y, -1)})
@@ -96,7 +100,8 @@ func (w *walk) assertOnLine(l line, p g2) {
 // the points of the twist that the Frobenius endomorphism ψ multiplies by x₀
 // (https://eprint.iacr.org/2022/352). Dividing by P's coordinates commutes with ψ.
 func (w *walk) assertInG2() {
-	b, g := w.b, constant(gamma)
+	b := w.b
+	g := constant(gamma)
 	b.assertEqual2(w.t.X, b.scale2(b.conjugate2(w.q.X), b.Mul(g, g)))
 	b.assertEqual2(w.t.Y, b.scale2(b.conjugate2(w.q.Y), b.Mul(g, g, g)))
 }

@@ -24,7 +24,8 @@ func init() {
 // f·g by w¹² − u².
 func mul12Hint(_ *big.Int, in, out []*big.Int) error {
 	split := 1 + in[0].Int64()
-	f, g := read(in[1:split]), read(in[split:])
+	f := read(in[1:split])
+	g := read(in[split:])
 	product := make([]fp.Element, len(out))
 	var term fp.Element
 	for i := range f {
@@ -43,7 +44,9 @@ func mul12Hint(_ *big.Int, in, out []*big.Int) error {
 // stepHint maps κ and two points of a walk to their line and their sum.
 func stepHint(_ *big.Int, in, out []*big.Int) error {
 	x := read(in)
-	kappa, s, t := x[0], readG2(x[1:]), readG2(x[5:])
+	kappa := x[0]
+	s := readG2(x[1:])
+	t := readG2(x[5:])
 
 	var rise, run, l, m bls12377.E2
 	if s == t {
@@ -77,10 +80,16 @@ func cofactorRootHint(_ *big.Int, in, out []*big.Int) error {
 // reduceHint maps a scalar and a bias to the reduced scalar, m + bias and n, in
 // the terms of [builder.reducedScalarBits].
 func reduceHint(_ *big.Int, in, out []*big.Int) error {
-	a, b, bias := in[0], in[1], in[2]
-	reducedA, reducedB, m, n := out[0], out[1], out[2], out[3]
+	a := in[0]
+	b := in[1]
+	bias := in[2]
+	reducedA := out[0]
+	reducedB := out[1]
+	m := out[2]
+	n := out[3]
 
-	value, residue := new(big.Int).Mul(b, lambda), new(big.Int)
+	value := new(big.Int).Mul(b, lambda)
+	residue := new(big.Int)
 	n.DivMod(value.Add(value, a), fr.Modulus(), residue)
 	reducedB.DivMod(residue, lambda, reducedA)
 	m.Sub(a, reducedA).Sub(m, n).Div(m, lambda).Add(m, bias)
@@ -105,7 +114,8 @@ func residueHint(_ *big.Int, in, out []*big.Int) error {
 		qs []bls12377.G2Affine
 	)
 	for x := read(in); len(x) > 0; x = x[6:] {
-		ps, qs = append(ps, readG1(x)), append(qs, readG2(x[2:]))
+		ps = append(ps, readG1(x))
+		qs = append(qs, readG2(x[2:]))
 	}
 	c, err := bls12377.MillerLoop(ps, qs)
 	if err != nil {

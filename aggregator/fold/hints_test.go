@@ -27,7 +27,8 @@ func bitsHint() solver.Hint {
 }
 
 func TestEachHintAnsweredFalsely(t *testing.T) {
-	system, fold := narrowSystem(), narrowFold(mixedLeaves())
+	system := narrowSystem()
+	fold := narrowFold(mixedLeaves())
 	for id, name := range system.(*cs.R1CS).MHintsDependencies {
 		honest := solver.GetRegisteredHint(id)
 		// lie adds 1 to one output of one call, and returns the widths of all calls.
@@ -106,7 +107,8 @@ type elimination map[int]form
 
 // impose adds the equation f = 0.
 func (e elimination) impose(f form) {
-	if f = e.substitute(f); len(f) == 0 {
+	f = e.substitute(f)
+	if len(f) == 0 {
 		return
 	}
 	last := slices.Max(slices.Collect(maps.Keys(f)))

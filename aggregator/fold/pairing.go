@@ -70,11 +70,13 @@ func (b builder) millerLoop(c e12, pairs []pair) e12 {
 func (b builder) residue(pairs []pair) e12 {
 	var inputs []variable
 	for _, pair := range pairs {
-		p, q := pair.p, pair.q
+		p := pair.p
+		q := pair.q
 		inputs = append(inputs, p.X, p.Y, q.X.A0, q.X.A1, q.Y.A0, q.Y.A1)
 	}
 	g := b.hint(residueHint, 6, inputs...)
-	zero, one := e2{0, 0}, e2{1, 0}
+	zero := e2{0, 0}
+	one := e2{1, 0}
 	return e12Of(e2{g[0], g[1]}, one, e2{g[2], g[3]}, zero, e2{g[4], g[5]})
 }
 
@@ -87,7 +89,8 @@ func (b builder) lineProduct(lines []line) e12 {
 		return e12Of(e2{1, 0}, b.scale2(k.L, -1), e2{0, 0}, k.M)
 	}
 	l := lines[1]
-	ll, mm := b.mul2(k.L, l.L), b.mul2(k.M, l.M)
+	ll := b.mul2(k.L, l.L)
+	mm := b.mul2(k.M, l.M)
 	all := b.mul2(b.sub2(k.M, k.L), b.sub2(l.M, l.L))
 	return e12Of(
 		e2{b.Add(1, b.Mul(mm.A1, uSquared)), mm.A0}, // 1 + mm·w⁶

@@ -43,7 +43,9 @@ func TestMembershipOfG2(t *testing.T) {
 		b.millerLoop(e12Of(e2{1, 0}), []pair{{g1At(in), g2At(in[2:])}})
 		return nil
 	})
-	p, good, outside := g1Times(big.NewInt(3)), g2Times(big.NewInt(5)), twistCofactorPoint()
+	p := g1Times(big.NewInt(3))
+	good := g2Times(big.NewInt(5))
+	outside := twistCofactorPoint()
 	wantAccepted(t, inG2.check(pairOf(p, good)))
 	if !outside.IsOnCurve() || outside.IsInfinity() {
 		t.Fatal("the test's point is not on the twist")
@@ -69,7 +71,8 @@ func TestWalkStartsOnTheTwist(t *testing.T) {
 		b.startWalk(g1At(in), g2At(in[2:]))
 		return nil
 	})
-	p, q := g1Times(big.NewInt(3)), g2Times(big.NewInt(5))
+	p := g1Times(big.NewInt(3))
+	q := g2Times(big.NewInt(5))
 	wantAccepted(t, start.check(pairOf(p, q)))
 	wantRefused(t, start.check(pairOf(p, bls12377.G2Affine{})))
 	wantRefused(t, start.check(pairOf(p, rescaled2(q))))

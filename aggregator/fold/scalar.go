@@ -35,7 +35,9 @@ func (b builder) reducedScalarBits(s scalar, width int) scalarBits {
 	quotientWidth := width - lambda.BitLen() + 3
 	bias := powerOfTwo(quotientWidth - 1) // m may be negative
 	hinted := b.hint(reduceHint, 4, s.a, s.b, bias)
-	reduced, biasedM, n := scalar{hinted[0], hinted[1]}, hinted[2], hinted[3]
+	reduced := scalar{hinted[0], hinted[1]}
+	biasedM := hinted[2]
+	n := hinted[3]
 	b.ToBinary(biasedM, quotientWidth)
 	b.ToBinary(n, quotientWidth)
 

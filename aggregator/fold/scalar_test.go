@@ -38,7 +38,11 @@ func TestReductionCannotWrap(t *testing.T) {
 		return nil
 	})
 	toZero := override(reduceHint, func(p *big.Int, in, out []*big.Int) error {
-		a, b, bias, m, n := in[0], in[1], in[2], out[2], out[3]
+		a := in[0]
+		b := in[1]
+		bias := in[2]
+		m := out[2]
+		n := out[3]
 		out[0].SetInt64(0)
 		out[1].SetInt64(0)
 		n.Mul(b, lambda).Add(n, a).Mul(n, new(big.Int).ModInverse(fr.Modulus(), p)).Mod(n, p)
@@ -49,13 +53,15 @@ func TestReductionCannotWrap(t *testing.T) {
 	wantRefused(t, reduce.check([]variable{5, 0}, toZero))
 
 	// These wrap with only m out of bounds, and then with only n.
-	p, zero := fp.Modulus(), fp.Element{}
+	p := fp.Modulus()
+	zero := fp.Element{}
 	biased := func(m *big.Int) fp.Element {
 		return *new(fp.Element).SetBigInt(new(big.Int).Add(m, powerOfTwo(widestSum-lambda.BitLen()+2)))
 	}
 	m, rest := new(big.Int).DivMod(p, lambda, new(big.Int))
 	wantRefused(t, reduce.check([]variable{rest, m}, answer(reduceHint, zero, zero, biased(new(big.Int).Neg(m)), zero)))
-	n, unbiased := new(big.Int).Add(m, big.NewInt(1)), biased(new(big.Int))
+	n := new(big.Int).Add(m, big.NewInt(1))
+	unbiased := biased(new(big.Int))
 	wrapped := new(big.Int).Mul(n, lambda)
 	wrapped.Add(wrapped, n).Sub(wrapped, p)
 	wantRefused(t, reduce.check([]variable{n, wrapped}, answer(reduceHint, zero, zero, unbiased, *new(fp.Element).SetBigInt(n))))

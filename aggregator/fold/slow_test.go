@@ -21,7 +21,8 @@ func TestWideClasses(t *testing.T) {
 
 func TestCoarseClassesFillTheirDomains(t *testing.T) {
 	for _, class := range CoarseClasses() {
-		domain, wider := 1<<int(class), compileFold(class.Slots()+1).GetNbConstraints()
+		domain := 1 << int(class)
+		wider := compileFold(class.Slots() + 1).GetNbConstraints()
 		if class.Constraints() > domain || wider <= domain {
 			t.Errorf("class %v has %d constraints, and %d with another slot", class, class.Constraints(), wider)
 		}

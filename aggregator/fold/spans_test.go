@@ -58,7 +58,8 @@ func TestEveryCombinationOfFlags(t *testing.T) {
 		var flags string
 		for i := range 2 * slots {
 			flag := n>>(2*i)&3 - 1 // from −1 to 2
-			in, flags = append(in, flag), flags+fmt.Sprint(flag)
+			in = append(in, flag)
+			flags = flags + fmt.Sprint(flag)
 		}
 		if err := linked.check(append(in, 7)); (err == nil) != slices.Contains(allowed, flags) {
 			t.Errorf("flags %v: got %v", in, err)
@@ -68,7 +69,8 @@ func TestEveryCombinationOfFlags(t *testing.T) {
 
 func TestOnlyTheFoldedSpansCanBeClaimed(t *testing.T) {
 	leaves := mixedLeaves()
-	first, second := span(1, 3), span(7, 8)
+	first := span(1, 3)
+	second := span(7, 8)
 	wantAccepted(t, solve(narrowSystem(), narrowFold(leaves).claim(first, second)))
 	for name, spans := range map[string][]Span{
 		"none":          nil,

@@ -71,7 +71,8 @@ func (s *sponge) squeeze() variable {
 }
 
 func (s *sponge) permute() {
-	s.state, s.squeezed = s.b.permute(spongePermutation(), s.state), 0
+	s.state = s.b.permute(spongePermutation(), s.state)
+	s.squeezed = 0
 }
 
 func (b builder) permute(p permutation, state lanes) lanes {

@@ -36,7 +36,8 @@ func (b builder) conjugate2(x e2) e2 {
 
 // mul2 takes three constraints, by Karatsuba's method.
 func (b builder) mul2(x, y e2) e2 {
-	low, high := b.Mul(x.A0, y.A0), b.Mul(x.A1, y.A1)
+	low := b.Mul(x.A0, y.A0)
+	high := b.Mul(x.A1, y.A1)
 	all := b.Mul(b.Add(x.A0, x.A1), b.Add(y.A0, y.A1))
 	return e2{b.Add(low, b.Mul(high, uSquared)), b.Sub(all, low, high)}
 }
@@ -104,7 +105,9 @@ type point [2*degree - 1]variable
 var evaluationPoints = sync.OnceValue(func() []point {
 	points := make([]point, 2*degree-1)
 	for i := range points {
-		z, value, uu := fpOf((i+1)/2), fp.One(), fpOf(uSquared)
+		z := fpOf((i + 1) / 2)
+		value := fp.One()
+		uu := fpOf(uSquared)
 		if i%2 == 0 {
 			z.Neg(&z)
 		}
@@ -132,7 +135,8 @@ func (b builder) substitute(f e12, k variable) e12 {
 	var power variable = 1
 	image := make(e12, len(f))
 	for i, c := range f {
-		image[i], power = b.Mul(c, power), b.Mul(power, k)
+		image[i] = b.Mul(c, power)
+		power = b.Mul(power, k)
 	}
 	return image
 }

@@ -20,12 +20,16 @@ import (
 func (c *circuit[S, G1, G2]) audit(powers *phase1[S, G1, G2], seal secrets[S]) plan {
 	p := plan{lists: c.allocate()}
 	p.do(c.g1.checkCost(12*c.n)+c.g2.checkCost(2*c.n), func(job bulk.Job) error {
-		f, g1 := c.fr, powers.g1
+		f := c.fr
+		g1 := powers.g1
 		rho := f.random(len(c.a))
-		u, v, w := c.weighted(left, rho), c.weighted(right, rho), c.weighted(output, rho)
+		u := c.weighted(left, rho)
+		v := c.weighted(right, rho)
+		w := c.weighted(output, rho)
 
 		// Σ σⱼ·Xʲ·(Xⁿ − 1), for random σⱼ.
-		sigma, z := f.random(c.n-1), make([]S, 2*c.n-1)
+		sigma := f.random(c.n - 1)
+		z := make([]S, 2*c.n-1)
 		for j := range sigma {
 			z[c.n+j] = sigma[j]
 			f.sub(&z[j], &z[j], &sigma[j])

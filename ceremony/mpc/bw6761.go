@@ -27,7 +27,8 @@ func bw6761Curve(on *backend.Backend) *curve[fr.Element, bw6761.G1Affine, bw6761
 		Proof = update.UpdateProof
 	)
 	_, _, g1, g2 := bw6761.Generators()
-	bulkG1, bulkG2 := bulk.BW6761G1(on), bulk.BW6761G2(on)
+	bulkG1 := bulk.BW6761G1(on)
+	bulkG2 := bulk.BW6761G2(on)
 	scalars := newField[S](bulkG1.Splitter)
 	newDecoder := func(r io.Reader) decoder { return bw6761.NewDecoder(r, bw6761.NoSubgroupChecks()) }
 	return &curve[S, G1, G2]{
@@ -51,7 +52,8 @@ func bw6761Curve(on *backend.Backend) *curve[fr.Element, bw6761.G1Affine, bw6761
 		},
 		newPhase1: func(n int) phase1[S, G1, G2] {
 			p := mpcsetup.NewPhase1(uint64(n))
-			proofs, powers := hidden[struct{ Tau, Alpha, Beta Proof }](p, "proofs"), hidden[mpcsetup.SrsCommons](p, "parameters")
+			proofs := hidden[struct{ Tau, Alpha, Beta Proof }](p, "proofs")
+			powers := hidden[mpcsetup.SrsCommons](p, "parameters")
 			view := viewContribution[S, G1, G2](p, &p.Challenge, update.UpdateValues, &proofs.Tau, &proofs.Alpha, &proofs.Beta)
 			return phase1[S, G1, G2]{view, &powers.G1, &powers.G2}
 		},
@@ -66,8 +68,13 @@ func bw6761Curve(on *backend.Backend) *curve[fr.Element, bw6761.G1Affine, bw6761
 			pk.InfinityA, pk.NbInfinityA = k.absentA, uint64(len(k.absentA)-len(pk.G1.A))
 			pk.InfinityB, pk.NbInfinityB = k.absentB, uint64(len(k.absentB)-len(pk.G1.B))
 			vk := new(native.VerifyingKey)
-			vk.G1.Alpha, vk.G1.Beta, vk.G1.Delta, vk.G1.K = pk.G1.Alpha, pk.G1.Beta, pk.G1.Delta, k.publicK
-			vk.G2.Beta, vk.G2.Gamma, vk.G2.Delta = pk.G2.Beta, g2, pk.G2.Delta
+			vk.G1.Alpha = pk.G1.Alpha
+			vk.G1.Beta = pk.G1.Beta
+			vk.G1.Delta = pk.G1.Delta
+			vk.G1.K = k.publicK
+			vk.G2.Beta = pk.G2.Beta
+			vk.G2.Gamma = g2
+			vk.G2.Delta = pk.G2.Delta
 			return KeyPair{pk, vk}, vk.Precompute()
 		},
 	}

@@ -57,7 +57,9 @@ func (c *circuit[S, G1, G2]) terms(s side) iter.Seq2[int, constraint.Term] {
 func (c *circuit[S, G1, G2]) allocate() []list {
 	public := len(c.r1cs.Public)
 	wires := public + len(c.r1cs.Secret) + c.r1cs.NbInternalVariables
-	c.a, c.b, c.b2 = make([]G1, wires), make([]G1, wires), make([]G2, wires)
+	c.a = make([]G1, wires)
+	c.b = make([]G1, wires)
+	c.b2 = make([]G2, wires)
 	c.k, c.z = make([]G1, wires), make([]G1, c.n-1)
 
 	c.delta = c.newPhase2()

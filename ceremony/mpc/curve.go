@@ -99,11 +99,14 @@ func (c contribution[S, G1, G2]) drawSecrets() []S {
 
 // lists returns the points of a contribution's proofs, and then the given ones.
 func (c *curve[S, G1, G2]) lists(proofs []knowledge[S, G1, G2], g1 [][]G1, g2 [][]G2) []list {
-	first, second := points[G1, S]{group: c.g1}, points[G2, S]{group: c.g2}
+	first := points[G1, S]{group: c.g1}
+	second := points[G2, S]{group: c.g2}
 	for _, proof := range proofs {
-		first.runs, second.runs = append(first.runs, single(proof.g1)), append(second.runs, single(proof.g2))
+		first.runs = append(first.runs, single(proof.g1))
+		second.runs = append(second.runs, single(proof.g2))
 	}
-	first.runs, second.runs = append(first.runs, g1...), append(second.runs, g2...)
+	first.runs = append(first.runs, g1...)
+	second.runs = append(second.runs, g2...)
 	return []list{first, second}
 }
 

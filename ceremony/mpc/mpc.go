@@ -78,7 +78,8 @@ type task struct {
 func (p *plan) do(cost int64, run func(bulk.Job) error) { p.tasks = append(p.tasks, task{cost, run}) }
 
 func (p *plan) add(q plan) {
-	p.lists, p.tasks = append(p.lists, q.lists...), append(p.tasks, q.tasks...)
+	p.lists = append(p.lists, q.lists...)
+	p.tasks = append(p.tasks, q.tasks...)
 }
 
 // New begins a ceremony for circuits on BLS12-377 and BW6-761 with no commitments.

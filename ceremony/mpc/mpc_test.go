@@ -99,7 +99,8 @@ func decodeAll[T any, P interface {
 func TestBLS12377(t *testing.T) {
 	runSuite(t, bls12377Curve(usual), ecc.BLS12_377,
 		func(cs constraint.ConstraintSystem, largest int, first, second [][]byte) (groth16.ProvingKey, groth16.VerifyingKey, error) {
-			c, n := must(mpc377.VerifyPhase1(uint64(largest), beacon1, decodeAll[mpc377.Phase1](first)...)), Domain(cs)
+			c := must(mpc377.VerifyPhase1(uint64(largest), beacon1, decodeAll[mpc377.Phase1](first)...))
+			n := Domain(cs)
 			c.G1.AlphaTau = c.G1.AlphaTau[:n] // which is where gnark looks for the size
 			return mpc377.VerifyPhase2(cs.(*r1cs377.R1CS), &c, beacon2, decodeAll[mpc377.Phase2](second)...)
 		},
@@ -109,7 +110,8 @@ func TestBLS12377(t *testing.T) {
 func TestBW6761(t *testing.T) {
 	runSuite(t, bw6761Curve(usual), ecc.BW6_761,
 		func(cs constraint.ConstraintSystem, largest int, first, second [][]byte) (groth16.ProvingKey, groth16.VerifyingKey, error) {
-			c, n := must(mpc761.VerifyPhase1(uint64(largest), beacon1, decodeAll[mpc761.Phase1](first)...)), Domain(cs)
+			c := must(mpc761.VerifyPhase1(uint64(largest), beacon1, decodeAll[mpc761.Phase1](first)...))
+			n := Domain(cs)
 			c.G1.AlphaTau = c.G1.AlphaTau[:n]
 			return mpc761.VerifyPhase2(cs.(*r1cs761.R1CS), &c, beacon2, decodeAll[mpc761.Phase2](second)...)
 		},
@@ -132,8 +134,10 @@ func (suite[S, G1, G2]) track(s *Setup) *curveTrack[S, G1, G2] {
 // One setup makes every step and another accepts it. gnark, given the same
 // contributions, must accept them too, and all three must reach the same keys.
 func (s suite[S, G1, G2]) testKeysAreGnarks(t *testing.T) {
-	ctx, circuits := t.Context(), compile(s.id, 1, 12)
-	maker, checker := New(circuits, usual), New(circuits, usual)
+	ctx := t.Context()
+	circuits := compile(s.id, 1, 12)
+	maker := New(circuits, usual)
+	checker := New(circuits, usual)
 	var file bytes.Buffer
 	contribute := func() {
 		check(t, maker.Contribute(ctx, &file, ignore))
@@ -153,7 +157,8 @@ func (s suite[S, G1, G2]) testKeysAreGnarks(t *testing.T) {
 			second[i] = append(second[i], encoded(c.delta.value))
 		}
 	}
-	made, checked := must(maker.ClosePhase2(ctx, beacon2, ignore)), must(checker.ClosePhase2(ctx, beacon2, ignore))
+	made := must(maker.ClosePhase2(ctx, beacon2, ignore))
+	checked := must(checker.ClosePhase2(ctx, beacon2, ignore))
 	for i, cs := range circuits {
 		pk, vk, err := s.gnarkKeys(cs, s.track(maker).n, first, second[i])
 		check(t, err)
@@ -166,7 +171,8 @@ func (s suite[S, G1, G2]) testKeysAreGnarks(t *testing.T) {
 }
 
 func (s suite[S, G1, G2]) testFalseSteps(t *testing.T) {
-	ctx, circuits := t.Context(), compile(s.id, 2)
+	ctx := t.Context()
+	circuits := compile(s.id, 2)
 	maker := New(circuits, usual)
 	var powers, start, delta bytes.Buffer
 	check(t, maker.Contribute(ctx, &powers, ignore))
@@ -246,7 +252,8 @@ func (s suite[S, G1, G2]) testFalseSteps(t *testing.T) {
 	check(t, plan{lists: s.powersLists(&restart)}.make(ctx, &file, ignore))
 	refused("a new start to phase 1", resume(circuits).AcceptContribution(ctx, &file, int64(file.Len()), ignore), "update inconsistent")
 
-	cheat, checker := resume(circuits), resume(circuits)
+	cheat := resume(circuits)
+	checker := resume(circuits)
 	check(t, acceptStart(cheat, beacon1, start.Bytes()))
 	check(t, acceptStart(checker, beacon1, start.Bytes()))
 	check(t, checker.AcceptContribution(ctx, bytes.NewReader(delta.Bytes()), int64(delta.Len()), ignore))

@@ -40,7 +40,8 @@ func (c *circuit[S, G1, G2]) contributeDelta() plan {
 
 func (c *circuit[S, G1, G2]) updateDelta(job bulk.Job, drawn []S) error {
 	defer clear(drawn)
-	by, inverse := drawn[0], *c.fr.inverse(new(S), &drawn[0])
+	by := drawn[0]
+	inverse := *c.fr.inverse(new(S), &drawn[0])
 	return cmp.Or(
 		c.g1.scaleBy(job, single(&c.delta.g1.Delta), by),
 		c.g2.scaleBy(job, single(&c.delta.g2.Delta), by),
@@ -57,7 +58,8 @@ func (c *circuit[S, G1, G2]) deltaCost() int64 {
 // it, and divided every other point by it.
 func (c *circuit[S, G1, G2]) acceptDelta() plan {
 	next := c.newPhase2()
-	next.g1.Z, next.g1.PKK = make([]G1, len(c.delta.g1.Z)), make([]G1, len(c.delta.g1.PKK))
+	next.g1.Z = make([]G1, len(c.delta.g1.Z))
+	next.g1.PKK = make([]G1, len(c.delta.g1.PKK))
 	p := plan{lists: c.deltaLists(next)}
 	p.do(c.deltaCost()/2, func(bulk.Job) error {
 		if err := c.delta.verify(next.value); err != nil {
@@ -92,9 +94,15 @@ func (c *circuit[S, G1, G2]) makeKeys(beacon []byte, closed alphaBeta[G1, G2], k
 			return err
 		}
 		k := keyPoints[G1, G2]{domain: c.n, publicK: c.k[:len(c.r1cs.Public)]}
-		g1, g2 := &k.provingG1, &k.provingG2
-		g1.Alpha, g1.Beta, g2.Beta = closed.alpha, closed.beta, closed.beta2
-		g1.Delta, g2.Delta, g1.Z, g1.K = c.delta.g1.Delta, c.delta.g2.Delta, c.delta.g1.Z, c.delta.g1.PKK
+		g1 := &k.provingG1
+		g2 := &k.provingG2
+		g1.Alpha = closed.alpha
+		g1.Beta = closed.beta
+		g2.Beta = closed.beta2
+		g1.Delta = c.delta.g1.Delta
+		g2.Delta = c.delta.g2.Delta
+		g1.Z = c.delta.g1.Z
+		g1.K = c.delta.g1.PKK
 		g1.A, k.absentA = finite(c.a)
 		g1.B, k.absentB = finite(c.b)
 		g2.B, _ = finite(c.b2)
@@ -109,7 +117,8 @@ func finite[P comparable](points []P) (kept []P, absent []bool) {
 	var infinity P
 	absent = make([]bool, len(points))
 	for i := range points {
-		if absent[i] = points[i] == infinity; !absent[i] {
+		absent[i] = points[i] == infinity
+		if !absent[i] {
 			kept = append(kept, points[i])
 		}
 	}

@@ -85,7 +85,8 @@ func (t *curveTrack[S, G1, G2]) acceptPhase1(beacon []byte) plan {
 func (t *curveTrack[S, G1, G2]) leavePhase1(beacon []byte) (powers *phase1[S, G1, G2], seal secrets[S], p plan) {
 	powers = t.phase1()
 	seal = secretsOf(t.beaconSecrets(powers.hash(), []byte(phase1BeaconTag), beacon, len(powers.proofs)))
-	t.powers, t.closed = nil, &alphaBeta[G1, G2]{powers.g1.AlphaTau[0], powers.g1.BetaTau[0], powers.g2.Beta}
+	t.powers = nil
+	t.closed = &alphaBeta[G1, G2]{powers.g1.AlphaTau[0], powers.g1.BetaTau[0], powers.g2.Beta}
 	p.do(0, func(job bulk.Job) error { return t.g1.scaleBy(job, single(&t.closed.alpha), seal.alpha) })
 	p.do(0, func(job bulk.Job) error { return t.g1.scaleBy(job, single(&t.closed.beta), seal.beta) })
 	p.do(0, func(job bulk.Job) error { return t.g2.scaleBy(job, single(&t.closed.beta2), seal.beta) })

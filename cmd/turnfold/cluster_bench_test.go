@@ -15,10 +15,12 @@ import (
 // two workers of one thread each. Both start with empty stores and no key loaded.
 // The key set has no fold wider than fold/17, so there are folds for both workers.
 func BenchmarkCluster(b *testing.B) {
-	temporal, home := startTemporal(b), b.TempDir()
+	temporal := startTemporal(b)
+	home := b.TempDir()
 	turnfold := func(threads int, args ...string) *exec.Cmd {
 		cmd := exec.CommandContext(b.Context(), binary, append(args, "--home", home, "--keyset", "narrow")...)
-		cmd.Dir, cmd.Env = home, append(os.Environ(), "GOMAXPROCS="+strconv.Itoa(threads))
+		cmd.Dir = home
+		cmd.Env = append(os.Environ(), "GOMAXPROCS="+strconv.Itoa(threads))
 		return cmd
 	}
 	// timed returns a command's time by the clock, and on the processor.
@@ -58,7 +60,8 @@ func BenchmarkCluster(b *testing.B) {
 				work := append([]string{"worker"}, queue...)
 				workers := []workerProcess{launchWorker(b, turnfold(1, work...)), launchWorker(b, turnfold(1, work...))}
 				wall, cpu := timed(b, turnfold(2, append(prove, queue...)...))
-				clustered, coordinating = clustered+wall, coordinating+cpu
+				clustered = clustered + wall
+				coordinating = coordinating + cpu
 				for _, w := range workers {
 					w.kill()
 					working += (w.cmd.ProcessState.UserTime() + w.cmd.ProcessState.SystemTime()).Seconds()

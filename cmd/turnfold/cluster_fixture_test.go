@@ -57,7 +57,8 @@ func launch(t testing.TB, cmd *exec.Cmd) *process {
 	p := &process{t, cmd, filepath.Join(t.TempDir(), "log"), make(chan struct{})}
 	out, err := os.Create(p.log)
 	if err == nil {
-		cmd.Stdout, cmd.Stderr = out, out
+		cmd.Stdout = out
+		cmd.Stderr = out
 		err = cmd.Start()
 	}
 	if err != nil {
@@ -70,7 +71,8 @@ func launch(t testing.TB, cmd *exec.Cmd) *process {
 		close(p.ended)
 	}()
 	t.Cleanup(func() {
-		if p.kill(); t.Failed() {
+		p.kill()
+		if t.Failed() {
 			t.Logf("%v:\n%s", cmd.Args, p.output())
 		}
 	})
@@ -128,7 +130,8 @@ func (p *process) says(pattern string) string {
 
 func (p *process) succeeds() {
 	p.t.Helper()
-	if <-p.ended; !p.cmd.ProcessState.Success() {
+	<-p.ended
+	if !p.cmd.ProcessState.Success() {
 		p.t.Fatalf("%v: %v", p.cmd.Args, p.cmd.ProcessState)
 	}
 }

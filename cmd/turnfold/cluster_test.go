@@ -33,7 +33,8 @@ type rig struct {
 }
 
 func (r rig) check(err error) {
-	if r.Helper(); err != nil {
+	r.Helper()
+	if err != nil {
 		r.Fatal(err)
 	}
 }
@@ -110,7 +111,8 @@ func shareOutFolds(r rig) {
 		statement := aggregator.Statement{Fold: aggregator.KeyName{Circuit: aggregator.FoldCircuit(class).Name}}
 		running.Go(func() { _, _ = coordinator.Fold(ctx, statement, nil) }) // It ends with the test.
 	}
-	claims, failures := make(chan int, len(classes)), make(chan error)
+	claims := make(chan int, len(classes))
+	failures := make(chan error)
 	for number := range len(classes) - 1 {
 		w := &cluster.Worker{
 			Games: game.Games{arena.Game}, Capacity: aggregator.Capacity{Leaves: 1, Folds: classes},
@@ -147,19 +149,22 @@ func limitWorkersMemory(r rig) {
 func killWorker(r rig) {
 	coordinator := r.prove("--worker-timeout", "10s")
 	coordinator.says("No worker is serving")
-	victim, survivor := r.worker(), r.worker()
+	victim := r.worker()
+	survivor := r.worker()
 	coordinator.until("a fold", func() bool {
 		victim, survivor = survivor, victim
 		return victim.isProving(narrowFold)
 	})
 	victim.kill()
-	if coordinator.succeeds(); survivor.proved(narrowFold) != 1 {
+	coordinator.succeeds()
+	if survivor.proved(narrowFold) != 1 {
 		r.Error("the other worker did not make the fold")
 	}
 }
 
 func restartCoordinator(r rig) {
-	a, b := r.worker(), r.worker()
+	a := r.worker()
+	b := r.worker()
 	for _, circuit := range []string{arenaAction, narrowFold} {
 		coordinator := r.prove()
 		coordinator.until("a proof of "+circuit, func() bool { return a.hasBegun(circuit) || b.hasBegun(circuit) })
@@ -167,7 +172,7 @@ func restartCoordinator(r rig) {
 	}
 	r.prove().succeeds()
 	if leaves, folds := a.proved(arenaAction)+b.proved(arenaAction), a.proved(narrowFold)+b.proved(narrowFold); leaves != 6 || folds != 1 {
-		r.Errorf("the workers made %d inner proofs and %d folds", leaves, folds)
+		r.Errorf("the workers made %d leaves and %d folds", leaves, folds)
 	}
 }
 
@@ -179,7 +184,8 @@ func deceiveCoordinator(r rig) {
 	coordinator.says("has the memory for fold/17")
 	r.lieOnce(fold.CoarseClasses())
 	large := r.worker()
-	if coordinator.succeeds(); small.proved(arenaAction) != 6 || large.proved(narrowFold) != 1 {
+	coordinator.succeeds()
+	if small.proved(arenaAction) != 6 || large.proved(narrowFold) != 1 {
 		r.Error("the honest workers did not make every proof")
 	}
 }

@@ -67,7 +67,8 @@ func (s sitting) run(line string) (stdout []byte, state *os.ProcessState) {
 	cmd := exec.CommandContext(s.b.Context(), binary, args...)
 	cmd.Env = append(os.Environ(), "TURNFOLD_HOME=home")
 	var stderr strings.Builder
-	cmd.Dir, cmd.Stderr = s.dir, &stderr
+	cmd.Dir = s.dir
+	cmd.Stderr = &stderr
 	stdout, err := cmd.Output()
 	if err != nil {
 		s.b.Fatalf("%s: %v: %s", line, err, &stderr)
@@ -101,7 +102,8 @@ func (s sitting) timeMatch(game string, actions, seeds int) {
 			s.b.Fatal(err)
 		}
 		if played.Actions > longest.Actions {
-			simulate, longest = line, played
+			simulate = line
+			longest = played
 		}
 	}
 	s.b.ReportMetric(float64(longest.Actions), "actions")

@@ -29,7 +29,8 @@ func inverted(data []byte) []byte {
 func (d desk) only(pattern string) string {
 	d.Helper()
 	found, err := filepath.Glob(filepath.Join(d.dir, pattern))
-	if d.check(err); len(found) != 1 {
+	d.check(err)
+	if len(found) != 1 {
 		d.Fatalf("%s matches %v", pattern, found)
 	}
 	name, err := filepath.Rel(d.dir, found[0])
@@ -60,11 +61,13 @@ func TestEachKindOfBadFileIsNamedInOneLine(t *testing.T) {
 		{"home/keys/files/1cf910b8*", "verify game.json", 3},
 		{"home/matches/9c2ca18d*/*", "match show compass.json --as red", 3},
 	} {
-		name, at := d.only(c.pattern), d
+		name := d.only(c.pattern)
+		at := d
 		if strings.HasPrefix(c.line, "restore") {
 			at.home = "empty"
 		}
-		intact, other := d.read(name), d.read("wolf.json")
+		intact := d.read(name)
+		other := d.read("wolf.json")
 		if name == "arena.json" {
 			other = d.read("game.json")
 		}
@@ -87,7 +90,8 @@ func (d desk) rewrite(prefix string, change func([]byte) []byte) {
 	db, err := pebble.Open(filepath.Join(d.home, "store"), new(pebble.Options))
 	d.check(err)
 	rows, err := db.NewIter(nil)
-	if d.check(err); !rows.SeekGE([]byte(prefix)) || !bytes.HasPrefix(rows.Key(), []byte(prefix)) {
+	d.check(err)
+	if !rows.SeekGE([]byte(prefix)) || !bytes.HasPrefix(rows.Key(), []byte(prefix)) {
 		d.Fatalf("the store has nothing under %s", prefix)
 	}
 	d.check(errors.Join(db.Set(rows.Key(), change(rows.Value()), pebble.Sync), rows.Close(), db.Close()))
@@ -102,7 +106,7 @@ func TestDamagedStoredProofIsRedoneAlone(t *testing.T) {
 
 	d.rewrite("fold/", inverted)
 	d.rewrite("leaf/", inverted)
-	d.expect(0, "prove match.json", "stored fold from action 1 of match", "stored inner proof from action", "3 inner proofs (2 reused)")
+	d.expect(0, "prove match.json", "stored fold from action 1 of match", "stored leaf from action", "3 leaves (2 reused)")
 
 	d.rewrite("proof/", inverted)
 	d.expect(3, export, fmt.Sprintf("damaged at proof/%.12s", id))
@@ -117,7 +121,8 @@ func TestDamagedStoredProofIsRedoneAlone(t *testing.T) {
 // storeFiles returns the contents of the store's files, but for its lock, which holds nothing.
 func (d desk) storeFiles() map[string]string {
 	d.Helper()
-	dir, files := filepath.Join(d.home, "store"), map[string]string{}
+	dir := filepath.Join(d.home, "store")
+	files := map[string]string{}
 	entries, err := os.ReadDir(dir)
 	d.check(err)
 	for _, entry := range entries {
@@ -152,7 +157,8 @@ func TestStoreIsWholeOrRefusedAfterAnyFileIsChangedOrLost(t *testing.T) {
 		intact := original.storeFiles()
 		want := d.withStoreOf(intact).expect(0, "list --json")
 		for name, text := range intact {
-			lost, changed := maps.Clone(intact), maps.Clone(intact)
+			lost := maps.Clone(intact)
+			changed := maps.Clone(intact)
 			delete(lost, name)
 			changed[name] = string(inverted([]byte(cmp.Or(text, "x"))))
 			for how, files := range map[string]map[string]string{"lost": lost, "changed": changed} {

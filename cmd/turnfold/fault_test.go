@@ -27,13 +27,16 @@ func killUntilDone(t *testing.T, seed uint64, command func() *exec.Cmd, check fu
 	t.Helper()
 	random := rand.New(rand.NewPCG(seed, 0))
 	for limit := 50 * time.Millisecond; ; limit *= 2 {
-		cmd, stderr := command(), new(bytes.Buffer)
-		if cmd.Stderr = stderr; cmd.Start() != nil {
+		cmd := command()
+		stderr := new(bytes.Buffer)
+		cmd.Stderr = stderr
+		if cmd.Start() != nil {
 			t.Fatal("it did not start")
 		}
 		timer := time.AfterFunc(limit/2+time.Duration(random.Int64N(int64(limit/2))), func() { _ = cmd.Process.Kill() })
 		err := cmd.Wait()
-		if timer.Stop(); err == nil {
+		timer.Stop()
+		if err == nil {
 			return
 		} else if cmd.ProcessState.Exited() {
 			t.Fatalf("with seed %d, a run after a kill failed: %s", seed, stderr)
@@ -88,7 +91,8 @@ func TestProveExcludesOthersAndResumesAfterAKill(t *testing.T) {
 // fills. The limit on processor time ends a program that tries again for ever.
 func (d desk) onSmallDisk(cmd *exec.Cmd) *exec.Cmd {
 	limited := exec.CommandContext(d.Context(), "sh", append([]string{"-c", `ulimit -f 32; ulimit -t 120; exec "$@"`, "sh"}, cmd.Args...)...)
-	limited.Dir, limited.Env = cmd.Dir, cmd.Env
+	limited.Dir = cmd.Dir
+	limited.Env = cmd.Env
 	return limited
 }
 
@@ -144,7 +148,8 @@ func TestServeStopsOnAFullDiskAndKeepsWhatItAcknowledged(t *testing.T) {
 
 	// A competition needs fold/17, whose keys would fill the small disk by themselves.
 	d.expect(0, "setup --max-actions 23")
-	server, created := d.onSmallDisk(d.command(serveLine)), 0
+	server := d.onSmallDisk(d.command(serveLine))
+	created := 0
 	d.listen(server)
 	for ; ; created++ {
 		cmd := d.command(create(created))

@@ -75,7 +75,8 @@ func newDesk(t *testing.T) desk {
 
 func (d desk) command(line string) *exec.Cmd {
 	cmd := exec.CommandContext(d.Context(), binary, append(strings.Fields(line), "--home", d.home)...)
-	cmd.Dir, cmd.Env = d.dir, append(os.Environ(), "TURNFOLD_SERVER=", "TURNFOLD_ADMIN_TOKEN=", "TURNFOLD_PROVER_TOKEN="+proverToken)
+	cmd.Dir = d.dir
+	cmd.Env = append(os.Environ(), "TURNFOLD_SERVER=", "TURNFOLD_ADMIN_TOKEN=", "TURNFOLD_PROVER_TOKEN="+proverToken)
 	return cmd
 }
 

@@ -86,7 +86,8 @@ func TestGuidesWorkAsTyped(t *testing.T) {
 	for _, g := range guides {
 		t.Run(filepath.Base(g.page), func(t *testing.T) {
 			t.Parallel()
-			d, bin := newDesk(t), t.TempDir()
+			d := newDesk(t)
+			bin := t.TempDir()
 			d.dir = t.TempDir()
 			d.check(os.CopyFS(filepath.Join(d.dir, "examples"), os.DirFS(filepath.Join(root, "examples"))))
 			d.check(os.Symlink(binary, filepath.Join(bin, "turnfold")))

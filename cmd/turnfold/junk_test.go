@@ -34,7 +34,8 @@ func TestJunkIsRefusedInLittleMemory(t *testing.T) {
 	for i := 0; fields.Len() < size; i++ {
 		fmt.Fprintf(&fields, `"%x":0,`, i)
 	}
-	readProof, readMatch := errorOf(aggregator.ReadProof), errorOf(game.ReadMatch)
+	readProof := errorOf(aggregator.ReadProof)
+	readMatch := errorOf(game.ReadMatch)
 	for _, c := range []struct {
 		file, after, junk string
 		read              func(io.Reader) error

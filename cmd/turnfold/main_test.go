@@ -77,12 +77,15 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 func run(ts *testscript.TestScript, want int, args []string) {
-	status, err := 0, ts.Exec(binary, args...)
+	status := 0
+	err := ts.Exec(binary, args...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		status, err = exit.ExitCode(), nil
+		status = exit.ExitCode()
+		err = nil
 	}
 	ts.Check(err)
-	stdout, stderr := jsontext.Value(ts.ReadFile("stdout")), ts.ReadFile("stderr")
+	stdout := jsontext.Value(ts.ReadFile("stdout"))
+	stderr := ts.ReadFile("stderr")
 	switch {
 	case status != want:
 		ts.Fatalf("the exit status is %d, not %d", status, want)
@@ -114,7 +117,8 @@ func capture(ts *testscript.TestScript, _ bool, args []string) {
 
 // edit FROM TO PATTERN REPLACEMENT copies a file, with the first match replaced.
 func edit(ts *testscript.TestScript, _ bool, args []string) {
-	text, pattern := ts.ReadFile(args[0]), regexp.MustCompile(args[2])
+	text := ts.ReadFile(args[0])
+	pattern := regexp.MustCompile(args[2])
 	at := pattern.FindStringSubmatchIndex(text)
 	if at == nil {
 		ts.Fatalf("no match")

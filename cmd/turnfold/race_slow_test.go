@@ -22,7 +22,8 @@ import (
 // without IFMA those would take it minutes. A race makes it exit with status 66.
 func TestServeUnderTheRaceDetector(t *testing.T) {
 	t.Parallel()
-	d, ctx := newDesk(t), t.Context()
+	d := newDesk(t)
+	ctx := t.Context()
 	server := d.command(serveLine)
 	server.Path = filepath.Join(t.TempDir(), "turnfold")
 	succeed(t, exec.CommandContext(ctx, "go", "build", "-race", "-o", server.Path, "."))

@@ -65,7 +65,10 @@ func (d desk) writeRoster() {
 
 func TestServeRunsASeason(t *testing.T) {
 	dir := t.TempDir()
-	operator, player, auditor, heir := desk{t, dir, "operator"}, desk{t, dir, "player"}, desk{t, dir, "auditor"}, desk{t, dir, "heir"}
+	operator := desk{t, dir, "operator"}
+	player := desk{t, dir, "player"}
+	auditor := desk{t, dir, "auditor"}
+	heir := desk{t, dir, "heir"}
 	player.resignation("friendly.json", "", "")
 	player.writeRoster()
 
@@ -146,21 +149,25 @@ func TestServeSurvivesKills(t *testing.T) {
 	var proofs []*aggregator.Proof
 	played, err := game.Simulation{Game: arena.Game, Seed: 1, Actions: 2 * results}.Play(t.Context(), nil)
 	d.check(err)
-	match, counted, posted := played.Position.Match(), 0, 0
+	match := played.Position.Match()
+	counted := 0
+	posted := 0
 
 	var api *client.Client
 	for round, window := 0, 5*time.Millisecond; ; round++ {
 		server, url := d.serve()
 		api, err = client.New(url)
 		d.check(err)
-		if api.Token = proverToken; round == 0 {
+		api.Token = proverToken
+		if round == 0 {
 			proofs = d.openCup(results)
 			_, err := api.PostMatch(t.Context(), &game.Match{Agreement: played.Match.Agreement})
 			d.check(err)
 		}
 		table, tableErr := api.Standings(t.Context(), "cup")
 		job, jobErr := api.Job(t.Context(), match)
-		if d.check(errors.Join(tableErr, jobErr)); table.Counted < counted || table.Counted > counted+1 || job.Actions < posted {
+		d.check(errors.Join(tableErr, jobErr))
+		if table.Counted < counted || table.Counted > counted+1 || job.Actions < posted {
 			t.Fatalf("after %d results and %d actions were acknowledged, there are %d and %d", counted, posted, table.Counted, job.Actions)
 		}
 		if counted == len(proofs) && posted == len(played.Match.Actions) {
@@ -186,7 +193,8 @@ func TestServeSurvivesKills(t *testing.T) {
 		d.check(server.Process.Kill())
 		_ = server.Wait() // it was killed
 		// The window finds the machine's pace, at which a kill lands among the writes.
-		if senders.Wait(); counted+posted == before {
+		senders.Wait()
+		if counted+posted == before {
 			window *= 2
 		}
 		if window > 5*time.Minute {
@@ -195,7 +203,8 @@ func TestServeSurvivesKills(t *testing.T) {
 	}
 
 	for job := (client.Job{}); job.State != client.Done; time.Sleep(50 * time.Millisecond) {
-		if job, err = api.Job(t.Context(), match); err != nil || job.State == client.Failed {
+		job, err = api.Job(t.Context(), match)
+		if err != nil || job.State == client.Failed {
 			t.Fatal(err, job.Failure)
 		}
 	}

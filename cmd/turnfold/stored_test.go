@@ -107,7 +107,8 @@ var squares = []keys.Circuit{
 
 func TestVersion1CeremonyStillGivesItsKeys(t *testing.T) {
 	t.Parallel()
-	d, ctx := version1(t), t.Context()
+	d := version1(t)
+	ctx := t.Context()
 	d.expect(0, "keys import squares.tar --keyset squares")
 	d.expect(0, "keys list --keyset squares", "not checked here")
 	set, err := keys.Open(d.home, "squares", keys.Options{})

@@ -64,7 +64,8 @@ type cell struct {
 }
 
 func step(s rules.Step, b *board) {
-	me, opponent := s.Seat(), rules.Const(1).Sub(s.Seat())
+	me := s.Seat()
+	opponent := rules.Const(1).Sub(s.Seat())
 	stage := b.Stage
 	during := func(now int, kind string) rules.Step {
 		s := s.When(s.Is(kind))

@@ -118,7 +118,8 @@ func TestAnswersFollowFromTheHiddenFleet(t *testing.T) {
 	elsewhere := moved(3, battleships.Ship{Row: 7})
 	for row, falsehood := range map[int]int{3: 0, 7: 1} {
 		kit, match := play(t, hide(0, moored), hide(1, moored), fire(0, row, 0))
-		honest, cheat := match.Players[1], match.Players[1]
+		honest := match.Players[1]
+		cheat := match.Players[1]
 		cheat.Secret = rules.Hide(elsewhere)
 		signed, err := match.Position.Sign(answer(1), cheat)
 		if err != nil || signed.Params["hit"] != falsehood {

@@ -37,7 +37,8 @@ func randomFleet(random *rand.Rand) Fleet {
 			typed.Ships = append(typed.Ships, Ship{random.IntN(side), random.IntN(side), random.IntN(2) == 0})
 		}
 		f, _ := parseFleet(typed) // it has four ships
-		hulls, legal := f.hulls(), true
+		hulls := f.hulls()
+		legal := true
 		for i, hull := range hulls {
 			legal = legal && hull.last.onBoard().Known() && !hull.meets(hulls[:i]).Known()
 		}
@@ -56,7 +57,8 @@ func aim(random *rand.Rand, sea [side]string) (row, column int) {
 		if sea[i/side][i%side] != waterMark {
 			continue
 		}
-		row, column = i/side, i%side
+		row = i / side
+		column = i % side
 		if isHit(row-1, column) || isHit(row+1, column) || isHit(row, column-1) || isHit(row, column+1) {
 			break
 		}

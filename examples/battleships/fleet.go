@@ -37,7 +37,8 @@ func parseFleet(typed Fleet) (f fleet, err error) {
 }
 
 func inspect(s rules.Step, b *board, f fleet) {
-	hides, hulls := s.When(s.Is("hide")), f.hulls()
+	hides := s.When(s.Is("hide"))
+	hulls := f.hulls()
 	for i, hull := range hulls {
 		hides.Require(hull.last.onBoard(), OffBoard, "a ship leaves the board")
 		hides.Require(hull.meets(hulls[:i]).Not(), Overlap, "two ships overlap")
@@ -55,7 +56,8 @@ func (c cell) area() area { return area{c, c} }
 
 func (f fleet) hulls() (hulls []area) {
 	for i, ship := range f {
-		bow, rest := ship.Bow, rules.Const(lengths[i]-1)
+		bow := ship.Bow
+		rest := rules.Const(lengths[i] - 1)
 		stern := rules.If(ship.Down, cell{bow.Row.Add(rest), bow.Column}, cell{bow.Row, bow.Column.Add(rest)})
 		hulls = append(hulls, area{bow, stern})
 	}

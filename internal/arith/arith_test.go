@@ -28,7 +28,9 @@ type operands struct {
 
 func evaluate(s arith.Scope, in operands) []arith.Int {
 	in = arith.Open(s, "in", in)
-	a, b, flag := in.A.Sub(arith.Const(3)), in.B.Sub(arith.Const(9)), in.Flag.Is(1)
+	a := in.A.Sub(arith.Const(3))
+	b := in.B.Sub(arith.Const(9))
+	flag := in.Flag.Is(1)
 	cursor := arith.Pick(in.List[:], a)
 	picked := cursor.Get()
 	cursor.Set(s.When(flag), arith.Const(2))
@@ -51,9 +53,15 @@ func TestIntsAgree(t *testing.T) {
 	circuit := arithtest.Compile(t, len(arith.Run(shape).Advice), shape)
 	for n := range 256 {
 		in := operands{arith.Const(n & 7), arith.Const(n >> 3 & 15), arith.Const(n >> 7), [3]arith.Int{arith.Const(3), {}, arith.Const(1)}}
-		a, b, flag, list, picked, chosen := n&7-3, n>>3&15-9, n>>7 == 1, []int{3, 0, 1}, 0, n>>3&15-9
+		a := n&7 - 3
+		b := n>>3&15 - 9
+		flag := n>>7 == 1
+		list := []int{3, 0, 1}
+		picked := 0
+		chosen := n>>3&15 - 9
 		if a >= 0 && a < len(list) {
-			if picked = list[a]; flag {
+			picked = list[a]
+			if flag {
 				list[a] = 2
 			}
 		}
@@ -95,7 +103,8 @@ func TestRangeCheckHasNoOtherWitness(t *testing.T) {
 
 func TestBitsBetweenSmallBounds(t *testing.T) {
 	for _, bounds := range [][2]int64{{0, 1 << 5}, {0, 22}, {5, 22}, {12, 13}, {13, 51}} {
-		low, limit := bounds[0], bounds[1]
+		low := bounds[0]
+		limit := bounds[1]
 		circuit := arithtest.Compile(t, 1, func(s arith.Scope) {
 			arith.BitsBetween(s.Advise("", arith.Value{}), big.NewInt(low), big.NewInt(limit))
 		})
@@ -148,7 +157,8 @@ func TestDigitsAreTheOnlyOnes(t *testing.T) {
 
 func TestHashesAgreeAndStayApart(t *testing.T) {
 	edges := []arith.Value{{}, arith.Const(1).Value(), arith.Const(1 << 40).Value(), arithtest.Value(plus(r, -1))}
-	random, seen := rand.New(rand.NewPCG(1, 1)), map[arith.Element]bool{}
+	random := rand.New(rand.NewPCG(1, 1))
+	seen := map[arith.Element]bool{}
 	for _, tag := range []arith.Tag{"one", "other"} {
 		for arity := 1; arity <= 5; arity++ {
 			circuit := arithtest.Compile(t, arity+1, func(s arith.Scope) {
@@ -185,7 +195,8 @@ func TestWritesAgree(t *testing.T) {
 	write := func(s arith.Scope, want ...int) {
 		first := arith.Open(s, "", arith.Truth(true))
 		list := []arith.Int{{}, {}}
-		a, b := arith.Pick(list, first.Int()), arith.Pick(list, first.Int())
+		a := arith.Pick(list, first.Int())
+		b := arith.Pick(list, first.Int())
 		a.Set(s.When(first), arith.Const(7))
 		b.Set(s.When(first.Not()), arith.Const(8))      // which must not undo a's write
 		arith.If(first, list, list)[0] = arith.Const(9) // which is to a copy

@@ -78,7 +78,8 @@ func FromBits(bits []Bool) Int { return bounded(join(bits), 0, 1<<len(bits)-1) }
 // Bits returns the low n ≤ WordBits bits of v, least first. It requires that v
 // has no more, even in a scope that is not enabled; what names v if it does.
 func (s Scope) Bits(v Value, n int, what string) []Bool {
-	if s.checkWidth(v, n, what); n == 0 {
+	s.checkWidth(v, n, what)
+	if n == 0 {
 		s.Always().RequireEqual(v, Value{}, BadAction, what+" must be 0")
 		return nil
 	}
@@ -87,7 +88,8 @@ func (s Scope) Bits(v Value, n int, what string) []Bool {
 
 // Narrow is like [Scope.Bits] for a caller that needs only the range check.
 func (s Scope) Narrow(v Value, n int, what string) {
-	if s.checkWidth(v, n, what); v.circuit != nil {
+	s.checkWidth(v, n, what)
+	if v.circuit != nil {
 		split(v, n)
 	}
 }
@@ -143,12 +145,14 @@ func BitsBetween(v Value, low, limit *big.Int) []Bool {
 func eachRun(number []Bool, bound *big.Int, visit func(run []Bool, bound uint, tight Bool)) {
 	tight := Truth(true)
 	for end := len(number); end > 0; {
-		start, bit := end-1, bound.Bit(end-1)
+		start := end - 1
+		bit := bound.Bit(end - 1)
 		for start > 0 && bound.Bit(start-1) == bit {
 			start--
 		}
 		run := number[start:end]
-		if visit(run, bit, tight); bit == 1 && start > 0 {
+		visit(run, bit, tight)
+		if bit == 1 && start > 0 {
 			tight = All(append([]Bool{tight}, run...)...)
 		}
 		end = start
@@ -160,14 +164,16 @@ func eachRun(number []Bool, bound *big.Int, visit func(run []Bool, bound uint, t
 func (s Scope) Digits(number []Bool, base, count int, name string) []Int {
 	digits := make([]Int, count)
 	rest := join(number)
-	left, inverse := rest.Element().Big(), Const(base).value
+	left := rest.Element().Big()
+	inverse := Const(base).value
 	inverse.known.Inverse(&inverse.known)
 	for i := range digits {
 		_, known := left.QuoRem(left, big.NewInt(int64(base)), new(big.Int))
 		digit := Open(s, "", Sized{Const(int(known.Int64())), bits.Len(uint(base - 1)), fmt.Sprintf("%s[%d]", name, i)}).Int
 		s.Always().Require(digit.Less(Const(base)), BadAction, "a digit is not below its base")
 		digit.high = int64(base - 1)
-		digits[i], rest = digit, rest.Sub(digit.value).Mul(inverse)
+		digits[i] = digit
+		rest = rest.Sub(digit.value).Mul(inverse)
 	}
 	// Now number = digits + base^count·rest in the field. If rest is short, nothing
 	// has wrapped, and that is the one division of integers.

@@ -18,7 +18,8 @@ func Pick[T any](list []T, index Int) *Cursor[T] {
 		sum.cover(cell{int: new(Int)})
 	}
 	for i, item := range list {
-		if c.picked[i] = index.Is(i); c.skips(i) {
+		c.picked[i] = index.Is(i)
+		if c.skips(i) {
 			continue
 		}
 		for j, term := range cells(&item, "") {

@@ -47,7 +47,10 @@ func (n Int) Sub(m Int) Int { return bounded(n.value.Sub(m.value), n.low-m.high,
 
 // Mul returns n·m.
 func (n Int) Mul(m Int) Int {
-	a, b, c, d := product(n.low, m.low), product(n.low, m.high), product(n.high, m.low), product(n.high, m.high)
+	a := product(n.low, m.low)
+	b := product(n.low, m.high)
+	c := product(n.high, m.low)
+	d := product(n.high, m.high)
 	return bounded(n.value.Mul(m.value), min(a, b, c, d), max(a, b, c, d))
 }
 

@@ -74,7 +74,8 @@ func pack(s Scope, list []cell) []Value {
 		}
 		c.narrow(s)
 		if used+width > WordBits {
-			words, used = append(words, Value{}), 0
+			words = append(words, Value{})
+			used = 0
 		}
 		last := &words[len(words)-1]
 		*last = last.Add(Shift(*c.value, used))

@@ -150,7 +150,8 @@ func (s Scope) Advise(name string, v Value) Value { return s.AdviseBits(name, v,
 
 // AdviseBits is like [Scope.Advise], and checks that v has at most n bits if n > 0.
 func (s Scope) AdviseBits(name string, v Value, n int) Value {
-	if v = s.advise(name, v, n); n > 0 {
+	v = s.advise(name, v, n)
+	if n > 0 {
 		s.Narrow(v, n, name)
 	}
 	return v

@@ -26,7 +26,8 @@ func (c *census) enter(name string) {
 	if added := c.total() - c.counted; added > 0 {
 		i := slices.IndexFunc(c.sections, func(s Section) bool { return s.Name == c.current })
 		if i < 0 {
-			i, c.sections = len(c.sections), append(c.sections, Section{Name: c.current})
+			i = len(c.sections)
+			c.sections = append(c.sections, Section{Name: c.current})
 		}
 		c.sections[i].Constraints += added
 		c.counted += added

@@ -83,7 +83,8 @@ func TestWriteFollowsLinks(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows lets few users make links")
 	}
-	shared, own := t.TempDir(), t.TempDir()
+	shared := t.TempDir()
+	own := t.TempDir()
 	for _, folder := range []string{"links", "files"} {
 		check(t, os.Mkdir(filepath.Join(shared, folder), 0o700))
 	}
@@ -147,7 +148,8 @@ func TestCheckForetellsWrite(t *testing.T) {
 }
 
 func TestMove(t *testing.T) {
-	from, to := filepath.Join(t.TempDir(), "from"), filepath.Join(t.TempDir(), "to")
+	from := filepath.Join(t.TempDir(), "from")
+	to := filepath.Join(t.TempDir(), "to")
 	check(t, Write(from, []byte("moved"), 0o644))
 	check(t, Move(from, to))
 	wantFiles(t, filepath.Dir(from), 0)

@@ -50,7 +50,8 @@ func (g cpuGroup[P, S]) MultiplyBase(ctx context.Context, base P, lists [][]S, o
 	}
 	points := make([][]P, len(lists))
 	for i, list := range lists {
-		if points[i], err = table.Mul(ctx, list); err != nil {
+		points[i], err = table.Mul(ctx, list)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -37,11 +37,17 @@ func TestAgainstGnarkCrypto(t *testing.T) {
 	_, _, g1, g2 := bls12377.Generators()
 	_, _, h1, h2 := bw6761.Generators()
 	// Points of order 2 and 3 on y² = x³ + 1, x³ − 1 and x³ + 4.
-	order2, order3 := bls12377.G1Affine{X: *new(fp377.Element).SetInt64(-1)}, bls12377.G1Affine{Y: fp377.One()}
-	outerOrder2, outerOrder3 := bw6761.G1Affine{X: fp761.One()}, bw6761.G2Affine{Y: fp761.NewElement(2)}
+	order2 := bls12377.G1Affine{X: *new(fp377.Element).SetInt64(-1)}
+	order3 := bls12377.G1Affine{Y: fp377.One()}
+	outerOrder2 := bw6761.G1Affine{X: fp761.One()}
+	outerOrder3 := bw6761.G2Affine{Y: fp761.NewElement(2)}
 	// Hashing to a curve gives points of large order, until the cofactor is cleared.
-	u377, u761 := fp377.NewElement(7), fp761.NewElement(7)
-	p1, p2, q1, q2 := bls12377.MapToCurve1(&u377), bls12377.MapToCurve2(&bls12377.E2{A0: u377}), bw6761.MapToCurve1(&u761), bw6761.MapToCurve2(&u761)
+	u377 := fp377.NewElement(7)
+	u761 := fp761.NewElement(7)
+	p1 := bls12377.MapToCurve1(&u377)
+	p2 := bls12377.MapToCurve2(&bls12377.E2{A0: u377})
+	q1 := bw6761.MapToCurve1(&u761)
+	q2 := bw6761.MapToCurve2(&u761)
 	hash377.G1Isogeny(&p1.X, &p1.Y)
 	hash377.G2Isogeny(&p2.X, &p2.Y)
 	hash761.G1Isogeny(&q1.X, &q1.Y)
@@ -97,7 +103,8 @@ func (s suite[P, PP]) testScale(t *testing.T) {
 	scalars := s.scalars()
 	points := s.multiples(len(scalars))
 	points[1] = *new(P)
-	products, factor := slices.Clone(points), func(i int) *Factor { return s.Split(scalars[i]) }
+	products := slices.Clone(points)
+	factor := func(i int) *Factor { return s.Split(scalars[i]) }
 	if err := s.Scale(jobOf(t.Context()), products, factor); err != nil {
 		t.Fatal(err)
 	}
@@ -115,7 +122,8 @@ func (s suite[P, PP]) testScale(t *testing.T) {
 
 // The terms pass the end of a chunk, and most are for one sum.
 func (s suite[P, PP]) testAccumulate(t *testing.T) {
-	points, sums := s.multiples(50), make([]P, 4)
+	points := s.multiples(50)
+	sums := make([]P, 4)
 	var factors []*Factor
 	for k := range int64(7) {
 		factors = append(factors, s.Split(new(big.Int).Mod(big.NewInt(k-2), s.r)))
@@ -172,7 +180,8 @@ func BenchmarkScale(b *testing.B) {
 
 // Each operation multiplies one ladder's width of points, on one processor.
 func (s suite[P, PP]) benchmarkScale(b *testing.B) {
-	points, scalars := s.multiples(ladderWidth), make([]*big.Int, ladderWidth)
+	points := s.multiples(ladderWidth)
+	scalars := make([]*big.Int, ladderWidth)
 	for i := range scalars {
 		scalars[i], _ = rand.Int(rand.Reader, s.r)
 	}

@@ -11,7 +11,8 @@ func (g *Group[P]) FFT(job Job, points []P, twiddles []*Factor) error {
 		// A block is a single batch, which reads both operands before it writes either.
 		err := g.inBlocks(job, pairs, ladderWidth, func(w *worker[P], start, end int) {
 			for pair := start; pair < end; pair++ {
-				a, b := &points[upper(pair)-gap], &points[upper(pair)]
+				a := &points[upper(pair)-gap]
+				b := &points[upper(pair)]
 				w.add(a, a, b, false)
 				w.add(b, a, b, true)
 			}
@@ -22,7 +23,8 @@ func (g *Group[P]) FFT(job Job, points []P, twiddles []*Factor) error {
 		}
 		// Each run of pairs starts with the twiddle 1, which is passed over.
 		err = g.scale(job, pairs/gap*(gap-1), func(i int) (*P, *Factor) {
-			run, j := i/(gap-1), 1+i%(gap-1)
+			run := i / (gap - 1)
+			j := 1 + i%(gap-1)
 			return &points[upper(run*gap+j)], twiddles[j*(pairs/gap)]
 		})
 		if err != nil {

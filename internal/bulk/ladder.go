@@ -16,7 +16,8 @@ type rung[P any] struct {
 
 // term returns what the i-th digits of the factor stand for.
 func (r *rung[P]) term(i int) (_ *P, subtract bool) {
-	if subtract = r.factor.subtracts(0, i); subtract == r.factor.subtracts(1, i) {
+	subtract = r.factor.subtracts(0, i)
+	if subtract == r.factor.subtracts(1, i) {
 		return &r.sum, subtract
 	}
 	return &r.difference, subtract
@@ -64,7 +65,8 @@ func (w *worker[P]) climb() {
 	})
 	each(func(r *rung[P]) {
 		top, subtract := r.term(r.factor.length - 1)
-		if *r.product = *top; subtract {
+		*r.product = *top
+		if subtract {
 			w.group.neg(r.product, top)
 		}
 	})

@@ -47,7 +47,8 @@ func (g *Group[P]) suspects(job Job, points []P) ([]P, error) {
 	}
 	sums := make([]P, deals*buckets)
 	return sums, g.inBlocks(job, len(sums), buckets, func(w *worker[P], start, end int) {
-		hand, places := make([]P, 0, min(len(points), chunkSize)), make([]byte, chunkSize)
+		hand := make([]P, 0, min(len(points), chunkSize))
+		places := make([]byte, chunkSize)
 		for chunk := range slices.Chunk(points, chunkSize) {
 			_, _ = rand.Read(places) // It never fails.
 			w.gather(sums[start:end], append(hand, chunk...), func(i int) uint32 { return uint32(places[i]) })

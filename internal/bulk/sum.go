@@ -38,7 +38,8 @@ func (g *Group[P]) Accumulate(job Job, sums, points []P, terms []Term) error {
 // gather adds each point to its sum, and spoils the points. Those of one sum meet
 // in pairs, round after round, so that even a very long sum fills its batches.
 func (w *worker[P]) gather(sums, points []P, sumOf func(i int) uint32) {
-	waiting, round := make([]*P, len(sums)), make([]int, len(points))
+	waiting := make([]*P, len(sums))
+	round := make([]int, len(points))
 	for i := range round {
 		round[i] = i
 	}
@@ -49,7 +50,8 @@ func (w *worker[P]) gather(sums, points []P, sumOf func(i int) uint32) {
 				*other = &points[i]
 			} else {
 				w.add(&points[i], &points[i], *other, false)
-				*other, next = nil, append(next, i)
+				*other = nil
+				next = append(next, i)
 			}
 		}
 		w.flush()

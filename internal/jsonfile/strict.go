@@ -41,7 +41,8 @@ func wholeNumber(in *jsontext.Decoder, n *int) error {
 		return err
 	}
 	whole, fraction, _ := strings.Cut(string(number), ".")
-	if *n, err = strconv.Atoi(whole); err != nil || strings.Trim(fraction, "0") != "" {
+	*n, err = strconv.Atoi(whole)
+	if err != nil || strings.Trim(fraction, "0") != "" {
 		return errors.New("expected a whole number in range")
 	}
 	return nil
@@ -107,7 +108,8 @@ func (c shapeChecker) check(t reflect.Type) error {
 }
 
 func (c shapeChecker) checkObject(o object) error {
-	seen, others := make([]bool, len(o.fields)), 0
+	seen := make([]bool, len(o.fields))
+	others := 0
 	err := c.each('}', func() error {
 		token, err := c.readName()
 		if err != nil {
@@ -196,7 +198,9 @@ func explain(text []byte, err error) error {
 	var offset int64
 	var pointer jsontext.Pointer
 	if e, ok := errors.AsType[*json.SemanticError](err); ok {
-		offset, pointer, err = e.ByteOffset, e.JSONPointer, e.Err
+		offset = e.ByteOffset
+		pointer = e.JSONPointer
+		err = e.Err
 		expected := expectation(e.GoType)
 		switch {
 		case e.JSONKind == '"' && (expected == aNumber || expected == aTruthValue):
@@ -205,7 +209,9 @@ func explain(text []byte, err error) error {
 			err = fmt.Errorf("expected %s", expected)
 		}
 	} else if e, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		offset, pointer, err = e.ByteOffset, e.JSONPointer, fmt.Errorf("not valid JSON: %w", e.Err)
+		offset = e.ByteOffset
+		pointer = e.JSONPointer
+		err = fmt.Errorf("not valid JSON: %w", e.Err)
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return Malformed("the file is cut short")

@@ -63,7 +63,8 @@ func (b *buckets[P]) reset(count int) {
 func (b *buckets[P]) addAll(base int, digits []digit, points []P, indices []int32) {
 	// Go has no prefetch, but a loop of bare loads overlaps its cache misses,
 	// which the branches in add would take one at a time.
-	held, touched := b.held[base:], uint32(0)
+	held := b.held[base:]
+	touched := uint32(0)
 	for _, d := range digits {
 		touched += held[d.magnitude()].promisedBy
 	}
@@ -99,14 +100,18 @@ func (b *buckets[P]) add(bucket int, x operand[P]) {
 	}
 	// ±y ± x = ±(y ± x): the sum keeps y's sign.
 	b.batch = append(b.batch, affine.Addition[P]{Sum: sum, A: y.point, B: x.point, Subtract: x.negative != y.negative})
-	y.point, y.promisedBy, y.owned = sum, b.batchNumber, true
+	y.point = sum
+	y.promisedBy = b.batchNumber
+	y.owned = true
 }
 
 func (b *buckets[P]) allocate() (p *P) {
 	if last := len(b.freed) - 1; last >= 0 {
-		p, b.freed = b.freed[last], b.freed[:last]
+		p = b.freed[last]
+		b.freed = b.freed[:last]
 	} else {
-		p, b.unused = &b.unused[0], b.unused[1:]
+		p = &b.unused[0]
+		b.unused = b.unused[1:]
 	}
 	return p
 }

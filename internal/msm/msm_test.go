@@ -18,8 +18,11 @@ func TestMultiExp(t *testing.T) { inEachGroup(t, suite.testMultiExp) }
 func (f fixture[P, S]) testMultiExp(t *testing.T) {
 	const n = 2*affine.BatchSize + 100 // so that one bucket alone can fill a batch
 	random := rand.New(rand.NewPCG(1, 2))
-	points, scalars := f.multiples(t, f.randomScalars(1, n), Options{}), f.randomScalars(2, n)
-	zero, one, minusOne := f.scalar(big.NewInt(0)), f.scalar(big.NewInt(1)), f.scalar(big.NewInt(-1))
+	points := f.multiples(t, f.randomScalars(1, n), Options{})
+	scalars := f.randomScalars(2, n)
+	zero := f.scalar(big.NewInt(0))
+	one := f.scalar(big.NewInt(1))
+	minusOne := f.scalar(big.NewInt(-1))
 	edges := f.edgeScalars()
 	p := points[0]
 	var minusP, infinity P
@@ -48,7 +51,8 @@ func (f fixture[P, S]) testMultiExp(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			want := f.gnarkSum(t, test.points, test.scalars)
-			pointsBefore, scalarsBefore := slices.Clone(test.points), slices.Clone(test.scalars)
+			pointsBefore := slices.Clone(test.points)
+			scalarsBefore := slices.Clone(test.scalars)
 			// At once, since calls share pooled memory.
 			var calls sync.WaitGroup
 			for _, opts := range options {
@@ -92,7 +96,8 @@ type countdown struct {
 }
 
 func (c *countdown) Err() error {
-	if c.checks--; c.checks < 0 {
+	c.checks--
+	if c.checks < 0 {
 		return context.Canceled
 	}
 	return nil

@@ -34,7 +34,8 @@ type span struct {
 
 // nthPart returns the i-th of the nearly equal parts that n indices split into.
 func nthPart(i, parts, n int) span {
-	size, longer := n/parts, n%parts
+	size := n / parts
+	longer := n % parts
 	return span{i*size + min(i, longer), (i+1)*size + min(i+1, longer)}
 }
 

@@ -16,7 +16,8 @@ func (g Group[P, S]) pippenger(ctx context.Context, points Multiples[P], scalars
 	var isMerged []bool
 	if opts.Repeats {
 		var merged []merger[P, S]
-		if merged, isMerged, err = g.mergeRepeats(ctx, points, scalars, threads); err != nil {
+		merged, isMerged, err = g.mergeRepeats(ctx, points, scalars, threads)
+		if err != nil {
 			return sum, err
 		}
 		for _, m := range merged {

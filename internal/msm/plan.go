@@ -50,10 +50,12 @@ func newPlan(scalarBits, rows int, c census, threads int) plan {
 	surplus := max(float64(c.long+c.short)-float64(c.bits)/float64(scalarBits), 0)
 
 	var best plan
-	bestCount, bestCost := 0, math.Inf(1)
+	bestCount := 0
+	bestCost := math.Inf(1)
 	// Among very narrow windows, the exact count hardly matters.
 	for count := ceilDiv(bits, maxWidth); count <= bits/2; count += 1 + count/64*8 {
-		narrow, wider := bits/count, bits%count
+		narrow := bits / count
+		wider := bits % count
 		buckets := float64((count+wider)<<(narrow-1)) / float64(count) // in the mean window
 		for shared := 1; shared == 1 || (shared <= count && float64(shared)*buckets <= maxSharedBuckets); shared++ {
 			groups := ceilDiv(count, shared)
@@ -61,13 +63,17 @@ func newPlan(scalarBits, rows int, c census, threads int) plan {
 			for rounds := ceilDiv(groups, threads); rounds <= groups/threads+4; rounds++ {
 				parts := rounds * threads / groups
 				task := float64(shared)*(load/float64(parts)+bucketCost*buckets) + sweepCost
-				evenly, longest := float64(rounds)*task+surplus/float64(threads), task+surplus/float64(parts)
+				evenly := float64(rounds)*task + surplus/float64(threads)
+				longest := task + surplus/float64(parts)
 				if cost := max(evenly, longest) + float64(termCost*bits*parts); cost < bestCost {
-					best, bestCount, bestCost = plan{groups: groups, parts: parts}, count, cost
+					best = plan{groups: groups, parts: parts}
+					bestCount = count
+					bestCost = cost
 				}
 			}
 		}
 	}
-	best.step, best.windows = bits, splitWindows(bits, bestCount)
+	best.step = bits
+	best.windows = splitWindows(bits, bestCount)
 	return best
 }

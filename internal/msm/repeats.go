@@ -26,7 +26,8 @@ func (g Group[P, S]) mergeRepeats(
 	// Equal scalars have equal hashes, so each thread can take a share of the hashes.
 	const minShareSize = 2048
 	shares := min(threads, ceilDiv(len(scalars), minShareSize))
-	seed, candidates := maphash.MakeSeed(), make([][][]candidate, shares)
+	seed := maphash.MakeSeed()
+	candidates := make([][][]candidate, shares)
 	err = shareOut(ctx, threads, shares, func(parts iter.Seq[int]) {
 		for part := range parts {
 			candidates[part] = g.scalars.dealCandidates(seed, scalars, nthPart(part, shares, len(scalars)), shares)
@@ -35,7 +36,8 @@ func (g Group[P, S]) mergeRepeats(
 	if err != nil {
 		return nil, nil, err
 	}
-	merged, isMerged = make([]merger[P, S], shares), make([]bool, len(scalars))
+	merged = make([]merger[P, S], shares)
+	isMerged = make([]bool, len(scalars))
 	return merged, isMerged, shareOut(ctx, threads, shares, func(tasks iter.Seq[int]) {
 		b := g.idleBuckets.Get().(*buckets[P])
 		defer g.idleBuckets.Put(b)

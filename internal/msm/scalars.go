@@ -93,7 +93,8 @@ type window struct {
 func splitWindows(bits, count int) []window {
 	windows := make([]window, count)
 	for i := range windows {
-		start, end := i*bits/count, (i+1)*bits/count
+		start := i * bits / count
+		end := (i + 1) * bits / count
 		windows[i] = window{start, end - start}
 	}
 	return windows
@@ -118,9 +119,11 @@ func (w window) maxDigit() int { return 1 << (w.width - 1) }
 func (z integers) digits(out []digit, w window) {
 	// The window and the bit below it lie within two pieces.
 	piece := min(max(w.offset-1, 0)/32, z.perInteger-2)
-	low, high := z.pieces[piece*z.stride:][:len(out)], z.pieces[(piece+1)*z.stride:][:len(out)]
+	low := z.pieces[piece*z.stride:][:len(out)]
+	high := z.pieces[(piece+1)*z.stride:][:len(out)]
 	// Left-align the window, so that shifting back extends its sign.
-	left, right := uint(64+32*piece-w.offset-w.width)%64, uint(63-w.width)%64
+	left := uint(64+32*piece-w.offset-w.width) % 64
+	right := uint(63-w.width) % 64
 	for i := range out {
 		word := int64(high[i])<<32 | int64(low[i])
 		out[i] = digit((word<<left>>right + 1) >> 1)

@@ -71,7 +71,8 @@ func TestFillMultiplesPastOneBatch(t *testing.T) {
 	fillMultiples(row, g.NewAdder(), make([]affine.Addition[bls12377.G1Affine], affine.BatchSize))
 	var want bls12377.G1Affine
 	for i := range row {
-		if want.Add(&want, &row[0]); row[i] != want {
+		want.Add(&want, &row[0])
+		if row[i] != want {
 			t.Fatalf("multiple %d is wrong", i+1)
 		}
 	}

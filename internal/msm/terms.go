@@ -64,7 +64,8 @@ func (g Group[P, S]) addTerms(
 		for part := range tasks {
 			memory := idleTermMemory.Get().(*termMemory)
 			long, short, c := g.sortTerms(memory, scalars, leftOut, nthPart(part, parts, len(scalars)))
-			long.points, short.points = points, points
+			long.points = points
+			short.points = points
 			mu.Lock()
 			set.lists = append(set.lists, long, short)
 			set.census = set.census.plus(c)
@@ -75,7 +76,8 @@ func (g Group[P, S]) addTerms(
 }
 
 func (g Group[P, S]) sortTerms(m *termMemory, scalars []S, leftOut []bool, part span) (long, short terms[P], c census) {
-	size, words := part.end-part.start, make([]uint64, len(g.scalars.modulus))
+	size := part.end - part.start
+	words := make([]uint64, len(g.scalars.modulus))
 	long = terms[P]{indices: m.longIndices[:0], integers: newIntegers(size, len(words), &m.longPieces), bits: g.scalars.bits}
 	short = terms[P]{indices: m.shortIndices[:0], integers: newIntegers(size, shortBits/64, &m.shortPieces), bits: shortBits}
 	var zero S
@@ -92,7 +94,9 @@ func (g Group[P, S]) sortTerms(m *termMemory, scalars []S, leftOut []bool, part 
 		list.indices = append(list.indices, int32(i))
 		c.bits += int64(length)
 	}
-	m.longIndices, m.shortIndices = long.indices, short.indices
-	c.long, c.short = len(long.indices), len(short.indices)
+	m.longIndices = long.indices
+	m.shortIndices = short.indices
+	c.long = len(long.indices)
+	c.short = len(short.indices)
 	return long, short, c
 }

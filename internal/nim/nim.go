@@ -38,7 +38,8 @@ func New(name string, seats int) *rules.Game {
 			},
 		},
 		Setup: func(o *Options, start *rules.Start[board]) error {
-			if start.Board.Heap = rules.Const(o.Heap); o.Heap < 1 {
+			start.Board.Heap = rules.Const(o.Heap)
+			if o.Heap < 1 {
 				return errors.New("the heap is empty")
 			}
 			return nil
@@ -60,7 +61,8 @@ func New(name string, seats int) *rules.Game {
 func bots(_ *rand.Rand, actions int) (Options, rules.Bot[board]) {
 	played := 0
 	return Options{cmp.Or(actions, 10)}, func(_ *board, seat int) rules.Action {
-		if played++; played%3 == 0 {
+		played++
+		if played%3 == 0 {
 			return rules.Action{Seat: seat, Kind: "grab", EndTurn: true}
 		}
 		return rules.Action{Seat: seat, Kind: "take"}

@@ -28,13 +28,15 @@ func Each(n int, job func(i int) error) error {
 				}
 			}()
 			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				if failures[i] = job(i); failures[i] != nil {
+				failures[i] = job(i)
+				if failures[i] != nil {
 					return
 				}
 			}
 		})
 	}
-	if workers.Wait(); panicked.Load() != nil {
+	workers.Wait()
+	if panicked.Load() != nil {
 		panic(*panicked.Load())
 	}
 	return cmp.Or(failures...)

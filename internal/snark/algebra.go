@@ -100,7 +100,8 @@ func (f field[S]) integer(x int) S { return *f.setUint64(new(S), uint64(x)) }
 
 // multiples returns the n values step·i.
 func (f field[S]) multiples(step, n int) []S {
-	values, difference := make([]S, n), f.integer(step)
+	values := make([]S, n)
+	difference := f.integer(step)
 	for i := 1; i < n; i++ {
 		f.add(&values[i], &values[i-1], &difference)
 	}

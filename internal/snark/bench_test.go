@@ -112,7 +112,8 @@ func (f *fixture) benchmarkProve(opts Options) func(*testing.B) {
 func BenchmarkVerify(b *testing.B) {
 	benchmarkEachCurve(b, func(b *testing.B, f *fixture) {
 		proof := f.prove(b)
-		proofData, keyData := EncodeProof(proof), EncodeVerifyingKey(f.vk)
+		proofData := EncodeProof(proof)
+		keyData := EncodeVerifyingKey(f.vk)
 		loop(b, "from-bytes", func() error {
 			curve := f.circuit.curve
 			return groth16.Verify(must(DecodeProof(curve, proofData)), must(DecodeVerifyingKey(curve, keyData)), f.public)

@@ -79,7 +79,8 @@ func (c *curve[S, G1, G2]) digest(cs constraint.ConstraintSystem) [32]byte {
 
 	// gnark's numbering of coefficients counts those of hints and log lines too.
 	// Here they are numbered by first use in a constraint, and spelled out there.
-	numbers, used := make([]uint32, len(sys.coefficients)), uint32(0)
+	numbers := make([]uint32, len(sys.coefficients))
+	used := uint32(0)
 	for _, sides := range sys.constraints() {
 		for _, side := range sides {
 			buf = binary.LittleEndian.AppendUint32(buf, uint32(len(side)))

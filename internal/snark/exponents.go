@@ -65,14 +65,16 @@ func (e evaluator[S]) exponents(form Form) exponents[S] {
 	clear(weights[:public])
 
 	if form == Standard {
-		result.k, result.z = weights[public:], e.standardQuotient()
+		result.k = weights[public:]
+		result.z = e.standardQuotient()
 		return result
 	}
 	z, byConstraint := e.lagrangeQuotient(basis, reciprocals)
 	byWire := e.sumByWire(output, byConstraint)
 	defer erase.Slices(byConstraint, byWire)
 	e.subAll(weights, byWire)
-	result.k, result.z = weights, z
+	result.k = weights
+	result.z = z
 	return result
 }
 
@@ -100,7 +102,8 @@ func (e evaluator[S]) sumByWire(side int, byConstraint []S) []S {
 	var product S
 	defer erase.Values(&product)
 	for term := range e.sys.rewrittenTerms(side, e.ones) {
-		sum, value := &sums[term.VID], &byConstraint[term.row]
+		sum := &sums[term.VID]
+		value := &byConstraint[term.row]
 		if term.CID != constraint.CoeffIdOne {
 			value = e.mul(&product, &e.sys.coefficients[term.CID], value)
 		}
@@ -137,7 +140,8 @@ func (e evaluator[S]) standardQuotient() []S {
 // lower degree. Leaving them out keeps τⁿ⁻¹·(τⁿ − 1)/δ, which Groth's key lacks, out of ours.
 func (e evaluator[S]) lagrangeQuotient(basis, reciprocals []S) (m, dm []S) {
 	// DLⱼ(τ) = Lⱼ(τ)·(n·τⁿ/(τⁿ − 1) − τ/(τ − ωʲ)).
-	n, degree := e.integer(e.n), e.integer(e.n-1)
+	n := e.integer(e.n)
+	degree := e.integer(e.n - 1)
 	vanishing := e.vanishing(e.tau, e.n)
 	var tauToN, common, leading, term S
 	defer erase.Values(&vanishing, &tauToN, &common, &leading, &term)
@@ -147,7 +151,8 @@ func (e evaluator[S]) lagrangeQuotient(basis, reciprocals []S) (m, dm []S) {
 	e.mul(&leading, &tauToN, e.inverse(&term, &e.tau))
 	e.mul(&leading, &leading, &e.nInverse)
 
-	m, dm = make([]S, len(basis)), make([]S, len(basis))
+	m = make([]S, len(basis))
+	dm = make([]S, len(basis))
 	for j := range basis {
 		e.sub(&m[j], &basis[j], &leading)
 		e.sub(&dm[j], &common, e.mul(&term, &e.tau, &reciprocals[j]))

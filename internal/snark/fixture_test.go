@@ -53,7 +53,9 @@ func (c chain) solved(curve ecc.ID, start, step *big.Int) *chain {
 	for range c.Rounds {
 		x.Mul(x, x).Add(x, step).Mod(x, curve.ScalarField())
 	}
-	c.Start, c.Step, c.End = start, step, x
+	c.Start = start
+	c.Step = step
+	c.End = x
 	return &c
 }
 

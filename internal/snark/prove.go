@@ -101,7 +101,9 @@ func (p *prover[S, G1, G2]) firstInK() int {
 }
 
 func (p *prover[S, G1, G2]) checkShape() error {
-	sys, pk, n := p.sys, p.pk, p.pk.domain().n
+	sys := p.sys
+	pk := p.pk
+	n := p.pk.domain().n
 	inZ := sys.NbConstraints
 	if p.form == Standard {
 		inZ = n - 1

@@ -159,7 +159,8 @@ func TestEdgeValuesProve(t *testing.T) {
 
 func TestSetupIsFreshEachTime(t *testing.T) {
 	onEachCurve(t, func(t *testing.T, curve ecc.ID) {
-		f, other := chainFixture(t, curve, smallChain), chainFixture(t, curve, smallChain)
+		f := chainFixture(t, curve, smallChain)
+		other := chainFixture(t, curve, smallChain)
 		if !f.pk.points.IsDifferent(other.pk.points) || !f.vk.IsDifferent(other.vk) {
 			t.Error("two setups share a point")
 		}
@@ -178,7 +179,8 @@ func TestSetupRefusesAnUnboundInput(t *testing.T) {
 
 func TestActionProofsAreBlinded(t *testing.T) {
 	f := chainFixture(t, ecc.BLS12_377, smallChain)
-	p, q := bls12377Curve.proof(f.prove(t)), bls12377Curve.proof(f.prove(t))
+	p := bls12377Curve.proof(f.prove(t))
+	q := bls12377Curve.proof(f.prove(t))
 	if *p.a == *q.a || *p.b == *q.b || *p.c == *q.c {
 		t.Error("two proofs of one witness share a point")
 	}
@@ -207,7 +209,8 @@ func TestProveRefusesABadWitness(t *testing.T) {
 
 func TestWrongKeysAreAnError(t *testing.T) {
 	f := chainFixture(t, ecc.BLS12_377, smallChain)
-	longer, outer := chainFixture(t, ecc.BLS12_377, chain{Rounds: 40}), chainFixture(t, ecc.BW6_761, smallChain)
+	longer := chainFixture(t, ecc.BLS12_377, chain{Rounds: 40})
+	outer := chainFixture(t, ecc.BW6_761, smallChain)
 	for mention, keys := range map[string]fixture{
 		"points in K":      {pk: longer.pk, vk: longer.vk},
 		"not on":           {pk: outer.pk, vk: outer.vk},
@@ -222,7 +225,8 @@ func TestWrongKeysAreAnError(t *testing.T) {
 		define := func(api frontend.API, x, y frontend.Variable) { api.AssertIsEqual(api.Mul(y, y, k), x) }
 		return newFixture(t, ecc.BLS12_377, &gadget{define: define}, &gadget{X: 4 * k, Y: 2})
 	}
-	five, six := times(5), times(6)
+	five := times(5)
+	six := times(6)
 	_, err := must(NewProver(five.circuit, six.pk, six.vk, usual)).Prove(t.Context(), five.full, Options{})
 	wantError(t, err, ErrWrongKey, "a proof made with them fails")
 }
@@ -234,7 +238,8 @@ func TestStagesAreTracedAndCancellable(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		var ran []Stage
 		_, err := f.prover.Prove(ctx, f.full, Options{Trace: func(stage Stage, _ time.Duration) {
-			if ran = append(ran, stage); stage == last {
+			ran = append(ran, stage)
+			if stage == last {
 				cancel()
 			}
 		}})
@@ -275,8 +280,10 @@ func TestProverIsSharedSafely(t *testing.T) {
 }
 
 func TestVerifyBindsEveryInput(t *testing.T) {
-	inner, outer := chainFixture(t, ecc.BLS12_377, smallChain), chainFixture(t, ecc.BW6_761, smallChain)
-	innerInputs, outerInputs := inner.public.Vector().(fr377.Vector), outer.public.Vector().(fr761.Vector)
+	inner := chainFixture(t, ecc.BLS12_377, smallChain)
+	outer := chainFixture(t, ecc.BW6_761, smallChain)
+	innerInputs := inner.public.Vector().(fr377.Vector)
+	outerInputs := outer.public.Vector().(fr761.Vector)
 	testVerify(t, inner, outer, innerInputs[0], innerInputs[1])
 	testVerify(t, outer, inner, outerInputs[0], outerInputs[1])
 }

@@ -156,12 +156,14 @@ func (pk provingKey[S, G1, G2]) readFlags(r io.Reader, h keyHeader) error {
 	if _, err := io.ReadFull(r, flags); err != nil {
 		return err
 	}
-	absentA, absentB := make([]bool, h.Wires), make([]bool, h.Wires)
+	absentA := make([]bool, h.Wires)
+	absentB := make([]bool, h.Wires)
 	for i, flag := range flags {
 		if flag > flagAbsentA|flagAbsentB {
 			return fmt.Errorf("%w: wire %d of the proving key has unknown flags", ErrEncoding, i)
 		}
-		absentA[i], absentB[i] = flag&flagAbsentA != 0, flag&flagAbsentB != 0
+		absentA[i] = flag&flagAbsentA != 0
+		absentB[i] = flag&flagAbsentB != 0
 	}
 	pk.absentA.set(absentA)
 	pk.absentB.set(absentB)
@@ -170,7 +172,8 @@ func (pk provingKey[S, G1, G2]) readFlags(r io.Reader, h keyHeader) error {
 
 // sections returns the memory of all the key's points, in file order.
 func (pk provingKey[S, G1, G2]) sections() [][]uint64 {
-	g1, g2 := pk.g1, pk.g2
+	g1 := pk.g1
+	g2 := pk.g2
 	return [][]uint64{
 		limbs(&g1.Alpha, 1), limbs(&g1.Beta, 1), limbs(&g1.Delta, 1), limbs(&g2.Beta, 1), limbs(&g2.Delta, 1),
 		allLimbs(g1.A), allLimbs(g1.B), allLimbs(g2.B), allLimbs(g1.K), allLimbs(g1.Z),

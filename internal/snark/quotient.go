@@ -42,7 +42,9 @@ func (d divider[S]) coefficients(values []S, threads int) []S {
 // a·b = c + h·(Xⁿ − 1), so interpolating a·b alone from there gives c + h·(g − 1),
 // and c can be taken off as coefficients: six transforms instead of seven.
 func (d divider[S]) standard(s solver.Solution[S], threads int) []S {
-	a, b, c := d.coefficients(s.A, threads), d.coefficients(s.B, threads), d.coefficients(s.C, threads)
+	a := d.coefficients(s.A, threads)
+	b := d.coefficients(s.B, threads)
+	c := d.coefficients(s.C, threads)
 	d.transforms.Evaluate(a, ntt.OnCoset, threads)
 	d.transforms.Evaluate(b, ntt.OnCoset, threads)
 
@@ -91,7 +93,8 @@ func (d divider[S]) differentiate(values []S, threads int) []S {
 	// In bit-reversed order, the k of each block are those of the first plus one offset.
 	blockSize := min(d.n, 256)
 	blocks := d.n / blockSize
-	first, offsets := d.multiples(blocks, blockSize), d.multiples(1, blocks)
+	first := d.multiples(blocks, blockSize)
+	offsets := d.multiples(1, blocks)
 	utils.BitReverse(first)
 	utils.BitReverse(offsets)
 	parallel.Execute(blocks, func(start, end int) {

@@ -28,7 +28,8 @@ type ones []uint8
 
 // findOnes picks the first side that is 1 plus something, in each constraint that has one.
 func (s system[S]) findOnes(form Form) ones {
-	found, isFirst := make(ones, s.NbConstraints), true
+	found := make(ones, s.NbConstraints)
+	isFirst := true
 	for j, sides := range s.constraints() {
 		found[j] = output
 		for _, side := range [...]uint8{right, left} {
@@ -39,7 +40,8 @@ func (s system[S]) findOnes(form Form) ones {
 		}
 		// The first stays as it is, so that the constant wire keeps a point in the verifying key.
 		if found[j] != output && isFirst {
-			found[j], isFirst = output, false
+			found[j] = output
+			isFirst = false
 		}
 	}
 	return found
@@ -56,7 +58,8 @@ type signedTerm struct {
 func (s system[S]) rewrittenTerms(side int, lost ones) iter.Seq[signedTerm] {
 	return func(yield func(signedTerm) bool) {
 		for j, sides := range s.constraints() {
-			added, subtracted := sides[side], constraint.LinearExpression(nil)
+			added := sides[side]
+			subtracted := constraint.LinearExpression(nil)
 			switch loser := int(lost[j]); {
 			case loser == output:
 			case side == loser:

@@ -46,7 +46,9 @@ func TestRewrittenConstraintsAreEquivalent(t *testing.T) {
 		}
 		return residues
 	}
-	got, want, counts := residues(Lagrange), residues(Standard), [3]int{}
+	got := residues(Lagrange)
+	want := residues(Standard)
+	counts := [3]int{}
 	for j, side := range sys.findOnes(Lagrange) {
 		counts[side]++
 		if got[j] != want[j] {
@@ -90,7 +92,8 @@ func TestKeysBindEveryWire(t *testing.T) {
 func TestLagrangePointsAreCombinationsOfStandardOnes(t *testing.T) {
 	f := newFixture(t, ecc.BLS12_377, &gadget{define: onesGadget}, &gadget{X: 2, Y: 4})
 	c := bls12377Curve
-	sys, d := c.system(f.circuit.cs), c.provingKey(f.pk.points).domain()
+	sys := c.system(f.circuit.cs)
+	d := c.provingKey(f.pk.points).domain()
 	secret := &trapdoor[fr.Element]{tau: fr.NewElement(1234567), delta: fr.NewElement(89)}
 	e := evaluator[fr.Element]{c.fr, sys, sys.findOnes(Lagrange), d, secret, 1}
 	m, dm := e.lagrangeQuotient(e.lagrangeBasis())

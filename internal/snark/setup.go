@@ -40,9 +40,12 @@ func Setup(
 func (c *curve[S, G1, G2]) setup(
 	ctx context.Context, cs constraint.ConstraintSystem, on *backend.Backend, opts SetupOptions,
 ) (groth16.ProvingKey, groth16.VerifyingKey, error) {
-	sys, threads := c.system(cs), msm.Options{Threads: opts.Threads}
-	gnarkPK, gnarkVK := groth16.NewProvingKey(c.id), groth16.NewVerifyingKey(c.id)
-	pk, vk := c.provingKey(gnarkPK), c.verifyingKey(gnarkVK)
+	sys := c.system(cs)
+	threads := msm.Options{Threads: opts.Threads}
+	gnarkPK := groth16.NewProvingKey(c.id)
+	gnarkVK := groth16.NewVerifyingKey(c.id)
+	pk := c.provingKey(gnarkPK)
+	vk := c.verifyingKey(gnarkVK)
 	pk.setDomain(sys.NbConstraints)
 
 	var secret trapdoor[S]
@@ -60,7 +63,8 @@ func (c *curve[S, G1, G2]) setup(
 	}
 	pk.absentA.set(zeros(e.a))
 	pk.absentB.set(zeros(e.b))
-	a, b := appendPresent(nil, e.a, *pk.absentA.wires), appendPresent(nil, e.b, *pk.absentB.wires)
+	a := appendPresent(nil, e.a, *pk.absentA.wires)
+	b := appendPresent(nil, e.b, *pk.absentB.wires)
 	singles := []S{secret.alpha, secret.beta, secret.gamma, secret.delta}
 	defer erase.Slices(a, b, singles)
 
@@ -72,7 +76,9 @@ func (c *curve[S, G1, G2]) setup(
 	if err != nil {
 		return nil, nil, err
 	}
-	alpha, beta, delta := g1[0][0], g1[0][1], g1[0][3]
+	alpha := g1[0][0]
+	beta := g1[0][1]
+	delta := g1[0][3]
 	*pk.g1 = provingG1[G1]{Alpha: alpha, Beta: beta, Delta: delta, A: g1[1], B: g1[2], Z: g1[3], K: g1[4]}
 	*vk.g1 = verifyingG1[G1]{Alpha: alpha, Beta: beta, Delta: delta, K: g1[5]}
 

@@ -37,7 +37,8 @@ func newSolveFunc[V ~[]S, S comparable, PS solver.Scalar[S]](
 // newSolution returns room for one proof's vectors. Those that the quotient transforms
 // can grow to the size of the domain.
 func (p *prover[S, G1, G2]) newSolution() *solver.Solution[S] {
-	rows, n := p.sys.NbConstraints, p.divider.n
+	rows := p.sys.NbConstraints
+	n := p.divider.n
 	inA := rows
 	if p.form == Standard {
 		inA = n

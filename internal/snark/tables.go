@@ -76,7 +76,8 @@ func (t *tables[S, G1, G2]) inG1() []*msm.Multiples[G1] {
 }
 
 func (t *tables[S, G1, G2]) Use() {
-	g1, g2 := t.prover.backend.G1, t.prover.backend.G2
+	g1 := t.prover.backend.G1
+	g2 := t.prover.backend.G2
 	t.prover.bases.Store(&bases[S, G1, G2]{g1.Prepare(t.h), g1.Prepare(t.k), g1.Prepare(t.a), g2.Prepare(t.b)})
 }
 
@@ -91,20 +92,24 @@ func (p *prover[S, G1, G2]) tableBytes() int64 {
 }
 
 func (p *prover[S, G1, G2]) makeTables(ctx context.Context, opts msm.Options) (_ Tables, err error) {
-	t, rows := p.bare(), p.rows()
+	t := p.bare()
+	rows := p.rows()
 	for _, list := range t.inG1() {
-		if *list, err = p.backend.G1.NewMultiples(ctx, (*list)[0], rows, opts); err != nil {
+		*list, err = p.backend.G1.NewMultiples(ctx, (*list)[0], rows, opts)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if t.b, err = p.backend.G2.NewMultiples(ctx, t.b[0], rows, opts); err != nil {
+	t.b, err = p.backend.G2.NewMultiples(ctx, t.b[0], rows, opts)
+	if err != nil {
 		return nil, err
 	}
 	return t, nil
 }
 
 func (p *prover[S, G1, G2]) readTables(r io.Reader) (Tables, error) {
-	t, rows := p.bare(), p.rows()
+	t := p.bare()
+	rows := p.rows()
 	for _, list := range t.inG1() {
 		addBlankRows(list, rows)
 	}

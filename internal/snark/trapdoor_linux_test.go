@@ -27,7 +27,8 @@ func searchForTrapdoor[S, G1, G2 comparable](t *testing.T, c *curve[S, G1, G2]) 
 	defer func() { rand.Reader = realRandomness }()
 	circuit := must(Compile(c.id, &chain{Rounds: 40, Bits: 8}))
 	recordSetup := func(form Form, seed string) map[uint64]bool {
-		words, recording := map[uint64]bool{}, *c
+		words := map[uint64]bool{}
+		recording := *c
 		recording.fr = recordingField(c.fr, words)
 		rand.Reader = &seededReader{seed: seed}
 		_, _, err := recording.setup(t.Context(), circuit.cs, usual, SetupOptions{Form: form, Threads: 1})
@@ -107,7 +108,8 @@ func recordingField[S comparable](plain field[S], words map[uint64]bool) field[S
 // copyMemory returns a file with every page that the process has written and still has:
 // the heap, whether in use or free, and every stack.
 func copyMemory(t *testing.T) *os.File {
-	memory, pageMap := must(os.Open("/proc/self/mem")), must(os.Open("/proc/self/pagemap"))
+	memory := must(os.Open("/proc/self/mem"))
+	pageMap := must(os.Open("/proc/self/pagemap"))
 	copied := must(os.CreateTemp(t.TempDir(), "memory"))
 	t.Cleanup(func() { _, _, _ = memory.Close(), pageMap.Close(), copied.Close() })
 	pageSize := int64(os.Getpagesize())

@@ -49,7 +49,8 @@ func (c *curve[S, G1, G2]) decodeProof(data []byte) (groth16.Proof, error) {
 		return nil, fmt.Errorf("%w: a %s proof has %d bytes, got %d", ErrEncoding, c.id, size, len(data))
 	}
 	result := groth16.NewProof(c.id)
-	pi, in := c.proof(result), &decoder{data: data}
+	pi := c.proof(result)
+	in := &decoder{data: data}
 	c.g1.decode(in, "A", pi.a)
 	c.g2.decode(in, "B", pi.b)
 	c.g1.decode(in, "C", pi.c)
@@ -78,7 +79,8 @@ func (c *curve[S, G1, G2]) decodeVerifyingKey(data []byte) (groth16.VerifyingKey
 		return nil, fmt.Errorf("%w: no %s verifying key has %d bytes", ErrEncoding, c.id, len(data))
 	}
 	result := groth16.NewVerifyingKey(c.id)
-	vk, in := c.verifyingKey(result), &decoder{data: data}
+	vk := c.verifyingKey(result)
+	in := &decoder{data: data}
 	c.g1.decode(in, "α", &vk.g1.Alpha)
 	c.g1.decode(in, "β", &vk.g1.Beta)
 	c.g2.decode(in, "β", vk.beta)

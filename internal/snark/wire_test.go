@@ -16,13 +16,15 @@ import (
 func TestWireFormatIsGnarks(t *testing.T) {
 	onEachCurve(t, func(t *testing.T, curve ecc.ID) {
 		f := chainFixture(t, curve, smallChain)
-		proofData, keyData := EncodeProof(f.prove(t)), EncodeVerifyingKey(f.vk)
+		proofData := EncodeProof(f.prove(t))
+		keyData := EncodeVerifyingKey(f.vk)
 		if want := map[ecc.ID]int{ecc.BLS12_377: 244, ecc.BW6_761: 388}[curve]; len(proofData) != want {
 			t.Errorf("a proof has %d bytes, want %d", len(proofData), want)
 		}
 		check(t, groth16.Verify(must(DecodeProof(curve, proofData)), must(DecodeVerifyingKey(curve, keyData)), f.public))
 
-		proof, vk := groth16.NewProof(curve), groth16.NewVerifyingKey(curve)
+		proof := groth16.NewProof(curve)
+		vk := groth16.NewVerifyingKey(curve)
 		must(proof.ReadFrom(bytes.NewReader(proofData)))
 		must(vk.ReadFrom(bytes.NewReader(keyData)))
 		check(t, groth16.Verify(proof, vk, f.public))

@@ -15,7 +15,8 @@ type witnessSums[S, G1, G2 any] struct {
 // need be multiplied, and a wire that has not changed costs nothing. From one action to
 // the next, that is the players' keys, and most of the board and of the branches not taken.
 func (p *prover[S, G1, G2]) sumWitness(run *stages, points *bases[S, G1, G2], wires, spare []S) *witnessSums[S, G1, G2] {
-	sums, from := new(witnessSums[S, G1, G2]), new(witnessSums[S, G1, G2])
+	sums := new(witnessSums[S, G1, G2])
+	from := new(witnessSums[S, G1, G2])
 	if run.opts.Similar {
 		sums.wires = slices.Clone(wires)
 		if last := p.lastSums.Load(); last != nil && p.isCloserThanZero(last.wires, wires) {

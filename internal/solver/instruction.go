@@ -29,7 +29,8 @@ func sidesOf(calldata []uint32) (sides [3]sum) {
 	rest := calldata[4:]
 	for i := range sides {
 		length := 2 * calldata[1+i]
-		sides[i], rest = rest[:length], rest[length:]
+		sides[i] = rest[:length]
+		rest = rest[length:]
 	}
 	return sides
 }

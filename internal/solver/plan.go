@@ -93,7 +93,8 @@ func (p *planner) read(s sum) (unknowns, term int) {
 		}
 		switch source := p.setBy[t.VID]; {
 		case source == unset:
-			unknowns, term = unknowns+1, i
+			unknowns = unknowns + 1
+			term = i
 		case source != input && (len(p.sources) == 0 || p.sources[len(p.sources)-1] != source):
 			p.sources = append(p.sources, source)
 		}
@@ -102,13 +103,17 @@ func (p *planner) read(s sum) (unknowns, term int) {
 }
 
 func (p *planner) addConstraint(instruction uint32) (isUnderstood bool) {
-	s, time, unknowns := step{instruction: instruction}, stepTime, 0
+	s := step{instruction: instruction}
+	time := stepTime
+	unknowns := 0
 	sides := sidesOf(calldataOf(p.sys, instruction))
 	for side, terms := range sides {
 		time += terms.terms()
 		if count, term := p.read(terms); count > 0 {
 			unknowns += count
-			s.kind, s.side, s.term = solves, uint8(side), uint32(term)
+			s.kind = solves
+			s.side = uint8(side)
+			s.term = uint32(term)
 		}
 	}
 	if s.kind == checks {
@@ -149,7 +154,8 @@ func (p *planner) place(s step, time int) int32 {
 	number := int32(len(p.drafts) - 1)
 	open := p.drafts[number]
 	// ready is when the step could start, and others is when all but the open draft allow it to.
-	ready, others := 0, 0
+	ready := 0
+	others := 0
 	for _, source := range p.sources {
 		ready = max(ready, p.drafts[source].finish())
 		if source != number {
@@ -188,7 +194,8 @@ func (p *planner) extend(d *draft, s step, time int) {
 // findRepeats looks for a constraint's long sums in the few steps before it, and on its own left.
 func (p *planner) findRepeats(before []step, s step) (repeats [2]reference) {
 	const minTerms, lookBack = 3, 5
-	row, sides := p.sys.Instructions[s.instruction].ConstraintOffset, sidesOf(calldataOf(p.sys, s.instruction))
+	row := p.sys.Instructions[s.instruction].ConstraintOffset
+	sides := sidesOf(calldataOf(p.sys, s.instruction))
 	if max(sides[left].terms(), sides[right].terms()) < minTerms {
 		return repeats
 	}

@@ -59,7 +59,8 @@ func randomProgram(seed uint64) func(frontend.API, []frontend.Variable) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		pick := func() frontend.Variable { return x[len(x)-1-random.IntN(min(len(x), 1<<random.IntN(10)))] }
 		for range 1500 {
-			a, b := pick(), pick()
+			a := pick()
+			b := pick()
 			switch sum := api.Add(api.Mul(a, random.IntN(9)+1), b, x[0], random.IntN(3)); random.IntN(7) {
 			case 0:
 				x = append(x, api.Mul(sum, sum, sum))

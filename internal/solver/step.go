@@ -49,7 +49,8 @@ func (w *worker[S, PS]) do(s step) error {
 	if s.kind == hints {
 		return w.callHint(calldata)
 	}
-	row, sums := w.sys.Instructions[s.instruction].ConstraintOffset, sidesOf(calldata)
+	row := w.sys.Instructions[s.instruction].ConstraintOffset
+	sums := sidesOf(calldata)
 	sides := [3]*S{&w.A[row], &w.B[row], &w.C[row]}
 	var unknown constraint.Term
 	if s.kind == solves {
@@ -126,7 +127,8 @@ func (w *worker[S, PS]) callHint(h hint) error {
 	for len(w.integers) < h.inputCount()+len(wires) {
 		w.integers = append(w.integers, new(big.Int))
 	}
-	inputs, outputs := w.integers[:h.inputCount()], w.integers[h.inputCount():][:len(wires)]
+	inputs := w.integers[:h.inputCount()]
+	outputs := w.integers[h.inputCount():][:len(wires)]
 	for i, input := range h.inputs() {
 		w.evaluate(&w.value, input)
 		PS(&w.value).BigInt(inputs[i])

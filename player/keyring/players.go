@@ -51,7 +51,8 @@ type file struct {
 type Folder string
 
 func (f Folder) path(name string) (string, error) {
-	if name = strings.TrimSpace(name); !namePattern.MatchString(name) || utf8.RuneCountInString(name) > 48 {
+	name = strings.TrimSpace(name)
+	if !namePattern.MatchString(name) || utf8.RuneCountInString(name) > 48 {
 		return "", fmt.Errorf("%w, not %.60q", ErrName, name)
 	}
 	return filepath.Join(string(f), norm.NFC.String(strings.ToLower(name))+".json"), nil
@@ -117,7 +118,8 @@ func (f Folder) Ensure(name string) (_ *Identity, made bool, err error) {
 	if !errors.Is(err, ErrUnknown) {
 		return identity, false, err
 	}
-	if identity, err = f.Create(name); errors.Is(err, ErrExists) {
+	identity, err = f.Create(name)
+	if errors.Is(err, ErrExists) {
 		identity, err = f.Get(name) // another process was quicker
 		return identity, false, err
 	}

@@ -144,7 +144,9 @@ func (p piece) lives() rules.Bool { return p.Health.Is(0).Not() }
 
 // reaches compares the Euclidean distance, rounded down, without taking a root.
 func (p spot) reaches(q spot, reach rules.Int) rules.Bool {
-	dx, dy, limit := p.X.Sub(q.X), p.Y.Sub(q.Y), reach.Add(rules.Const(1))
+	dx := p.X.Sub(q.X)
+	dy := p.Y.Sub(q.Y)
+	limit := reach.Add(rules.Const(1))
 	return dx.Mul(dx).Add(dy.Mul(dy)).Less(limit.Mul(limit))
 }
 

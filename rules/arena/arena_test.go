@@ -53,7 +53,8 @@ type vector struct {
 
 func TestCases(t *testing.T) {
 	t.Parallel()
-	kit, count := rulestest.New(t, arena.Game), 0
+	kit := rulestest.New(t, arena.Game)
+	count := 0
 	for line := range bytes.Lines(must(os.ReadFile("testdata/cases.jsonl"))) {
 		var v vector
 		if err := json.Unmarshal(line, &v); err != nil {
@@ -67,7 +68,9 @@ func TestCases(t *testing.T) {
 		}
 		if v.Expect == "ok" {
 			p := &want[slices.IndexFunc(want, func(p arena.PieceView) bool { return p.ID == v.After.ID })]
-			p.X, p.Y, p.Health = v.After.X, v.After.Y, v.After.Health
+			p.X = v.After.X
+			p.Y = v.After.Y
+			p.Health = v.After.Health
 		}
 		if got := pieces(h.Position); !slices.Equal(got, want) {
 			t.Errorf("case %d, %s: got %v, want %v", count, v.Case, got, want)
@@ -104,7 +107,8 @@ func firstRoll(setup game.Setup, signers []action.Signer, seeds []byte, actor in
 	var openings [2]gadget.Reveal
 	for seat, signer := range signers {
 		party := game.Party{Signer: signer, Seed: action.Seed(seeds[32*seat:])}
-		setup, openings[seat].Secret = setup.Join(arena.Game, party), party.Seed.DiceSecret(0).Value()
+		setup = setup.Join(arena.Game, party)
+		openings[seat].Secret = party.Seed.DiceSecret(0).Value()
 	}
 	match := must(setup.Begin(game.Games{arena.Game})).Match()
 	arith.Run(func(s arith.Scope) {
@@ -126,7 +130,8 @@ func TestScripts(t *testing.T) {
 	for _, path := range paths {
 		text := must(os.ReadFile(path))
 		h, err := kit.Script(string(text))
-		code, actions := strings.TrimSuffix(filepath.Base(path), ".json"), len(must(game.ReadScript(bytes.NewReader(text))).Actions)
+		code := strings.TrimSuffix(filepath.Base(path), ".json")
+		actions := len(must(game.ReadScript(bytes.NewReader(text))).Actions)
 		if rulestest.Code(err) != rules.Code(code) || h.Position.Actions() != actions-1 {
 			t.Errorf("%s: got %v", path, err)
 		}

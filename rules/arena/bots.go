@@ -31,7 +31,8 @@ func bots(random *rand.Rand, actions int) (Options, rules.Bot[board]) {
 	options := Options{MaxTurns: new(b.turns)}
 	for seat := range 2 {
 		for i, u := range b.army() {
-			x, y := 175+50*i+random.IntN(30), 165+200*seat+random.IntN(20)
+			x := 175 + 50*i + random.IntN(30)
+			y := 165 + 200*seat + random.IntN(20)
 			options.Pieces = append(options.Pieces, Piece{ID: len(options.Pieces) + 1, Seat: seat, X: x, Y: y, Unit: u.name})
 		}
 	}
@@ -41,7 +42,8 @@ func bots(random *rand.Rand, actions int) (Options, rules.Bot[board]) {
 // army returns four to six units within the points of a standard army.
 func (b *bot) army() []unit {
 	for {
-		army, points := make([]unit, survivors+1+b.random.IntN(3)), 0
+		army := make([]unit, survivors+1+b.random.IntN(3))
+		points := 0
 		for i := range army {
 			army[i] = units[b.random.IntN(len(units))]
 			points += army[i].points
@@ -55,7 +57,8 @@ func (b *bot) army() []unit {
 func (b *bot) next(state *board, seat int) rules.Action {
 	if len(b.plan) == 0 {
 		b.turns--
-		least, most := max(1, b.actions-fullestTurn*b.turns), min(fullestTurn, b.actions-b.turns)
+		least := max(1, b.actions-fullestTurn*b.turns)
+		most := min(fullestTurn, b.actions-b.turns)
 		quota := min(max(b.actions/(b.turns+1)+b.random.IntN(2), least), most)
 		b.actions -= quota
 		b.plan = b.planTurn(state, seat, quota)
@@ -108,21 +111,27 @@ func (t *turnPlan) living(seat int) (pieces []*PieceView) {
 
 // move heads for a cell near an enemy, or stays if it finds none free.
 func (t *turnPlan) move(p *PieceView) {
-	enemy, movement := t.living(1 - t.seat)[0], t.state.Pieces.Row(p.ID).Movement.Known()
-	dx, dy := float64(enemy.X-30+t.random.IntN(61)-p.X), float64(enemy.Y-30+t.random.IntN(61)-p.Y)
+	enemy := t.living(1 - t.seat)[0]
+	movement := t.state.Pieces.Row(p.ID).Movement.Known()
+	dx := float64(enemy.X - 30 + t.random.IntN(61) - p.X)
+	dy := float64(enemy.Y - 30 + t.random.IntN(61) - p.Y)
 	share := min(1, float64(movement)/max(1, math.Sqrt(dx*dx+dy*dy)))
-	x, y := min(max(p.X+int(dx*share), 0), defaultWidth-1), min(max(p.Y+int(dy*share), 0), defaultLength-1)
+	x := min(max(p.X+int(dx*share), 0), defaultWidth-1)
+	y := min(max(p.Y+int(dy*share), 0), defaultLength-1)
 	if !slices.ContainsFunc(t.pieces, func(other PieceView) bool { return other.X == x && other.Y == y }) {
-		p.X, p.Y = x, y
+		p.X = x
+		p.Y = y
 	}
 	t.actions = append(t.actions, rules.Action{Seat: t.seat, Kind: "move", Params: map[string]int{"piece": p.ID, "x": p.X, "y": p.Y}})
 }
 
 func (t *turnPlan) attack(kind string, p *PieceView) {
 	row := t.state.Pieces.Row(p.ID)
-	damage, reach := row.Melee.Damage.Known(), rules.Const(meleeReach)
+	damage := row.Melee.Damage.Known()
+	reach := rules.Const(meleeReach)
 	if kind == "ranged" {
-		damage, reach = row.Ranged.Damage.Known(), row.Range
+		damage = row.Ranged.Damage.Known()
+		reach = row.Range
 	}
 	enemies := t.living(1 - t.seat)
 	for _, enemy := range enemies {

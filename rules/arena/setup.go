@@ -49,7 +49,9 @@ func setUp(o *Options, start *rules.Start[board]) error {
 		return err
 	}
 	f := &start.Board.Arena
-	f.Width, f.Length, f.MaxTurns = rules.Const(*o.Width), rules.Const(*o.Length), rules.Const(*o.MaxTurns)
+	f.Width = rules.Const(*o.Width)
+	f.Length = rules.Const(*o.Length)
+	f.MaxTurns = rules.Const(*o.MaxTurns)
 
 	rows := make([]piece, maxPieces)
 	for i := range o.Pieces {
@@ -58,7 +60,8 @@ func setUp(o *Options, start *rules.Start[board]) error {
 		if err != nil {
 			return fmt.Errorf("piece %d: %w", p.ID, err)
 		}
-		rows[p.ID], f.Spots[p.ID] = row, spot{X: rules.Const(p.X), Y: rules.Const(p.Y), Held: rules.Truth(true)}
+		rows[p.ID] = row
+		f.Spots[p.ID] = spot{X: rules.Const(p.X), Y: rules.Const(p.Y), Held: rules.Truth(true)}
 		start.Scores[p.Seat] += row.Health.Known()
 	}
 	if seat := slices.Index(start.Scores, 0); seat >= 0 {
@@ -100,7 +103,8 @@ func (p *Piece) stats() (Stats, error) {
 	}
 	var names []string
 	for _, u := range units {
-		if names = append(names, u.name); strings.EqualFold(u.name, p.Unit) {
+		names = append(names, u.name)
+		if strings.EqualFold(u.name, p.Unit) {
 			p.Unit = u.name
 			return u.Stats, nil
 		}

@@ -11,7 +11,8 @@ const armyPieces = 10
 // standard asks that each army be of named, unwounded units, within the limits on
 // pieces and points.
 func standard(o *Options) error {
-	pieces, points := map[int]int{}, map[int]int{}
+	pieces := map[int]int{}
+	points := map[int]int{}
 	for _, p := range o.Pieces {
 		i := slices.IndexFunc(units, func(u unit) bool { return strings.EqualFold(u.name, p.Unit) })
 		switch {

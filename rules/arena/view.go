@@ -37,7 +37,8 @@ func (b *board) pieces() (pieces []PieceView) {
 }
 
 func (b *board) piece(id int) PieceView {
-	p, at := b.Pieces.Row(id), b.Arena.Spots[id]
+	p := b.Pieces.Row(id)
+	at := b.Arena.Spots[id]
 	return PieceView{id, p.Seat.Known(), at.X.Known(), at.Y.Known(), p.Health.Known(), p.Unit}
 }
 

@@ -15,7 +15,8 @@ func bots(random *rand.Rand, actions int) (Options, rules.Bot[board]) {
 	challenges := math.MaxInt
 	if actions > 0 {
 		turns := min(max(1, (actions-2)*2/5), 65535)
-		options.MaxTurns, challenges = &turns, (actions-2)/2-turns
+		options.MaxTurns = &turns
+		challenges = (actions-2)/2 - turns
 	}
 	var grids [2]grid
 	return options, func(b *board, seat int) rules.Action {
@@ -25,18 +26,22 @@ func bots(random *rand.Rand, actions int) (Options, rules.Bot[board]) {
 		case hiding:
 			typed := counterfeit(random)
 			grids[seat], _ = parseGrid(typed)
-			a.Kind, a.Secret = "hide", rules.Hide(typed)
+			a.Kind = "hide"
+			a.Secret = rules.Hide(typed)
 		case reading:
 			if random.IntN(4) == 0 {
 				truth = random.IntN(len(directions))
 			}
-			a.Kind, a.Params = "read", map[string]int{"direction": truth}
+			a.Kind = "read"
+			a.Params = map[string]int{"direction": truth}
 		case read:
 			if challenges > 0 && random.IntN(6) == 0 {
-				a.Kind, challenges = "challenge", challenges-1
+				a.Kind = "challenge"
+				challenges = challenges - 1
 			}
 		case challenged:
-			if a.Kind = "answer"; truth != b.Reading.Known() {
+			a.Kind = "answer"
+			if truth != b.Reading.Known() {
 				a.Kind = "resign"
 			}
 		}
@@ -47,7 +52,8 @@ func bots(random *rand.Rand, actions int) (Options, rules.Bot[board]) {
 func counterfeit(random *rand.Rand) Grid {
 	rows := slices.Clone(original.Rows)
 	for range maxChanges {
-		row, column := random.IntN(side), random.IntN(side)
+		row := random.IntN(side)
+		column := random.IntN(side)
 		rows[row] = rows[row][:column] + directions[random.IntN(len(directions))] + rows[row][column+1:]
 	}
 	return Grid{rows}

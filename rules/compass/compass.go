@@ -106,7 +106,8 @@ func step(s rules.Step, b *board) {
 	answers.Await(opponent)
 
 	steps := enter("step", stage.Is(read).Or(stage.Is(answered)), rules.Const(reading))
-	stepper, charge := rules.Pick(b.Players[:], s.Seat()), s.Param("charge")
+	stepper := rules.Pick(b.Players[:], s.Seat())
+	charge := s.Param("charge")
 	stepper.Set(steps, player{stepper.Get().Marker.next(b.Reading), charge})
 	steps.Await(s.Seat()) // to read in the opponent's turn
 
@@ -155,7 +156,8 @@ func (g grid) at(c cell) rules.Int {
 
 // next returns the neighbouring cell in a direction. The board wraps at every edge.
 func (c cell) next(direction rules.Int) cell {
-	down, right := lookUp(direction, -1, 0, +1, 0), lookUp(direction, 0, +1, 0, -1)
+	down := lookUp(direction, -1, 0, +1, 0)
+	right := lookUp(direction, 0, +1, 0, -1)
 	return cell{wrap(c.Row.Add(down), side), wrap(c.Column.Add(right), side)}
 }
 

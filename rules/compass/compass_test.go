@@ -31,7 +31,8 @@ func TestGames(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	kit, count := rulestest.New(t, compass.Game), 0
+	kit := rulestest.New(t, compass.Game)
+	count := 0
 	for line := range bytes.Lines(text) {
 		var recorded struct {
 			Winner *int `json:"winner"`
@@ -141,7 +142,8 @@ func TestGridCannotBeSwappedAfterHiding(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	honest, cheat := h.Players[0], h.Players[0]
+	honest := h.Players[0]
+	cheat := h.Players[0]
 	cheat.Secret = rules.Hide(compass.Grid{Rows: []string{"NNEEE", "NNEEE", "NNEES", "WWWSS", "WWWSS"}})
 	signed, err := h.Position.Sign(rules.Action{Kind: "step"}, cheat)
 	if err != nil || signed.Params["charge"] != 2 {

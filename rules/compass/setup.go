@@ -17,7 +17,8 @@ type Options struct {
 }
 
 func setUp(o *Options, start *rules.Start[board]) error {
-	if o.MaxTurns = cmp.Or(o.MaxTurns, new(60)); *o.MaxTurns < 1 || *o.MaxTurns > 65535 {
+	o.MaxTurns = cmp.Or(o.MaxTurns, new(60))
+	if *o.MaxTurns < 1 || *o.MaxTurns > 65535 {
 		return fmt.Errorf("max_turns is %d, and must be from 1 to 65535", *o.MaxTurns)
 	}
 	centre := player{Marker: cell{rules.Const(side / 2), rules.Const(side / 2)}}
@@ -41,7 +42,8 @@ func parseGrid(typed Grid) (g grid, err error) {
 		return g, errShape
 	}
 	for i := range g.Arrows {
-		if g.Arrows[i] = rules.Const(typed.arrow(i)); typed.arrow(i) < 0 {
+		g.Arrows[i] = rules.Const(typed.arrow(i))
+		if typed.arrow(i) < 0 {
 			return grid{}, errShape
 		}
 	}

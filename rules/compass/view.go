@@ -55,7 +55,8 @@ func (g grid) drawRow(row int, marker cell) (text string) {
 }
 
 func narrate(e rules.Event, _, after *board) string {
-	v, way := view(after), directions[after.Reading.Known()]
+	v := view(after)
+	way := directions[after.Reading.Known()]
 	switch e.Kind {
 	case "hide":
 		return "hides a grid"

@@ -77,7 +77,8 @@ func (k *Kit) mutate(a rules.Action, random *rand.Rand) rules.Action {
 		for _, name := range kind.Params {
 			params[name] = a.Params[name]
 		}
-		a.Kind, a.Params = kind.Name, params
+		a.Kind = kind.Name
+		a.Params = params
 	default:
 		name := slices.Sorted(maps.Keys(a.Params))[random.IntN(len(a.Params))]
 		a.Params[name] += (1 - 2*random.IntN(2)) << random.IntN(random.IntN(10)+1)
@@ -89,7 +90,8 @@ func (k *Kit) mutate(a rules.Action, random *rand.Rand) rules.Action {
 func (k *Kit) CheckPacks(transitions []*game.Transition) {
 	k.t.Helper()
 	for run := range slices.Chunk(transitions, k.game.PackSize) {
-		first, last := run[0].Before, run[len(run)-1].After
+		first := run[0].Before
+		last := run[len(run)-1].After
 		w, err := game.Pack(run)
 		if err != nil || w.From != first.Digest() || w.To != last.Digest() || !k.Pack().Proves(w) {
 			k.t.Fatalf("the pack of actions %d to %d does not prove what they do alone (%v)", first.Actions()+1, last.Actions(), err)
@@ -117,7 +119,8 @@ func (c Circuit) Tamper(witnesses ...game.Witness) {
 
 func (c Circuit) tamper(honest game.Witness, i int, edges bool) {
 	c.t.Helper()
-	one, advice := arith.Const(1).Value(), honest.Advice[i]
+	one := arith.Const(1).Value()
+	advice := honest.Advice[i]
 	try := func(how string, values ...arith.Value) {
 		c.t.Helper()
 		w := honest
@@ -130,7 +133,8 @@ func (c Circuit) tamper(honest game.Witness, i int, edges bool) {
 		}
 	}
 	value := advice.Value.Value()
-	if try("plus 1", value.Add(one)); !edges || advice.Bits == 0 {
+	try("plus 1", value.Add(one))
+	if !edges || advice.Bits == 0 {
 		return
 	}
 	limit := arith.Shift(one, advice.Bits)

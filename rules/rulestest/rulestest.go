@@ -62,7 +62,8 @@ func (k *Kit) circuit(pack bool, build func(*rules.Game) *game.Circuit) Circuit 
 	c := entry.(*compiled)
 	c.once.Do(func() {
 		var circuit *snark.Circuit
-		if circuit, c.err = snark.Compile(ecc.BLS12_377, &probe{Inner: *build(k.game), sections: &c.sections}); c.err == nil {
+		circuit, c.err = snark.Compile(ecc.BLS12_377, &probe{Inner: *build(k.game), sections: &c.sections})
+		if c.err == nil {
 			c.system = circuit.System()
 		}
 	})
@@ -159,7 +160,8 @@ func (k *Kit) Script(text string) (*game.Hotseat, error) {
 	})
 	for i := 0; err == nil && i < len(script.Actions); i++ {
 		var a rules.Action
-		if a, err = h.Position.Parse(script.Actions[i]); err == nil {
+		a, err = h.Position.Parse(script.Actions[i])
+		if err == nil {
 			err = k.Play(h, a)
 		}
 	}

@@ -78,8 +78,10 @@ type half struct {
 
 // step is the part of the rules that everyone runs.
 func step(s rules.Step, b *board) {
-	h, stage := &b.Half, b.Half.Stage
-	wolf, shepherd := h.Wolf, rules.Const(1).Sub(h.Wolf)
+	h := &b.Half
+	stage := b.Half.Stage
+	wolf := h.Wolf
+	shepherd := rules.Const(1).Sub(h.Wolf)
 	enter := func(from, to int, kinds ...string) rules.Step {
 		s := s.When(s.Is(kinds...))
 		s.Require(stage.Is(from), rules.WrongPhase, "this is not the time for that")
@@ -92,7 +94,8 @@ func step(s rules.Step, b *board) {
 	enter(hiding, killing, "hide")
 	enter(killing, marking, "kill", "starve").Await(shepherd)
 
-	kills, score := s.When(s.Is("kill")), s.Score(wolf).Add(rules.Const(1))
+	kills := s.When(s.Is("kill"))
+	score := s.Score(wolf).Add(rules.Const(1))
 	sheep.Set(kills, rules.Truth(true))
 	kills.SetScore(wolf, score)
 	rules.Pick(b.Kills[:], wolf).Set(kills, score)
@@ -101,7 +104,8 @@ func step(s rules.Step, b *board) {
 	rules.Set(marks, &h.Marked, s.Param("sheep"))
 	marks.Await(wolf)
 
-	answers, found := enter(answering, killing, "answer"), s.Param("found").Is(1)
+	answers := enter(answering, killing, "answer")
+	found := s.Param("found").Is(1)
 	rules.Pick(h.Dead[:], h.Marked).Set(answers.When(found.Not()), rules.Truth(true))
 	rules.Set(answers, &h.Rounds, h.Rounds.Add(rules.Const(1)))
 	answers.GiveTurn(wolf)
@@ -131,7 +135,8 @@ func (l lair) neighbours() (near [flock]rules.Bool) {
 	for wolf := range flock {
 		here := l.Sheep.Is(wolf)
 		for sheep := range near {
-			down, right := sheep/side-wolf/side, sheep%side-wolf%side
+			down := sheep/side - wolf/side
+			right := sheep%side - wolf%side
 			if sheep != wolf && down*down <= 1 && right*right <= 1 {
 				near[sheep] = near[sheep].Or(here)
 			}

@@ -100,7 +100,8 @@ func TestAnswerCannotBeFalse(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	honest, liar := h.Players[0], h.Players[0]
+	honest := h.Players[0]
+	liar := h.Players[0]
 	liar.Secret = rules.Hide(wolf.Lair{Sheep: 7})
 	signed, err := h.Position.Sign(rules.Action{Kind: "answer"}, liar)
 	if err != nil || signed.Params["found"] != 0 {

@@ -77,7 +77,8 @@ type archiver struct {
 func (a *archiver) add(dir, as string, except ...string) error {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
-		from, name := filepath.Join(dir, entry.Name()), path.Join(as, entry.Name())
+		from := filepath.Join(dir, entry.Name())
+		name := path.Join(as, entry.Name())
 		info, err := os.Stat(from)
 		switch {
 		case slices.Contains(except, name) || isTemporary(entry.Name()):

@@ -25,7 +25,8 @@ func check(t *testing.T, err error) {
 
 // folderOf returns a folder in which each file holds its own name.
 func folderOf(t *testing.T, names ...string) string {
-	dir, files := t.TempDir(), fstest.MapFS{}
+	dir := t.TempDir()
+	files := fstest.MapFS{}
 	for _, name := range names {
 		files[name] = &fstest.MapFile{Data: []byte("the text of " + name)}
 	}
@@ -75,7 +76,8 @@ func TestBackupHasAllThatCannotBeMadeAgain(t *testing.T) {
 
 	restored := filepath.Join(t.TempDir(), "new")
 	check(t, restore(t, archiveOf(t, home), restored))
-	wanted, got := filesIn(t, released), filesIn(t, restored)
+	wanted := filesIn(t, released)
+	got := filesIn(t, restored)
 	for _, name := range filesIn(t, home) {
 		if slices.Contains(got, name) != slices.Contains(wanted, name) {
 			t.Errorf("%s is wrongly kept or left out", name)

@@ -77,7 +77,10 @@ func limbSizeOf(s stored) float64 {
 func (f avx2Field) separate(x value, other stored, marks Mem) {
 	const equal = U8(0)
 	at := x.(*avx2Value).spill()
-	lowest, marked, isZero, isEqual := loadYMM(at), loadYMM(other.limb(0)), YMM(), YMM()
+	lowest := loadYMM(at)
+	marked := loadYMM(other.limb(0))
+	isZero := YMM()
+	isEqual := YMM()
 	VCMPPD(equal, marked, lowest, isEqual)
 	VCMPPD(equal, double(0), marked, marked)
 	VCMPPD(equal, double(0), lowest, isZero)
@@ -94,7 +97,8 @@ func (f avx2Field) separate(x value, other stored, marks Mem) {
 
 // splitSigned cuts x into so many limbs of least magnitude.
 func splitSigned(x *big.Int, count int) []float64 {
-	rest, limbs := new(big.Int).Set(x), make([]float64, count)
+	rest := new(big.Int).Set(x)
+	limbs := make([]float64, count)
 	for i := range limbs {
 		limb := centered(rest, big.NewInt(radix))
 		limbs[i] = float64(limb.Int64())

@@ -40,7 +40,8 @@ func (f avx2Field) karatsuba(factors ...reg.Register) {
 	}
 	f.multiplyHalves(factors, part(4))
 
-	plain, ofDifferences := halvesLimb(half, carriedLimb), halvesLimb(half, 2*carriedLimb)
+	plain := halvesLimb(half, carriedLimb)
+	ofDifferences := halvesLimb(half, 2*carriedLimb)
 	require(3*plain+ofDifferences <= exactLimit, "the sum of four limbs of products is not exact")
 	require(plain+exactLimit/radix <= highLimb, "the top quarter, which is not carried, is too large")
 
@@ -48,7 +49,8 @@ func (f avx2Field) karatsuba(factors ...reg.Register) {
 	var carriers [3]carrier
 	for i := range half {
 		limb := func(n int) Mem { return f.limbAt(scratchBase, n*half+i) }
-		shared, quarters := loadYMM(limb(1)), [3]vector{loadYMM(limb(0)), YMM(), YMM()}
+		shared := loadYMM(limb(1))
+		quarters := [3]vector{loadYMM(limb(0)), YMM(), YMM()}
 		VADDPD(limb(2), shared, shared)
 		VADDPD(quarters[0], shared, quarters[1])
 		VSUBPD(limb(4), quarters[1], quarters[1])
@@ -82,9 +84,11 @@ func (f avx2Field) multiplyHalves(factors []reg.Register, to Mem) {
 		limbs[len(limbs)-1].size = carriedLimb + topLimb
 		return limbs
 	}
-	name, arguments := "squareHalves", []Op{halvesResult, factors[0]}
+	name := "squareHalves"
+	arguments := []Op{halvesResult, factors[0]}
 	if len(factors) == 2 {
-		name, arguments = "multiplyHalves", append(arguments, factors[1])
+		name = "multiplyHalves"
+		arguments = append(arguments, factors[1])
 	}
 	LEAQ(to, halvesResult)
 	call(name+f.bits+f.name, func() {

@@ -40,7 +40,8 @@ func (f avx2Field) sumOfProducts(products []product, chores ...chore) value {
 
 // expansion returns the subroutine that multiplies out some products.
 func (f avx2Field) expansion(products []product) (name string, body func()) {
-	x, y := factorRegisters[0][0], factorRegisters[0][1]
+	x := factorRegisters[0][0]
+	y := factorRegisters[0][1]
 	rowsOf := func(factors [2]reg.Register) []row {
 		return productRows(f.limbsAt(factors[0], f.limbs), f.limbsAt(factors[1], f.limbs))
 	}

@@ -39,7 +39,8 @@ func newReduction(f *field) reduction {
 		r.residues = append(r.residues, centered(power.ModInverse(power, f.p), f.p))
 	}
 	for i := 0; i+1 < len(r.residues); i += 2 {
-		c, d := splitSigned(r.residues[i], f.limbs), splitSigned(r.residues[i+1], f.limbs)
+		c := splitSigned(r.residues[i], f.limbs)
+		d := splitSigned(r.residues[i+1], f.limbs)
 		for j := range c {
 			product := new(big.Int).Mul(big.NewInt(int64(c[j])), big.NewInt(int64(d[j])))
 			r.pairConstants.Add(r.pairConstants, product.Lsh(product, uint(avx2LimbBits*j)))
@@ -93,9 +94,11 @@ func (r reduction) emit() {
 
 // pairRow returns the row of (a + d)·(b + c), for limbs i and i+1 of t.
 func (r reduction) pairRow(t []factor, i int) row {
-	c, d := r.constantLimbs(r.residues[i]), r.constantLimbs(r.residues[i+1])
+	c := r.constantLimbs(r.residues[i])
+	d := r.constantLimbs(r.residues[i+1])
 	return row{0, r.limbs, func([]*column) func(*column, int) {
-		a, b := t[i].load(), t[i+1].load()
+		a := t[i].load()
+		b := t[i+1].load()
 		return func(sum *column, j int) {
 			// This is an addition, but the adders are busy and a multiplier is not.
 			VFMADD231PD(double(1), sum.addRounded(a.plus(d[j]), b.plus(c[j])), sum.low)
@@ -112,7 +115,9 @@ func (r reduction) cancelPairs(t []factor) row {
 	for i := 0; i < len(t); i += 2 {
 		sum.add(t[i].load(), t[i+1].load())
 	}
-	base, lastBase, negatedLow := r.spareLimb(0), r.spareLimb(1), factor{r.spareLimb(2), sum.lowSize}
+	base := r.spareLimb(0)
+	lastBase := r.spareLimb(1)
+	negatedLow := factor{r.spareLimb(2), sum.lowSize}
 	require(sum.highSize+sum.lowSize*radix < biasRange, "the base of a column would leave its bias")
 	VMOVUPD(sum.high, lastBase)
 	VFMADD231PD(double(radix), sum.low, sum.high)
@@ -136,7 +141,8 @@ func (r reduction) cancelPairs(t []factor) row {
 
 // montgomeryRow adds the last low limb of t to the first column, and returns the row of m·p.
 func (r reduction) montgomeryRow(last factor) row {
-	p, m := r.constantLimbs(r.p), factor{r.spareLimb(3), radix / 2}
+	p := r.constantLimbs(r.p)
+	m := factor{r.spareLimb(3), radix / 2}
 	negInverse := new(big.Int).ModInverse(new(big.Int).Neg(r.p), big.NewInt(radix))
 	isKnown := false
 	return row{0, r.limbs, func(inFlight []*column) func(*column, int) {

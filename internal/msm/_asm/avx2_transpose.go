@@ -25,7 +25,8 @@ func (f avx2Field) gather(from addresses) value {
 		return words[w]
 	}
 	return f.newValue(bounds{0, 1}, radix, func(i int) vector {
-		w, shift := i*avx2LimbBits/64, i*avx2LimbBits%64
+		w := i * avx2LimbBits / 64
+		shift := i * avx2LimbBits % 64
 		limb := shifted(word(w), -shift)
 		if shift+avx2LimbBits > 64 && w+1 < f.words {
 			VPOR(shifted(word(w+1), 64-shift), limb, limb)
@@ -123,7 +124,8 @@ func (v *avx2Value) canonicalLimbs() func(i int) vector {
 
 // lessMultiple returns v − q·p, for a q that is within one of v/p.
 func (v *avx2Value) lessMultiple(q vector) *avx2Value {
-	p, rest := splitSigned(v.p, v.limbs), *v
+	p := splitSigned(v.p, v.limbs)
+	rest := *v
 	rest.then(bounds{-1, 2}, v.limbSize+(v.magnitude()+1)*radix/2, func(i int, limb vector) {
 		VFNMADD231PD(double(p[i]), q, limb)
 	})
@@ -140,14 +142,16 @@ func (v *avx2Value) quotient(at Mem) vector {
 	)
 	top := v.limbs - 1
 	topWeight := new(big.Int).Lsh(big.NewInt(1), uint(avx2LimbBits*top))
-	estimate, q := loadYMM(at.Offset(top*v.vectorBytes())), YMM()
+	estimate := loadYMM(at.Offset(top * v.vectorBytes()))
+	q := YMM()
 	VFMADD231PD(double(1.0/radix), loadYMM(at.Offset((top-1)*v.vectorBytes())), estimate)
 	VMULPD(double(ratio(topWeight, v.p)), estimate, estimate)
 	VADDPD(double(margin), estimate, estimate)
 	VROUNDPD(roundDown, estimate, q)
 
 	Comment("The estimate can be one too high only near a multiple of p, which is rare.")
-	isClear, done := GP32(), newLabel("quotient")
+	isClear := GP32()
+	done := newLabel("quotient")
 	VSUBPD(q, estimate, estimate)
 	VCMPPD(atLeast, double(2*margin), estimate, estimate)
 	VMOVMSKPD(estimate, isClear)

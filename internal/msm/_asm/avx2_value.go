@@ -55,7 +55,8 @@ func (v *avx2Value) then(b bounds, limbSize float64, step func(i int, limb vecto
 		v.spill()
 	}
 	before := v.limb
-	v.bounds, v.limbSize = b, limbSize
+	v.bounds = b
+	v.limbSize = limbSize
 	v.limb = func(i int) vector {
 		limb := before(i)
 		step(i, limb)

@@ -29,7 +29,8 @@ func emitTransform(f *field, pkg string) transformKernel {
 		return stored{f, b, true, Mem{Base: Load(Param(name), GP64())}}
 	}
 	// Values in a transform are not reduced. Each stage adds one product to them.
-	fresh, growing := f.reduced(), f.reduced().scaled(1+maxStages)
+	fresh := f.reduced()
+	growing := f.reduced().scaled(1 + maxStages)
 
 	step("gather", "v, from *byte, stride, ahead int", func() {
 		parameter("v", fresh).set(f.gather(strided(f, "from")).carry())
@@ -43,11 +44,14 @@ func emitTransform(f *field, pkg string) transformKernel {
 		power.set(mul(parameter("ratio", fresh), power).carry())
 	})
 	step("firstButterfly", "x, y *byte", func() {
-		x, y := parameter("x", fresh), parameter("y", fresh)
+		x := parameter("x", fresh)
+		y := parameter("y", fresh)
 		butterfly(x, y, y.value())
 	})
 	step("butterflies", "x, y, twiddles *byte, count, stride int", func() {
-		x, y, twiddle := parameter("x", growing), parameter("y", growing), parameter("twiddles", fresh)
+		x := parameter("x", growing)
+		y := parameter("y", growing)
+		twiddle := parameter("twiddles", fresh)
 		stride := bytesParameter("stride", 8)
 		repeat(Load(Param("count"), GP64()), func() {
 			butterfly(x, y, mul(twiddle, y))
@@ -72,7 +76,8 @@ func butterfly(x, y stored, t value) {
 // strided returns the address of an element for each lane, the parameter stride apart,
 // and prefetches those that lie the parameter ahead past them.
 func strided(f *field, first string) (at addresses) {
-	stride, ahead := bytesParameter("stride", 8*f.words), bytesParameter("ahead", 8*f.words)
+	stride := bytesParameter("stride", 8*f.words)
+	ahead := bytesParameter("ahead", 8*f.words)
 	for lane := range f.lanes {
 		at = append(at, Mem{Base: GP64()})
 		if lane == 0 {

@@ -43,8 +43,11 @@ func (f ifmaField) load(s stored) value {
 
 // separate tests only the lowest limbs, since a false alarm only costs time.
 func (f ifmaField) separate(x value, other stored, marks Mem) {
-	lowest, otherLowest := x.(*ifmaValue).limb[0], loadZMM(other.limb(0))
-	marked, isZero, isEqual := K(), K(), K()
+	lowest := x.(*ifmaValue).limb[0]
+	otherLowest := loadZMM(other.limb(0))
+	marked := K()
+	isZero := K()
+	isEqual := K()
 	VPTESTNMQ(otherLowest, otherLowest, marked)
 	VPTESTNMQ(lowest, lowest, isZero)
 	VPCMPEQQ(otherLowest, lowest, isEqual)

@@ -52,7 +52,8 @@ func (f ifmaField) square(s stored) value {
 	columns := stored{field: f.field, at: Mem{Base: scratchBase}}
 	for k := range 2 * f.limbs {
 		// The halves have a sum each, so that fewer products wait for one another.
-		low, high := zero(ZMM()), zero(ZMM())
+		low := zero(ZMM())
+		high := zero(ZMM())
 		for i := max(0, k-f.limbs); 2*i < k; i++ {
 			if k-i < f.limbs {
 				VPMADD52LUQ(x[i], x[k-i], low)
@@ -89,7 +90,8 @@ func (f ifmaField) square(s stored) value {
 // eachRound emits a loop with a round for each limb. Its register, which counts up to zero,
 // is the offset of that limb from the end of a stored value.
 func (f ifmaField) eachRound(body func(offset reg.Register)) {
-	offset, round := GP64(), newLabel("round")
+	offset := GP64()
+	round := newLabel("round")
 	MOVQ(I32(-f.length()), offset)
 	Label(round)
 	body(offset)

@@ -16,8 +16,10 @@ func (f ifmaField) gather(from addresses) value {
 	}
 	mask := broadcast(constant(ifmaLimbMask))
 	return f.newValue(bounds{0, 1}, true, func(i int) vector {
-		w, shift := i*ifmaLimbBits/64, i*ifmaLimbBits%64
-		low, limb := word(w), ZMM()
+		w := i * ifmaLimbBits / 64
+		shift := i * ifmaLimbBits % 64
+		low := word(w)
+		limb := ZMM()
 		switch {
 		case shift == 0:
 			VPANDQ(mask, low, limb)
@@ -65,7 +67,8 @@ func (v *ifmaValue) scatter(to addresses) {
 
 // word returns bits 64w to 64w+63 of v.
 func (v *ifmaValue) word(w int) vector {
-	word, first := ZMM(), 64*w/ifmaLimbBits
+	word := ZMM()
+	first := 64 * w / ifmaLimbBits
 	VPSRLQ(Imm(uint64(64*w%ifmaLimbBits)), v.limb[first], word)
 	for i := first + 1; i < v.limbs && i*ifmaLimbBits < 64*(w+1); i++ {
 		part := ZMM()

@@ -28,7 +28,8 @@ func (v *ifmaValue) isCarried() bool { return v.carried }
 
 // changeTo records that the limbs have changed, and that the value is now within b.
 func (v *ifmaValue) changeTo(b bounds) value {
-	v.bounds, v.carried = b, false
+	v.bounds = b
+	v.carried = false
 	return v
 }
 
@@ -87,7 +88,8 @@ func (v *ifmaValue) times(k int) value {
 }
 
 func (v *ifmaValue) negateWhere(flags addresses) value {
-	bits, chosen := GP32(), K()
+	bits := GP32()
+	chosen := K()
 	MOVBLZX(flags[v.lanes-1], bits)
 	for lane := v.lanes - 2; lane >= 0; lane-- {
 		ADDL(bits, bits)
@@ -158,7 +160,8 @@ func (v *ifmaValue) canonical() {
 	pTop := v.split(v.p)[top]
 
 	Comment("Subtract q·p, for an estimate q of the quotient that is never too high.")
-	estimate, q := ZMM(), zero(ZMM())
+	estimate := ZMM()
+	q := zero(ZMM())
 	VPSRAQ(Imm(ifmaLimbBits), v.limb[top-1], estimate)
 	VPADDQ(v.limb[top], estimate, estimate)
 	VPSUBQ_BCST(constant(1), estimate, estimate) // lower limbs may yet borrow
@@ -173,7 +176,8 @@ func (v *ifmaValue) canonical() {
 	v.carry()
 
 	Comment("The estimate falls short only near a multiple of p, which is rare.")
-	near, done := K(), newLabel("canonical")
+	near := K()
+	done := newLabel("canonical")
 	VPCMPQ_BCST(notLess, constant(pTop), v.limb[top], near)
 	KORTESTB(near, near)
 	JZ(LabelRef(done))

@@ -50,7 +50,8 @@ func main() {
 	ConstraintExpr("!purego")
 	switch *packageName {
 	case "affine":
-		fp377, fp761 := newField(t, "377", modulus377), newField(t, "761", modulus761)
+		fp377 := newField(t, "377", modulus377)
+		fp761 := newField(t, "761", modulus761)
 		adders := []adderKernel{
 			emitAdder("Fp377", primeField{fp377}),
 			emitAdder("Fp377Squared", quadraticField{fp377, 5}),

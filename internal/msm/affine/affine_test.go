@@ -117,7 +117,8 @@ func (f fixture[P, F, PP, PF]) point(next func() *big.Int) P {
 // operands returns a pair of points of one of the kinds that need care.
 func (f fixture[P, F, PP, PF]) operands(s source) (a, b P) {
 	var infinity P
-	a, b = f.point(s.uniform), f.point(s.uniform)
+	a = f.point(s.uniform)
+	b = f.point(s.uniform)
 	switch s.IntN(16) {
 	case 0:
 		return infinity, b
@@ -146,9 +147,12 @@ func (f fixture[P, F, PP, PF]) operands(s source) (a, b P) {
 func TestAdd(t *testing.T) { onEachAdder(t, suite.test) }
 
 func (f fixture[P, F, PP, PF]) test(t *testing.T, set isa.Set) {
-	s, adder := newSource(f.p), f.newAdder(set)
+	s := newSource(f.p)
+	adder := f.newAdder(set)
 	for _, n := range []int{0, 1, 2, 7, 8, 9, BatchSize, 100, BatchSize - 1, BatchSize} {
-		a, b, want := make([]P, n), make([]P, n), make([]P, n)
+		a := make([]P, n)
+		b := make([]P, n)
+		want := make([]P, n)
 		batch := make([]Addition[P], n)
 		// Each sum overwrites an operand of some other addition.
 		for i, target := range s.Perm(n) {
@@ -180,7 +184,8 @@ func (f fixture[P, F, PP, PF]) testDouble(t *testing.T, set isa.Set) {
 	}
 	for _, points := range [][]P{points, points[2:], nil} {
 		const times = 5
-		got, want := slices.Clone(points), slices.Clone(points)
+		got := slices.Clone(points)
+		want := slices.Clone(points)
 		for i := range times * len(want) {
 			PP(&want[i/times]).Add(&want[i/times], &want[i/times])
 		}
@@ -194,7 +199,8 @@ func (f fixture[P, F, PP, PF]) testDouble(t *testing.T, set isa.Set) {
 func BenchmarkAdd(b *testing.B) { onEachAdder(b, suite.benchmark) }
 
 func (f fixture[P, F, PP, PF]) benchmark(b *testing.B, set isa.Set) {
-	s, adder := newSource(f.p), f.newAdder(set)
+	s := newSource(f.p)
+	adder := f.newAdder(set)
 	points := make([]P, 2*BatchSize)
 	batch := make([]Addition[P], BatchSize)
 	for i := range batch {

@@ -61,10 +61,14 @@ func (p probe[F, PF]) elements(next func() *big.Int) []F {
 func TestFieldMul(t *testing.T) { onEachProbe(t, probeSuite.test) }
 
 func (p probe[F, PF]) test(t *testing.T) {
-	scratch, s := newScratch(), newSource(p.p)
+	scratch := newScratch()
+	s := newSource(p.p)
 	for trial := range 4000 {
-		z, x, count := p.elements(s.mixed), p.elements(s.mixed), 1+trial%3
-		got, want := slices.Clone(z), slices.Clone(z)
+		z := p.elements(s.mixed)
+		x := p.elements(s.mixed)
+		count := 1 + trial%3
+		got := slices.Clone(z)
+		want := slices.Clone(z)
 		p.chain(&got[0], &x[0], count, scratch)
 		squares := slices.Clone(x)
 		p.square(&squares[0], scratch)
@@ -86,8 +90,10 @@ func (p probe[F, PF]) test(t *testing.T) {
 func BenchmarkFieldMul(b *testing.B) { onEachProbe(b, probeSuite.benchmark) }
 
 func (p probe[F, PF]) benchmark(b *testing.B) {
-	scratch, s := newScratch(), newSource(p.p)
-	z, x := p.elements(s.uniform), p.elements(s.uniform)
+	scratch := newScratch()
+	s := newSource(p.p)
+	z := p.elements(s.uniform)
+	x := p.elements(s.uniform)
 	b.Run("gnark", func(b *testing.B) {
 		for b.Loop() {
 			PF(&z[0]).Mul(&z[0], &x[0])

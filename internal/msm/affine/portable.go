@@ -53,14 +53,16 @@ func (p *portable[P, F, PF]) Add(batch []Addition[P]) {
 	runs.SetOne()
 	for i, add := range batch {
 		l := &p.lines[i]
-		if p.draw(l, add.Subtract); !l.known {
+		p.draw(l, add.Subtract)
+		if !l.known {
 			PF(&l.rise).Mul(&l.rise, runs)
 			runs.Mul(runs, &l.run)
 		}
 	}
 	runs.Inverse(runs)
 	for i := len(batch) - 1; i >= 0; i-- {
-		l, sum := &p.lines[i], coordinates[F](batch[i].Sum)
+		l := &p.lines[i]
+		sum := coordinates[F](batch[i].Sum)
 		if l.known {
 			*sum = l.a
 			continue
@@ -89,7 +91,10 @@ func (p *portable[P, F, PF]) Forget() {
 // draw finds the line through a and ±b. Its run is never zero.
 func (*portable[P, F, PF]) draw(l *line[F], subtract bool) {
 	var infinity point[F]
-	a, b, rise, run := &l.a, &l.b, PF(&l.rise), PF(&l.run)
+	a := &l.a
+	b := &l.b
+	rise := PF(&l.rise)
+	run := PF(&l.run)
 	l.known = false
 	if a.X != b.X && a.X != infinity.X && b.X != infinity.X { // the usual case
 		if subtract {
@@ -108,12 +113,14 @@ func (*portable[P, F, PF]) draw(l *line[F], subtract bool) {
 	case *b == infinity:
 		l.known = true
 	case *a == infinity:
-		*a, l.known = *b, true
+		*a = *b
+		l.known = true
 	case a.X != b.X:
 		rise.Sub(&b.Y, &a.Y)
 		run.Sub(&b.X, &a.X)
 	case *run.Add(&a.Y, &b.Y) == infinity.Y: // opposite points: a vertical line
-		*a, l.known = infinity, true
+		*a = infinity
+		l.known = true
 	default: // equal points: the tangent has slope 3x²/2y, and run is 2y already
 		rise.Double(&a.X)
 		rise.Add(rise, &a.X)
@@ -124,7 +131,8 @@ func (*portable[P, F, PF]) draw(l *line[F], subtract bool) {
 // intersect sets sum to the reflection of l's third point on the curve:
 // x = λ² − x₁ − x₂ and y = λ(x₁ − x) − y₁.
 func (*portable[P, F, PF]) intersect(sum *point[F], l *line[F], slope *F) {
-	x, y := PF(&sum.X), PF(&sum.Y)
+	x := PF(&sum.X)
+	y := PF(&sum.Y)
 	x.Square(slope)
 	x.Sub(x, &l.a.X)
 	x.Sub(x, &l.b.X)

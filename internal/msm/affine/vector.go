@@ -118,7 +118,8 @@ func (v *vector[P, F, PF]) Double(points []P, times int) {
 	if len(points) == 0 {
 		return
 	}
-	q, beside := points[0], make([]P, len(points))
+	q := points[0]
+	beside := make([]P, len(points))
 	var start, sums, differences []Addition[P]
 	for i := range points {
 		start = append(start, Addition[P]{Sum: &beside[i], A: &points[i], B: &q})

@@ -37,7 +37,8 @@ type kernels[S any] map[isa.Set]kernel[S]
 // of a root of unity of that order. Recursion keeps the early stages in cache.
 func (k *kernel[S]) transform(scratch *uint64, v []uint64, length int, twiddles *uint64, stride int) {
 	half := length / 2
-	x, y := v, v[half*k.vectorWords:]
+	x := v
+	y := v[half*k.vectorWords:]
 	if half == 1 {
 		k.firstButterfly(scratch, &x[0], &y[0])
 		return

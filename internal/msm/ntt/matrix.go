@@ -74,7 +74,8 @@ func (m *matrix[S, PS]) newRoots(omega, shift, normalizer S) roots[S] {
 	w := m.idle.Get().(*workspace[S])
 	defer m.idle.Put(w)
 	twiddles := make([]uint64, m.columns/2*m.vectorWords)
-	root, twiddle := m.exp(omega, m.rows), m.radix
+	root := m.exp(omega, m.rows)
+	twiddle := m.radix
 	for i := 0; i < len(twiddles); i += m.vectorWords {
 		m.gather(w.scratch, &twiddles[i], &twiddle, 0, 0)
 		PS(&twiddle).Mul(&twiddle, &root)

@@ -63,7 +63,8 @@ func (f fixture[S, PS]) uniform() []S {
 	random := rand.NewChaCha8([32]byte{1})
 	var seed [64]byte
 	_, _ = random.Read(seed[:]) // never fails
-	p, x := make([]S, f.n), PS(new(S)).SetBytes(seed[:])
+	p := make([]S, f.n)
+	x := PS(new(S)).SetBytes(seed[:])
 	for i := range p {
 		p[i] = *PS(x).Add(PS(x).Mul(x, x), &f.shift)
 	}
@@ -74,7 +75,8 @@ func TestMatchesGnark(t *testing.T) { onDomains(t, suite.matchesGnark, 0, 1, 3, 
 
 func (f fixture[S, PS]) matchesGnark(t *testing.T) {
 	greatest := *PS(new(S)).Neg(&f.least)
-	edges, random := make([]S, f.n), rand.New(rand.NewPCG(1, 2))
+	edges := make([]S, f.n)
+	random := rand.New(rand.NewPCG(1, 2))
 	for i := range edges {
 		edges[i] = []S{edges[i], f.least, greatest}[random.IntN(3)]
 	}
@@ -88,13 +90,15 @@ func (f fixture[S, PS]) matchesGnark(t *testing.T) {
 				{f.Interpolate, f.Evaluate, f.gnark.Interpolate},
 				{f.Evaluate, f.Interpolate, f.gnark.Evaluate},
 			} {
-				got, want := slices.Clone(input), slices.Clone(input)
+				got := slices.Clone(input)
+				want := slices.Clone(input)
 				steps[0](got, at, 3)
 				steps[2](want, at, 1)
 				if !slices.Equal(got, want) {
 					t.Errorf("%s, coset %v, direction %d: differs from gnark-crypto", name, at, direction)
 				}
-				if steps[1](got, at, 1); !slices.Equal(got, input) {
+				steps[1](got, at, 1)
+				if !slices.Equal(got, input) {
 					t.Errorf("%s, coset %v, direction %d: the way back ends elsewhere", name, at, direction)
 				}
 			}
@@ -113,7 +117,8 @@ func (f fixture[S, PS]) matchesHorner(t *testing.T) {
 		f.Evaluate(values, at, 2)
 		for i, got := range values {
 			var x, want S
-			if PS(&x).Exp(f.omega, big.NewInt(int64(i))); at == OnCoset {
+			PS(&x).Exp(f.omega, big.NewInt(int64(i)))
+			if at == OnCoset {
 				PS(&x).Mul(&x, &f.shift)
 			}
 			for _, c := range slices.Backward(coefficients) {

@@ -170,7 +170,8 @@ func (q *Queue) actions(match game.Digest, after, until int) (actions []action.S
 		if err != nil {
 			return nil, err
 		}
-		if actions = append(actions, entry.Row); len(actions) == until-after {
+		actions = append(actions, entry.Row)
+		if len(actions) == until-after {
 			return actions, nil
 		}
 	}

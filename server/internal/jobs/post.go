@@ -41,7 +41,8 @@ func (q *Queue) Extend(match game.Digest, actions []action.Signed) (_ client.Job
 }
 
 func (q *Queue) extend(r *record, actions []action.Signed) (_ client.Job, isNew bool, err error) {
-	if actions, err = q.skipKnown(r, actions); err != nil {
+	actions, err = q.skipKnown(r, actions)
+	if err != nil {
 		return client.Job{}, false, err
 	}
 	if state := r.Job.State; len(actions) == 0 && state != "" && state != client.Failed {
@@ -72,7 +73,9 @@ func (q *Queue) extend(r *record, actions []action.Signed) (_ client.Job, isNew 
 		s.add(t)
 		writes = append(writes, steps.Put(stepsOf(r.Job.Match)+stepKey(a.Nonce), a))
 	}
-	r.Job.Actions, r.Job.Outcome, r.Job.Failure = s.last.Actions(), s.last.Outcome(), ""
+	r.Job.Actions = s.last.Actions()
+	r.Job.Outcome = s.last.Outcome()
+	r.Job.Failure = ""
 	if err := q.save(r, writes...); err != nil {
 		return client.Job{}, false, err
 	}
@@ -94,7 +97,8 @@ func (q *Queue) skipKnown(r *record, actions []action.Signed) ([]action.Signed, 
 	for last := 0; len(actions) > 0 && last < actions[0].Nonce && actions[0].Nonce <= r.Job.Actions; actions = actions[1:] {
 		a := actions[0]
 		known, err := steps.Get(q.Store, stepsOf(r.Job.Match)+stepKey(a.Nonce))
-		if last = a.Nonce; err == nil && !reflect.DeepEqual(known, &a) {
+		last = a.Nonce
+		if err == nil && !reflect.DeepEqual(known, &a) {
 			err = q.checkSameState(r, a)
 		}
 		if err != nil {

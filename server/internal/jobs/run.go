@@ -32,7 +32,8 @@ func (q *Queue) Run(ctx context.Context) {
 		if err != nil && ctx.Err() == nil && !IsDiskFull(err) {
 			q.Log.Error("proving failed", "match", match, "error", err)
 			failure := err.Error()
-			if err = q.update(match, func(r *record) { r.Job.Failure = failure }); err != nil && !IsDiskFull(err) {
+			err = q.update(match, func(r *record) { r.Job.Failure = failure })
+			if err != nil && !IsDiskFull(err) {
 				q.line.owe(match, 0) // it cannot even be marked, and must not spin
 			}
 		}
@@ -88,7 +89,10 @@ func (q *Queue) advance(ctx context.Context, match game.Digest) error {
 	if err := q.proveActions(ctx, r, until); err != nil {
 		return err
 	}
-	return q.update(match, func(r *record) { r.Job.Proved, r.Job.Failure = until, "" })
+	return q.update(match, func(r *record) {
+		r.Job.Proved = until
+		r.Job.Failure = ""
+	})
 }
 
 // proveActions stores proofs where the pipeline will look for them when it folds.
@@ -154,7 +158,10 @@ func (q *Queue) fold(ctx context.Context, r *record) error {
 		return err
 	}
 	q.Log.Info("proved", "match", r.Job.Match, "actions", r.Job.Actions, "folds", result.Folds.Total)
-	return q.update(r.Job.Match, func(r *record) { r.Proof, r.Job.Failure = saved.ID, "" })
+	return q.update(r.Job.Match, func(r *record) {
+		r.Proof = saved.ID
+		r.Job.Failure = ""
+	})
 }
 
 // guarded is the store as a cache of proofs that survives a full disk.

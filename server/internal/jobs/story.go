@@ -36,7 +36,8 @@ type story struct {
 func newStory(start *game.Position) story { return story{marks: []*game.Position{start}, last: start} }
 
 func (s *story) add(t *game.Transition) {
-	s.lines, s.last = append(s.lines, Line{t.Event.Seat, t.Turn, t.Phase, t.Narrate()}), t.After
+	s.lines = append(s.lines, Line{t.Event.Seat, t.Turn, t.Phase, t.Narrate()})
+	s.last = t.After
 	if len(s.lines)%stride == 0 {
 		s.marks = append(s.marks, t.After)
 	}
@@ -94,7 +95,8 @@ func (q *Queue) storyLocked(r *record) (s story, replayed int, err error) {
 // story returns a job and its story, as they were at one moment.
 func (q *Queue) story(match game.Digest) (r *record, s story, replayed int, err error) {
 	defer q.lock(match).Unlock()
-	if r, err = q.record(match); err == nil {
+	r, err = q.record(match)
+	if err == nil {
 		s, replayed, err = q.storyLocked(r)
 	}
 	return r, s, replayed, err

@@ -142,7 +142,8 @@ func settle(result *client.Result, finding *competition.Finding) {
 	case agreeing == len(result.Files):
 	// Nobody loses by being absent, so a ruling waits for a file on the result's side.
 	case agreeing == 0 || finding == nil:
-		result.Suspended, result.Ruling = true, nil
+		result.Suspended = true
+		result.Ruling = nil
 	default:
 		rule(result, finding.Winner, client.ByServer, finding.Reason)
 	}
@@ -160,7 +161,9 @@ func rule(result *client.Result, winner *int, by client.Authority, reason string
 	upheld := result.Disputes[i]
 	result.Disputes = slices.Clone(result.Disputes)
 	result.Disputes[i] = client.Dispute{Summary: result.Summary, Evidence: result.Evidence, History: result.History}
-	result.Summary, result.Evidence, result.History = upheld.Summary, upheld.Evidence, upheld.History
+	result.Summary = upheld.Summary
+	result.Evidence = upheld.Evidence
+	result.History = upheld.History
 }
 
 // Uphold gives a match the result that an admin has decided on, and undoes any void.

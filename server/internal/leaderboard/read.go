@@ -97,7 +97,8 @@ func (b *Board) Results(id string, player *action.PublicKey, after string, limit
 		if err != nil {
 			return page, err
 		}
-		page.Matches, after = append(page.Matches, result), entry.Suffix
+		page.Matches = append(page.Matches, result)
+		after = entry.Suffix
 	}
 	return page, nil
 }

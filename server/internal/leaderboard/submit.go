@@ -49,7 +49,8 @@ func (b *Board) enter(l *league, proof *aggregator.Proof) (receipt client.Receip
 	u := upload{Board: b, league: l, evidence: client.Evidence{Proof: sha256.Sum256(file), Received: time.Now().UTC()}}
 	c := l.competition
 	if !isPinned(proof, c) {
-		if c, err = b.pin(c); err != nil {
+		c, err = b.pin(c)
+		if err != nil {
 			return receipt, err
 		}
 	}
@@ -57,13 +58,15 @@ func (b *Board) enter(l *league, proof *aggregator.Proof) (receipt client.Receip
 		verdict := client.Verdict{Match: match.Match}
 		verdict.Status, err = u.judge(match)
 		if refusal, ok := errors.AsType[*client.Error](err); ok {
-			verdict.Status, verdict.Error = refusal.Status, refusal
+			verdict.Status = refusal.Status
+			verdict.Error = refusal
 		} else if err != nil {
 			return client.Receipt{}, err
 		}
 		receipt.Matches = append(receipt.Matches, verdict)
 	}
-	if receipt.Counted = len(u.counted); u.writes == nil {
+	receipt.Counted = len(u.counted)
+	if u.writes == nil {
 		return receipt, nil
 	}
 	if len(c.Keys) > len(l.competition.Keys) {
@@ -100,7 +103,8 @@ func (u *upload) judge(match aggregator.MatchClaim) (status int, err error) {
 	if err := c.CheckEligible(u.games, match.Setup); err != nil {
 		return 0, err
 	}
-	a, b := match.Players[0], match.Players[1]
+	a := match.Players[0]
+	b := match.Players[1]
 	if err := c.CheckPair(u.league.met(a, b) + u.ladder.Between(a, b)); err != nil {
 		return 0, err
 	}

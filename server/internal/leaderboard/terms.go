@@ -114,7 +114,8 @@ func (b *Board) Amend(id string, patch client.Patch) (client.Competition, error)
 	c, err := b.amended(l, patch)
 	if err == nil {
 		err = l.commit(b.store, []storage.Write{competitions.Put(id, c)}, func() {
-			l.competition, l.names = c, c.AllNames()
+			l.competition = c
+			l.names = c.AllNames()
 		})
 	}
 	return l.describe(), err
@@ -213,7 +214,8 @@ func patched(old client.Terms, patch client.Patch) (terms client.Terms, err erro
 	maps.DeleteFunc(fields, func(name string, value jsontext.Value) bool {
 		return value.Kind() == 'n' && slices.Contains(jsonfile.Fields[client.Terms](), name)
 	})
-	if text, err = json.Marshal(fields); err == nil {
+	text, err = json.Marshal(fields)
+	if err == nil {
 		err = jsonfile.Unmarshal(text, &terms, jsonfile.Exact)
 	}
 	switch {

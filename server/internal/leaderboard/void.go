@@ -12,7 +12,8 @@ import (
 func (b *Board) Void(id string, match game.Digest) (client.Result, error) {
 	return b.change(id, match, func(_ *league, result *client.Result) error {
 		if !result.Void {
-			result.Void, result.Voided = true, time.Now().UTC()
+			result.Void = true
+			result.Voided = time.Now().UTC()
 		}
 		return nil
 	})
@@ -27,7 +28,8 @@ func (l *league) unvoid(result *client.Result) error {
 	if !result.Void {
 		return nil
 	}
-	result.Void, result.Voided = false, time.Time{}
+	result.Void = false
+	result.Voided = time.Time{}
 	return l.competition.CheckPair(l.met(result.Players[0], result.Players[1]))
 }
 

@@ -84,7 +84,8 @@ func NewReplay(league League, m *jobs.Replay) *Replay {
 // around returns the actions within reach of a step, with the rest of their turns if
 // that is within twice the reach.
 func around(lines []jobs.Line, step int) (first, last int) {
-	first, last = max(1, step-reach), min(len(lines), step+reach)
+	first = max(1, step-reach)
+	last = min(len(lines), step+reach)
 	for first > max(1, step-2*reach) && lines[first-2].Turn == lines[first-1].Turn {
 		first--
 	}
@@ -95,7 +96,8 @@ func around(lines []jobs.Line, step int) (first, last int) {
 }
 
 func (r *Replay) add(n int, line jobs.Line) {
-	a, progress := &Action{n, line.Seat, r.Name(r.Players[line.Seat]), line.Words}, Progress{First: n, job: &r.Job}
+	a := &Action{n, line.Seat, r.Name(r.Players[line.Seat]), line.Words}
+	progress := Progress{First: n, job: &r.Job}
 	if r.Turns == nil || r.Turns[len(r.Turns)-1].Number != line.Turn {
 		r.Turns = append(r.Turns, &Turn{Number: line.Turn, Progress: progress})
 	}
@@ -104,7 +106,9 @@ func (r *Replay) add(n int, line jobs.Line) {
 		turn.Phases = append(turn.Phases, &Phase{Name: line.Phase, Progress: progress})
 	}
 	phase := turn.Phases[len(turn.Phases)-1]
-	phase.Actions, phase.Last, turn.Last = append(phase.Actions, a), n, n
+	phase.Actions = append(phase.Actions, a)
+	phase.Last = n
+	turn.Last = n
 	if n == r.Step {
 		r.Current = a
 	}
@@ -134,16 +138,19 @@ type Mark struct {
 }
 
 func newBoard(now, before rules.Picture) *Board {
-	board, margin := &Board{Picture: now}, 1
+	board := &Board{Picture: now}
+	margin := 1
 	for i, m := range now.Marks {
 		mark := Mark{Mark: m}
 		if len(before.Marks) == len(now.Marks) {
 			was := before.Marks[i]
-			if mark.Changed = was != m; was.X != m.X || was.Y != m.Y {
+			mark.Changed = was != m
+			if was.X != m.X || was.Y != m.Y {
 				mark.From = &was
 			}
 		}
-		board.Marks, margin = append(board.Marks, mark), max(margin, m.Radius+1)
+		board.Marks = append(board.Marks, mark)
+		margin = max(margin, m.Radius+1)
 	}
 	board.ViewBox = fmt.Sprint(-margin, -margin, now.Width+2*margin, now.Height+2*margin)
 	return board

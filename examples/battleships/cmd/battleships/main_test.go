@@ -19,7 +19,8 @@ func TestFromSimulateToVerify(t *testing.T) {
 		t.Helper()
 		var log strings.Builder
 		command := exec.CommandContext(t.Context(), binary, strings.Fields("--home "+home+" "+args)...)
-		command.Dir, command.Stderr = dir, &log
+		command.Dir = dir
+		command.Stderr = &log
 		output, err := command.Output()
 		if err != nil {
 			t.Fatalf("%s: %v\n%s%s", args, err, output, &log)
