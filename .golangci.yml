@@ -8,7 +8,9 @@ linters:
   enable:
     - bodyclose
     - errorlint
+    - gochecknoinits
     - gocritic
+    - lll
     - misspell
     - nilerr
     - unconvert
@@ -16,6 +18,9 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    lll:
+      line-length: 120
+      tab-width: 4
     errcheck:
       # A terminal or pipe that has gone away leaves nobody to tell.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
