@@ -7,7 +7,7 @@
 //
 // Replaying and proving are one function, run natively or compiled. A replay
 // therefore yields each action's witness, and accepts just what can be proved. That
-// function is in step.go. [Circuit], [Witness], [Pack] and [Span] hand it to package
+// function is in step.go. [Circuit], [Witness], [Pack] and [Summary] hand it to package
 // aggregator, and a program that only plays needs none of them.
 package game
 

@@ -214,7 +214,7 @@ func TestLevelsFollowFromStates(t *testing.T) {
 		{1, 1}: "action phase", {1, 2}: "phase", {2, 2}: "action", {3, 3}: "action phase", {2, 3}: "", {1, 3}: "turn",
 		{1, 4}: "", {4, 6}: "turn", {1, 6}: "", {7, 7}: "action phase turn", {2, 7}: "", {1, 7}: "game",
 	} {
-		got := must(played[0].Before.Span(played[span[0]-1].Before.State(), played[span[1]-1].After.State()))
+		got := must(played[0].Before.Summarize(played[span[0]-1].Before.State(), played[span[1]-1].After.State()))
 		var levels []string
 		for _, level := range got.Levels {
 			levels = append(levels, string(level))
