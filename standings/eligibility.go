@@ -29,19 +29,31 @@ type Exclusion struct {
 // Excludes returns why a match does not belong, or nil if it does. It reads only the
 // match's context, referee and players.
 func (e Eligibility) Excludes(match aggregator.Summary) *Exclusion {
-	switch {
-	case !e.AnyContext && match.Context != e.Context:
-		return &Exclusion{"wrong_context", fmt.Sprintf("the match's context is %.100q, not %q", match.Context, e.Context)}
-	case e.AnyReferee:
-	case e.Referee == nil && match.Referee != nil:
-		return &Exclusion{"wrong_referee", "the match has a referee, and must have none"}
-	case e.Referee != nil && (match.Referee == nil || *match.Referee != *e.Referee):
-		return &Exclusion{"wrong_referee", fmt.Sprintf("the match's referee must be %s", e.Referee)}
+	if !e.AnyContext && match.Context != e.Context {
+		return newExclusion("wrong_context", "the match's context is %.100q, not %q", match.Context, e.Context)
+	}
+	if !e.AnyReferee && !sameReferee(match.Referee, e.Referee) {
+		if e.Referee == nil {
+			return newExclusion("wrong_referee", "the match has a referee, and must have none")
+		}
+		return newExclusion("wrong_referee", "the match's referee must be %s", e.Referee)
 	}
 	for _, key := range match.Players {
 		if e.OnRoster != nil && !e.OnRoster(key) {
-			return &Exclusion{"not_on_roster", fmt.Sprintf("%s is not on the roster", key)}
+			return newExclusion("not_on_roster", "%s is not on the roster", key)
 		}
 	}
 	return nil
+}
+
+func newExclusion(code, format string, args ...any) *Exclusion {
+	return &Exclusion{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// sameReferee reports whether two referees are one key, or are both absent.
+func sameReferee(a, b *action.PublicKey) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return *a == *b
 }

@@ -19,14 +19,20 @@ import (
 const (
 	// maxRosterBytes is the limit on a roster file, which is some 100,000 players.
 	maxRosterBytes = 16 << 20
-	// maxLeadingRows is how far into a file the header, or the first key, may be.
-	maxLeadingRows = 1000
 	// maxBadRows is how many rows an error names. Reading stops there.
 	maxBadRows = 50
+	// separators are those that a roster may have between its cells, in the order in which they are tried.
+	separators = ",;\t| "
 )
 
 // A Roster gives players' names by their keys.
 type Roster map[action.PublicKey]string
+
+// Has reports whether a key is on the roster. It fits [Eligibility.OnRoster].
+func (r Roster) Has(key action.PublicKey) bool {
+	_, found := r[key]
+	return found
+}
 
 // ReadRoster reads a CSV file with the columns "name" and "key", as spreadsheets
 // save it: with commas, semicolons or tabs, in any order and letter case, and with
@@ -45,58 +51,12 @@ func ReadRoster(r io.Reader) (Roster, error) {
 		return nil, err
 	}
 	// The right separator is the one under which there is a header, or a key.
-	for _, separator := range ",;\t| " {
+	for _, separator := range separators {
 		if columns, found := findLayout(text, separator); found {
 			return readPlayers(text, separator, columns)
 		}
 	}
 	return nil, jsonfile.Malformed(`the roster has no columns "name" and "key" in its first %d rows`, maxLeadingRows)
-}
-
-// A layout says which cells of a row hold a player.
-type layout struct {
-	name, key int
-	// width is the number of cells that a row should have.
-	width int
-	// headerLine is 0 if there is no header.
-	headerLine int
-}
-
-// findLayout takes the layout from the header, or else from the first row that has a key.
-func findLayout(text string, separator rune) (columns layout, found bool) {
-	rowsLeft := maxLeadingRows
-	for line, cells := range rowsOf(text, separator) {
-		if key := slices.IndexFunc(cells, isKey); key >= 0 {
-			return layoutWithoutHeader(cells, key), true
-		}
-		name := findTitle(cells, "name", "player", "playername")
-		key := findTitle(cells, "key", "publickey", "playerkey")
-		if name >= 0 && key >= 0 {
-			return layout{name: name, key: key, width: len(cells), headerLine: line}, true
-		}
-		rowsLeft--
-		if rowsLeft == 0 {
-			break
-		}
-	}
-	return layout{}, false
-}
-
-// layoutWithoutHeader expects a name and a key side by side, after any empty columns.
-func layoutWithoutHeader(cells []string, key int) layout {
-	first := slices.IndexFunc(cells, func(cell string) bool { return cell != "" })
-	if key == first {
-		return layout{key: first, name: first + 1, width: first + 2}
-	}
-	return layout{name: first, key: first + 1, width: first + 2}
-}
-
-var withoutWordBreaks = strings.NewReplacer(" ", "", "_", "", "-", "")
-
-func findTitle(cells []string, titles ...string) int {
-	return slices.IndexFunc(cells, func(cell string) bool {
-		return slices.Contains(titles, withoutWordBreaks.Replace(strings.ToLower(cell)))
-	})
 }
 
 func readPlayers(text string, separator rune, columns layout) (Roster, error) {
@@ -108,7 +68,7 @@ func readPlayers(text string, separator rune, columns layout) (Roster, error) {
 			err = roster.add(cells, columns)
 		}
 		if err != nil {
-			faults = append(faults, badRow{line, err.Error()})
+			faults = append(faults, badRow{line: line, fault: err.Error()})
 		}
 		if len(faults) == maxBadRows {
 			return nil, jsonfile.Malformed("%s; the rest of the file was not read", faults)
@@ -134,7 +94,7 @@ func checkNoRowIsQuoted(cells []string) error {
 
 // add takes the player in a row, if it has one.
 func (r Roster) add(cells []string, columns layout) error {
-	if columns.cutsShort(cells) {
+	if columns.mayLoseCells(cells) {
 		return errors.New("there are too many cells, so put quotes around a name that has a comma")
 	}
 	name := cellAt(cells, columns.name)
@@ -143,28 +103,20 @@ func (r Roster) add(cells []string, columns layout) error {
 		return nil
 	}
 	key, err := ParseKey(keyText)
-	switch known, isKnown := r[key]; {
-	case err != nil && columns.headerLine == 0:
+	if err != nil && columns.headerLine == 0 {
 		return fmt.Errorf(`%w, and there is no header "name,key"`, err)
-	case err != nil:
+	}
+	if err != nil {
 		return err
-	case name == "":
+	}
+	if name == "" {
 		return errors.New("a key has no name")
-	case isKnown && known != name:
+	}
+	if known, isKnown := r[key]; isKnown && known != name {
 		return errors.New("a key is there twice, with different names")
 	}
 	r[key] = name
 	return nil
-}
-
-// cutsShort reports whether a row's extra cells could hold a part of its name, or another player.
-func (l layout) cutsShort(cells []string) bool {
-	if len(cells) <= l.width {
-		return false
-	}
-	afterName := cells[l.name+1]
-	nameGoesOn := afterName != "" && (l.name+1 != l.key || !isKey(afterName))
-	return nameGoesOn || slices.ContainsFunc(cells[l.width:], isKey)
 }
 
 func cellAt(cells []string, column int) string {
@@ -174,6 +126,7 @@ func cellAt(cells []string, column int) string {
 	return cells[column]
 }
 
+// A badRow is the line on which a row starts, and what is wrong with it.
 type badRow struct {
 	line  int
 	fault string
@@ -191,12 +144,13 @@ func (rows badRows) String() string {
 		}
 		linesOf[row.fault] = append(linesOf[row.fault], strconv.Itoa(row.line))
 	}
-	for i, fault := range faults {
+	var parts []string
+	for _, fault := range faults {
 		lines := linesOf[fault]
 		noun := english.PluralWord(len(lines), "line", "")
-		faults[i] = fmt.Sprintf("%s %s: %s", noun, strings.Join(lines, ", "), fault)
+		parts = append(parts, fmt.Sprintf("%s %s: %s", noun, strings.Join(lines, ", "), fault))
 	}
-	return strings.Join(faults, "; ")
+	return strings.Join(parts, "; ")
 }
 
 func isKey(text string) bool {
@@ -205,8 +159,9 @@ func isKey(text string) bool {
 }
 
 // ParseKey reads a key as a person gives it, in either letter case.
-func ParseKey(text string) (key action.PublicKey, err error) {
-	if key.UnmarshalText([]byte(strings.ToLower(text))) != nil {
+func ParseKey(text string) (action.PublicKey, error) {
+	var key action.PublicKey
+	if err := key.UnmarshalText([]byte(strings.ToLower(text))); err != nil {
 		return key, errors.New("a key is 64 hex digits")
 	}
 	return key, nil

@@ -9,7 +9,7 @@ import (
 	"github.com/turnfold/turnfold/internal/jsonfile"
 )
 
-// maxRowBytes bounds the cells of a row, each of which takes far more memory than its comma.
+// maxRowBytes bounds the number of cells in a row, as each takes far more memory than its comma.
 const maxRowBytes = 64 << 10
 
 func checkLineLengths(text string) error {
@@ -27,10 +27,13 @@ func checkLineLengths(text string) error {
 // them. It skips empty lines. If the separator is a space, only the first one separates.
 func rowsOf(text string, separator rune) iter.Seq2[int, []string] {
 	return func(yield func(int, []string) bool) {
+		// All rows share one buffer, or the CSV reader would allocate one for each.
 		buffer := bufio.NewReader(nil)
-		for line, rest := 1, strings.TrimSuffix(text, "\n")+"\n"; rest != ""; {
+		line := 1
+		rest := strings.TrimSuffix(text, "\n") + "\n"
+		for rest != "" {
 			if rest[0] == '\n' {
-				line = line + 1
+				line++
 				rest = rest[1:]
 				continue
 			}

@@ -24,12 +24,12 @@ func season(random *rand.Rand, players, length int) (matches []aggregator.Summar
 	return matches
 }
 
-func ladderOf(matches []aggregator.Summary) *standings.Ladder {
-	var ladder standings.Ladder
+func ratingsOf(matches []aggregator.Summary) *standings.Ratings {
+	var rated standings.Ratings
 	for _, m := range matches {
-		ladder.Add(m)
+		rated.Add(m)
 	}
-	return &ladder
+	return &rated
 }
 
 func TestTableDependsOnlyOnTheResults(t *testing.T) {
@@ -37,14 +37,14 @@ func TestTableDependsOnlyOnTheResults(t *testing.T) {
 	matches := season(random, 20, 300)
 	voided := season(random, 25, 50)
 	roster := standings.Roster{{200}: "absent"}
-	want := ladderOf(matches).Rank(roster)
+	want := ratingsOf(matches).Rank(roster)
 
 	random.Shuffle(len(matches), func(i, j int) { matches[i], matches[j] = matches[j], matches[i] })
-	ladder := ladderOf(append(voided[:len(voided):len(voided)], matches...))
+	rated := ratingsOf(append(voided[:len(voided):len(voided)], matches...))
 	for _, m := range voided {
-		ladder.Remove(m)
+		rated.Remove(m)
 	}
-	if got := ladder.Rank(roster); !reflect.DeepEqual(got, want) {
+	if got := rated.Rank(roster); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v\nwant %v", got, want)
 	}
 	if last := want[len(want)-1]; last.Name != "absent" || last.Rating != 1500 {
@@ -67,7 +67,7 @@ func TestRatingsExplainThePoints(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	for _, size := range [][2]int{{2, 1}, {2, 5000}, {40, 30}, {40, 50_000}} {
 		matches := season(random, size[0], size[1])
-		table := ladderOf(matches).Rank(nil)
+		table := ratingsOf(matches).Rank(nil)
 		ratings := map[action.PublicKey]float64{}
 		chance := func(a, b float64) float64 { return 1 / (1 + math.Pow(10, (b-a)/400)) }
 		expected := map[action.PublicKey]float64{}
