@@ -5,164 +5,177 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	urfave "github.com/urfave/cli/v2"
 )
 
-// A line is a command line, sorted. The parser stops at the first argument, so
-// flags must be moved ahead of the arguments before it sees them.
-type line struct {
-	path, flags, args []string
-	err               error
+// A commandLine is the words that were typed, sorted into the command, its flags and its arguments.
+//
+// urfave/cli v2 cannot be made to do this. It gives each command's words to the standard flag package,
+// with no hook before, and that takes every flag after the first argument for another argument. It also
+// keeps the last of two values in silence, and its errors lose the flag as it was typed. So the line is
+// sorted and checked here, and urfave/cli is given only a correct line, with its flags first.
+type commandLine struct {
+	// path names the command, such as "match" and "new".
+	path  []string
+	flags []typedFlag
+	args  []string
+	// err is the first thing that is wrong with the line.
+	err error
+
+	// subcommands are those of which the line has yet to name one, and known are the command's flags.
+	subcommands []*urfave.Command
+	known       []urfave.Flag
 }
 
-func parseLine(commands []*urfave.Command, words []string) (l line) {
-	valued := valuedFlags(commands)
-	known := commonFlags()
-	for i := 0; i < len(words); i++ {
-		switch word := words[i]; {
-		case word == "--":
-			l.args = append(l.args, words[i+1:]...)
-			i = len(words)
-		case word == "--version" && l.path == nil:
-			l.path = []string{"version"}
-			commands = nil
-		case len(word) > 1 && word[0] == '-':
-			if valued[strings.TrimLeft(word, "-")] {
-				i++
-				if i == len(words) {
-					l.err = cmp.Or(l.err, usage("%s needs a value", word))
-					break
-				}
-				word += "=" + words[i]
-			}
-			l.flags = append(l.flags, word)
-		case word == "help" && len(commands) > 0:
-			l.flags = append(l.flags, "--help")
-		case len(commands) > 0:
-			at := slices.IndexFunc(commands, func(c *urfave.Command) bool { return c.Name == word })
-			if at < 0 {
-				l.err = cmp.Or(l.err, usage("there is no command %.40q, only %s", word, names(commands)))
-				commands = nil
-				break
-			}
-			l.path = append(l.path, word)
-			known = commands[at].Flags
-			commands = commands[at].Subcommands
-		default:
-			l.args = append(l.args, word)
-		}
+// A typedFlag is one flag on a command line.
+type typedFlag struct {
+	// spelling is the name as it was typed, with its dashes.
+	spelling string
+	value    string
+	hasValue bool
+}
+
+var helpFlag = typedFlag{spelling: "--help"}
+
+func (f typedFlag) name() string { return strings.TrimLeft(f.spelling, "-") }
+
+func (f typedFlag) asksForHelp() bool {
+	return !f.hasValue && (f.spelling == "-h" || f.name() == "help")
+}
+
+// String returns the flag and its value as one word.
+func (f typedFlag) String() string {
+	if f.hasValue {
+		return f.spelling + "=" + f.value
 	}
-	wantsHelp := len(words) == 0 || slices.ContainsFunc(l.flags, func(f string) bool { return f == "-h" || strings.TrimLeft(f, "-") == "help" })
+	return f.spelling
+}
+
+// parseCommandLine sorts and checks the words after the program's name.
+func parseCommandLine(commands []*urfave.Command, words []string) *commandLine {
+	line := sortWords(commands, words)
 	switch {
-	case wantsHelp:
-		l.flags = []string{"--help"}
-		l.args = nil
-	case len(commands) > 0:
-		l.err = cmp.Or(l.err, usage("name a command: %s", names(commands)))
+	case len(words) == 0 || slices.ContainsFunc(line.flags, typedFlag.asksForHelp):
+		line.flags = []typedFlag{helpFlag}
+		line.args = nil
+	case len(line.subcommands) > 0:
+		line.refuse(usage("name a command: %s", commandNames(line.subcommands)))
 	default:
-		for _, word := range l.flags {
-			l.err = cmp.Or(l.err, l.checkFlag(known, word))
-		}
-		l.err = cmp.Or(l.err, checkRepeats(known, l.flags))
+		line.refuse(line.checkFlags())
 	}
-	return l
+	return line
 }
 
-// checkFlag says what the parser would, with the flag spelt as it was typed.
-func (l line) checkFlag(known []urfave.Flag, word string) error {
-	typed, value, hasValue := strings.Cut(word, "=")
-	flag := findFlag(known, typed)
-	if flag == nil {
-		return usage("%s has no flag %.40s; --help lists those that it has", strings.Join(l.path, " "), typed)
-	}
-	var wanted string
-	var err error
-	switch flag.(type) {
-	case *urfave.IntFlag, *urfave.Int64Flag:
-		wanted = "a whole number"
-		_, err = strconv.ParseInt(value, 10, 64)
-	case *urfave.DurationFlag:
-		wanted = "a time such as 30s"
-		_, err = time.ParseDuration(value)
-	case *urfave.BoolFlag:
-		wanted = "true, false or no value"
-		_, err = strconv.ParseBool(value)
-	}
-	if hasValue && err != nil {
-		return usage("%s needs %s, not %.40q", typed, wanted, value)
-	}
-	return nil
-}
-
-// findFlag returns the flag that has this name or alias, or nil.
-func findFlag(known []urfave.Flag, typed string) urfave.Flag {
-	for _, flag := range known {
-		if slices.Contains(flag.Names(), strings.TrimLeft(typed, "-")) {
-			return flag
+func sortWords(commands []*urfave.Command, words []string) *commandLine {
+	line := &commandLine{subcommands: commands, known: commonFlags()}
+	takesValue := flagsTakingValues(commands)
+	for len(words) > 0 {
+		word := words[0]
+		words = words[1:]
+		switch {
+		case word == "--":
+			line.args = append(line.args, words...)
+			return line
+		case word == "--version" && line.path == nil:
+			line.path = []string{"version"}
+			line.subcommands = nil
+		case takesValue.has(word):
+			if len(words) == 0 {
+				line.refuse(usage("%s needs a value", word))
+				return line
+			}
+			line.flags = append(line.flags, typedFlag{spelling: word, value: words[0], hasValue: true})
+			words = words[1:]
+		case isFlag(word):
+			spelling, value, hasValue := strings.Cut(word, "=")
+			line.flags = append(line.flags, typedFlag{spelling: spelling, value: value, hasValue: hasValue})
+		case len(line.subcommands) == 0:
+			line.args = append(line.args, word)
+		case word == "help":
+			line.flags = append(line.flags, helpFlag)
+		default:
+			line.chooseCommand(word)
 		}
 	}
-	return nil
+	return line
 }
 
-// checkRepeats refuses two values for a flag that holds one. The parser would keep
-// the last, and drop the other without a word.
-func checkRepeats(known []urfave.Flag, words []string) error {
-	given := map[urfave.Flag]string{}
-	for _, word := range words {
-		typed, value, hasValue := strings.Cut(word, "=")
-		if !hasValue {
-			value = "true"
+// isFlag is false of a lone "-", which names standard output.
+func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
+
+func (l *commandLine) chooseCommand(name string) {
+	for _, command := range l.subcommands {
+		if command.Name == name {
+			l.path = append(l.path, name)
+			l.known = command.Flags
+			l.subcommands = command.Subcommands
+			return
 		}
-		flag := findFlag(known, typed)
-		if list, canTell := flag.(urfave.DocGenerationSliceFlag); canTell && list.IsSliceFlag() {
-			continue
-		}
-		if earlier, isRepeated := given[flag]; isRepeated && earlier != value {
-			return usage("%s takes one value, and was given both %.70q and %.70q", typed, earlier, value)
-		}
-		given[flag] = value
 	}
-	return nil
+	l.refuse(usage("there is no command %.40q, only %s", name, commandNames(l.subcommands)))
+	l.subcommands = nil
 }
 
-func (l line) canonical() []string {
-	if len(l.args) == 0 {
-		return slices.Concat(l.path, l.flags)
+// refuse keeps an error, unless the line already has one.
+func (l *commandLine) refuse(err error) {
+	if l.err == nil {
+		l.err = err
 	}
-	return slices.Concat(l.path, l.flags, []string{"--"}, l.args)
 }
 
-// wantsJSON is known before parsing, so that a usage error can be JSON too.
-func (l line) wantsJSON() (wanted bool) {
+// words returns the line in the order that urfave/cli needs.
+func (l *commandLine) words() []string {
+	words := slices.Clone(l.path)
 	for _, flag := range l.flags {
-		if name, value, _ := strings.Cut(strings.TrimLeft(flag, "-"), "="); name == "json" {
-			wanted, _ = strconv.ParseBool(cmp.Or(value, "true"))
+		words = append(words, flag.String())
+	}
+	if len(l.args) == 0 {
+		return words
+	}
+	return slices.Concat(words, []string{"--"}, l.args)
+}
+
+// wantsJSON works on a wrong line too, so that a usage error can be JSON.
+func (l *commandLine) wantsJSON() bool {
+	wanted := false
+	for _, flag := range l.flags {
+		if flag.name() == "json" {
+			wanted, _ = strconv.ParseBool(cmp.Or(flag.value, "true"))
 		}
 	}
 	return wanted
 }
 
-// valuedFlags returns the names of all flags that take a value. A name means the
-// same in every command.
-func valuedFlags(commands []*urfave.Command) map[string]bool {
-	valued := map[string]bool{}
-	for queue := slices.Clone(commands); len(queue) > 0; queue = append(queue[1:], queue[0].Subcommands...) {
-		for _, flag := range queue[0].Flags {
+// flagNames is a set of flags' names, without their dashes.
+type flagNames map[string]bool
+
+func (names flagNames) has(word string) bool {
+	return isFlag(word) && names[strings.TrimLeft(word, "-")]
+}
+
+// flagsTakingValues looks through every command, because a flag may be typed before its command is.
+// A name must therefore take a value in all commands or in none.
+func flagsTakingValues(commands []*urfave.Command) flagNames {
+	takesValue := flagNames{}
+	queue := slices.Clone(commands)
+	for len(queue) > 0 {
+		command := queue[0]
+		queue = append(queue[1:], command.Subcommands...)
+		for _, flag := range command.Flags {
 			_, isSwitch := flag.(*urfave.BoolFlag)
 			for _, name := range flag.Names() {
-				valued[name] = !isSwitch
+				takesValue[name] = !isSwitch
 			}
 		}
 	}
-	return valued
+	return takesValue
 }
 
-func names(commands []*urfave.Command) string {
-	var list []string
-	for _, c := range commands {
-		list = append(list, c.Name)
+func commandNames(commands []*urfave.Command) string {
+	var names []string
+	for _, command := range commands {
+		names = append(names, command.Name)
 	}
-	return strings.Join(list, ", ")
+	return strings.Join(names, ", ")
 }

@@ -2,10 +2,10 @@
 //
 // A program's main function calls [Main] with its games, and is done.
 //
-// To read it, start with play.go. Each command is a declaration, which gives its
-// flags and an example, and a function of a call, which ends by reporting a result as
-// text or JSON. failure.go turns errors into codes and exit statuses. Every command
-// writes so that it can be killed at any moment.
+// To read it, start with play.go. Each command is a declaration, which gives its flags and an example, and
+// a function that takes a call and ends by reporting a result as text or JSON. args.go reads the command
+// line, output.go decides what may be overwritten, and failure.go turns errors into codes and exit statuses.
+// Every command writes its files so that it can be killed at any moment.
 package cli
 
 import (
@@ -25,17 +25,24 @@ import (
 // Main runs the command that the process's arguments give, and exits. The first
 // game is the one that commands use unless they are told another.
 func Main(first *rules.Game, more ...*rules.Game) {
-	name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
-	p := &program{name: name, games: append(game.Games{first}, more...), stdout: os.Stdout, stderr: os.Stderr}
-	os.Exit(p.run(context.Background(), os.Args[1:]))
+	p := &program{
+		name:   strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"),
+		games:  append(game.Games{first}, more...),
+		stdout: os.Stdout,
+		stderr: os.Stderr,
+	}
+	status := p.run(context.Background(), os.Args[1:])
+	os.Exit(status)
 }
 
+// A program is what all commands share.
 type program struct {
 	name   string
 	games  game.Games
 	stdout io.Writer
 	stderr *os.File
-	json   bool
+	// json holds if results and failures are printed as JSON.
+	json bool
 }
 
 // A call is one command being run.
@@ -44,6 +51,7 @@ type call struct {
 	*urfave.Context
 }
 
+// run returns the exit status, and reports a panic like any other failure.
 func (p *program) run(ctx context.Context, args []string) (status int) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -53,14 +61,15 @@ func (p *program) run(ctx context.Context, args []string) (status int) {
 	return p.execute(ctx, p.app(), args)
 }
 
+// execute runs one of app's commands, and returns the exit status.
 func (p *program) execute(ctx context.Context, app *urfave.App, args []string) int {
-	line := parseLine(app.Commands, args)
+	line := parseCommandLine(app.Commands, args)
 	p.json = line.wantsJSON()
-	err := line.err
-	if err == nil {
-		err = app.RunContext(ctx, append([]string{app.Name}, line.canonical()...))
+	if line.err != nil {
+		return p.fail(line.err)
 	}
-	if err != nil {
+	words := append([]string{app.Name}, line.words()...)
+	if err := app.RunContext(ctx, words); err != nil {
 		return p.fail(err)
 	}
 	return 0
@@ -74,13 +83,16 @@ func (p *program) app() *urfave.App {
 		HideHelpCommand: true,
 		Flags:           commonFlags(),
 		Commands: []*urfave.Command{
-			p.demo(), p.play(), p.simulate(), p.replay(), p.match(), p.prove(), p.link(), p.verify(), p.tournament(),
-			p.list(), p.show(), p.export(), p.prune(), p.setup(), p.keys(), p.ceremony(), p.player(), p.bench(),
+			p.demo(), p.play(), p.simulate(), p.replay(), p.match(),
+			p.prove(), p.link(), p.verify(), p.tournament(),
+			p.list(), p.show(), p.export(), p.prune(),
+			p.setup(), p.keys(), p.ceremony(), p.player(), p.bench(),
 			p.serve(), p.submit(), p.competition(), p.backup(), p.restore(), p.check(), p.worker(),
 			p.version(), p.completion(),
 		},
-		Writer:         p.stdout,
-		ErrWriter:      p.stderr,
+		Writer:    p.stdout,
+		ErrWriter: p.stderr,
+		// Without a handler, urfave/cli may exit by itself, and skip deferred calls.
 		ExitErrHandler: func(*urfave.Context, error) {},
 	}
 }

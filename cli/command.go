@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"strings"
 
 	urfave "github.com/urfave/cli/v2"
@@ -9,7 +8,7 @@ import (
 	"github.com/turnfold/turnfold/keys"
 )
 
-// A command is a leaf of the command tree.
+// A command declares something that the program can run.
 type command struct {
 	name, summary string
 	// args names each argument. The last is optional if it starts with "[", and can
@@ -34,22 +33,33 @@ func (p *program) command(c command) *urfave.Command {
 		HideHelpCommand: true,
 		OnUsageError:    func(_ *urfave.Context, err error, _ bool) error { return usage("%v", err) },
 		Before:          c.check,
-		Action:          func(ctx *urfave.Context) error { return c.run(call{p, ctx}) },
+		Action:          func(ctx *urfave.Context) error { return c.run(call{program: p, Context: ctx}) },
 	}
 }
 
-// group returns a branch of the command tree, whose help has each leaf's example.
-func group(name, summary string, leaves ...*urfave.Command) *urfave.Command {
+// group returns a command that only holds others. Its help has the example of each.
+func group(name, summary string, commands ...*urfave.Command) *urfave.Command {
 	examples := "Examples:"
-	for _, leaf := range leaves {
-		examples += "\n  " + strings.TrimPrefix(leaf.Description, examplePrefix)
+	for _, command := range commands {
+		examples += "\n  " + strings.TrimPrefix(command.Description, examplePrefix)
 	}
-	return &urfave.Command{Name: name, Usage: summary, Description: examples, HideHelpCommand: true, Subcommands: leaves}
+	return &urfave.Command{
+		Name:            name,
+		Usage:           summary,
+		Description:     examples,
+		HideHelpCommand: true,
+		Subcommands:     commands,
+	}
 }
 
-func (c command) argsUsage() string { return cmp.Or(strings.Join(c.args, " "), " ") }
+func (c command) argsUsage() string {
+	if len(c.args) == 0 {
+		return " " // This leaves urfave/cli no room for a placeholder of its own.
+	}
+	return strings.Join(c.args, " ")
+}
 
-// check refuses a wrong kernel now, and not at the first proof, which may be far off.
+// check runs before every command.
 func (c command) check(ctx *urfave.Context) error {
 	if err := c.checkArgs(ctx.Args().Slice()); err != nil {
 		return err
@@ -60,15 +70,20 @@ func (c command) check(ctx *urfave.Context) error {
 	if !c.proves && !ctx.IsSet("kernel") {
 		return nil
 	}
+	// A wrong kernel is refused now, and not at the first proof, which may be far off.
 	_, err := keys.ChooseKernel(ctx.String("kernel"))
 	return err
 }
 
 func (c command) checkArgs(args []string) error {
-	switch {
-	case len(args) < len(c.args) && c.args[len(args)][0] != '[':
-		return usage("%s needs %s, as in: %s", c.name, c.args[len(args)], c.example)
-	case len(args) > len(c.args) && !strings.HasSuffix(c.argsUsage(), "…"):
+	if len(args) < len(c.args) {
+		missing := c.args[len(args)]
+		if isOptional := strings.HasPrefix(missing, "["); !isOptional {
+			return usage("%s needs %s, as in: %s", c.name, missing, c.example)
+		}
+	}
+	lastRepeats := strings.HasSuffix(c.argsUsage(), "…")
+	if len(args) > len(c.args) && !lastRepeats {
 		return usage("%s has no use for the argument %.80q", c.name, args[len(c.args)])
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 	"github.com/turnfold/turnfold/player"
 	"github.com/turnfold/turnfold/player/keyring"
 	"github.com/turnfold/turnfold/rules"
+	"github.com/turnfold/turnfold/standings"
 	"github.com/turnfold/turnfold/storage"
 )
 
@@ -26,29 +27,34 @@ const (
 type failure struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`
-	Action  int    `json:"action,omitzero"`
+	// Action is the number of the illegal action, if that is the fault.
+	Action int `json:"action,omitzero"`
 	// Files are the bad ones among many inputs.
 	Files []badFile `json:"files,omitzero"`
 
 	status int
-	// printed holds if the command's JSON result already tells of it.
+	// printed holds if the command's JSON result already includes it.
 	printed bool
 }
 
 func (f *failure) Error() string { return f.Message }
 
+// usage returns the failure for a command line that is wrong.
 func usage(format string, args ...any) error {
 	return &failure{Code: "usage", Message: fmt.Sprintf(format, args...), status: statusUsage}
 }
 
-// causes gives a code and a status to each error that a user can act on. The first
-// that matches counts.
-var causes = []struct {
+// A failureCause gives a code and a status to an error that a user can act on.
+type failureCause struct {
 	err    error
 	code   string
 	status int
-	hint   string
-}{
+	// hint, if there is one, says what to do. It is added to the message.
+	hint string
+}
+
+// causes are tried in order, because an error may match several.
+var causes = []failureCause{
 	{ceremony.ErrNoContributions, "no_contributions", statusRefused, ""},
 	{ceremony.ErrInvalid, "invalid_ceremony", statusRefused, ""},
 	{ceremony.ErrCircuit, "circuit_mismatch", statusRefused, ""},
@@ -57,6 +63,7 @@ var causes = []struct {
 	{aggregator.ErrLevel, "wrong_level", statusRefused, "name its level with --level"},
 	{keys.ErrMismatch, "key_mismatch", statusRefused, "choose the right keys with --keyset"},
 	{aggregator.ErrDispute, "dispute", statusRefused, ""},
+	{standings.ErrNotShown, "not_shown", statusRefused, ""},
 	{aggregator.ErrLink, "not_consecutive", statusRefused, ""},
 	{player.ErrForked, "forked_history", statusRefused, `"match restore" gives the match as you last signed it`},
 	{player.ErrWaiting, string(rules.WrongTurn), statusRefused, ""},
@@ -83,39 +90,51 @@ var causes = []struct {
 	{keys.ErrMissing, "missing_keys", statusMachine, `get them from whoever made them, with "keys import"`},
 	{storage.ErrLocked, "store_locked", statusMachine, "wait for that process, or use another --home"},
 	{storage.ErrVersion, "store_version", statusMachine, "use the release that wrote it"},
-	{
-		storage.ErrDamaged, "damaged_store", statusMachine,
-		"restore a backup, or move the store's folder aside and prove again from the match files",
-	},
+	{storage.ErrDamaged, "damaged_store", statusMachine, damagedStoreHint},
 }
 
+const damagedStoreHint = "restore a backup, or move the store's folder aside and prove again from the match files"
+
+// classify gives any error its code, its status and a message that is safe to print.
 func classify(err error) *failure {
-	f := &failure{Code: "machine", status: statusMachine}
+	f := failureIn(err)
 	message := err.Error()
-	if known, ok := errors.AsType[*failure](err); ok {
-		*f = *known
-	} else if rejection, ok := errors.AsType[*game.Rejection](err); ok {
-		f = &failure{Code: string(rejection.Code), Action: rejection.Action, status: statusRefused}
-	}
-	for _, cause := range causes {
-		if errors.Is(err, cause.err) {
-			f.Code = cause.code
-			f.status = cause.status
-			if cause.hint != "" {
-				message += "; " + cause.hint
-			}
-			break
+	if cause, found := causeOf(err); found {
+		f.Code = cause.code
+		f.status = cause.status
+		if cause.hint != "" {
+			message += "; " + cause.hint
 		}
 	}
 	f.Message = printable(message)
-	return f
+	return &f
+}
+
+// failureIn returns what an error says of its own code. One that says nothing is put down to the machine.
+func failureIn(err error) failure {
+	if known, ok := errors.AsType[*failure](err); ok {
+		return *known
+	}
+	if rejection, ok := errors.AsType[*game.Rejection](err); ok {
+		return failure{Code: string(rejection.Code), Action: rejection.Action, status: statusRefused}
+	}
+	return failure{Code: "machine", status: statusMachine}
+}
+
+func causeOf(err error) (failureCause, bool) {
+	for _, cause := range causes {
+		if errors.Is(err, cause.err) {
+			return cause, true
+		}
+	}
+	return failureCause{}, false
 }
 
 // fail reports err, and returns the exit status.
 func (p *program) fail(err error) int {
 	f := classify(err)
 	if p.json && !f.printed {
-		// If this cannot be printed either, the status still tells.
+		// If this cannot be printed either, the exit status still shows the failure.
 		_ = printJSON(p.stdout, map[string]*failure{"error": f})
 	}
 	fmt.Fprintln(p.stderr, p.name+":", f.Message)

@@ -13,15 +13,20 @@ import (
 	"github.com/turnfold/turnfold/rules"
 )
 
+// commonFlags returns the flags that every command has.
 func commonFlags() []urfave.Flag {
+	kernels := strings.Join(keys.Kernels(), ", ")
 	return []urfave.Flag{
 		&urfave.StringFlag{
-			Name: "home", Usage: "keep keys, players and the store in `DIR`",
-			EnvVars: []string{"TURNFOLD_HOME"}, DefaultText: defaultHome(),
+			Name:        "home",
+			Usage:       "keep keys, players and the store in `DIR`",
+			EnvVars:     []string{"TURNFOLD_HOME"},
+			DefaultText: defaultHome(),
 		},
 		&urfave.StringFlag{Name: "keyset", Usage: "use the key set `NAME`", Value: keys.Local},
 		&urfave.StringFlag{
-			Name: "kernel", Usage: "make keys and proofs with the kernel `NAME`: " + strings.Join(keys.Kernels(), ", "),
+			Name:        "kernel",
+			Usage:       "make keys and proofs with the kernel `NAME`: " + kernels,
 			DefaultText: "$TURNFOLD_KERNEL, or the first",
 		},
 		&urfave.BoolFlag{Name: "json", Usage: "print one JSON object, also on failure"},
@@ -41,6 +46,7 @@ func (p *program) gameFlag() urfave.Flag {
 	return &urfave.StringFlag{Name: "game", Usage: "the game's `NAME`", Value: p.games[0].Name}
 }
 
+// game returns the latest rules of the game that --game names.
 func (c call) game() (*rules.Game, error) {
 	g, err := c.games.Latest(c.String("game"))
 	if rejection, ok := errors.AsType[*game.Rejection](err); ok {
@@ -49,6 +55,7 @@ func (c call) game() (*rules.Game, error) {
 	return g, err
 }
 
+// numberFlag returns a flag with no default. Its base is fixed, or 010 would be read as octal.
 func numberFlag(name, usage string) *urfave.IntFlag {
 	return &urfave.IntFlag{Name: name, Usage: usage, Base: 10, DefaultText: "none"}
 }

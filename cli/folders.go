@@ -6,48 +6,63 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/turnfold/turnfold/cli/internal/detect"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/internal/parallel"
 )
 
-// expandFolders returns the arguments, with the JSON files under each folder in its
-// place. It leaves out hidden files, and the command's own output.
-func (c call) expandFolders(out output) (paths []string, err error) {
-	written, _ := os.Stat(string(out))
-	for _, arg := range c.Args().Slice() {
+// expandFolders returns the arguments, with the JSON files under each folder in its place.
+func (c call) expandFolders(out output) ([]string, error) {
+	args := c.Args().Slice()
+	var paths []string
+	for _, arg := range args {
 		if info, err := os.Stat(arg); err != nil || !info.IsDir() {
+			// Whoever reads the file reports what is wrong with it.
 			paths = append(paths, arg)
 			continue
 		}
-		err := fs.WalkDir(os.DirFS(arg), ".", func(name string, entry fs.DirEntry, err error) error {
-			path := filepath.Join(arg, name)
-			switch info, _ := os.Stat(path); {
-			case err != nil:
-				return about(arg, jsonfile.Malformed("%w", err))
-			case name != "." && strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
-				return fs.SkipDir
-			case entry.IsDir() || strings.HasPrefix(entry.Name(), ".") || written != nil && os.SameFile(info, written):
-			case strings.EqualFold(filepath.Ext(name), ".json"):
-				paths = append(paths, path)
-			default:
-				c.notice("Passing over %s, whose name does not end in .json.", printable(path))
-			}
-			return nil
-		})
+		found, err := c.jsonFilesUnder(arg, out)
 		if err != nil {
-			return nil, err
+			return nil, about(arg, jsonfile.Malformed("%w", err))
 		}
+		paths = append(paths, found...)
 	}
 	if len(paths) == 0 {
-		return nil, usage("there is no .json file in %s", strings.Join(c.Args().Slice(), " or "))
+		return nil, usage("there is no .json file in %s", strings.Join(args, " or "))
 	}
 	return paths, nil
+}
+
+// jsonFilesUnder leaves out hidden files and folders, and the command's own output.
+func (c call) jsonFilesUnder(folder string, out output) ([]string, error) {
+	var paths []string
+	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		path := filepath.Join(folder, name)
+		isHidden := name != "." && strings.HasPrefix(entry.Name(), ".")
+		if isHidden && entry.IsDir() {
+			return fs.SkipDir
+		}
+		if isHidden || entry.IsDir() || detect.SameFile(path, string(out)) {
+			return nil
+		}
+		if !strings.EqualFold(filepath.Ext(name), ".json") {
+			c.notice("Passing over %s, whose name does not end in .json.", printable(path))
+			return nil
+		}
+		paths = append(paths, path)
+		return nil
+	})
+	return paths, err
 }
 
 // inParallel returns f of each path, in order.
 func inParallel[T any](paths []string, f func(string) T) []T {
 	results := make([]T, len(paths))
-	_ = parallel.Each(len(paths), func(i int) error { // no job fails
+	// No job fails, so there is no error to look at.
+	_ = parallel.Each(len(paths), func(i int) error {
 		results[i] = f(paths[i])
 		return nil
 	})

@@ -8,10 +8,11 @@ import (
 
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/turnfold/turnfold/cli/internal/detect"
 	"github.com/turnfold/turnfold/internal/atomicfile"
 )
 
-// outputFlag returns -o. Its usage calls the value `FILE`, unless that is a folder.
+// outputFlag returns -o. It names a file if usage calls its value `FILE`, and otherwise a folder.
 func outputFlag(usage string) urfave.Flag {
 	takesFile := strings.Contains(usage, "`FILE`")
 	if takesFile {
@@ -32,9 +33,11 @@ func withForce(flags []urfave.Flag) []urfave.Flag {
 	if !hasOutputFile(flags) {
 		return flags
 	}
-	return append(flags, &urfave.BoolFlag{
-		Name: "force", Usage: "replace even a file of another kind, a match in play, or a part of a home",
-	})
+	force := &urfave.BoolFlag{
+		Name:  "force",
+		Usage: "replace even a file of another kind, a match in play, or a part of a home",
+	}
+	return append(flags, force)
 }
 
 // checkOutputFolder refuses "-" where -o names a folder.
@@ -45,9 +48,14 @@ func checkOutputFolder(ctx *urfave.Context) error {
 	return nil
 }
 
-// An output is a path that could be written when it was checked, or "" for none.
-// Package atomicfile takes the path "-" for standard output.
+// An output is a path that could be written when it was checked. The path "-" is standard output.
 type output string
+
+// noOutput is the output of a command that was given no -o. To write to it does nothing.
+const noOutput output = ""
+
+// outputPermissions are those of a new file, before the umask.
+const outputPermissions = 0o666
 
 // String names the output in a message.
 func (o output) String() string {
@@ -60,25 +68,31 @@ func (o output) String() string {
 // optionalOutput checks -o before any long work.
 func (c call) optionalOutput() (output, error) {
 	if !c.IsSet("output") {
-		return "", nil
+		return noOutput, nil
 	}
 	out := output(c.String("output"))
 	if err := c.checkNotInput(out); err != nil {
-		return "", err
+		return noOutput, err
 	}
-	return out, c.checkOutput(out, c.outputKind())
+	if err := c.checkOutput(out, c.outputKind()); err != nil {
+		return noOutput, err
+	}
+	return out, nil
 }
 
 func (c call) requiredOutput() (output, error) {
 	if !c.IsSet("output") {
-		return "", usage("%s needs -o FILE", c.Command.Name)
+		return noOutput, usage("%s needs -o FILE", c.Command.Name)
 	}
 	return c.optionalOutput()
 }
 
+// inputFlags are the flags, of any command, that name a file to read.
+var inputFlags = []string{"setup", "keys", "roster", "counted"}
+
 func (c call) checkNotInput(out output) error {
 	inputs := c.Args().Slice()
-	for _, flag := range []string{"setup", "keys", "roster", "counted"} {
+	for _, flag := range inputFlags {
 		inputs = append(inputs, c.String(flag))
 	}
 	for _, input := range inputs {
@@ -90,19 +104,17 @@ func (c call) checkNotInput(out output) error {
 }
 
 func (o output) isSameFile(path string) bool {
-	a, errA := os.Stat(string(o))
-	b, errB := os.Stat(path)
-	return o != atomicfile.Stdout && errA == nil && errB == nil && os.SameFile(a, b)
+	return o != atomicfile.Stdout && detect.SameFile(string(o), path)
 }
 
 // checkOutput fails unless a file of this kind can be written to out, and would destroy
 // nothing there.
 func (c call) checkOutput(out output, kind fileKind) error {
-	if out == "" {
+	if out == noOutput {
 		return usage("a file to write needs a name")
 	}
 	if out == atomicfile.Stdout {
-		return c.yieldStdout(kind)
+		return c.reserveStdout(kind)
 	}
 	if err := atomicfile.Check(string(out)); err != nil {
 		return usage("cannot %v", err)
@@ -110,7 +122,7 @@ func (c call) checkOutput(out output, kind fileKind) error {
 	if c.Bool("force") {
 		return nil
 	}
-	if home := c.homeHolding(string(out)); home != "" {
+	if home := detect.HomeHolding(string(out), c.home()); home != "" {
 		return wouldOverwrite("%s is among the files of the home %s", out, home)
 	}
 	if out.holdsData() && !kind.describes(string(out)) {
@@ -121,8 +133,11 @@ func (c call) checkOutput(out output, kind fileKind) error {
 
 // holdsData is false of an empty file, such as mktemp leaves, where nothing can be lost.
 func (o output) holdsData() bool {
+	if o == atomicfile.Stdout {
+		return false
+	}
 	info, err := os.Stat(string(o))
-	return o != atomicfile.Stdout && err == nil && info.Size() > 0
+	return err == nil && info.Size() > 0
 }
 
 func wouldOverwrite(format string, args ...any) error {
@@ -130,8 +145,8 @@ func wouldOverwrite(format string, args ...any) error {
 	return &failure{Code: "would_overwrite", Message: message, status: statusUsage}
 }
 
-// yieldStdout leaves standard output to the file. The report goes to standard error.
-func (c call) yieldStdout(kind fileKind) error {
+// reserveStdout leaves standard output to the file, and sends the command's report to standard error.
+func (c call) reserveStdout(kind fileKind) error {
 	if c.Bool("json") {
 		return usage("-o - and --json cannot both have standard output")
 	}
@@ -148,12 +163,19 @@ type marshaler interface {
 }
 
 func (o output) write(file marshaler) error {
-	if o == "" {
+	if o == noOutput {
 		return nil
 	}
 	text, err := file.Marshal()
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(string(o), text, 0o666)
+	return o.writeBytes(text)
+}
+
+func (o output) writeBytes(text []byte) error {
+	if o == noOutput {
+		return nil
+	}
+	return atomicfile.Write(string(o), text, outputPermissions)
 }

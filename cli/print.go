@@ -12,9 +12,10 @@ import (
 
 func printJSON[T any](w io.Writer, result T) error {
 	text, err := jsonfile.Marshal(result)
-	if err == nil {
-		_, err = w.Write(text)
+	if err != nil {
+		return err
 	}
+	_, err = w.Write(text)
 	return err
 }
 
@@ -27,11 +28,13 @@ func report[T any](c call, result T, describe func(io.Writer)) error {
 	return nil
 }
 
+// notice prints a line that is no part of the result, and so goes to standard error.
 func (p *program) notice(format string, args ...any) { fmt.Fprintf(p.stderr, format+"\n", args...) }
 
 // printTable aligns cells, whose text may come from a file or a server.
 func printTable(w io.Writer, rows [][]string) {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	const gap = 2
+	table := tabwriter.NewWriter(w, 0, 0, gap, ' ', 0)
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
@@ -39,7 +42,7 @@ func printTable(w io.Writer, rows [][]string) {
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
-	_ = table.Flush() // like any other print
+	_ = table.Flush() // As with any other print, there is nobody to tell of a failure.
 }
 
 // printable keeps text from a file on one line, and from steering the terminal.
@@ -52,6 +55,8 @@ func printable(text string) string {
 	}, text)
 }
 
+// indent puts two spaces before each line, and ends the last.
 func indent(lines string) string {
-	return "  " + strings.ReplaceAll(strings.TrimSuffix(lines, "\n"), "\n", "\n  ") + "\n"
+	lines = strings.TrimSuffix(lines, "\n")
+	return "  " + strings.ReplaceAll(lines, "\n", "\n  ") + "\n"
 }

@@ -34,27 +34,45 @@ func list(c call) error {
 			return err
 		}
 		return report(c, map[string][]storage.Record{"proofs": records}, func(w io.Writer) {
-			names := c.roster()
+			names := c.playerNames()
 			rows := [][]string{{"ID", "STORED", "LEVEL", "MATCH", "GAME", "ACTIONS", "RESULT"}}
-			for _, r := range records {
-				about := []string{fmt.Sprintf("%.12s", r.Match), r.Game, fmt.Sprintf("%d-%d", r.FirstAction, r.FirstAction+r.Actions-1), "-"}
-				if r.Matches > 1 {
-					about = []string{fmt.Sprint(r.Matches, " matches"), "-", "-", "-"}
-				} else if r.Finished {
-					about[3] = names.verdict(r.Players, r.Outcome)
-				}
-				rows = append(rows, append([]string{r.ID.Short(), r.Stored.Local().Format(time.DateTime), string(r.Level)}, about...))
+			for _, record := range records {
+				rows = append(rows, recordCells(names, record))
 			}
 			printTable(w, rows)
 		})
 	})
 }
 
+func recordCells(names playerNames, r storage.Record) []string {
+	cells := []string{r.ID.Short(), whenStored(r), string(r.Level)}
+	if r.Matches > 1 {
+		return append(cells, fmt.Sprint(r.Matches, " matches"), "-", "-", "-")
+	}
+	match := fmt.Sprintf("%.12s", r.Match)
+	actions := fmt.Sprintf("%d-%d", r.FirstAction, r.FirstAction+r.Actions-1)
+	result := "-"
+	if r.Finished {
+		result = names.outcome(r.Players, r.Outcome)
+	}
+	return append(cells, match, r.Game, actions, result)
+}
+
+func whenStored(r storage.Record) string { return r.Stored.Local().Format(time.DateTime) }
+
 func (p *program) show() *urfave.Command {
 	return p.command(command{
-		name: "show", summary: "show a stored proof, by the start of its ID or its match's",
-		args: []string{"ID"}, example: "show 3fa9", run: show,
+		name:    "show",
+		summary: "show a stored proof, by the start of its ID or its match's",
+		args:    []string{"ID"},
+		example: "show 3fa9",
+		run:     show,
 	})
+}
+
+type showResult struct {
+	storage.Record
+	*aggregator.Proof
 }
 
 func show(c call) error {
@@ -63,33 +81,39 @@ func show(c call) error {
 		if err != nil {
 			return err
 		}
-		result := struct {
-			storage.Record
-			*aggregator.Proof
-		}{record, proof}
-		return report(c, result, func(w io.Writer) {
-			fmt.Fprintf(w, "Proof %s, of level %s, stored %s\n", record.ID, record.Level, record.Stored.Local().Format(time.DateTime))
-			names := c.roster()
+		return report(c, showResult{Record: record, Proof: proof}, func(w io.Writer) {
+			fmt.Fprintf(w, "Proof %s, of level %s, stored %s\n", record.ID, record.Level, whenStored(record))
+			names := c.playerNames()
 			for _, match := range proof.Claim.Summaries() {
 				names.describeClaim(w, match)
 			}
-			for i, s := range proof.Statements {
-				fmt.Fprintf(w, "  proof    %d bytes, of %s under key %s", len(proof.Proofs[i]), s.Leaf.Circuit, s.Leaf.Key.Short())
-				if s.IsFold() {
-					fmt.Fprintf(w, ", in %s under key %s", s.Fold.Circuit, s.Fold.Key.Short())
-				}
-				fmt.Fprintln(w)
+			for i, statement := range proof.Statements {
+				fmt.Fprintf(w, "  proof    %d bytes, of %s\n", len(proof.Proofs[i]), describeStatement(statement))
 			}
 		})
 	})
 }
 
+// describeStatement names the circuits and keys of a statement, from the leaves up.
+func describeStatement(s aggregator.Statement) string {
+	text := fmt.Sprintf("%s under key %s", s.Leaf.Circuit, s.Leaf.Key.Short())
+	if s.IsFold() {
+		text += fmt.Sprintf(", in %s under key %s", s.Fold.Circuit, s.Fold.Key.Short())
+	}
+	return text
+}
+
 func (p *program) export() *urfave.Command {
 	return p.command(command{
-		name: "export", summary: "write a stored proof, or its match, to a file",
-		args: []string{"ID"}, example: "export 3fa9 -o proof.json",
-		flags: []urfave.Flag{outputFlag("write to `FILE`"), &urfave.BoolFlag{Name: "match", Usage: "write the match, and not its proof"}},
-		run:   export,
+		name:    "export",
+		summary: "write a stored proof, or its match, to a file",
+		args:    []string{"ID"},
+		example: "export 3fa9 -o proof.json",
+		flags: []urfave.Flag{
+			outputFlag("write to `FILE`"),
+			&urfave.BoolFlag{Name: "match", Usage: "write the match, and not its proof"},
+		},
+		run: export,
 	})
 }
 
@@ -98,8 +122,9 @@ func export(c call) error {
 	if err != nil {
 		return err
 	}
-	return c.withRecord(func(store *storage.Store, record storage.Record) (err error) {
+	return c.withRecord(func(store *storage.Store, record storage.Record) error {
 		var file marshaler
+		var err error
 		what := "proof " + record.ID.Short()
 		if c.Bool("match") {
 			what = "the match of " + what
@@ -107,10 +132,10 @@ func export(c call) error {
 		} else {
 			file, err = store.Proof(record)
 		}
-		if err == nil {
-			err = out.write(file)
-		}
 		if err != nil {
+			return err
+		}
+		if err := out.write(file); err != nil {
 			return err
 		}
 		return report(c, record, func(w io.Writer) { fmt.Fprintf(w, "Wrote %s to %s.\n", what, out) })
@@ -118,7 +143,12 @@ func export(c call) error {
 }
 
 func (p *program) prune() *urfave.Command {
-	return p.command(command{name: "prune", summary: "drop the leaves of games whose results are proved", example: "prune", run: prune})
+	return p.command(command{
+		name:    "prune",
+		summary: "drop the leaves of games whose results are proved",
+		example: "prune",
+		run:     prune,
+	})
 }
 
 func prune(c call) error {

@@ -13,7 +13,8 @@ import (
 	"github.com/turnfold/turnfold/storage"
 )
 
-// heldByServer reports a store that a server has. Unlike a command, that never lets go.
+// heldByServer reports a store that the home's server has open. Waiting will not help, as it would if
+// another command had it.
 type heldByServer struct{ *server.Running }
 
 func (h *heldByServer) Error() string { return h.Unwrap().Error() }
@@ -32,7 +33,11 @@ func (c call) storeDir() string { return filepath.Join(c.home(), backup.Store) }
 
 // openStore opens the home's store, or fails with a *heldByServer.
 func (c call) openStore() (*storage.Store, error) {
-	store, err := storage.Open(c.storeDir(), storage.Options{OnFatal: func(err error) { os.Exit(c.fail(err)) }})
+	exit := func(err error) {
+		status := c.fail(err)
+		os.Exit(status)
+	}
+	store, err := storage.Open(c.storeDir(), storage.Options{OnFatal: exit})
 	return store, c.explainLock(err)
 }
 
@@ -41,11 +46,12 @@ func (c call) explainLock(err error) error {
 	if !errors.Is(err, storage.ErrLocked) {
 		return err
 	}
-	running, notFound := server.Find(c.home())
-	if notFound != nil || !isListening(running.Control) {
-		return err // a server that was killed leaves its address behind
+	// A server that was killed leaves its address behind, so the address must also answer.
+	running, findErr := server.Find(c.home())
+	if findErr != nil || !isListening(running.Control) {
+		return err
 	}
-	return &heldByServer{running}
+	return &heldByServer{Running: running}
 }
 
 func isListening(address string) bool {
@@ -54,15 +60,25 @@ func isListening(address string) bool {
 		return false
 	}
 	connection, err := net.Dial("tcp", u.Host)
-	return err == nil && connection.Close() == nil
+	if err != nil {
+		return false
+	}
+	return connection.Close() == nil
 }
 
+// withStore keeps the home's store open while use runs.
 func (c call) withStore(use func(*storage.Store) error) error {
 	store, err := c.openStore()
 	if err != nil {
 		return err
 	}
-	return errors.Join(use(store), store.Close())
+	return useAndClose(store, use)
+}
+
+func useAndClose(store *storage.Store, use func(*storage.Store) error) error {
+	useErr := use(store)
+	closeErr := store.Close()
+	return errors.Join(useErr, closeErr)
 }
 
 // readStore is withStore for a command that only reads, and so can work beside a server.
@@ -76,7 +92,7 @@ func (c call) readStore(use func(*storage.Store) error) error {
 		if err != nil {
 			return err
 		}
-		return errors.Join(use(store), store.Close())
+		return useAndClose(store, use)
 	})
 }
 
@@ -86,7 +102,10 @@ func (c call) withSnapshot(use func(snapshot string) error) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, folder.Remove()) }()
+	defer func() {
+		removeErr := folder.Remove()
+		err = errors.Join(err, removeErr)
+	}()
 	err = c.withStore(func(store *storage.Store) error { return store.Snapshot(folder.Store()) })
 	if held, ok := errors.AsType[*heldByServer](err); ok {
 		err = held.Snapshot(c.Context.Context, folder.Name())

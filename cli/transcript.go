@@ -11,54 +11,76 @@ import (
 	"github.com/turnfold/turnfold/game"
 )
 
-// A story tells of a match as it unfolds, to a person or to a program.
-type story struct {
-	text   io.Writer // nil if nobody reads along
-	names  roster
-	turn   int
-	json   bool
-	events []event
+// A transcript is given each action of a match as it is played. It can print them for a person, or keep
+// them for the command's JSON result.
+type transcript struct {
+	names playerNames
+
+	// text is where the actions are printed, or nil if they are not.
+	text io.Writer
+	// turn is the last whose heading was printed.
+	turn int
+
+	keepsEvents bool
+	events      []event
 }
 
-// newStory returns a story that, if aloud, prints each action for a person.
-func (c call) newStory(aloud bool) *story {
-	s := &story{names: c.roster(), json: c.json, events: []event{}}
-	if aloud && !c.json {
+// newTranscript returns a transcript that prints nothing.
+func (c call) newTranscript() *transcript {
+	return &transcript{names: c.playerNames(), keepsEvents: c.json, events: []event{}}
+}
+
+// newPrintedTranscript returns a transcript that prints each action, unless the result is to be JSON.
+func (c call) newPrintedTranscript() *transcript {
+	s := c.newTranscript()
+	if !c.json {
 		s.text = c.stdout
 	}
 	return s
 }
 
+// An event is one action in a JSON result.
 type event struct {
-	Nonce   int                       `json:"nonce"`
-	Turn    int                       `json:"turn"`
-	Phase   string                    `json:"phase,omitzero"`
-	Seat    int                       `json:"seat"`
-	Kind    string                    `json:"kind"`
-	EndTurn bool                      `json:"end_turn,omitzero"`
-	Dice    []int                     `json:"dice,omitzero"`
-	Fields  map[string]jsontext.Value `json:",embed"`
+	Nonce   int    `json:"nonce"`
+	Turn    int    `json:"turn"`
+	Phase   string `json:"phase,omitzero"`
+	Seat    int    `json:"seat"`
+	Kind    string `json:"kind"`
+	EndTurn bool   `json:"end_turn,omitzero"`
+	Dice    []int  `json:"dice,omitzero"`
+	// Fields are the action's parameters, and the numbers that the rules report of it.
+	Fields map[string]jsontext.Value `json:",embed"`
 }
 
 func eventOf(t *game.Transition) event {
-	e := t.Event
-	fields := game.Spell(t.After.Game(), e.Action).Fields
-	for name, n := range e.Reports {
-		fields[name] = fmt.Append(nil, n)
+	fields := game.Spell(t.After.Game(), t.Event.Action).Fields
+	for name, number := range t.Event.Reports {
+		fields[name] = jsontext.Value(fmt.Sprint(number))
 	}
-	return event{t.After.Actions(), t.Turn, t.Phase, e.Seat, e.Kind, e.EndTurn, e.Dice, fields}
+	return event{
+		Nonce:   t.After.Actions(),
+		Turn:    t.Turn,
+		Phase:   t.Phase,
+		Seat:    t.Event.Seat,
+		Kind:    t.Event.Kind,
+		EndTurn: t.Event.EndTurn,
+		Dice:    t.Event.Dice,
+		Fields:  fields,
+	}
 }
 
-func (s *story) tell(t *game.Transition) error {
-	if s.json {
+// add takes the match's next action.
+func (s *transcript) add(t *game.Transition) error {
+	if s.keepsEvents {
 		s.events = append(s.events, eventOf(t))
 	}
 	if s.text == nil {
 		return nil
 	}
 	if t.Before.Actions() == 0 {
-		s.open(t.Before)
+		s.printStart(t.Before)
 		if t.Turn == 0 {
+			// An action before the first turn has no heading to set it apart.
 			fmt.Fprintln(s.text)
 		}
 	}
@@ -70,28 +92,30 @@ func (s *story) tell(t *game.Transition) error {
 	return err
 }
 
-func (s *story) open(start *game.Position) {
+func (s *transcript) printStart(start *game.Position) {
 	fmt.Fprintf(s.text, "Match %s of %s\n", start.Match(), start.Game().Name)
 	s.names.listParties(s.text, start.Setup().Context, start.Players(), start.Setup().Referee)
 	fmt.Fprintf(s.text, "\n%s", indent(start.Describe()))
 }
 
-// close prints the last position, if anybody reads along.
-func (s *story) close(end *game.Position) {
+// printEnd prints the last position, if the actions were printed.
+func (s *transcript) printEnd(end *game.Position) {
 	if s.text == nil {
 		return
 	}
 	if end.Actions() == 0 {
-		s.open(end)
+		s.printStart(end)
 	} else {
 		fmt.Fprintf(s.text, "\n%s", indent(end.Describe()))
 	}
-	fmt.Fprintf(s.text, "\nAfter %s.\n", s.summary(end))
+	fmt.Fprintf(s.text, "\n%s\n", s.summary(end))
 }
 
-func (s *story) summary(end *game.Position) string {
-	return fmt.Sprintf("%s and %s, %s", english.Plural(end.Actions(), "action", ""),
-		english.Plural(end.Turns(), "completed turn", ""), s.names.verdict(end.Players(), end.Outcome()))
+// summary returns the sentence that says how long the match is, and how it stands.
+func (s *transcript) summary(end *game.Position) string {
+	actions := english.Plural(end.Actions(), "action", "")
+	turns := english.Plural(end.Turns(), "completed turn", "")
+	return fmt.Sprintf("After %s and %s, %s.", actions, turns, s.names.outcome(end.Players(), end.Outcome()))
 }
 
 type matchResult struct {
@@ -105,17 +129,27 @@ type matchResult struct {
 	Events []event        `json:"events"`
 }
 
-// reportMatch ends a story. If it was not told aloud, it says where the match went.
-func (c call) reportMatch(s *story, end *game.Position, out output) error {
+// reportMatch ends a transcript, and says where the match was written, if it was.
+func (c call) reportMatch(s *transcript, end *game.Position, out output) error {
 	state, err := end.View()
 	if err != nil {
 		return err
 	}
-	result := matchResult{end.Game().Name, end.Match(), end.Players(), end.Actions(), end.Turns(), end.Outcome(), state, s.events}
+	result := matchResult{
+		Game:    end.Game().Name,
+		Match:   end.Match(),
+		Players: end.Players(),
+		Actions: end.Actions(),
+		Turns:   end.Turns(),
+		Outcome: end.Outcome(),
+		State:   state,
+		Events:  s.events,
+	}
 	return report(c, result, func(w io.Writer) {
-		s.close(end)
-		if out != "" {
-			fmt.Fprintf(w, "Wrote match %s to %s.\nAfter %s.\n", end.Match(), out, s.summary(end))
+		s.printEnd(end)
+		if out != noOutput {
+			fmt.Fprintf(w, "Wrote match %s to %s.\n", end.Match(), out)
+			fmt.Fprintln(w, s.summary(end))
 		}
 	})
 }

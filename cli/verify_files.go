@@ -1,70 +1,137 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
-	"github.com/turnfold/turnfold/action"
+	"github.com/turnfold/turnfold/aggregator"
+	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/keys"
+	"github.com/turnfold/turnfold/standings"
 )
 
-// A question is what else the proofs must show. A nil key asks nothing.
-type question struct {
-	winner, against, player *action.PublicKey
-	atLeast                 int
+// levels go from the narrowest to the widest.
+var levels = []game.Level{game.LevelAction, game.LevelPhase, game.LevelTurn, game.LevelGame, aggregator.LevelTournament}
+
+// gameOrTournament is the level to ask for when a proof of either will do.
+const gameOrTournament game.Level = ""
+
+// A verdict is what came of verifying one file, or all of a command's files.
+type verdict struct {
+	File    string               `json:"file,omitzero"`
+	Valid   bool                 `json:"valid"`
+	Level   game.Level           `json:"level,omitzero"`
+	Matches []aggregator.Summary `json:"matches"`
+	Keys    []usedKey            `json:"keys,omitzero"`
+	Error   *failure             `json:"error,omitzero"`
+	Files   []verdict            `json:"files,omitzero"`
 }
 
-func (c call) question() (q question, err error) {
-	var errs [4]error
-	q.winner, errs[0] = c.playerKey("winner")
-	q.against, errs[1] = c.playerKey("against")
-	q.player, errs[2] = c.playerKey("player")
-	q.atLeast, errs[3] = c.positive("at-least")
-	if c.IsSet("against") && !c.IsSet("winner") || c.IsSet("at-least") && !c.IsSet("player") {
-		return q, usage("--against goes with --winner, and --at-least with --player")
-	}
-	return q, errors.Join(errs[:]...)
+// A usedKey is one of the verifier's keys that a proof rests on. Whoever made it could have forged the proof.
+type usedKey struct {
+	aggregator.KeyName
+	Origin keys.Origin `json:"origin"`
 }
 
-func (q question) answer(all verdict) (answers []string, err error) {
-	if q.winner == nil && q.player == nil {
-		return nil, nil
-	}
-	results, err := all.results()
+// verifyAll verifies each file that the arguments name. A bad file is reported in the verdict, and not as
+// an error.
+func (c call) verifyAll(level game.Level, out output) (verdict, error) {
+	verifier, err := c.verifier()
 	if err != nil {
-		return nil, err
+		return verdict{}, err
 	}
-	wins := 0
-	games := 0
-	for _, m := range results {
-		if q.player != nil && slices.Contains(m.Players, *q.player) {
-			games++
+	paths, err := c.expandFolders(out)
+	if err != nil {
+		return verdict{}, err
+	}
+	files := inParallel(paths, func(path string) verdict {
+		file, err := c.verifyFile(verifier, path, level)
+		if err != nil {
+			file.Error = classify(err)
 		}
-		if q.winner != nil && m.Winner != nil && m.Players[*m.Winner] == *q.winner &&
-			(q.against == nil || *q.against != *q.winner && slices.Contains(m.Players, *q.against)) {
-			wins++
+		file.File = printable(path)
+		return file
+	})
+	return overallVerdict(files), nil
+}
+
+// overallVerdict has the files' widest level, their first error, and each of their results once.
+func overallVerdict(files []verdict) verdict {
+	all := verdict{Valid: true, Files: files}
+	var matches []aggregator.Summary
+	for _, file := range files {
+		if all.Valid && !file.Valid {
+			all.Valid = false
+			all.Error = file.Error
+		}
+		if slices.Index(levels, file.Level) > slices.Index(levels, all.Level) {
+			all.Level = file.Level
+		}
+		matches = append(matches, file.Matches...)
+	}
+	all.Matches = standings.WithoutRepeats(matches)
+	return all
+}
+
+func (c call) verifyFile(verifier aggregator.Verifier, path string, level game.Level) (verdict, error) {
+	proof, err := readFile(path, aggregator.ReadProof)
+	if err != nil {
+		return verdict{}, err
+	}
+	level, err = verifyAtLevel(verifier, proof, level)
+	if err != nil {
+		return verdict{}, about(path, err)
+	}
+	used, err := c.keysUsed(verifier.Keys, proof)
+	if err != nil {
+		return verdict{}, about(path, err)
+	}
+	return verdict{Valid: true, Level: level, Matches: proof.Claim.Summaries(), Keys: used}, nil
+}
+
+// verifyAtLevel returns the level to report: the one that was asked for, or else the proof's widest.
+func verifyAtLevel(verifier aggregator.Verifier, proof *aggregator.Proof, level game.Level) (game.Level, error) {
+	if level != gameOrTournament {
+		err := verifier.VerifyLevel(proof, level)
+		return level, err
+	}
+	if err := verifier.Verify(proof); err != nil {
+		return "", err
+	}
+	return proof.Claim.Level(), nil
+}
+
+// keysUsed returns each key of a proof that has been verified, once.
+func (c call) keysUsed(own *keys.Verifier, proof *aggregator.Proof) ([]usedKey, error) {
+	var used []usedKey
+	seen := map[aggregator.KeyName]bool{}
+	for _, statement := range proof.Statements {
+		for _, name := range []aggregator.KeyName{statement.Leaf, statement.Fold} {
+			if name.Circuit == "" || seen[name] {
+				continue
+			}
+			seen[name] = true
+			origin, err := c.keyOrigin(own, name.Circuit)
+			if err != nil {
+				return nil, err
+			}
+			used = append(used, usedKey{KeyName: name, Origin: origin})
 		}
 	}
-	var short []string
-	conclude := func(answer string, enough bool) {
-		answers = append(answers, "The proofs show "+answer+".")
-		if !enough {
-			short = append(short, answer)
+	return used, nil
+}
+
+// keyOrigin says who made a circuit's key. With --keys, that is only what the file claims.
+func (c call) keyOrigin(own *keys.Verifier, circuit string) (keys.Origin, error) {
+	if c.IsSet("keys") {
+		key, err := own.Key(circuit)
+		if err != nil {
+			return keys.Origin{}, err
 		}
+		return key.ClaimedOrigin(), nil
 	}
-	if q.against != nil {
-		conclude(fmt.Sprintf("%s for %.16s against %.16s", english.Plural(wins, "win", ""), q.winner, q.against), wins > 0)
-	} else if q.winner != nil {
-		conclude(fmt.Sprintf("%s for %.16s", english.Plural(wins, "win", ""), q.winner), wins > 0)
+	set, err := c.keySet(false)
+	if err != nil {
+		return keys.Origin{}, err
 	}
-	if q.player != nil {
-		conclude(fmt.Sprintf("%s of %.16s, of %d asked for", english.Plural(games, "finished game", ""), q.player, q.atLeast), games >= q.atLeast)
-	}
-	if short != nil {
-		return nil, &failure{Code: "not_shown", Message: "the proofs hold, but show " + strings.Join(short, ", and "), status: statusRefused}
-	}
-	return answers, nil
+	return set.Origin(circuit)
 }
