@@ -1,14 +1,19 @@
 package aggregator
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/turnfold/turnfold/aggregator/cost"
 	"github.com/turnfold/turnfold/aggregator/fold"
 	"github.com/turnfold/turnfold/keys"
 )
+
+// ErrMemory reports a memory limit within which nothing can be proved.
+var ErrMemory = errors.New("too little memory")
 
 // fineFoldsVersion is the first version of key set that makes fine folds on first use.
 const fineFoldsVersion = 2
@@ -22,19 +27,20 @@ func (p Pipeline) classes() ([]fold.Class, error) {
 	if len(provable) == 0 {
 		return nil, fmt.Errorf("%w: key set %q has no proving key for any fold", keys.ErrMissing, p.Keys.Name())
 	}
-	if !p.HasMemoryFor(provable[0]) {
+	if !p.hasMemoryFor(provable[0]) {
 		need := humanize.Bytes(p.memoryFor(provable[0]))
 		return nil, fmt.Errorf("%w: the narrowest fold needs about %s", ErrMemory, need)
 	}
-	return slices.DeleteFunc(provable, func(class fold.Class) bool { return !p.HasMemoryFor(class) }), nil
+	return slices.DeleteFunc(provable, func(class fold.Class) bool { return !p.hasMemoryFor(class) }), nil
 }
 
 // provableClasses returns the folds whose proving keys a set has, or may make on first use.
-func provableClasses(set *keys.Set) (provable []fold.Class, err error) {
+func provableClasses(set *keys.Set) ([]fold.Class, error) {
 	listing, err := set.List()
 	if err != nil {
 		return nil, err
 	}
+	var provable []fold.Class
 	for _, class := range fold.Classes() {
 		circuit := FoldCircuit(class).Name
 		// An older set may have been exported with every coarse fold that its matches
@@ -54,22 +60,29 @@ func provableClasses(set *keys.Set) (provable []fold.Class, err error) {
 	return provable, nil
 }
 
-// HasMemoryFor reports whether MaxMemory allows a class of fold.
-func (p Pipeline) HasMemoryFor(class fold.Class) bool {
+// MOVING: use ChooseCircuits
+func (p Pipeline) HasMemoryFor(class fold.Class) bool { return p.hasMemoryFor(class) }
+
+func (p Pipeline) hasMemoryFor(class fold.Class) bool {
 	return p.MaxMemory == 0 || p.memoryFor(class) <= p.MaxMemory
 }
 
 func (p Pipeline) memoryFor(class fold.Class) uint64 {
 	if p.ForWorkers {
-		return foldMemory(class.Coarse())
+		return cost.FoldMemory(class.Coarse())
 	}
-	return foldMemory(class)
+	return cost.FoldMemory(class)
 }
 
-// narrowest returns the first class that holds some leaves, or else the last.
+// narrowest returns the first class that holds so many leaves, or else the last.
 func narrowest(classes []fold.Class, leaves int) fold.Class {
-	if fits := slices.IndexFunc(classes, func(c fold.Class) bool { return c.Slots() >= leaves }); fits >= 0 {
-		return classes[fits]
+	for _, class := range classes {
+		if class.Slots() >= leaves {
+			return class
+		}
 	}
 	return classes[len(classes)-1]
 }
+
+// exceedsWidestFold reports whether no class at all holds so many leaves.
+func exceedsWidestFold(leaves int) bool { return leaves > slices.Max(fold.Classes()).Slots() }

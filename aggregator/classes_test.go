@@ -88,21 +88,21 @@ func TestFoldStoredInAnotherClassIsReused(t *testing.T) {
 	p := shared
 	plan := planOf(nimMatch(6, 6), aggregator.Selection{})
 	wideKey := must(set.Ensure(t.Context(), aggregator.FoldCircuit(16)))
-	var leaves []aggregator.Leaf
+	var leaves []aggregator.Child
 	var s aggregator.Statement
 	for action := 1; action <= 6; action++ {
 		proof := proofOf(plan.Parts[0].Match, aggregator.Selection{Action: action})
 		s = proof.Statements[0]
-		leaves = append(leaves, aggregator.Leaf{Span: s.Spans[0], Proof: proof.Proofs[0]})
+		leaves = append(leaves, aggregator.Child{Statement: s, Proof: proof.Proofs[0]})
 	}
 	s.Fold = aggregator.KeyName{Circuit: wideKey.Circuit, Key: wideKey.Digest()}
-	s.Spans = []aggregator.Span{{From: leaves[0].From, To: leaves[5].To}}
-	stored := must(p.Executor.Fold(t.Context(), s, leaves))
+	s.Spans = []aggregator.Span{{From: leaves[0].Statement.Spans[0].From, To: s.Spans[0].To}}
+	stored := must(p.Executor.ProveStep(t.Context(), s, leaves))
 	must(0, p.Store.PutGroth16(s, stored))
 
 	reused := must(p.Prove(t.Context(), plan))
-	if reused.Folds.Reused != 1 || !bytes.Equal(reused.Proof.Proofs[0], stored) {
-		t.Errorf("it folded again: %+v", reused.Folds)
+	if reused.Counts[keys.RoleFold].Reused != 1 || !bytes.Equal(reused.Proof.Proofs[0], stored) {
+		t.Errorf("it folded again: %+v", reused.Counts[keys.RoleFold])
 	}
 	if err := verifier.Verify(reread(reused.Proof)); err != nil {
 		t.Error(err)
@@ -111,8 +111,8 @@ func TestFoldStoredInAnotherClassIsReused(t *testing.T) {
 	// Once that is damaged, the plan's own class is the quicker to prove.
 	must(0, p.Store.PutGroth16(s, leaves[0].Proof))
 	redone := must(p.Prove(t.Context(), plan))
-	if got := redone.Proof.Statements[0].Fold.Circuit; redone.Folds.Reused != 0 || got != "fold/15.5" {
-		t.Errorf("it gave a proof in %s, with %+v", got, redone.Folds)
+	if got := redone.Proof.Statements[0].Fold.Circuit; redone.Counts[keys.RoleFold].Reused != 0 || got != "fold/15.5" {
+		t.Errorf("it gave a proof in %s, with %+v", got, redone.Counts[keys.RoleFold])
 	}
 }
 

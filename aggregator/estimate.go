@@ -1,31 +1,10 @@
 package aggregator
 
 import (
-	"github.com/consensys/gnark-crypto/ecc"
-
-	"github.com/turnfold/turnfold/aggregator/fold"
+	"github.com/turnfold/turnfold/aggregator/cost"
 	"github.com/turnfold/turnfold/internal/snark"
 	"github.com/turnfold/turnfold/keys"
 )
-
-// Costs for each constraint, rounded up from measurements of Arena and the folds.
-const (
-	foldMemoryBytes = 2600 // at the peak of making the keys or a proof
-	leafMemoryBytes = 1500 // the circuit and its key
-	leafProofBytes  = 600  // for each proof under way
-	foldDiskBytes   = 710  // the key and the compiled circuit
-	leafDiskBytes   = 480
-	// foldTime is a fold's constraint in leaves' constraints. Its field is twice as long.
-	foldTime = 3
-
-	// baseMemory is for the program, the store and the keys of leaves.
-	baseMemory = 540e6
-)
-
-// foldMemory is the peak of a process that makes leaves and folds of a class.
-func foldMemory(class fold.Class) uint64 {
-	return baseMemory + tableMemory + foldMemoryBytes*uint64(class.Constraints())
-}
 
 // An Estimate is what proving a plan would take, if nothing were stored yet.
 type Estimate struct {
@@ -52,7 +31,7 @@ type KeysNeeded struct {
 
 // Estimate lays a plan out as [Pipeline.Prove] would, and makes and stores nothing.
 func (p Pipeline) Estimate(plan *Plan) (*Estimate, error) {
-	batches, err := p.layOut(plan)
+	roots, err := p.layOut(plan)
 	if err != nil {
 		return nil, err
 	}
@@ -60,46 +39,52 @@ func (p Pipeline) Estimate(plan *Plan) (*Estimate, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Estimate{MemoryBytes: baseMemory}
-	proofs := map[string]int{}
-	for _, b := range batches {
-		e.Leaves += len(b.leaves)
-		e.Packed = e.Packed || b.packed
-		proofs[b.circuit.Name] += len(b.leaves)
-		if b.class != 0 {
-			e.Folds++
-			e.MemoryBytes = max(e.MemoryBytes, foldMemory(b.class))
-			proofs[FoldCircuit(b.class).Name]++
-		}
+	e := &Estimate{MemoryBytes: cost.BaseMemory}
+	proofsByCircuit := map[string]int{}
+	for s := range allSteps(roots...) {
+		e.count(s)
+		proofsByCircuit[s.circuit.Name]++
 	}
-	var tables uint64
-	for _, c := range circuitsOf(batches) {
-		need, err := p.keysNeeded(listing, c, proofs[c.Name])
+	var tableBytes uint64
+	for _, circuit := range circuitsOf(roots) {
+		need, err := p.keysNeeded(listing, circuit, proofsByCircuit[circuit.Name])
 		if err != nil {
 			return nil, err
 		}
 		e.Keys = append(e.Keys, need)
 		e.DiskBytes += need.DiskBytes
-		tables += need.TableBytes
+		tableBytes += need.TableBytes
 	}
-	// Only a limit on memory holds the tables of several games to their share.
-	if p.MaxMemory == 0 && tables > tableMemory {
-		e.MemoryBytes += tables - tableMemory
+	// With no limit on memory, the tables of several games may take more than was set aside.
+	if p.MaxMemory == 0 && tableBytes > cost.TableMemory {
+		e.MemoryBytes += tableBytes - cost.TableMemory
 	}
 	return e, nil
 }
 
-func (p Pipeline) keysNeeded(listing *keys.Listing, c keys.Circuit, proofs int) (need KeysNeeded, err error) {
-	listed, isListed := listing.Find(c.Name)
-	need = KeysNeeded{Circuit: c.Name, Proofs: proofs, Present: isListed && listed.HasProvingKey}
-	if !need.Present {
-		need.DiskBytes, err = diskFor(c)
-		if err != nil {
-			return need, err
-		}
-		listed.ProvingKeySize = int64(need.DiskBytes)
+func (e *Estimate) count(s *step) {
+	switch s.role() {
+	case keys.RoleLeaf:
+		e.Leaves++
+		e.Packed = e.Packed || s.excerpt.packed
+	case keys.RoleFold:
+		e.Folds++
+		e.MemoryBytes = max(e.MemoryBytes, cost.FoldMemory(s.class))
 	}
-	if c.Curve == ecc.BLS12_377 {
+}
+
+func (p Pipeline) keysNeeded(listing *keys.Listing, circuit keys.Circuit, proofs int) (KeysNeeded, error) {
+	listed, isListed := listing.Find(circuit.Name)
+	need := KeysNeeded{Circuit: circuit.Name, Proofs: proofs, Present: isListed && listed.HasProvingKey}
+	if !need.Present {
+		size, err := diskFor(circuit)
+		if err != nil {
+			return KeysNeeded{}, err
+		}
+		need.DiskBytes = size
+		listed.ProvingKeySize = int64(size) // The size of the tables follows from that of the key.
+	}
+	if circuit.Role == keys.RoleLeaf {
 		memory, disk := p.Keys.TableCost(listed.Entry, proofs)
 		need.TableBytes = uint64(memory)
 		need.DiskBytes += uint64(disk)
@@ -107,13 +92,14 @@ func (p Pipeline) keysNeeded(listing *keys.Listing, c keys.Circuit, proofs int) 
 	return need, nil
 }
 
-func diskFor(c keys.Circuit) (uint64, error) {
-	if class, isFold := FoldClass(c.Name); isFold {
-		return uint64(class.Constraints()) * foldDiskBytes, nil
+// diskFor estimates the size of keys that are yet to be made.
+func diskFor(circuit keys.Circuit) (uint64, error) {
+	if class, isFold := FoldClass(circuit.Name); isFold {
+		return cost.FoldDisk(class), nil
 	}
-	compiled, err := snark.Compile(c.Curve, c.New())
+	compiled, err := snark.Compile(circuit.Curve, circuit.New())
 	if err != nil {
 		return 0, err
 	}
-	return uint64(compiled.System().GetNbConstraints()) * leafDiskBytes, nil
+	return cost.LeafDisk(compiled.System().GetNbConstraints()), nil
 }

@@ -36,7 +36,7 @@ func Example() {
 	// Cancel ctx to stop. The store keeps each finished proof, and the next run resumes.
 	var shown string
 	pipeline := aggregator.Pipeline{Keys: set, Store: store, OnProgress: func(p aggregator.Progress) {
-		status := fmt.Sprintf("proved %d of %d actions and %d of %d folds", p.Leaves.Done, p.Leaves.Total, p.Folds.Done, p.Folds.Total)
+		status := fmt.Sprintf("proved %d of %d actions and %d of %d folds", p.Counts[keys.RoleLeaf].Done, p.Counts[keys.RoleLeaf].Total, p.Counts[keys.RoleFold].Done, p.Counts[keys.RoleFold].Total)
 		if status != shown {
 			fmt.Println(status)
 		}

@@ -1,17 +1,12 @@
 package aggregator
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/turnfold/turnfold/aggregator/fold"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/keys"
 )
-
-// ErrMemory reports a memory limit within which nothing can be proved.
-var ErrMemory = errors.New("too little memory")
 
 // Packing says whether a leaf proves one action, or a pack of them. Packs are several
 // times quicker, but only proofs of single actions serve every level.
@@ -21,87 +16,57 @@ const (
 	// PackIfLong packs tournaments, and a match that is wider than the widest fold,
 	// where the game and the key set allow it.
 	PackIfLong Packing = iota
+	// PackAlways packs every match, except one with secrets in a tournament. It is an
+	// error to ask that of an action proof, or of a single match with secrets.
 	PackAlways
+	// PackNever gives each action a leaf of its own.
 	PackNever
 )
 
-// A leaf is some actions of a part that one BLS12-377 proof covers.
-type leaf struct {
-	part        *Part
-	first, size int // first counts from the part's start
-}
-
-func (l leaf) span() Span { return Span{l.part.states[l.first], l.part.states[l.first+l.size]} }
-
-// A batch is the leaves of one fold, or with no class a single leaf by itself.
-type batch struct {
-	circuit keys.Circuit
-	packed  bool
-	leaves  []leaf
-	class   fold.Class
-}
-
-// spans joins the leaves that follow on from one another.
-func (b batch) spans() (spans []Span) {
-	for _, l := range b.leaves {
-		if last := len(spans) - 1; last >= 0 && spans[last].To == l.span().From {
-			spans[last].To = l.span().To
-		} else {
-			spans = append(spans, l.span())
-		}
+// layOut returns the trees that prove a plan. The proof file will hold their roots.
+func (p Pipeline) layOut(plan *Plan) ([]*step, error) {
+	leaves, err := p.leavesOf(plan)
+	if err != nil {
+		return nil, err
 	}
-	return spans
+	if plan.Level == game.LevelAction || len(leaves) == 0 {
+		return leaves, nil
+	}
+	folds, err := p.foldsOf(leaves)
+	if err != nil {
+		return nil, err
+	}
+	statements := len(folds)
+	for _, carried := range plan.carried {
+		statements += len(carried.Statements)
+	}
+	if statements > MaxFolds {
+		return nil, fmt.Errorf("%w: it would take %d folds, and a file holds at most %d",
+			ErrSelection, statements, MaxFolds)
+	}
+	return folds, nil
 }
 
-// layOut cuts a plan into leaves, and deals them out to folds.
-func (p Pipeline) layOut(plan *Plan) ([]batch, error) {
-	var runs, batches []batch // a run is all consecutive leaves of one circuit
+// leavesOf cuts each part of a plan into leaves.
+func (p Pipeline) leavesOf(plan *Plan) ([]*step, error) {
+	var leaves []*step
 	for _, part := range plan.Parts {
 		packed, err := p.packs(plan, part)
 		if err != nil {
 			return nil, err
 		}
-		g := part.from().Game()
-		circuit := keys.ActionCircuit(g)
-		size := 1
-		if packed {
-			circuit = keys.PackCircuit(g)
-			size = g.PackSize
-		}
-		if len(runs) == 0 || runs[len(runs)-1].circuit.Name != circuit.Name {
-			runs = append(runs, batch{circuit: circuit, packed: packed})
-		}
-		run := &runs[len(runs)-1]
-		for first := 0; first < part.actions(); first += size {
-			run.leaves = append(run.leaves, leaf{part, first, min(size, part.actions()-first)})
+		circuit, actionsPerLeaf := leafCircuit(part.start().Game(), packed)
+		for first := 0; first < part.actions(); first += actionsPerLeaf {
+			length := min(actionsPerLeaf, part.actions()-first)
+			leaves = append(leaves, leafStep(circuit, excerpt{part: part, first: first, length: length, packed: packed}))
 		}
 	}
-	if plan.Level == game.LevelAction || len(runs) == 0 {
-		return runs, nil
-	}
-	classes, err := p.classes()
-	if err != nil {
-		return nil, err
-	}
-	// All folds of a run but the last are the widest. That is the narrowest that fits.
-	for _, run := range runs {
-		for leaves := range slices.Chunk(run.leaves, classes[len(classes)-1].Slots()) {
-			batches = append(batches, batch{run.circuit, run.packed, leaves, narrowest(classes, len(leaves))})
-		}
-	}
-	statements := len(batches)
-	for _, carried := range plan.carried {
-		statements += len(carried.Statements)
-	}
-	if statements > MaxFolds {
-		return nil, fmt.Errorf("%w: it would take %d folds, and a file holds at most %d", ErrSelection, statements, MaxFolds)
-	}
-	return batches, nil
+	return leaves, nil
 }
 
+// packs reports whether the leaves of a part are packs.
 func (p Pipeline) packs(plan *Plan, part *Part) (bool, error) {
-	g := part.from().Game()
-	widest := slices.Max(fold.Classes())
+	g := part.start().Game()
 	switch {
 	case p.Packing == PackAlways && plan.Level == game.LevelAction:
 		return false, fmt.Errorf("%w: an action proof is never a pack", ErrSelection)
@@ -111,24 +76,37 @@ func (p Pipeline) packs(plan *Plan, part *Part) (bool, error) {
 		return false, nil
 	case p.Packing == PackAlways:
 		return true, nil
-	case !plan.isTournament && part.actions() <= widest.Slots():
-		return false, nil
+	case plan.isTournament || exceedsWidestFold(part.actions()):
+		return p.Keys.CanProve(keys.PackCircuit(g).Name)
 	}
-	return p.Keys.CanProve(keys.PackCircuit(g).Name)
+	return false, nil
 }
 
-// circuitsOf returns each circuit that batches use, once.
-func circuitsOf(batches []batch) (circuits []keys.Circuit) {
-	add := func(c keys.Circuit) {
-		if !slices.ContainsFunc(circuits, func(known keys.Circuit) bool { return known.Name == c.Name }) {
-			circuits = append(circuits, c)
+// foldsOf shares leaves out among folds, in order. It fills the widest fold as often as it
+// can, and gives the rest to the narrowest that holds them.
+func (p Pipeline) foldsOf(leaves []*step) ([]*step, error) {
+	classes, err := p.classes()
+	if err != nil {
+		return nil, err
+	}
+	widest := slices.Max(classes)
+	var folds []*step
+	for len(leaves) > 0 {
+		count := min(widest.Slots(), len(leaves))
+		// A fold verifies all of its leaves under one key, so it ends where their circuit changes.
+		count = countSameCircuit(leaves[:count])
+		folds = append(folds, foldStep(narrowest(classes, count), leaves[:count]))
+		leaves = leaves[count:]
+	}
+	return folds, nil
+}
+
+// countSameCircuit returns how many steps in a row have the circuit of the first.
+func countSameCircuit(steps []*step) int {
+	for i, s := range steps {
+		if s.circuit.Name != steps[0].circuit.Name {
+			return i
 		}
 	}
-	for _, b := range batches {
-		add(b.circuit)
-		if b.class != 0 {
-			add(FoldCircuit(b.class))
-		}
-	}
-	return circuits
+	return len(steps)
 }

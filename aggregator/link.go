@@ -35,7 +35,7 @@ func (v Verifier) Link(proofs ...*Proof) (*Proof, error) {
 			}
 		}
 		last = p.Claim.Matches[0]
-		linked.add(p)
+		linked.appendEvidence(p)
 	}
 	start, err := first.Begin(v.Games, v.Keys)
 	if err != nil {
@@ -72,7 +72,7 @@ func (c MatchClaim) leadsTo(next MatchClaim) error {
 func (s Summary) lastAction() int { return s.FirstAction + s.Actions - 1 }
 
 // add appends the evidence of another proof.
-func (p *Proof) add(other *Proof) {
+func (p *Proof) appendEvidence(other *Proof) {
 	p.Statements = append(p.Statements, other.Statements...)
 	p.Proofs = append(p.Proofs, other.Proofs...)
 }

@@ -38,9 +38,9 @@ func (g *gauge) ProveLeaves(ctx context.Context, c keys.Circuit, w []game.Witnes
 	return g.dryExecutor.ProveLeaves(ctx, c, w, done)
 }
 
-func (g *gauge) Fold(ctx context.Context, s aggregator.Statement, leaves []aggregator.Leaf) (aggregator.Groth16, error) {
+func (g *gauge) ProveStep(ctx context.Context, s aggregator.Statement, leaves []aggregator.Child) (aggregator.Groth16, error) {
 	g.atFolds = append(g.atFolds, liveBytes())
-	return g.dryExecutor.Fold(ctx, s, leaves)
+	return g.dryExecutor.ProveStep(ctx, s, leaves)
 }
 
 // A forgetfulStore leaves the heap to the pipeline.

@@ -40,8 +40,8 @@ func TestEachLevelVerifiesAlone(t *testing.T) {
 		if len(proof.Proofs) != 1 || len(proof.Proofs[0]) != c.length {
 			t.Errorf("%s: got %d proofs, of %d bytes", c.level, len(proof.Proofs), len(proof.Proofs[0]))
 		}
-		if !isGame && (!errors.Is(verifier.Verify(proof), aggregator.ErrLevel) || result.Leaves.Reused != c.actions) {
-			t.Errorf("%s: it passes for a game, or did not reuse the game's leaves: %+v", c.level, result.Leaves)
+		if !isGame && (!errors.Is(verifier.Verify(proof), aggregator.ErrLevel) || result.Counts[keys.RoleLeaf].Reused != c.actions) {
+			t.Errorf("%s: it passes for a game, or did not reuse the game's leaves: %+v", c.level, result.Counts[keys.RoleLeaf])
 		}
 	}
 }
@@ -120,8 +120,8 @@ func TestPackedClaimIsTheSame(t *testing.T) {
 	p := shared
 	p.Packing = aggregator.PackAlways
 	packed := must(p.Prove(t.Context(), planOf(sevenActions(), aggregator.Selection{})))
-	if err := verifier.Verify(reread(packed.Proof)); err != nil || packed.Leaves.Total != 2 {
-		t.Fatalf("%v, from %+v", err, packed.Leaves)
+	if err := verifier.Verify(reread(packed.Proof)); err != nil || packed.Counts[keys.RoleLeaf].Total != 2 {
+		t.Fatalf("%v, from %+v", err, packed.Counts[keys.RoleLeaf])
 	}
 	single := proofOf(sevenActions(), aggregator.Selection{})
 	if !reflect.DeepEqual(reread(packed.Proof).Claim, reread(single).Claim) || !reflect.DeepEqual(packed.Proof.Statements[0].Spans, single.Statements[0].Spans) {
@@ -138,7 +138,7 @@ func TestResumingRedoesOnlyWhatIsLostOrDamaged(t *testing.T) {
 	var before aggregator.Progress
 	p.OnProgress = func(progress aggregator.Progress) {
 		before = progress
-		if progress.Leaves.Done >= 3 {
+		if progress.Counts[keys.RoleLeaf].Done >= 3 {
 			kill()
 		}
 	}
@@ -153,16 +153,16 @@ func TestResumingRedoesOnlyWhatIsLostOrDamaged(t *testing.T) {
 		t.Fatal(err)
 	}
 	resumed := must(p.Prove(t.Context(), plan))
-	want := aggregator.Count{Total: 12, Done: 12, Reused: before.Leaves.Done - victim.Leaves.Reused}
-	if err := verifier.Verify(resumed.Proof); err != nil || resumed.Leaves != want {
-		t.Errorf("got %+v, want %+v: %v", resumed.Leaves, want, err)
+	want := aggregator.Count{Total: 12, Done: 12, Reused: before.Counts[keys.RoleLeaf].Done - victim.Counts[keys.RoleLeaf].Reused}
+	if err := verifier.Verify(resumed.Proof); err != nil || resumed.Counts[keys.RoleLeaf] != want {
+		t.Errorf("got %+v, want %+v: %v", resumed.Counts[keys.RoleLeaf], want, err)
 	}
 	if named := (aggregator.Damage{Match: plan.Claim.Matches[0].Match, Action: 1}); !slices.Equal(resumed.Damaged, []aggregator.Damage{named}) {
 		t.Errorf("the damaged proofs are %+v", resumed.Damaged)
 	}
 	again := must(p.Prove(t.Context(), plan))
-	if again.Folds.Reused != 1 || again.Leaves.Reused != 12 || !bytes.Equal(again.Proof.Proofs[0], resumed.Proof.Proofs[0]) {
-		t.Errorf("a third run reused %+v and %+v", again.Leaves, again.Folds)
+	if again.Counts[keys.RoleFold].Reused != 1 || again.Counts[keys.RoleLeaf].Reused != 12 || !bytes.Equal(again.Proof.Proofs[0], resumed.Proof.Proofs[0]) {
+		t.Errorf("a third run reused %+v and %+v", again.Counts[keys.RoleLeaf], again.Counts[keys.RoleFold])
 	}
 }
 

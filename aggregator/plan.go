@@ -62,8 +62,8 @@ type Part struct {
 	Match *game.Match
 	Final game.Digest
 
-	states []game.Digest    // the first, and each one after it
-	kept   []*game.Position // at the start of each stretch
+	states      []game.Digest // the first, and each one after it
+	checkpoints []*game.Position
 }
 
 // NewPlan replays a match and selects a part of it, so that an illegal action, a
@@ -86,8 +86,8 @@ func NewPlan(games game.Games, own *keys.Verifier, m *game.Match, s Selection) (
 			to = t.Before
 		}
 		if t.Before == to && s.includes(t) {
-			if part.actions()%stretchLength(to) == 0 {
-				part.kept = append(part.kept, to)
+			if part.actions()%checkpointInterval(to) == 0 {
+				part.checkpoints = append(part.checkpoints, to)
 			}
 			part.states = append(part.states, t.After.Digest())
 			to = t.After
@@ -101,7 +101,7 @@ func NewPlan(games game.Games, own *keys.Verifier, m *game.Match, s Selection) (
 	if to == nil {
 		return nil, s.explainAbsence(end, turns)
 	}
-	claim, span, err := claimOf(m.Agreement, start, part.from().State(), to.State())
+	claim, span, err := claimOf(m.Agreement, start, part.start().State(), to.State())
 	if err != nil {
 		return nil, err
 	}
@@ -127,5 +127,5 @@ func (s Selection) explainAbsence(end *game.Position, turns int) error {
 	return fmt.Errorf("%w: turn %d has no action in its %s phase", ErrEmptyPhase, s.Turn, s.Phase)
 }
 
-func (p *Part) actions() int         { return len(p.states) - 1 }
-func (p *Part) from() *game.Position { return p.kept[0] }
+func (p *Part) actions() int          { return len(p.states) - 1 }
+func (p *Part) start() *game.Position { return p.checkpoints[0] }

@@ -8,99 +8,131 @@ import (
 	"golang.org/x/sync/semaphore"
 )
 
-// proveAll returns the statement and the proof of each batch.
+// A scheduler takes the steps of a run in order, and bounds the witnesses held at once.
 //
-// With a [Pool], a batch starts as soon as there is room for its witnesses. Otherwise
-// it waits for the fold before it.
-func (r *run) proveAll(ctx context.Context, batches []batch) ([]Statement, []Groth16, error) {
-	lookahead := 1
-	pool, overlaps := r.Executor.(Pool)
-	if overlaps {
-		lookahead = max(1, pool.Lookahead())
-	}
-	room := semaphore.NewWeighted(int64(lookahead))
-	statements := make([]Statement, len(batches))
-	proofs := make([]Groth16, len(batches))
-
-	underWay, ctx := errgroup.WithContext(ctx)
-	underWay.Go(func() error {
-		for i, b := range batches {
-			share := int64(min(len(b.leaves), lookahead))
-			if err := room.Acquire(ctx, share); err != nil {
-				return err
-			}
-			w, err := r.gather(ctx, b)
-			if err != nil {
-				return err
-			}
-			finish := func() (err error) {
-				err = r.proveLeaves(ctx, w)
-				if err != nil {
-					return err
-				}
-				room.Release(share)
-				statements[i] = w.statement
-				proofs[i], err = r.fold(ctx, w)
-				return err
-			}
-			if overlaps {
-				underWay.Go(finish)
-			} else if err := finish(); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	return statements, proofs, underWay.Wait()
+// On one machine it finishes each step before it starts the next. With an executor of many
+// machines it starts a step as soon as there is room for the witnesses of its leaves.
+type scheduler struct {
+	*run
+	overlaps bool
+	// room has a unit for each leaf whose witness may be held, and roomSize is their number.
+	// A step with more leaves than that takes all of the room.
+	room     *semaphore.Weighted
+	roomSize int
+	underWay *errgroup.Group
 }
 
-// proveLeaves makes and stores the missing leaves, and lets go of their witnesses.
-func (r *run) proveLeaves(ctx context.Context, w *work) error {
-	if len(w.missing) == 0 {
-		return nil
-	}
-	var loading sync.WaitGroup
-	defer loading.Wait()
-	ctx, stopLoading := context.WithCancel(ctx)
-	defer stopLoading()
-	if local, ok := r.Executor.(*Local); ok && w.class != 0 {
-		loading.Go(func() { local.preload(ctx, w.class) })
-	}
-
-	r.report(func(*Progress) { r.proving++ })
-	err := r.Executor.ProveLeaves(ctx, w.circuit, w.witnesses, func(i int, proof Groth16) error {
-		w.missing[i].Proof = proof
-		if err := r.Store.PutGroth16(w.statementOf(w.missing[i]), proof); err != nil {
-			return err
+// proveTrees gives each root its proof.
+func (r *run) proveTrees(ctx context.Context, roots []*step) error {
+	lookahead := r.Executor.Lookahead()
+	s := &scheduler{run: r, overlaps: lookahead > 0, roomSize: max(1, lookahead)}
+	s.room = semaphore.NewWeighted(int64(s.roomSize))
+	s.underWay, ctx = errgroup.WithContext(ctx)
+	s.underWay.Go(func() error {
+		for _, root := range roots {
+			if err := s.start(ctx, root, make(chan struct{})); err != nil {
+				return err
+			}
 		}
-		r.report(func(p *Progress) { p.made(&p.Leaves, r.leafWork(w.batch)) })
 		return nil
 	})
+	return s.underWay.Wait()
+}
+
+// start sets about a step and all that is under it, and closes proved once the step has its proof.
+func (s *scheduler) start(ctx context.Context, top *step, proved chan struct{}) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if top.isLeaf() {
+		return s.startWithLeaves(ctx, top, []*step{top}, func() error {
+			close(proved)
+			return nil
+		})
+	}
+	if err := s.findProof(top); err != nil {
+		return err
+	}
+	if top.proof != nil {
+		close(proved)
+		return nil
+	}
+
+	// A step's leaves are proved together. Any other child is started by itself.
+	var leaves []*step
+	var others []chan struct{}
+	for _, child := range top.children {
+		if child.isLeaf() {
+			leaves = append(leaves, child)
+			continue
+		}
+		childProved := make(chan struct{})
+		others = append(others, childProved)
+		if err := s.start(ctx, child, childProved); err != nil {
+			return err
+		}
+	}
+	return s.startWithLeaves(ctx, top, leaves, func() error {
+		if err := awaitAll(ctx, others); err != nil {
+			return err
+		}
+		if err := s.proveStep(ctx, top); err != nil {
+			return err
+		}
+		close(proved)
+		return nil
+	})
+}
+
+// startWithLeaves waits for room, and gathers the leaves that top needs. It then proves those
+// that are missing and calls finish, both in the background if steps may overlap.
+func (s *scheduler) startWithLeaves(ctx context.Context, top *step, leaves []*step, finish func() error) error {
+	share := int64(min(len(leaves), s.roomSize))
+	if err := s.room.Acquire(ctx, share); err != nil {
+		return err
+	}
+	missing, err := s.gather(ctx, leaves)
 	if err != nil {
 		return err
 	}
-	r.report(func(*Progress) { r.proving-- })
-	w.witnesses = nil
-	loading.Wait()
+	prove := func() error {
+		if err := s.proveLeavesOf(ctx, top, missing); err != nil {
+			return err
+		}
+		s.room.Release(share)
+		return finish()
+	}
+	if !s.overlaps {
+		return prove()
+	}
+	s.underWay.Go(prove)
 	return nil
 }
 
-// fold returns the proof of a batch's statement, once it has all of its leaves.
-func (r *run) fold(ctx context.Context, w *work) (Groth16, error) {
-	switch {
-	case w.folded != nil:
-		return w.folded, nil
-	case w.class == 0:
-		return w.proved[0].Proof, nil
+// proveLeavesOf proves the leaves that top lacks, and preloads top's own keys meanwhile.
+func (s *scheduler) proveLeavesOf(ctx context.Context, top *step, missing *batch) error {
+	ctx, stopLoading := context.WithCancel(ctx)
+	defer stopLoading()
+	var loading sync.WaitGroup
+	if len(missing.leaves) > 0 && s.mayPreload(top) {
+		loading.Go(func() { s.Executor.Preload(ctx, top.circuit) })
 	}
-	r.report(func(*Progress) { r.folding++ })
-	folded, err := r.Executor.Fold(ctx, w.statement, w.proved)
-	if err == nil {
-		err = r.Store.PutGroth16(w.statement, folded)
-	}
+	err := s.proveLeaves(ctx, missing)
 	if err != nil {
-		return nil, err
+		stopLoading()
 	}
-	r.report(func(p *Progress) { p.made(&p.Folds, foldWork(w.batch)); r.folding-- })
-	return folded, nil
+	loading.Wait()
+	return err
+}
+
+// awaitAll returns once every channel is closed, or ctx has ended.
+func awaitAll(ctx context.Context, channels []chan struct{}) error {
+	for _, channel := range channels {
+		select {
+		case <-channel:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
 }

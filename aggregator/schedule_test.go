@@ -34,7 +34,7 @@ func (e *dryExecutor) ProveLeaves(_ context.Context, _ keys.Circuit, witnesses [
 	return nil
 }
 
-func (e *dryExecutor) Fold(_ context.Context, s aggregator.Statement, _ []aggregator.Leaf) (aggregator.Groth16, error) {
+func (e *dryExecutor) ProveStep(_ context.Context, s aggregator.Statement, _ []aggregator.Child) (aggregator.Groth16, error) {
 	e.note("fold")
 	return aggregator.Groth16(s.Spans[0].To.String()), nil
 }
@@ -47,10 +47,10 @@ type dryPool struct {
 
 func (*dryPool) Lookahead() int { return 1 }
 
-func (p *dryPool) Fold(ctx context.Context, s aggregator.Statement, leaves []aggregator.Leaf) (aggregator.Groth16, error) {
+func (p *dryPool) ProveStep(ctx context.Context, s aggregator.Statement, leaves []aggregator.Child) (aggregator.Groth16, error) {
 	p.unbegun.Done()
 	p.unbegun.Wait()
-	return p.dryExecutor.Fold(ctx, s, leaves)
+	return p.dryExecutor.ProveStep(ctx, s, leaves)
 }
 
 func TestOnlyAPoolOverlapsBatches(t *testing.T) {
@@ -79,21 +79,5 @@ func TestOnlyAPoolOverlapsBatches(t *testing.T) {
 	}
 }
 
-func TestCapacityFitsCoresAndMemory(t *testing.T) {
-	for _, c := range []struct {
-		threads       int
-		memory        uint64
-		leaves, folds int
-	}{
-		{8, 100e6, 1, 0},
-		{8, 1e9, 1, 1},
-		{8, 2.5e9, 4, 3},
-		{8, 64e9, 8, 5},
-		{1, 64e9, 1, 5},
-	} {
-		local := aggregator.Local{Options: keys.ProveOptions{Threads: c.threads}, MaxMemory: c.memory}
-		if got := local.Capacity(1 << 18); got.Leaves != c.leaves || len(got.Folds) != c.folds {
-			t.Errorf("%+v: got %+v", c, got)
-		}
-	}
-}
+func (*dryExecutor) Lookahead() int                        { return 0 }
+func (*dryExecutor) Preload(context.Context, keys.Circuit) {}

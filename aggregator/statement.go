@@ -1,23 +1,17 @@
 package aggregator
 
 import (
-	"errors"
+	"crypto/sha256"
 	"fmt"
 
-	"github.com/consensys/gnark-crypto/ecc"
 	"github.com/consensys/gnark-crypto/ecc/bls12-377/fr"
-	outer "github.com/consensys/gnark-crypto/ecc/bw6-761/fr"
-	"github.com/consensys/gnark/backend/groth16"
-	inner "github.com/consensys/gnark/backend/groth16/bls12-377"
 
 	"github.com/turnfold/turnfold/aggregator/fold"
 	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/internal/snark"
 	"github.com/turnfold/turnfold/keys"
 )
 
-// A Statement is what one Groth16 proof proves: that leaves under one key lead
-// through each of some spans. It also identifies that proof in a store.
+// A Statement is what one step proves: that leaves under one key lead through each of some spans.
 type Statement struct {
 	Leaf KeyName `json:"leaf"`
 	// Fold is zero if the proof is itself the leaf, of a single span.
@@ -32,8 +26,6 @@ type KeyName struct {
 	Key     keys.Digest `json:"key"`
 }
 
-func nameOf(key *keys.VerifyingKey) KeyName { return KeyName{key.Circuit, key.Digest()} }
-
 // A Span is the digests of a state and of a later one.
 type Span struct {
 	From game.Digest `json:"from"`
@@ -42,78 +34,52 @@ type Span struct {
 
 func (s Span) elements() fold.Span { return fold.Span{From: fr.Element(s.From), To: fr.Element(s.To)} }
 
-// IsFold reports whether the statement's proof is a fold, and not a leaf.
-func (s Statement) IsFold() bool { return s.Fold != KeyName{} }
-
-// class returns the class of a fold.
-func (s Statement) class() (fold.Class, error) {
-	class, isFold := FoldClass(s.Fold.Circuit)
-	if !isFold {
-		return 0, invalid("there is no fold %.40q", s.Fold.Circuit)
+// Role returns the role of the circuit that proves the statement.
+func (s Statement) Role() keys.Role {
+	if s.Fold != (KeyName{}) {
+		return keys.RoleFold
 	}
-	return class, nil
+	return keys.RoleLeaf
 }
 
-// Check verifies that proof proves s, under the verifier's own keys. It fails with
-// [ErrInvalid] if the fault is the proof's. It knows no game, so it is for [Verifier]
-// to check that the leaf's key was made for the game's circuit.
-func (s Statement) Check(own *keys.Verifier, proof Groth16) error {
-	if len(s.Spans) == 0 {
-		return invalid("a statement has no span")
-	}
-	leafKey, err := s.Leaf.find(own, ecc.BLS12_377)
-	if err != nil {
-		return err
-	}
-	if !s.IsFold() {
-		if len(s.Spans) != 1 {
-			return invalid("an action proof has one span, not %d", len(s.Spans))
-		}
-		span := s.Spans[0].elements()
-		return holds(leafKey, proof, span.From, span.To)
-	}
-	class, err := s.class()
-	if err != nil {
-		return err
-	}
-	if len(s.Spans) > class.Slots() {
-		return invalid("%s has at most %d spans, not %d", s.Fold.Circuit, class.Slots(), len(s.Spans))
-	}
-	foldKey, err := own.KeyFor(FoldCircuit(class), class.Digest())
-	if err != nil {
-		return err
-	}
-	if err := foldKey.Match(s.Fold.Key); err != nil {
-		return err
-	}
-	spans := make([]fold.Span, len(s.Spans))
-	for i, span := range s.Spans {
-		spans[i] = span.elements()
-	}
-	var inputs []outer.Element
-	for _, input := range fold.PublicInputs(leafKey.(*inner.VerifyingKey), spans) {
-		inputs = append(inputs, *new(outer.Element).SetBigInt(input))
-	}
-	return holds(foldKey.Key, proof, inputs...)
+// MOVING: use Role, or Keys
+func (s Statement) IsFold() bool { return s.Role() == keys.RoleFold }
+
+// Key names the key under which the statement's own proof is made.
+func (s Statement) Key() KeyName {
+	all := s.Keys()
+	return all[len(all)-1]
 }
 
-func (n KeyName) find(own *keys.Verifier, curve ecc.ID) (groth16.VerifyingKey, error) {
-	key, err := own.Key(n.Circuit)
-	if err != nil {
-		return nil, err
+// Keys names every key that the statement relies on, from that of its leaves up to its own.
+func (s Statement) Keys() []KeyName {
+	switch s.Role() {
+	case keys.RoleFold:
+		return []KeyName{s.Leaf, s.Fold}
+	default:
+		return []KeyName{s.Leaf}
 	}
-	if key.Key.CurveID() != curve {
-		return nil, fmt.Errorf("%w: the key of %s is on the wrong curve", keys.ErrMismatch, n.Circuit)
-	}
-	return key.Key, key.Match(n.Key)
 }
 
-func holds[S snark.Scalar](key groth16.VerifyingKey, proof Groth16, inputs ...S) error {
-	switch err := snark.VerifyEncoded(key, proof, inputs...); {
-	case errors.Is(err, snark.ErrEncoding):
-		return invalid("%v", err)
-	case err != nil:
-		return invalid("the pairing check fails")
+// ID is the name under which a store files the statement's proof, and so must never change.
+// It follows from what is proved and not from a place in a match, so that every level, and
+// every copy of the match, finds the proof again. A leaf's statement must have its span.
+//
+//	leaf/KEY/FROM/TO
+//	fold/KEY/LEAF KEY/HASH OF THE SPANS
+func (s Statement) ID() string {
+	switch s.Role() {
+	case keys.RoleFold:
+		return fmt.Sprintf("fold/%s/%s/%s", s.Fold.Key, s.Leaf.Key, hashSpans(s.Spans))
+	default:
+		return fmt.Sprintf("leaf/%s/%s/%s", s.Leaf.Key, s.Spans[0].From, s.Spans[0].To)
 	}
-	return nil
+}
+
+func hashSpans(spans []Span) keys.Digest {
+	hash := sha256.New()
+	for _, span := range spans {
+		fmt.Fprintf(hash, "%s%s", span.From, span.To)
+	}
+	return keys.Digest(hash.Sum(nil))
 }

@@ -1,11 +1,11 @@
 // Package cluster makes proofs on many machines, through Temporal.
 //
-// Start with [Dial]. A [Coordinator] is the executor of a pipeline, and a [Worker]
-// makes the proofs that it asks for.
+// Start with [Dial]. [Cluster.Coordinator] then gives the executor of a pipeline, and
+// [Cluster.Serve] runs a [Worker], which makes the proofs that the coordinator asks for.
 //
-// A task is a fold or a few leaves. It is one workflow of one activity, whose ID is a
-// digest of the statements. So a history is a dozen events however large the job, and
-// to ask for a task again, from any process, is to join the work already done on it.
+// A task is a few leaves, or one step of another role. It is one workflow of one activity,
+// whose ID is a digest of the statements. So a history is a dozen events however large the
+// job, and to ask for a task again, from any process, is to join the work already done on it.
 // The queue, the retries and the finding of dead workers are all Temporal's.
 //
 // Workers are not trusted, and are told nothing that a match file does not hold.
@@ -45,7 +45,8 @@ func Dial(ctx context.Context, address, queue string, logger *slog.Logger) (*Clu
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
 		// The parser's own account would quote the line, which may hold an API key.
 		return nil, fmt.Errorf("line %d of Temporal's configuration file is not valid TOML", syntax.Position.Line)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, fmt.Errorf("configure Temporal: %w", err)
 	}
 	options.HostPort = address
@@ -63,7 +64,7 @@ func Dial(ctx context.Context, address, queue string, logger *slog.Logger) (*Clu
 		connection.Close()
 		return nil, fmt.Errorf("use task queue %.80q of Temporal at %s: %w", queue, address, err)
 	}
-	return &Cluster{connection, queue, options.Identity}, nil
+	return &Cluster{client: connection, queue: queue, identity: options.Identity}, nil
 }
 
 // Close ends the connection. Tasks that were started go on without it.

@@ -4,16 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"go.temporal.io/api/enums/v1"
-	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/converter"
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
-	"google.golang.org/grpc/codes"
 
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/game"
@@ -21,25 +18,26 @@ import (
 )
 
 const (
-	// Each open task holds a long poll, of which a Temporal front end allows a
-	// namespace 1,200. Folds have their own allowance, so none waits behind leaves.
+	// Each open task holds a long poll, of which a Temporal front end allows a namespace
+	// 1,200. The steps above leaves have their own allowance, so none waits behind leaves.
 	maxOpenLeafTasks = 768
-	maxOpenFolds     = 128
-	// lookahead keeps the open leaves topped up, even as the widest batches end.
+	maxOpenStepTasks = 128
+	// lookahead keeps the open leaves topped up, even as those of the widest folds end.
 	lookahead = 2048
 
 	// maxWrongProofs is how often one task may be answered wrongly.
 	maxWrongProofs = 20
 	redoDelay      = 250 * time.Millisecond
-	reconnectDelay = 2 * time.Second
 )
 
-// A Coordinator is the [aggregator.Pool] of a cluster's workers.
+// A Coordinator is the [aggregator.Executor] that sends its work to a cluster's workers.
 type Coordinator struct {
-	*Cluster
-	CoordinatorOptions
-	openLeaves, openFolds *semaphore.Weighted
-	watch                 *watch
+	cluster  *Cluster
+	keys     *keys.Verifier
+	patience time.Duration
+	watch    *watch
+
+	openLeafTasks, openStepTasks *semaphore.Weighted
 }
 
 // CoordinatorOptions must all be set.
@@ -52,59 +50,93 @@ type CoordinatorOptions struct {
 	Notice func(string)
 }
 
-// Coordinator returns an executor that sends its work to the cluster. It gives
-// notices until ctx ends.
+// Coordinator returns an executor for the cluster. It gives notices until ctx ends.
 func (c *Cluster) Coordinator(ctx context.Context, opts CoordinatorOptions) *Coordinator {
-	w := newWatch(c, opts.Notice)
-	go w.run(ctx)
-	return &Coordinator{c, opts, semaphore.NewWeighted(maxOpenLeafTasks), semaphore.NewWeighted(maxOpenFolds), w}
+	watch := newWatch(c, opts.Notice)
+	go watch.run(ctx)
+	return &Coordinator{
+		cluster:       c,
+		keys:          opts.Keys,
+		patience:      opts.Patience,
+		watch:         watch,
+		openLeafTasks: semaphore.NewWeighted(maxOpenLeafTasks),
+		openStepTasks: semaphore.NewWeighted(maxOpenStepTasks),
+	}
 }
 
-// Lookahead implements [aggregator.Pool].
+// Lookahead implements [aggregator.Executor].
 func (c *Coordinator) Lookahead() int { return lookahead }
 
+// Preload implements [aggregator.Executor]. It does nothing, as any worker may get the task.
+func (c *Coordinator) Preload(context.Context, keys.Circuit) {}
+
 // ProveLeaves implements [aggregator.Executor].
-func (c *Coordinator) ProveLeaves(ctx context.Context, circuit keys.Circuit, witnesses []game.Witness, done func(int, aggregator.Groth16) error) error {
-	key, err := c.Keys.Key(circuit.Name)
+func (c *Coordinator) ProveLeaves(
+	ctx context.Context, circuit keys.Circuit, witnesses []game.Witness, done func(int, aggregator.Groth16) error,
+) error {
+	key, err := c.keys.Key(circuit.Name)
 	if err != nil || len(witnesses) == 0 {
 		return err
 	}
-	advice := max(1, len(witnesses[0].Advice))
-	if advice > maxAdvice {
-		return fmt.Errorf("a witness of %s has %d numbers, and Temporal can carry %d", circuit.Name, advice, maxAdvice)
+	size, err := leavesPerTask(key, witnesses[0])
+	if err != nil {
+		return err
 	}
+	name := aggregator.KeyName{Circuit: key.Circuit, Key: key.Digest()}
 	tasks, ctx := errgroup.WithContext(ctx)
-	for first, group := range groups(witnesses, max(1, min(taskConstraints/key.Constraints, maxAdvice/advice))) {
-		tasks.Go(func() error {
-			if err := c.openLeaves.Acquire(ctx, 1); err != nil {
-				return err
-			}
-			defer c.openLeaves.Release(1)
-			var goals []goal
-			for _, witness := range group {
-				goals = append(goals, leafGoal(aggregator.KeyName{Circuit: key.Circuit, Key: key.Digest()}, witness))
-			}
-			proofs, err := c.prove(ctx, goals...)
-			for i := 0; err == nil && i < len(proofs); i++ {
-				err = done(first+i, proofs[i])
-			}
-			return err
-		})
+	for first, group := range groups(witnesses, size) {
+		doneInGroup := func(i int, proof aggregator.Groth16) error { return done(first+i, proof) }
+		tasks.Go(func() error { return c.proveGroup(ctx, name, group, doneInGroup) })
 	}
 	return tasks.Wait()
 }
 
-// Fold implements [aggregator.Executor].
-func (c *Coordinator) Fold(ctx context.Context, s aggregator.Statement, leaves []aggregator.Leaf) (aggregator.Groth16, error) {
-	if err := c.openFolds.Acquire(ctx, 1); err != nil {
+// proveGroup proves some leaves as one task.
+func (c *Coordinator) proveGroup(
+	ctx context.Context, key aggregator.KeyName, witnesses []game.Witness, done func(int, aggregator.Groth16) error,
+) error {
+	if err := c.openLeafTasks.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer c.openLeafTasks.Release(1)
+	goals := make([]goal, len(witnesses))
+	for i, witness := range witnesses {
+		goals[i] = leafGoal(key, witness)
+	}
+	proofs, err := c.prove(ctx, goals...)
+	if err != nil {
+		return err
+	}
+	for i, proof := range proofs {
+		if err := done(i, proof); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ProveStep implements [aggregator.Executor].
+func (c *Coordinator) ProveStep(
+	ctx context.Context, s aggregator.Statement, children []aggregator.Child,
+) (aggregator.Groth16, error) {
+	if err := c.openStepTasks.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	defer c.openFolds.Release(1)
-	proofs, err := c.prove(ctx, goal{Statement: s, Leaves: leaves})
+	defer c.openStepTasks.Release(1)
+	g, err := stepGoal(s, children)
+	if err != nil {
+		return nil, err
+	}
+	proofs, err := c.prove(ctx, g)
 	if err != nil {
 		return nil, err
 	}
 	return proofs[0], nil
+}
+
+// MOVING: use ProveStep
+func (c *Coordinator) Fold(ctx context.Context, s aggregator.Statement, l []aggregator.Child) ([]byte, error) {
+	return c.ProveStep(ctx, s, l)
 }
 
 // prove returns a proof of each goal that it has verified. It asks again for just
@@ -112,59 +144,65 @@ func (c *Coordinator) Fold(ctx context.Context, s aggregator.Statement, leaves [
 func (c *Coordinator) prove(ctx context.Context, goals ...goal) ([]aggregator.Groth16, error) {
 	proofs := make([]aggregator.Groth16, len(goals))
 	for round := 1; ; round++ {
-		t := task{Patience: c.Patience}
-		places := []int(nil)
+		t := task{Patience: c.patience}
+		var asked []*aggregator.Groth16 // where the proof of each of the task's goals belongs
 		for i, g := range goals {
 			if proofs[i] == nil {
 				t.Goals = append(t.Goals, g)
-				places = append(places, i)
+				asked = append(asked, &proofs[i])
 			}
 		}
 		a, err := c.ask(ctx, t, round > 1)
 		if err != nil {
 			return nil, fmt.Errorf("prove %s on the cluster: %w", t.circuit(), err)
 		}
-		wrong := len(places)
-		for i, proof := range a.Proofs[:min(len(a.Proofs), len(places))] {
-			if err := t.Goals[i].Statement.Check(c.Keys, proof); err == nil {
-				proofs[places[i]] = proof
-				wrong = wrong - 1
-			} else if !errors.Is(err, aggregator.ErrInvalid) {
-				return nil, err
-			}
+		accepted, err := c.accept(t, a, asked)
+		if err != nil {
+			return nil, err
 		}
-		switch {
-		case wrong == 0:
+		if accepted == len(asked) {
 			return proofs, nil
-		case round == maxWrongProofs:
-			return nil, fmt.Errorf("one proof of %s came back wrong %d times, last from worker %.80q; stop that worker and try again", t.circuit(), round, a.Worker)
+		}
+		if round == maxWrongProofs {
+			return nil, fmt.Errorf("one proof of %s came back wrong %d times, last from worker %.80q; "+
+				"stop that worker and try again", t.circuit(), round, a.Worker)
 		}
 		c.watch.say("Worker %.80q returned a proof that does not verify. It is being redone.", a.Worker)
-		// A worker that does not prove is the first to be free again. Let others finish.
+		// A worker that does not really prove is the first to be free again. The pause lets
+		// others finish, so that one of them may take the task.
 		if err := sleep(ctx, time.Duration(round)*redoDelay); err != nil {
 			return nil, err
 		}
 	}
 }
 
-// ask joins the task's workflow if one is running, and else takes the answer of one
-// that has finished, unless that is known to be wrong. Failing both it starts one.
-func (c *Coordinator) ask(ctx context.Context, t task, afresh bool) (a answer, err error) {
-	defer c.watch.add(t)()
-	options := client.StartWorkflowOptions{
-		ID:                       t.id(c.queue),
-		TaskQueue:                c.queue,
-		WorkflowExecutionTimeout: taskTimeout,
-		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
-		WorkflowIDReusePolicy:    enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY,
+// accept puts each proof of an answer that verifies in its place, and counts those. An
+// answer may have any number of proofs.
+func (c *Coordinator) accept(t task, a answer, places []*aggregator.Groth16) (accepted int, err error) {
+	for i := range min(len(a.Proofs), len(t.Goals)) {
+		err := t.Goals[i].Statement.Check(c.keys, a.Proofs[i])
+		if errors.Is(err, aggregator.ErrInvalid) {
+			continue
+		}
+		if err != nil {
+			return 0, err
+		}
+		*places[i] = a.Proofs[i]
+		accepted++
 	}
-	if afresh {
-		options.WorkflowIDReusePolicy = enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE
-	}
+	return accepted, nil
+}
+
+// ask returns a worker's answer to a task. It waits out any outage of Temporal.
+func (c *Coordinator) ask(ctx context.Context, t task, lastWasWrong bool) (answer, error) {
+	stopWatching := c.watch.add(t)
+	defer stopWatching()
+
 	var run client.WorkflowRun
-	err = persist(ctx, func() error {
+	var a answer
+	err := persist(ctx, func() error {
 		if run == nil {
-			started, err := c.client.ExecuteWorkflow(ctx, options, workflowName, t)
+			started, err := c.cluster.client.ExecuteWorkflow(ctx, c.startOptions(t, lastWasWrong), workflowName, t)
 			if err != nil {
 				return err
 			}
@@ -178,39 +216,24 @@ func (c *Coordinator) ask(ctx context.Context, t task, afresh bool) (a answer, e
 		return err
 	})
 	if errors.Is(err, converter.ErrUnableToDecode) {
-		return answer{Worker: "unknown"}, nil // as wrong as any other answer
+		// An answer that cannot be read is treated as any other wrong one.
+		return answer{Worker: "unknown"}, nil
 	}
 	return a, causeOf(err)
 }
 
-// persist outlasts an outage or a restart of Temporal. Its client gives up after a
-// minute, which is too soon for a job of hours.
-func persist(ctx context.Context, call func() error) error {
-	for {
-		if err := call(); !isOutage(err) && !isForgotten(err) {
-			return err
-		}
-		if err := sleep(ctx, reconnectDelay); err != nil {
-			return err
-		}
+// startOptions have Temporal join the task's workflow if one is running. Otherwise it takes the
+// answer of one that has finished, unless that is known to be wrong. Failing both it starts one.
+func (c *Coordinator) startOptions(t task, lastWasWrong bool) client.StartWorkflowOptions {
+	options := client.StartWorkflowOptions{
+		ID:                       t.id(c.cluster.queue),
+		TaskQueue:                c.cluster.queue,
+		WorkflowExecutionTimeout: taskTimeout,
+		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
+		WorkflowIDReusePolicy:    enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY,
 	}
-}
-
-func isOutage(err error) bool {
-	passing := []codes.Code{codes.Unavailable, codes.DeadlineExceeded, codes.ResourceExhausted, codes.Canceled}
-	return errors.Is(err, context.DeadlineExceeded) || slices.Contains(passing, serviceerror.ToStatus(err).Code())
-}
-
-// isForgotten reports whether the server has no record of a workflow that it started.
-func isForgotten(err error) bool {
-	_, isUnknown := errors.AsType[*serviceerror.NotFound](err)
-	return isUnknown
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
+	if lastWasWrong {
+		options.WorkflowIDReusePolicy = enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE
 	}
-	return ctx.Err()
+	return options
 }

@@ -41,7 +41,7 @@ func TestWrongProofsAreRedoneAndRightOnesAreNot(t *testing.T) {
 func TestOnlyTheWrongLeafOfATaskIsRedone(t *testing.T) {
 	w, prover := newWorker(func() (aggregator.Groth16, error) { return nil, nil })
 	first := nimGoal()
-	goals := []goal{first, leafGoal(first.key(), nimWitnesses()[1])}
+	goals := []goal{first, leafGoal(first.Statement.Key(), nimWitnesses()[1])}
 	for i, proof := range must(newClient(w).coordinator(func(string) {}).prove(t.Context(), goals...)) {
 		if err := goals[i].Statement.Check(set.Verifier(), proof); err != nil || prover.calls != 3 {
 			t.Errorf("leaf %d, after %d proofs: %v", i+1, prover.calls, err)
@@ -138,7 +138,7 @@ func TestTheLargestTasksFitAPayload(t *testing.T) {
 		t.Errorf("the largest leaf has %d bytes", got)
 	}
 	slots := slices.Max(fold.Classes()).Slots()
-	widest := goal{Statement: leaf.Statement, Leaves: slices.Repeat([]aggregator.Leaf{{Proof: make([]byte, 244)}}, slots)}
+	widest := goal{Statement: leaf.Statement, Leaves: slices.Repeat([]foldedLeaf{{Proof: make([]byte, 244)}}, slots)}
 	widest.Statement.Spans = make([]aggregator.Span, slots)
 	if got := size(widest); got > warnedAt {
 		t.Errorf("the widest fold has %d bytes", got)

@@ -58,7 +58,10 @@ type foldTuner struct {
 
 func newFoldTuner(lock *foldLock) (worker.WorkerTuner, error) {
 	fixed, err := worker.NewFixedSizeTuner(worker.FixedSizeTunerOptions{NumActivitySlots: 1})
-	return foldTuner{fixed, lock}, err
+	if err != nil {
+		return nil, err
+	}
+	return foldTuner{fixed, lock}, nil
 }
 
 func (t foldTuner) GetActivityTaskSlotSupplier() worker.SlotSupplier {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/temporal"
 )
@@ -53,7 +52,6 @@ func heartbeat(ctx context.Context, patience time.Duration, send func(context.Co
 
 // isWithdrawn reports whether a heartbeat's reply says that nobody awaits this attempt.
 func isWithdrawn(err error) bool {
-	_, isUnknown := errors.AsType[*serviceerror.NotFound](err)
-	return isUnknown || temporal.IsCanceledError(err) ||
+	return isForgotten(err) || temporal.IsCanceledError(err) ||
 		errors.Is(err, activity.ErrActivityPaused) || errors.Is(err, activity.ErrActivityReset)
 }

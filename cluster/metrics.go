@@ -10,6 +10,12 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 )
 
+// The buckets of a proof's time double, from the quickest up to about seven minutes.
+const (
+	quickestBucket = 50 * time.Millisecond
+	bucketCount    = 14
+)
+
 // Metrics count a worker's proofs, and serve the counts to Prometheus.
 type Metrics struct {
 	http.Handler
@@ -21,19 +27,20 @@ type Metrics struct {
 // NewMetrics returns the metrics of one worker, and of its process.
 func NewMetrics() *Metrics {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	add := promauto.With(registry)
+	registry.MustRegister(collectors.NewGoCollector())
+	registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	factory := promauto.With(registry)
 	return &Metrics{
 		Handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{}),
-		underWay: add.NewGaugeVec(prometheus.GaugeOpts{
+		underWay: factory.NewGaugeVec(prometheus.GaugeOpts{
 			Name: "turnfold_worker_proofs_running", Help: "Proofs being made.",
 		}, []string{"circuit"}),
-		ended: add.NewCounterVec(prometheus.CounterOpts{
+		ended: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: "turnfold_worker_proofs_total", Help: "Attempts at a proof, by outcome: proved, or the fault.",
 		}, []string{"circuit", "outcome"}),
-		seconds: add.NewHistogramVec(prometheus.HistogramOpts{
+		seconds: factory.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "turnfold_worker_proof_seconds", Help: "Time to make a proof, with any loading of keys.",
-			Buckets: prometheus.ExponentialBuckets(0.05, 2, 14),
+			Buckets: prometheus.ExponentialBuckets(quickestBucket.Seconds(), 2, bucketCount),
 		}, []string{"circuit"}),
 	}
 }

@@ -3,24 +3,18 @@ package cluster
 import (
 	"crypto/sha256"
 	"fmt"
-	"iter"
 	"time"
 
 	"github.com/consensys/gnark-crypto/ecc/bls12-377/fr"
 
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/keys"
 )
 
-const (
-	// maxAdvice is as many numbers as are sure to fit Temporal's 2 MB payload.
-	maxAdvice = 40_000
-	// taskConstraints is about a second of one core. A workflow costs Temporal a quarter
-	// of what an action's proof costs a worker, so small leaves go several to a task.
-	taskConstraints = 160_000
-)
+// This file is what travels between a coordinator and its workers, as JSON.
 
-// A task is what one worker takes at a time: a fold, or some leaves of one circuit.
+// A task is what one worker takes at a time: some leaves of one circuit, or one other step.
 type task struct {
 	Goals []goal `json:"goals"`
 	// Patience is how long its worker may be silent before it is taken for dead.
@@ -31,8 +25,14 @@ type task struct {
 type goal struct {
 	Statement aggregator.Statement `json:"statement"`
 	// A leaf has Advice, as big-endian numbers, and a fold has Leaves.
-	Advice [][]byte          `json:"advice,omitempty"`
-	Leaves []aggregator.Leaf `json:"leaves,omitempty"`
+	Advice [][]byte     `json:"advice,omitempty"`
+	Leaves []foldedLeaf `json:"leaves,omitempty"`
+}
+
+// A foldedLeaf is a child of a fold. Its key is left out, since the fold's statement names that.
+type foldedLeaf struct {
+	aggregator.Span
+	Proof aggregator.Groth16 `json:"proof"`
 }
 
 // An answer is what a worker says of a task. Neither field can be trusted.
@@ -41,57 +41,61 @@ type answer struct {
 	Worker string               `json:"worker"`
 }
 
-// groups cuts witnesses into runs of at most size, and yields where each starts.
-//
-// A run also ends at about one state in size, picked by its digest. Cuts by position
-// alone would all shift if a restart found one more leaf stored, and no task would
-// match one that is already under way.
-func groups(witnesses []game.Witness, size int) iter.Seq2[int, []game.Witness] {
-	return func(yield func(int, []game.Witness) bool) {
-		first := 0
-		for i, w := range witnesses {
-			if end := i + 1; end-first == size || end == len(witnesses) || int(w.To.Bytes()[fr.Bytes-1])%size == 0 {
-				if !yield(first, witnesses[first:end]) {
-					return
-				}
-				first = end
-			}
-		}
-	}
-}
-
 func leafGoal(key aggregator.KeyName, w game.Witness) goal {
-	g := goal{Statement: aggregator.Statement{Leaf: key, Spans: []aggregator.Span{{From: w.From, To: w.To}}}}
+	span := aggregator.Span{From: w.From, To: w.To}
+	g := goal{Statement: aggregator.Statement{Leaf: key, Spans: []aggregator.Span{span}}}
 	for _, advice := range w.Advice {
 		g.Advice = append(g.Advice, advice.Value.Big().Bytes())
 	}
 	return g
 }
 
-// witness undoes leafGoal, for a goal of one span.
-func (g goal) witness() game.Witness {
+// witness undoes [leafGoal].
+func (g goal) witness() (game.Witness, error) {
+	if spans := len(g.Statement.Spans); spans != 1 {
+		return game.Witness{}, fmt.Errorf("%w: a leaf has one span, not %d", keys.ErrUnsatisfied, spans)
+	}
 	span := g.Statement.Spans[0]
 	w := game.Witness{From: span.From, To: span.To, Advice: make([]game.Advice, len(g.Advice))}
 	for i, number := range g.Advice {
 		(*fr.Element)(&w.Advice[i].Value).SetBytes(number)
 	}
-	return w
+	return w, nil
 }
 
-// key names the key that the goal's own proof is made with.
-func (g goal) key() aggregator.KeyName {
-	if g.Statement.IsFold() {
-		return g.Statement.Fold
+// stepGoal returns the goal of a step that is proved from its children.
+func stepGoal(s aggregator.Statement, children []aggregator.Child) (goal, error) {
+	if s.Role() != keys.RoleFold {
+		return goal{}, fmt.Errorf("%w: a leaf is proved from a witness, and has no children", keys.ErrUnsatisfied)
 	}
-	return g.Statement.Leaf
+	g := goal{Statement: s}
+	for i, child := range children {
+		spans := child.Statement.Spans
+		if len(spans) != 1 {
+			return goal{}, fmt.Errorf("%w: leaf %d has %d spans, not one", keys.ErrUnsatisfied, i+1, len(spans))
+		}
+		g.Leaves = append(g.Leaves, foldedLeaf{Span: spans[0], Proof: child.Proof})
+	}
+	return g, nil
 }
 
-func (t task) circuit() string { return t.Goals[0].key().Circuit }
+// children undoes [stepGoal].
+func (g goal) children() []aggregator.Child {
+	var children []aggregator.Child
+	for _, leaf := range g.Leaves {
+		statement := aggregator.Statement{Leaf: g.Statement.Leaf, Spans: []aggregator.Span{leaf.Span}}
+		children = append(children, aggregator.Child{Statement: statement, Proof: leaf.Proof})
+	}
+	return children
+}
 
-func (t task) isFold() bool { return len(t.Goals) > 0 && t.Goals[0].Statement.IsFold() }
+// circuit and role are those of every goal in the task, which must have one.
+func (t task) circuit() string { return t.Goals[0].Statement.Key().Circuit }
+func (t task) role() keys.Role { return t.Goals[0].Statement.Role() }
 
-// id is the task's workflow ID. It depends on the statements alone, since any proofs
-// of those will do, and on the queue, lest a task wait on one that nobody serves.
+// id is the task's workflow ID. It depends on the statements and not on their evidence, since
+// any proofs of them will do. It depends on the queue too, so that a task never joins one that
+// is waiting where no worker looks.
 func (t task) id(queue string) string {
 	digest := sha256.New()
 	for _, g := range t.Goals {
@@ -102,10 +106,12 @@ func (t task) id(queue string) string {
 
 // queue is where the task's activity waits for a worker.
 func (t task) queue(base string) string {
-	if t.isFold() {
+	switch t.role() {
+	case keys.RoleFold:
 		return foldQueue(base, t.circuit())
+	default:
+		return base
 	}
-	return base
 }
 
 // foldQueue gives each coarse class of fold a queue of its own, so that a fold goes

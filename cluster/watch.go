@@ -5,33 +5,33 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 	"sync"
 	"time"
 
 	"go.temporal.io/api/enums/v1"
-	"go.temporal.io/api/taskqueue/v1"
+	"go.temporal.io/api/workflow/v1"
 )
 
 const (
 	watchEvery = 2 * time.Second
 	// repeatAfter keeps a notice that stays true from filling the screen.
 	repeatAfter = time.Minute
-	// An idle worker polls once a minute, and takes a workflow task within moments.
-	pollerLife  = 90 * time.Second
+	// pollerLife is how long a worker counts as present. An idle one polls once a minute.
+	pollerLife = 90 * time.Second
+	// pickupDelay is far longer than a live worker leaves a workflow task waiting.
 	pickupDelay = 15 * time.Second
 )
 
 // A watch explains a wait. When no task has ended for a while, it asks Temporal
-// about the oldest. Nothing that it learns decides anything.
+// about the oldest. What it learns is used only for notices.
 type watch struct {
 	*Cluster
 	notice func(string)
 
 	mu    sync.Mutex
-	open  list.List // of openTask, oldest first
-	moved time.Time // when a task last ended, or the first began
-	said  map[string]time.Time
+	open  list.List            // of openTask, oldest first
+	moved time.Time            // when a task last ended, or the first began
+	said  map[string]time.Time // when each recent notice was given
 }
 
 type openTask struct{ id, queue, circuit string }
@@ -47,7 +47,7 @@ func (w *watch) add(t task) (remove func()) {
 	if w.open.Len() == 0 {
 		w.moved = time.Now()
 	}
-	entry := w.open.PushBack(openTask{t.id(w.queue), t.queue(w.queue), t.circuit()})
+	entry := w.open.PushBack(openTask{id: t.id(w.queue), queue: t.queue(w.queue), circuit: t.circuit()})
 	return func() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
@@ -56,27 +56,34 @@ func (w *watch) add(t task) (remove func()) {
 	}
 }
 
+// say gives a notice, unless it gave the same one lately.
 func (w *watch) say(format string, args ...any) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	maps.DeleteFunc(w.said, func(_ string, at time.Time) bool { return time.Since(at) > repeatAfter })
-	if sentence := fmt.Sprintf(format, args...); w.said[sentence].IsZero() {
-		w.said[sentence] = time.Now()
-		w.notice(sentence)
+	sentence := fmt.Sprintf(format, args...)
+	if _, isRecent := w.said[sentence]; isRecent {
+		return
 	}
+	w.said[sentence] = time.Now()
+	w.notice(sentence)
 }
 
 func (w *watch) run(ctx context.Context) {
 	for sleep(ctx, watchEvery) == nil {
-		if t, ok := w.stalled(); ok {
-			if err := w.explain(ctx, t); isOutage(err) && ctx.Err() == nil {
-				w.say("Temporal is not answering. Waiting for it.")
-			}
+		oldest, isStalled := w.stalled()
+		if !isStalled {
+			continue
+		}
+		err := w.explain(ctx, oldest)
+		if isOutage(err) && ctx.Err() == nil {
+			w.say("Temporal is not answering. Waiting for it.")
 		}
 	}
 }
 
-func (w *watch) stalled() (openTask, bool) {
+// stalled returns the oldest open task, if none has ended since the last look.
+func (w *watch) stalled() (oldest openTask, isStalled bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.open.Len() == 0 || time.Since(w.moved) < watchEvery {
@@ -85,6 +92,7 @@ func (w *watch) stalled() (openTask, bool) {
 	return w.open.Front().Value.(openTask), true
 }
 
+// explain says what a task is waiting for, unless a worker is proving it.
 func (w *watch) explain(ctx context.Context, t openTask) error {
 	description, err := w.client.DescribeWorkflow(ctx, t.id, "")
 	if err != nil {
@@ -93,35 +101,55 @@ func (w *watch) explain(ctx context.Context, t openTask) error {
 	state := description.RawResponse
 	// Every worker polls for workflow tasks, however busy it is with proofs. One that
 	// has just died is still listed, and shows by the workflow task left waiting.
-	served, err := w.isPolled(ctx, w.queue, enums.TASK_QUEUE_TYPE_WORKFLOW)
+	isServed, err := w.isPolled(ctx, w.queue, enums.TASK_QUEUE_TYPE_WORKFLOW)
 	if err != nil {
 		return err
 	}
-	if next := state.GetPendingWorkflowTask(); !served || next != nil && time.Since(next.GetScheduledTime().AsTime()) > pickupDelay {
+	next := state.GetPendingWorkflowTask()
+	isLeftWaiting := next != nil && time.Since(next.GetScheduledTime().AsTime()) > pickupDelay
+	if !isServed || isLeftWaiting {
 		w.say(`No worker is serving task queue %q. Waiting for one: start it with "worker --temporal".`, w.queue)
 		return nil
 	}
-	for _, proving := range state.GetPendingActivities() {
-		switch failure := proving.GetLastFailure(); {
-		case proving.GetState() == enums.PENDING_ACTIVITY_STATE_STARTED:
-		case failure.GetTimeoutFailureInfo() != nil:
-			w.say("A worker has gone silent. Its tasks are waiting for another.")
-		case failure != nil:
-			w.say("A task failed, and will be tried again: %.300s.", failure.GetMessage())
-		case t.queue != w.queue:
-			served, err = w.isPolled(ctx, t.queue, enums.TASK_QUEUE_TYPE_ACTIVITY)
-			if err == nil && !served {
-				w.say("No worker is free and has the memory for %s. "+
-					"Waiting for one; --max-memory asks for narrower folds.", coarseFold(t.circuit))
-			}
+	for _, activity := range state.GetPendingActivities() {
+		if err := w.explainActivity(ctx, t, activity); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
+func (w *watch) explainActivity(ctx context.Context, t openTask, activity *workflow.PendingActivityInfo) error {
+	if activity.GetState() == enums.PENDING_ACTIVITY_STATE_STARTED {
+		return nil
+	}
+	failure := activity.GetLastFailure()
+	switch {
+	case failure.GetTimeoutFailureInfo() != nil:
+		w.say("A worker has gone silent. Its tasks are waiting for another.")
+	case failure != nil:
+		w.say("A task failed, and will be tried again: %.300s.", failure.GetMessage())
+	case t.queue != w.queue: // It is a fold, which not every worker takes.
+		isServed, err := w.isPolled(ctx, t.queue, enums.TASK_QUEUE_TYPE_ACTIVITY)
+		if err != nil || isServed {
+			return err
+		}
+		w.say("No worker is free and has the memory for %s. Waiting for one; --max-memory asks for narrower folds.",
+			coarseFold(t.circuit))
+	}
+	return nil
+}
+
+// isPolled reports whether some worker has lately asked a queue for tasks.
 func (w *watch) isPolled(ctx context.Context, queue string, kind enums.TaskQueueType) (bool, error) {
 	description, err := w.client.DescribeTaskQueue(ctx, queue, kind)
-	return slices.ContainsFunc(description.GetPollers(), func(p *taskqueue.PollerInfo) bool {
-		return time.Since(p.GetLastAccessTime().AsTime()) < pollerLife
-	}), err
+	if err != nil {
+		return false, err
+	}
+	for _, poller := range description.GetPollers() {
+		if time.Since(poller.GetLastAccessTime().AsTime()) < pollerLife {
+			return true, nil
+		}
+	}
+	return false, nil
 }

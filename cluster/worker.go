@@ -4,14 +4,9 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"sync"
-	"sync/atomic"
-	"time"
 
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/temporal"
-	"go.temporal.io/sdk/worker"
-	"go.temporal.io/sdk/workflow"
 
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/game"
@@ -21,7 +16,8 @@ import (
 // A Prover makes a worker's proofs. [aggregator.Local] is one.
 type Prover interface {
 	ProveLeaf(ctx context.Context, circuit keys.Circuit, witness game.Witness) (aggregator.Groth16, error)
-	Fold(ctx context.Context, s aggregator.Statement, leaves []aggregator.Leaf) (aggregator.Groth16, error)
+	// MOVING: use ProveStep as this method's name, here and in Worker.proveWith.
+	Fold(ctx context.Context, s aggregator.Statement, children []aggregator.Child) (aggregator.Groth16, error)
 }
 
 // A Worker proves a cluster's tasks. It keeps nothing between them but keys.
@@ -30,7 +26,7 @@ type Worker struct {
 	// Keys are those that Prover uses. A worker never makes any.
 	Keys     *keys.Set
 	Prover   Prover
-	Capacity aggregator.Capacity
+	Capacity Capacity
 	// Fetch, if set, adds a circuit's keys to Keys when a task needs them: the
 	// verifying key, and if proving holds, the proving key.
 	Fetch   func(circuit string, proving bool) error
@@ -39,125 +35,100 @@ type Worker struct {
 	folding foldLock
 }
 
-// Serve takes tasks until ctx ends, and then gives up those in hand to other workers.
-func (c *Cluster) Serve(ctx context.Context, w *Worker) error {
-	var serving sync.WaitGroup
-	defer serving.Wait()
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	tuners, err := w.tunersByQueue(c.queue)
-	if err != nil {
-		return err
-	}
-	var fatal atomic.Pointer[error]
-	for queue, tuner := range tuners {
-		poller := worker.New(c.client, queue, worker.Options{
-			Tuner:                 tuner,
-			DisableWorkflowWorker: queue != c.queue,
-			WorkerStopTimeout:     5 * time.Second,
-			// A workflow here shares its cores with proofs, and its worker may die.
-			DeadlockDetectionTimeout:     10 * time.Second,
-			StickyScheduleToStartTimeout: 2 * time.Second,
-			OnFatalError:                 func(err error) { fatal.Store(&err); stop() },
-		})
-		w.register(poller, c.identity)
-		if queue == c.queue {
-			poller.RegisterWorkflowWithOptions(proofWorkflow, workflow.RegisterOptions{Name: workflowName})
-		}
-		if err := poller.Start(); err != nil {
-			return fmt.Errorf("serve task queue %q: %w", queue, err)
-		}
-		serving.Go(func() { <-ctx.Done(); poller.Stop() })
-	}
-	<-ctx.Done()
-	if err := fatal.Load(); err != nil {
-		return *err
-	}
-	return nil
-}
-
-// tunersByQueue names each queue that the worker serves, with how many tasks it takes from it.
-func (w *Worker) tunersByQueue(base string) (map[string]worker.WorkerTuner, error) {
-	leaves, err := worker.NewFixedSizeTuner(worker.FixedSizeTunerOptions{NumActivitySlots: w.Capacity.Leaves})
-	if err != nil {
-		return nil, err
-	}
-	tuners := map[string]worker.WorkerTuner{base: leaves}
-	for _, class := range w.Capacity.Folds {
-		folds, err := newFoldTuner(&w.folding)
-		if err != nil {
-			return nil, err
-		}
-		tuners[foldQueue(base, aggregator.FoldCircuit(class).Name)] = folds
-	}
-	return tuners, nil
-}
-
-// register gives Temporal the activity, whose errors and answers bear the worker's name.
-func (w *Worker) register(r activityRegistry, name string) {
-	r.RegisterActivityWithOptions(func(ctx context.Context, t task) (answer, error) {
-		if t.isFold() {
-			if !w.folding.tryLock() {
-				// A benign error is not logged.
-				benign := temporal.ApplicationErrorOptions{Category: temporal.ApplicationErrorCategoryBenign}
-				return answer{}, temporal.NewApplicationErrorWithOptions("the worker has a fold", handedBack, benign)
-			}
-			defer w.folding.unlock()
-		}
-		ctx, end := context.WithCancel(ctx)
-		defer end()
-		go keepAlive(ctx, end)
-		a := answer{Worker: name}
-		for _, g := range t.Goals {
-			proof, err := w.prove(ctx, g)
-			if err != nil {
-				return answer{}, temporal.NewApplicationError(fmt.Sprintf("worker %s: %v", name, err), faultOf(err))
-			}
-			a.Proofs = append(a.Proofs, proof)
-		}
-		return a, nil
-	}, activity.RegisterOptions{Name: activityName})
-}
+// unknownCircuit stands in the metrics for any name that the program does not have, so
+// that tasks cannot add series without bound.
+const unknownCircuit = "unknown"
 
 type activityRegistry interface {
 	RegisterActivityWithOptions(fn any, options activity.RegisterOptions)
 }
 
-func (w *Worker) prove(ctx context.Context, g goal) (proof aggregator.Groth16, err error) {
-	circuit, err := w.circuit(g)
-	ended := w.Metrics.begin(circuit.Name)
-	defer func() { ended(err) }()
+// register gives Temporal the activity, whose errors and answers bear the worker's name.
+func (w *Worker) register(r activityRegistry, name string) {
+	perform := func(ctx context.Context, t task) (answer, error) { return w.perform(ctx, t, name) }
+	r.RegisterActivityWithOptions(perform, activity.RegisterOptions{Name: activityName})
+}
+
+// perform is the activity. It proves each goal of a task in turn.
+func (w *Worker) perform(ctx context.Context, t task, name string) (answer, error) {
+	if len(t.Goals) > 0 && t.role() != keys.RoleLeaf {
+		if !w.folding.tryLock() {
+			// A benign error is not logged.
+			benign := temporal.ApplicationErrorOptions{Category: temporal.ApplicationErrorCategoryBenign}
+			return answer{}, temporal.NewApplicationErrorWithOptions("the worker has a fold", handedBack, benign)
+		}
+		defer w.folding.unlock()
+	}
+	ctx, abandon := context.WithCancel(ctx)
+	defer abandon()
+	go keepAlive(ctx, abandon)
+
+	a := answer{Worker: name}
+	for _, g := range t.Goals {
+		proof, err := w.prove(ctx, g)
+		if err != nil {
+			return answer{}, temporal.NewApplicationError(fmt.Sprintf("worker %s: %v", name, err), faultOf(err))
+		}
+		a.Proofs = append(a.Proofs, proof)
+	}
+	return a, nil
+}
+
+// prove makes one goal's proof, and counts the attempt.
+func (w *Worker) prove(ctx context.Context, g goal) (aggregator.Groth16, error) {
+	circuit, err := w.findCircuit(g.Statement.Key().Circuit)
+	if err != nil {
+		end := w.Metrics.begin(unknownCircuit)
+		end(err)
+		return nil, err
+	}
+	end := w.Metrics.begin(circuit.Name)
+	proof, err := w.proveWith(ctx, circuit, g)
+	end(err)
+	return proof, err
+}
+
+func (w *Worker) proveWith(ctx context.Context, circuit keys.Circuit, g goal) (aggregator.Groth16, error) {
+	if err := w.obtainKeys(g.Statement); err != nil {
+		return nil, err
+	}
+	if g.Statement.Role() != keys.RoleLeaf {
+		return w.Prover.Fold(ctx, g.Statement, g.children())
+	}
+	witness, err := g.witness()
 	if err != nil {
 		return nil, err
 	}
-	if err := w.obtain(g.key(), true); err != nil {
-		return nil, err
-	}
-	if g.Statement.IsFold() {
-		if err := w.obtain(g.Statement.Leaf, false); err != nil {
-			return nil, err
-		}
-		return w.Prover.Fold(ctx, g.Statement, g.Leaves)
-	}
-	if spans := len(g.Statement.Spans); spans != 1 {
-		return nil, fmt.Errorf("%w: a leaf has one span, not %d", keys.ErrUnsatisfied, spans)
-	}
-	return w.Prover.ProveLeaf(ctx, circuit, g.witness())
+	return w.Prover.ProveLeaf(ctx, circuit, witness)
 }
 
-// circuit finds a goal's circuit among those of the program.
-func (w *Worker) circuit(g goal) (keys.Circuit, error) {
-	for _, rules := range w.Games {
-		for _, circuit := range aggregator.Circuits(rules, math.MaxInt) {
-			if circuit.Name == g.key().Circuit {
+// findCircuit looks a circuit up among those of the program.
+func (w *Worker) findCircuit(name string) (keys.Circuit, error) {
+	for _, g := range w.Games {
+		for _, circuit := range aggregator.Circuits(g, math.MaxInt) {
+			if circuit.Name == name {
 				return circuit, nil
 			}
 		}
 	}
-	return keys.Circuit{Name: "unknown"}, fmt.Errorf("this program has no circuit %.128q", g.key().Circuit)
+	return keys.Circuit{}, fmt.Errorf("this program has no circuit %.128q", name)
 }
 
-// obtain sees to it that the worker has the very key that a task names.
+// obtainKeys gets the proving key of a statement, and the verifying keys of the steps under it.
+func (w *Worker) obtainKeys(s aggregator.Statement) error {
+	if err := w.obtain(s.Key(), true); err != nil {
+		return err
+	}
+	all := s.Keys()
+	for _, below := range all[:len(all)-1] {
+		if err := w.obtain(below, false); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// obtain fetches a key if need be, and fails unless it is the very key that a task names.
 func (w *Worker) obtain(name aggregator.KeyName, proving bool) error {
 	if w.Fetch != nil {
 		if err := w.Fetch(name.Circuit, proving); err != nil {
@@ -165,8 +136,12 @@ func (w *Worker) obtain(name aggregator.KeyName, proving bool) error {
 		}
 	}
 	key, err := w.Keys.Verifier().Key(name.Circuit)
-	if err == nil && key.Digest() != name.Key {
-		return fmt.Errorf("%w: the task needs key %s for %s, and key set %q has %s", keys.ErrMismatch, name.Key.Short(), name.Circuit, w.Keys.Name(), key.Digest().Short())
+	if err != nil {
+		return err
 	}
-	return err
+	if key.Digest() != name.Key {
+		return fmt.Errorf("%w: the task needs key %s for %s, and key set %q has %s",
+			keys.ErrMismatch, name.Key.Short(), name.Circuit, w.Keys.Name(), key.Digest().Short())
+	}
+	return nil
 }

@@ -1,4 +1,4 @@
-// Package server is the HTTP face of a leaderboard and a proving queue.
+// Package server serves a leaderboard and a proving queue over HTTP.
 //
 // [New] puts one together on an open store, and [Server.Serve] runs it. routes.go
 // lists everything that it answers, and openapi.yaml describes the same for clients.
@@ -62,33 +62,33 @@ type Server struct {
 }
 
 // New reads the store's competitions and unfinished jobs.
-func New(config Config) (s *Server, err error) {
-	s = &Server{Config: config, metrics: newMetrics(config.Store)}
-	s.limits, err = newLimits(config.Rate, config.Proxies)
+func New(config Config) (*Server, error) {
+	if config.NewContext == nil {
+		config.NewContext = leaderboard.RandomContext
+	}
+	metrics := newMetrics(config.Store)
+	limits, err := newLimits(config.Rate, config.Proxies)
 	if err != nil {
 		return nil, err
 	}
-	if s.NewContext == nil {
-		s.NewContext = leaderboard.RandomContext
-	}
-	s.board, err = leaderboard.Open(s.Store, s.Games, s.Keys, s.NewContext)
+	board, err := leaderboard.Open(config.Store, config.Games, config.Keys, config.NewContext)
 	if err != nil {
 		return nil, err
 	}
-	_, pooled := s.Executor.(aggregator.Pool)
-	var expect func(context.Context, int)
-	if local, ok := s.Executor.(*aggregator.Local); ok {
-		expect = local.Expect
-	}
-	s.queue, err = jobs.Open(jobs.Config{
-		Store: s.Store, Games: s.Games, Keys: s.Keys, Executor: s.metrics.timed(s.Executor), Expect: expect, Pooled: pooled,
-		MaxMemory: s.MaxMemory, MaxBacklog: s.MaxBacklog, Log: s.Log,
+	queue, err := jobs.Open(jobs.Config{
+		Store:      config.Store,
+		Games:      config.Games,
+		Keys:       config.Keys,
+		Executor:   timedExecutor{Executor: config.Executor, metrics: metrics},
+		MaxMemory:  config.MaxMemory,
+		MaxBacklog: config.MaxBacklog,
+		Log:        config.Log,
 	})
 	if err != nil {
 		return nil, err
 	}
-	s.metrics.watch(s.queue)
-	return s, nil
+	metrics.watchQueue(queue)
+	return &Server{Config: config, board: board, queue: queue, limits: limits, metrics: metrics}, nil
 }
 
 // Serve answers requests and proves jobs until ctx ends or the store fails. It then
@@ -96,34 +96,20 @@ func New(config Config) (s *Server, err error) {
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	defer context.AfterFunc(s.Store.Failed(), stop)()
+	stopWatchingStore := context.AfterFunc(s.Store.Failed(), stop)
+	defer stopWatchingStore()
 
-	// Every user of the store holds this for reading.
-	var inUse sync.RWMutex
-	inUse.RLock()
+	// Every user of the store holds this for reading. To lock it is to wait for them all.
+	var storeInUse sync.RWMutex
+	storeInUse.RLock()
 	go func() {
-		defer inUse.RUnlock()
+		defer storeInUse.RUnlock()
 		s.queue.Run(ctx)
 	}()
-	routes := s.handler()
-	web := &http.Server{
-		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if !inUse.TryRLock() {
-				panic(http.ErrAbortHandler)
-			}
-			defer inUse.RUnlock()
-			routes.ServeHTTP(w, r)
-		}),
-		ReadHeaderTimeout: headerTime, ReadTimeout: readTime, WriteTimeout: answerTime, IdleTimeout: idleTime,
-		MaxHeaderBytes: maxHeaderBytes, TLSConfig: s.TLS, ErrorLog: slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
-	}
+	web := s.newHTTPServer(&storeInUse)
 	ended := make(chan error, 1)
 	go func() {
-		if s.TLS != nil {
-			ended <- web.ServeTLS(listener, "", "")
-		} else {
-			ended <- web.Serve(listener)
-		}
+		ended <- s.accept(web, listener)
 		stop()
 	}()
 
@@ -131,19 +117,53 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	s.Log.Info("shutting down")
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTime)
 	defer cancel()
-	if web.Shutdown(grace) != nil {
-		_ = web.Close() // its listener is closed already
+	if err := web.Shutdown(grace); err != nil {
+		_ = web.Close() // This cuts the connections that are left. The listener is closed already.
 	}
 	// A store that has failed is never closed, and its users may be stuck in it.
-	failure := context.Cause(s.Store.Failed())
-	if failure == nil {
-		inUse.Lock()
+	storeFailure := context.Cause(s.Store.Failed())
+	if storeFailure == nil {
+		storeInUse.Lock()
 	}
-	err := <-ended
+	acceptFailure := <-ended
+	return cmp.Or(storeFailure, acceptFailure)
+}
+
+// newHTTPServer returns one whose requests each hold storeInUse for reading. Once that is
+// locked, they are dropped without an answer.
+func (s *Server) newHTTPServer(storeInUse *sync.RWMutex) *http.Server {
+	routes := s.handler()
+	answer := func(w http.ResponseWriter, r *http.Request) {
+		if !storeInUse.TryRLock() {
+			panic(http.ErrAbortHandler)
+		}
+		defer storeInUse.RUnlock()
+		routes.ServeHTTP(w, r)
+	}
+	return &http.Server{
+		Handler:           http.HandlerFunc(answer),
+		ReadHeaderTimeout: headerTime,
+		ReadTimeout:       readTime,
+		WriteTimeout:      answerTime,
+		IdleTimeout:       idleTime,
+		MaxHeaderBytes:    maxHeaderBytes,
+		TLSConfig:         s.TLS,
+		ErrorLog:          slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
+	}
+}
+
+// accept takes connections until it fails, or until web is shut down, which is no error.
+func (s *Server) accept(web *http.Server, listener net.Listener) error {
+	var err error
+	if s.TLS != nil {
+		err = web.ServeTLS(listener, "", "") // The certificate is in s.TLS, and not in files.
+	} else {
+		err = web.Serve(listener)
+	}
 	if errors.Is(err, http.ErrServerClosed) {
-		err = nil
+		return nil
 	}
-	return cmp.Or(failure, err)
+	return err
 }
 
 // Times that a request may take.

@@ -12,13 +12,15 @@ import (
 	"github.com/turnfold/turnfold/storage"
 )
 
+// Jobs take turns. A turn is long enough to keep the cores busy, and short enough that a
+// long match does not hold up those that are being played.
 const (
-	// leavesPerCore is the length of a job's turn: enough to keep the cores busy, and
-	// short enough that a long match does not hold up those being played.
-	leavesPerCore = 4
-	pooledTurn    = 256
-	fullDiskPause = 2 * time.Second
+	turnLeavesPerCore = 4
+	// turnLeavesOnCluster is for workers, whose cores are unknown here.
+	turnLeavesOnCluster = 256
 )
+
+const fullDiskPause = 2 * time.Second
 
 // Run proves until ctx ends, with the jobs taking turns. Each proof is stored as it
 // is made, so to stop, or be killed, loses only those in hand.
@@ -30,12 +32,7 @@ func (q *Queue) Run(ctx context.Context) {
 		}
 		err = q.advance(ctx, match)
 		if err != nil && ctx.Err() == nil && !IsDiskFull(err) {
-			q.Log.Error("proving failed", "match", match, "error", err)
-			failure := err.Error()
-			err = q.update(match, func(r *record) { r.Job.Failure = failure })
-			if err != nil && !IsDiskFull(err) {
-				q.line.owe(match, 0) // it cannot even be marked, and must not spin
-			}
+			err = q.markFailed(match, err)
 		}
 		if IsDiskFull(err) {
 			q.Log.Warn("proving is paused", "error", err)
@@ -50,8 +47,20 @@ func (q *Queue) Run(ctx context.Context) {
 // IsDiskFull reports whether err comes of a lack of room, in the store or for keys.
 func IsDiskFull(err error) bool { return storage.IsFull(err) }
 
+// markFailed records why a job failed, which takes it out of the queue.
+func (q *Queue) markFailed(match game.Digest, cause error) error {
+	q.Log.Error("proving failed", "match", match, "error", cause)
+	err := q.update(match, func(r *record) { r.Job.Failure = cause.Error() })
+	if err != nil && !IsDiskFull(err) {
+		// The failure cannot be stored. Drop the job anyway, or it would be retried without end.
+		q.line.owe(match, 0)
+	}
+	return err
+}
+
 func (q *Queue) update(match game.Digest, change func(*record)) error {
-	defer q.lock(match).Unlock()
+	lock := q.lock(match)
+	defer lock.Unlock()
 	r, err := q.record(match)
 	if err != nil {
 		return err
@@ -60,7 +69,28 @@ func (q *Queue) update(match game.Digest, change func(*record)) error {
 	return q.save(r)
 }
 
-// advance gives a job one turn.
+// pipeline never packs, so that the fold finds the leaves that earlier turns have stored.
+func (q *Queue) pipeline() aggregator.Pipeline {
+	return aggregator.Pipeline{
+		Keys:       q.Keys,
+		Store:      guardedStore{q.Store},
+		Executor:   q.Executor,
+		Packing:    aggregator.PackNever,
+		MaxMemory:  q.MaxMemory,
+		ForWorkers: q.isOnCluster(),
+	}
+}
+
+func (q *Queue) isOnCluster() bool { return q.Executor.Lookahead() > 0 }
+
+func (q *Queue) leavesPerTurn() int {
+	if q.isOnCluster() {
+		return turnLeavesOnCluster
+	}
+	return turnLeavesPerCore * runtime.GOMAXPROCS(0)
+}
+
+// advance gives a job one turn: some of its leaves, or once it has them all, its folds.
 func (q *Queue) advance(ctx context.Context, match game.Digest) error {
 	if err := q.Store.Writable(); err != nil {
 		return err
@@ -70,103 +100,93 @@ func (q *Queue) advance(ctx context.Context, match game.Digest) error {
 		return err
 	}
 	if r.Job.Proved == r.Job.Actions {
-		q.expected = r.Job.Actions
-		return q.fold(ctx, r)
+		return q.proveMatch(ctx, r)
 	}
-	turn := leavesPerCore * runtime.GOMAXPROCS(0)
-	if q.Pooled {
-		turn = pooledTurn
-	}
-	until := min(r.Job.Actions, r.Job.Proved+turn)
+	return q.proveNextActions(ctx, r)
+}
+
+// proveNextActions stores one turn's leaves, and has the fold's keys loaded meanwhile.
+func (q *Queue) proveNextActions(ctx context.Context, r *record) error {
+	job := r.Job
+	until := min(job.Actions, job.Proved+q.leavesPerTurn())
+
+	// Jobs that take turns must not swap a fold's keys back and forth. So only a longer
+	// match changes them, or one that is about to be folded.
 	var loading sync.WaitGroup
 	defer loading.Wait()
-	// Jobs that take turns must not swap keys back and forth. So only a longer match
-	// changes them, or one that is about to be folded.
-	if j := r.Job; q.Expect != nil && (j.Actions > q.expected || j.Finished && until == j.Actions) {
-		q.expected = j.Actions
-		loading.Go(func() { q.Expect(ctx, j.Actions) })
+	isAboutToFold := job.Finished && until == job.Actions
+	if job.Actions > q.expected || isAboutToFold {
+		q.expected = job.Actions
+		loading.Go(func() { q.pipeline().PreloadFold(ctx, job.Actions) })
 	}
-	if err := q.proveActions(ctx, r, until); err != nil {
+
+	transitions, err := q.transitions(job.Match, job.Proved, until)
+	if err != nil {
 		return err
 	}
-	return q.update(match, func(r *record) {
+	if err := q.pipeline().ProveActions(ctx, transitions); err != nil {
+		return err
+	}
+	return q.update(job.Match, func(r *record) {
 		r.Job.Proved = until
 		r.Job.Failure = ""
 	})
 }
 
-// proveActions stores proofs where the pipeline will look for them when it folds.
-func (q *Queue) proveActions(ctx context.Context, r *record, until int) error {
-	_, s, _, err := q.story(r.Job.Match)
+// transitions replays a job's actions that follow the first few, up to a number.
+func (q *Queue) transitions(match game.Digest, after, until int) ([]*game.Transition, error) {
+	_, s, _, err := q.story(match)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	from, err := q.position(s, r.Job.Proved)
+	from, err := q.position(s, after)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var transitions []*game.Transition
-	if _, err := q.recall(from, until, func(t *game.Transition) { transitions = append(transitions, t) }); err != nil {
-		return err
-	}
-	circuit := keys.ActionCircuit(from.Game())
-	key, err := q.Keys.Ensure(ctx, circuit)
-	if err != nil {
-		return err
-	}
-	statement := func(w game.Witness) aggregator.Statement {
-		return aggregator.Statement{Leaf: aggregator.KeyName{Circuit: circuit.Name, Key: key.Digest()}, Spans: []aggregator.Span{{From: w.From, To: w.To}}}
-	}
-	var missing []game.Witness
-	for _, t := range transitions {
-		stored, err := q.Store.Groth16(statement(t.Witness))
-		if err != nil {
-			return err
-		}
-		if stored == nil && t.Signed.Proof == nil {
-			missing = append(missing, t.Witness)
-		}
-	}
-	if missing == nil {
-		return nil
-	}
-	return q.Executor.ProveLeaves(ctx, circuit, missing, func(i int, proof aggregator.Groth16) error {
-		return guarded{q.Store}.PutGroth16(statement(missing[i]), proof)
+	_, err = q.recall(from, until, func(t *game.Transition) {
+		transitions = append(transitions, t)
 	})
+	return transitions, err
 }
 
-// fold proves a finished match from the proofs of its actions.
-func (q *Queue) fold(ctx context.Context, r *record) error {
-	actions, err := q.actions(r.Job.Match, 0, r.Job.Actions)
+// proveMatch folds the leaves of a finished match, and stores the proof.
+func (q *Queue) proveMatch(ctx context.Context, r *record) error {
+	job := r.Job
+	q.expected = job.Actions
+	actions, err := q.actions(job.Match, 0, job.Actions)
 	if err != nil {
 		return err
 	}
-	plan, err := aggregator.NewPlan(q.Games, q.Keys.Verifier(), &game.Match{Agreement: r.Agreement, Actions: actions}, aggregator.Selection{})
+	pipeline := q.pipeline()
+	match := &game.Match{Agreement: r.Agreement, Actions: actions}
+	plan, err := pipeline.NewPlan(ctx, q.Games, match, aggregator.Selection{})
 	if err != nil {
 		return err
-	}
-	pipeline := aggregator.Pipeline{
-		Keys: q.Keys, Store: guarded{q.Store}, Executor: q.Executor, Packing: aggregator.PackNever,
-		MaxMemory: q.MaxMemory, ForWorkers: q.Pooled,
 	}
 	result, err := pipeline.Prove(ctx, plan)
 	if err != nil {
 		return err
 	}
 	var saved storage.Record
-	if err := q.Store.Guard(func() (err error) { saved, err = q.Store.Save(plan, result.Proof); return err }); err != nil {
+	err = q.Store.Guard(func() (err error) {
+		saved, err = q.Store.Save(plan, result.Proof)
+		return err
+	})
+	if err != nil {
 		return err
 	}
-	q.Log.Info("proved", "match", r.Job.Match, "actions", r.Job.Actions, "folds", result.Folds.Total)
-	return q.update(r.Job.Match, func(r *record) {
+	q.Log.Info("proved", "match", job.Match, "actions", job.Actions, "folds", result.Counts[keys.RoleFold].Total)
+	return q.update(job.Match, func(r *record) {
 		r.Proof = saved.ID
 		r.Job.Failure = ""
 	})
 }
 
-// guarded is the store as a cache of proofs that survives a full disk.
-type guarded struct{ *storage.Store }
+// A guardedStore is the store for a pipeline in a server. A write that Pebble would never
+// return from, such as one to a full disk, gives an error instead.
+type guardedStore struct{ *storage.Store }
 
-func (g guarded) PutGroth16(s aggregator.Statement, proof aggregator.Groth16) error {
+func (g guardedStore) PutGroth16(s aggregator.Statement, proof aggregator.Groth16) error {
 	return g.Guard(func() error { return g.Store.PutGroth16(s, proof) })
 }

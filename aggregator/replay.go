@@ -1,0 +1,68 @@
+package aggregator
+
+import (
+	"github.com/turnfold/turnfold/action"
+	"github.com/turnfold/turnfold/game"
+)
+
+// A plan keeps no witnesses, which would grow with the length of a match. It keeps a
+// position now and then, called a checkpoint. When a witness is needed, the actions since
+// the last checkpoint are replayed, and that can be done for many checkpoints at once.
+
+// checkpointInterval is the number of actions from one checkpoint to the next. It is
+// the size of a pack, so that every pack starts at a checkpoint.
+func checkpointInterval(p *game.Position) int { return p.Game().PackSize }
+
+// An excerpt is the actions of a part that one leaf proves.
+type excerpt struct {
+	part *Part
+	// first counts from 0 at the start of the part.
+	first, length int
+	packed        bool
+}
+
+// offset returns how many actions of the match come before the excerpt.
+func (e excerpt) offset() int { return e.part.start().Actions() + e.first }
+
+func (e excerpt) actions() []action.Signed { return e.part.Match.Actions[e.offset():][:e.length] }
+
+func (e excerpt) span() Span {
+	return Span{From: e.part.states[e.first], To: e.part.states[e.first+e.length]}
+}
+
+// checkpoint returns the last one that is not after the excerpt's start.
+func (e excerpt) checkpoint() *game.Position {
+	return e.part.checkpoints[e.first/checkpointInterval(e.part.start())]
+}
+
+// checkpointBounds returns the index of each leaf that has another checkpoint than the leaf
+// before it, and then the number of leaves.
+func checkpointBounds(leaves []*step) []int {
+	var bounds []int
+	for i, leaf := range leaves {
+		if i == 0 || leaf.excerpt.checkpoint() != leaves[i-1].excerpt.checkpoint() {
+			bounds = append(bounds, i)
+		}
+	}
+	return append(bounds, len(leaves))
+}
+
+// A replayer plays forwards from a checkpoint, to find witnesses.
+type replayer struct{ position *game.Position }
+
+// witness returns the witness of an excerpt, which must come after any asked for before.
+func (r *replayer) witness(e excerpt) (game.Witness, error) {
+	if e.packed {
+		return r.position.Pack(e.actions(), e.part.states[e.first:][:e.length])
+	}
+	var witness game.Witness
+	for _, signed := range e.part.Match.Actions[r.position.Actions() : e.offset()+1] {
+		transition, err := r.position.Recall(signed)
+		if err != nil {
+			return game.Witness{}, err
+		}
+		r.position = transition.After
+		witness = transition.Witness
+	}
+	return witness, nil
+}
