@@ -18,7 +18,8 @@ const demoActions = 20
 
 func (p *program) demo() *urfave.Command {
 	return p.command(command{
-		name: "demo", summary: "play a short game, prove it, store the proof and verify it",
+		name:    "demo",
+		summary: "play a short game, prove it, store the proof and verify it",
 		proves:  true,
 		example: "demo",
 		flags:   []urfave.Flag{p.gameFlag(), seedFlag("random"), outputFlag("also write the proof to `FILE`")},
@@ -35,22 +36,17 @@ func demo(c call) error {
 	if err != nil {
 		return err
 	}
-	seed := rand.Int64()
+	simulation := game.Simulation{Game: g, Seed: rand.Int64(), Actions: demoActions, Keys: job.pipeline.Keys}
 	if c.IsSet("seed") {
-		seed = c.Int64("seed")
+		simulation.Seed = c.Int64("seed")
 	}
 	return c.withStore(func(store *storage.Store) error {
-		story := c.newStory(true)
-		played, err := game.Simulation{Game: g, Seed: seed, Actions: demoActions, Keys: job.pipeline.Keys}.Play(c.Context.Context, story.tell)
+		match, err := c.playDemo(simulation)
 		if err != nil {
 			return err
 		}
-		story.close(played.Position)
-		if !c.json {
-			fmt.Fprintln(c.stdout)
-		}
-		job.started = time.Now()
-		plan, err := aggregator.NewPlan(c.games, job.pipeline.Keys.Verifier(), &played.Match, aggregator.Selection{})
+		job.started = time.Now() // The time to prove leaves out the time to play.
+		plan, err := job.pipeline.NewPlan(c.Context.Context, c.games, match, aggregator.Selection{})
 		if err != nil {
 			return err
 		}
@@ -62,6 +58,26 @@ func demo(c call) error {
 	})
 }
 
+// playDemo has the bots play a match, and narrates it.
+func (c call) playDemo(simulation game.Simulation) (*game.Match, error) {
+	story := c.newStory(true)
+	played, err := simulation.Play(c.Context.Context, story.tell)
+	if err != nil {
+		return nil, err
+	}
+	story.close(played.Position)
+	if !c.json {
+		fmt.Fprintln(c.stdout)
+	}
+	return &played.Match, nil
+}
+
+type demoResult struct {
+	proveResult
+	Valid   bool                 `json:"valid"`
+	Matches []aggregator.Summary `json:"matches"`
+}
+
 // finishDemo verifies what the store holds, as a leaderboard would.
 func (c call) finishDemo(store *storage.Store, record storage.Record, proved proveResult) error {
 	proof, err := store.Proof(record)
@@ -70,18 +86,14 @@ func (c call) finishDemo(store *storage.Store, record storage.Record, proved pro
 	}
 	started := time.Now()
 	verifier, err := c.verifier()
-	if err == nil {
-		err = verifier.Verify(proof)
-	}
 	if err != nil {
 		return err
 	}
+	if err := verifier.Verify(proof); err != nil {
+		return err
+	}
 	took := time.Since(started)
-	result := struct {
-		proveResult
-		Valid   bool                 `json:"valid"`
-		Matches []aggregator.Summary `json:"matches"`
-	}{proved, true, proof.Claim.Summaries()}
+	result := demoResult{proveResult: proved, Valid: true, Matches: proof.Claim.Summaries()}
 	return report(c, result, func(w io.Writer) {
 		proved.describe(w)
 		fmt.Fprintf(w, "\nVerified in %d ms, without the actions:\n", took.Milliseconds())

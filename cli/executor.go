@@ -17,21 +17,30 @@ import (
 
 const (
 	defaultPatience = 20 * time.Second
-	// With less, a busy worker's heartbeats could all be late.
+	// minPatience is the least --worker-timeout. With less, a busy worker's heartbeats could all be late.
 	minPatience = 3 * time.Second
+
+	maxQueueNameBytes = 200
 )
 
 // executorFlags choose where a command's proofs are made.
 func executorFlags() []urfave.Flag {
-	return append(clusterFlags("have the workers of the Temporal server at `HOST:PORT` make the proofs"),
-		&urfave.DurationFlag{Name: "worker-timeout", Usage: "with --temporal, take a worker for dead after `TIME` of silence", Value: defaultPatience},
-	)
+	flags := clusterFlags("have the workers of the Temporal server at `HOST:PORT` make the proofs")
+	return append(flags, &urfave.DurationFlag{
+		Name:  "worker-timeout",
+		Usage: "with --temporal, take a worker for dead after `TIME` of silence",
+		Value: defaultPatience,
+	})
 }
 
 func clusterFlags(purpose string) []urfave.Flag {
 	return []urfave.Flag{
 		&urfave.StringFlag{Name: "temporal", Usage: purpose},
-		&urfave.StringFlag{Name: "task-queue", Usage: "with --temporal, use the task queue `NAME`", Value: cluster.DefaultQueue},
+		&urfave.StringFlag{
+			Name:  "task-queue",
+			Usage: "with --temporal, use the task queue `NAME`",
+			Value: cluster.DefaultQueue,
+		},
 	}
 }
 
@@ -41,7 +50,7 @@ func (c call) withExecutor(pipeline *aggregator.Pipeline, use func() error) erro
 		if c.IsSet("task-queue") || c.IsSet("worker-timeout") {
 			return usage("--task-queue and --worker-timeout need --temporal")
 		}
-		pipeline.Executor = localExecutor(pipeline)
+		useLocalExecutor(pipeline)
 		return use()
 	}
 	patience := c.Duration("worker-timeout")
@@ -56,26 +65,33 @@ func (c call) withExecutor(pipeline *aggregator.Pipeline, use func() error) erro
 	defer workers.Close()
 	ctx, stop := context.WithCancel(c.Context.Context)
 	defer stop()
-	pipeline.Executor = workers.Coordinator(ctx, cluster.CoordinatorOptions{Keys: pipeline.Keys.Verifier(), Patience: patience, Notice: c.interject})
+	pipeline.Executor = workers.Coordinator(ctx, cluster.CoordinatorOptions{
+		Keys:     pipeline.Keys.Verifier(),
+		Patience: patience,
+		Notice:   c.interject,
+	})
 	return use()
 }
 
-// localExecutor returns the pipeline's executor in this process, which it may have already.
-func localExecutor(pipeline *aggregator.Pipeline) *aggregator.Local {
-	if local, ok := pipeline.Executor.(*aggregator.Local); ok {
-		return local
+// useLocalExecutor has a pipeline prove in this process. It keeps an executor that the
+// pipeline was given before, which may have loaded keys.
+func useLocalExecutor(pipeline *aggregator.Pipeline) {
+	if pipeline.Executor == nil {
+		pipeline.Executor = &aggregator.Local{Keys: pipeline.Keys, MaxMemory: pipeline.MaxMemory}
 	}
-	return &aggregator.Local{Keys: pipeline.Keys, MaxMemory: pipeline.MaxMemory}
 }
 
+// dial connects to the cluster that the flags name.
 func (c call) dial(log *slog.Logger) (*cluster.Cluster, error) {
 	address := c.String("temporal")
-	queue := c.String("task-queue")
-	if _, port, err := net.SplitHostPort(address); err != nil || port == "" || strings.ContainsAny(address, "/@") {
+	_, port, err := net.SplitHostPort(address)
+	looksLikeURL := strings.ContainsAny(address, "/@")
+	if err != nil || port == "" || looksLikeURL {
 		return nil, usage("--temporal needs a host and a port, such as localhost:7233")
 	}
-	if queue == "" || len(queue) > 200 {
-		return nil, usage("--task-queue needs a name of up to 200 bytes")
+	queue := c.String("task-queue")
+	if queue == "" || len(queue) > maxQueueNameBytes {
+		return nil, usage("--task-queue needs a name of up to %d bytes", maxQueueNameBytes)
 	}
 	return cluster.Dial(c.Context.Context, address, queue, log)
 }

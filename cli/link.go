@@ -12,10 +12,12 @@ import (
 
 func (p *program) link() *urfave.Command {
 	return p.command(command{
-		name: "link", summary: "join consecutive phase proofs into a turn proof, or turn proofs into a game proof",
-		args: []string{"PROOF…"}, example: "link turn1.json turn2.json -o game.json",
-		flags: []urfave.Flag{outputFlag("write the proof to `FILE`"), keysFlag()},
-		run:   link,
+		name:    "link",
+		summary: "join consecutive phase proofs into a turn proof, or turn proofs into a game proof",
+		args:    []string{"PROOF…"},
+		example: "link turn1.json turn2.json -o game.json",
+		flags:   []urfave.Flag{outputFlag("write the proof to `FILE`"), keysFlag()},
+		run:     link,
 	})
 }
 
@@ -36,13 +38,15 @@ func link(c call) error {
 		}
 	}
 	linked, err := verifier.Link(proofs...)
-	if err == nil {
-		err = out.write(linked)
-	}
 	if err != nil {
 		return err
 	}
-	return report(c, verdict{Valid: true, Level: linked.Claim.Level(), Matches: linked.Claim.Summaries()}, func(w io.Writer) {
-		fmt.Fprintf(w, "Linked %s into one of level %s, and wrote it to %s.\n", english.Plural(len(proofs), "proof", ""), linked.Claim.Level(), out)
+	if err := out.write(linked); err != nil {
+		return err
+	}
+	result := verdict{Valid: true, Level: linked.Claim.Level(), Matches: linked.Claim.Summaries()}
+	return report(c, result, func(w io.Writer) {
+		fmt.Fprintf(w, "Linked %s into one of level %s, and wrote it to %s.\n",
+			english.Plural(len(proofs), "proof", "proofs"), result.Level, out)
 	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/ceremony"
+	"github.com/turnfold/turnfold/keys"
 )
 
 // A meter shows a run's progress: as a bar on a terminal, and elsewhere as a line
@@ -23,8 +24,8 @@ type meter struct {
 	mu       sync.Mutex
 	progress progress
 	started  time.Time // when none of the work was done
-	changed  time.Time // when progress last did
-	printed  time.Time
+	changed  time.Time // when the progress last changed
+	printed  time.Time // when the meter was last drawn
 }
 
 // progress is how far some work has come. The zero progress shows nothing.
@@ -41,39 +42,52 @@ const (
 )
 
 func newMeter(out *os.File) *meter {
-	m := &meter{out: out, terminal: term.IsTerminal(int(out.Fd())), stopped: make(chan struct{}), started: time.Now()}
-	go func() {
-		ticker := time.NewTicker(redrawEvery)
-		defer ticker.Stop()
-		for {
-			select {
-			case <-m.stopped:
-				return
-			case <-ticker.C:
-				m.tick()
-			}
-		}
-	}()
+	m := &meter{
+		out:      out,
+		terminal: term.IsTerminal(int(out.Fd())),
+		stopped:  make(chan struct{}),
+		started:  time.Now(),
+	}
+	go m.tickUntilStopped()
 	return m
 }
 
+func (m *meter) tickUntilStopped() {
+	ticker := time.NewTicker(redrawEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-m.stopped:
+			return
+		case <-ticker.C:
+			m.tick()
+		}
+	}
+}
+
 func (m *meter) showProving(p aggregator.Progress) {
-	now := progress{stage: "Proving", detail: fmt.Sprintf("%d of %d leaves done", p.Leaves.Done, p.Leaves.Total)}
-	if p.Folding {
-		now = progress{stage: "Folding", detail: fmt.Sprintf("fold %d of %d", p.Folds.Done+1, p.Folds.Total)}
+	if p.Counts[keys.RoleLeaf].Total == 0 {
+		return
+	}
+	var now progress
+	count := p.Counts[p.Current]
+	switch p.Current {
+	case keys.RoleLeaf:
+		now = progress{stage: "Proving", detail: fmt.Sprintf("%d of %d leaves done", count.Done, count.Total)}
+	case keys.RoleFold:
+		now = progress{stage: "Folding", detail: fmt.Sprintf("fold %d of %d", count.Done+1, count.Total)}
 	}
 	if p.Worked > 0 {
 		now.done = p.Worked / (p.Worked + p.Left)
 	}
-	if p.Leaves.Total > 0 {
-		m.show(now)
-	}
+	m.show(now)
 }
 
 func (m *meter) showCeremony(stage ceremony.Stage, done float64) {
-	m.show(progress{string(stage), fmt.Sprintf("%d%%", int(100*done)), done})
+	m.show(progress{stage: string(stage), detail: fmt.Sprintf("%d%%", int(100*done)), done: done})
 }
 
+// show draws a new stage at once, and leaves any other change for the next tick.
 func (m *meter) show(p progress) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -94,7 +108,7 @@ func (m *meter) stop() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	close(m.stopped)
-	m.progress = (progress{})
+	m.progress = progress{}
 	if m.terminal {
 		fmt.Fprint(m.out, clearLine)
 	}
@@ -103,7 +117,8 @@ func (m *meter) stop() {
 func (m *meter) tick() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.progress.stage != "" && (m.terminal || time.Since(m.printed) >= lineEvery) {
+	isDue := m.terminal || time.Since(m.printed) >= lineEvery
+	if m.progress.stage != "" && isDue {
 		m.drawLocked()
 	}
 }
@@ -112,8 +127,10 @@ func (m *meter) drawLocked() {
 	m.printed = time.Now()
 	text := m.progress.stage + ": " + m.progress.detail
 	filled := 0
-	if done := m.progress.done; done > 0 {
-		whole := time.Duration(float64(m.changed.Sub(m.started)) / done)
+	if m.progress.done > 0 {
+		// The pace up to the last change gives the whole time. The bar follows the clock, and
+		// so moves even during one long proof.
+		whole := time.Duration(float64(m.changed.Sub(m.started)) / m.progress.done)
 		elapsed := m.printed.Sub(m.started)
 		left := max(whole-elapsed, time.Second)
 		text += fmt.Sprintf(", about %v left", left.Round(time.Second))

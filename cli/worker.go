@@ -14,24 +14,34 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/dustin/go-humanize/english"
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/cluster"
-	"github.com/turnfold/turnfold/keys"
 )
+
+// metricsHeaderTime is how long a reader of the metrics may take to send its headers.
+const metricsHeaderTime = 10 * time.Second
 
 func (p *program) worker() *urfave.Command {
 	return p.command(command{
-		name: "worker", summary: "make proofs for other machines, until stopped",
+		name:    "worker",
+		summary: "make proofs for other machines, until stopped",
 		proves:  true,
 		example: "worker --temporal localhost:7233",
 		flags: append(clusterFlags("take tasks from the Temporal server at `HOST:PORT`"),
 			&urfave.StringFlag{Name: "keys-from", Usage: "fetch keys as they are needed from the server at `URL`"},
 			&urfave.IntFlag{Name: "threads", Usage: "use `N` cores", Base: 10, DefaultText: "all"},
-			&urfave.StringFlag{Name: "max-memory", Usage: "take only the work that fits `SIZE`, such as 8GB", DefaultText: "three quarters of all"},
-			&urfave.StringFlag{Name: "metrics", Usage: "serve Prometheus metrics at `HOST:PORT`", Value: "127.0.0.1:9464"},
+			&urfave.StringFlag{
+				Name:        "max-memory",
+				Usage:       "take only the work that fits `SIZE`, such as 8GB",
+				DefaultText: "three quarters of all",
+			},
+			&urfave.StringFlag{
+				Name:  "metrics",
+				Usage: "serve Prometheus metrics at `HOST:PORT`",
+				Value: "127.0.0.1:9464",
+			},
 		),
 		run: work,
 	})
@@ -45,7 +55,8 @@ func work(c call) error {
 	if err != nil {
 		return err
 	}
-	workers, err := c.dial(slog.New(slog.NewTextHandler(c.stderr, &slog.HandlerOptions{Level: slog.LevelWarn})))
+	warnings := slog.NewTextHandler(c.stderr, &slog.HandlerOptions{Level: slog.LevelWarn})
+	workers, err := c.dial(slog.New(warnings))
 	if err != nil {
 		return err
 	}
@@ -54,26 +65,20 @@ func work(c call) error {
 	if err != nil {
 		return err
 	}
-	routes := http.NewServeMux()
-	routes.Handle("GET /metrics", w.Metrics)
-	metrics := &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
-	go func() { _ = metrics.Serve(listener) }() // Proofs matter more than their counts.
-	defer func() { _ = metrics.Close() }()
+	stopMetrics := serveWorkerMetrics(listener, w.Metrics)
+	defer stopMetrics()
+	c.notice("Serving task queue %q with key set %q: %s. Metrics are at http://%s/metrics",
+		c.String("task-queue"), w.Keys.Name(), describeCapacity(w.Capacity), listener.Addr())
 
-	folds := "no folds, for lack of memory"
-	if classes := w.Capacity.Folds; len(classes) > 0 {
-		folds = "one fold of up to " + aggregator.FoldCircuit(slices.Max(classes)).Name
-	}
-	c.notice("Serving task queue %q with key set %q: %s at once, and %s. Metrics are at http://%s/metrics",
-		c.String("task-queue"), w.Keys.Name(), english.Plural(w.Capacity.Leaves, "leaf", "leaves"), folds, listener.Addr())
-
-	// A worker may be killed too, but then its tasks wait until it is missed.
+	// A signal has the worker give its tasks back. If it is killed, they wait until it is missed.
 	ctx, stop := signal.NotifyContext(c.Context.Context, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	if err := workers.Serve(ctx, w); err != nil {
 		return err
 	}
-	return report(c, map[string]bool{"stopped": true}, func(out io.Writer) { fmt.Fprintln(out, "Stopped.") })
+	return report(c, map[string]bool{"stopped": true}, func(out io.Writer) {
+		fmt.Fprintln(out, "Stopped.")
+	})
 }
 
 func (c call) newWorker() (*cluster.Worker, error) {
@@ -82,35 +87,42 @@ func (c call) newWorker() (*cluster.Worker, error) {
 	if err := errors.Join(badThreads, badJob); err != nil {
 		return nil, err
 	}
-	runtime.GOMAXPROCS(min(threads, runtime.NumCPU())) // 0 changes nothing
+	if threads > 0 {
+		runtime.GOMAXPROCS(min(threads, runtime.NumCPU()))
+	}
 	w := &cluster.Worker{Games: c.games, Keys: job.pipeline.Keys, Metrics: cluster.NewMetrics()}
-	if err := c.equip(w); err != nil {
+	if err := c.setWorkerKeys(w); err != nil {
 		return nil, err
 	}
-	listing, err := w.Keys.List()
+	memory := job.pipeline.MaxMemory
+	if memory == 0 {
+		memory = workerMemory()
+	}
+	c.limitMemory(memory)
+	capacity, err := cluster.CapacityFor(w.Keys, runtime.GOMAXPROCS(0), memory)
 	if err != nil {
 		return nil, err
 	}
-	local := &aggregator.Local{Keys: w.Keys, MaxMemory: job.pipeline.MaxMemory}
-	if local.MaxMemory == 0 {
-		local.MaxMemory = workerMemory()
-	}
-	c.limitMemory(local.MaxMemory)
-	w.Prover = local
-	w.Capacity = local.Capacity(largestLeaf(listing))
+	w.Capacity = capacity
+	w.Prover = &aggregator.Local{Keys: w.Keys, MaxMemory: memory}
 	return w, nil
 }
 
-// largestLeaf returns the most constraints to expect of a leaf. A set can
-// gain keys, so it allows at least for a pack of the usual size.
-func largestLeaf(listing *keys.Listing) int {
-	largest := 1 << 18
-	for _, key := range listing.Keys {
-		if key.Curve == "bls12-377" {
-			largest = max(largest, key.Constraints)
-		}
+func describeCapacity(capacity cluster.Capacity) string {
+	folds := "no folds, for lack of memory"
+	if len(capacity.Folds) > 0 {
+		folds = "one fold of up to " + aggregator.FoldCircuit(slices.Max(capacity.Folds)).Name
 	}
-	return largest
+	return fmt.Sprintf("%s at once, and %s", countLeaves(capacity.Leaves), folds)
+}
+
+// serveWorkerMetrics answers in the background. If that fails, the worker still goes on proving.
+func serveWorkerMetrics(listener net.Listener, page http.Handler) (stop func()) {
+	routes := http.NewServeMux()
+	routes.Handle("GET /metrics", page)
+	server := &http.Server{Handler: routes, ReadHeaderTimeout: metricsHeaderTime}
+	go func() { _ = server.Serve(listener) }()
+	return func() { _ = server.Close() }
 }
 
 // listenForMetrics takes any free port if another worker has the default.

@@ -14,8 +14,8 @@ import (
 // trusted by every later "verify", and would stop it from making its own.
 const fetchedSet = "worker"
 
-// equip gives a worker its keys, or the means to fetch them.
-func (c call) equip(w *cluster.Worker) error {
+// setWorkerKeys checks that a worker has keys, or with --keys-from gives it the means to fetch them.
+func (c call) setWorkerKeys(w *cluster.Worker) error {
 	if !c.IsSet("keys-from") {
 		return c.checkHasKeys(w.Keys)
 	}
@@ -29,36 +29,48 @@ func (c call) equip(w *cluster.Worker) error {
 			return err
 		}
 	}
-	// A download outlives the task that asked for it, since the next will need it too.
 	w.Fetch = func(circuit string, proving bool) error {
-		_, err := w.Keys.Verifier().Key(circuit)
-		if errors.Is(err, keys.ErrMissing) { // the server may have made it since
-			_, err = c.importVerifyingKeys(api, w.Keys, nil)
-		}
-		if err != nil || !proving {
-			return err
-		}
-		if present, err := w.Keys.CanProve(circuit); present || err != nil {
-			return err
-		}
-		return c.fetchProvingKeys(api, w.Keys, []string{circuit})
+		return c.fetchIfMissing(api, w.Keys, circuit, proving)
 	}
 	_, err = c.importVerifyingKeys(api, w.Keys, nil)
-	if err != nil && !errors.Is(err, keys.ErrMismatch) {
-		c.interject(fmt.Sprintf("The server gave no keys yet, and will be asked again for each task: %v.", err))
-		return nil
+	if err == nil || errors.Is(err, keys.ErrMismatch) {
+		return err
 	}
-	return err
+	c.interject(fmt.Sprintf("The server gave no keys yet, and will be asked again for each task: %v.", err))
+	return nil
 }
 
+// fetchIfMissing is a worker's Fetch. A download goes on even if the task that asked for it
+// ends, since the next task will need it too.
+func (c call) fetchIfMissing(api *client.Client, set *keys.Set, circuit string, proving bool) error {
+	_, err := set.Verifier().Key(circuit)
+	if errors.Is(err, keys.ErrMissing) {
+		// The server may have made the key since it was last asked.
+		_, err = c.importVerifyingKeys(api, set, nil)
+	}
+	if err != nil || !proving {
+		return err
+	}
+	isPresent, err := set.CanProve(circuit)
+	if err != nil || isPresent {
+		return err
+	}
+	return c.fetchProvingKeys(api, set, []string{circuit})
+}
+
+// checkHasKeys fails if a worker's set has no proving key, and no other command would make any.
 func (c call) checkHasKeys(set *keys.Set) error {
 	listing, err := set.List()
-	switch {
-	case err != nil || slices.ContainsFunc(listing.Keys, func(k keys.ListedKey) bool { return k.HasProvingKey }):
+	if err != nil {
 		return err
-	case set.Name() == keys.Local && !listing.Imported:
-		c.notice("This home has no keys yet, and a worker makes none. Unless the command that sends it work shares this home, import them or use --keys-from.")
+	}
+	if slices.ContainsFunc(listing.Keys, func(k keys.ListedKey) bool { return k.HasProvingKey }) {
 		return nil
 	}
-	return fmt.Errorf("%w: key set %q has no proving keys", keys.ErrMissing, set.Name())
+	if set.Name() != keys.Local || listing.Imported {
+		return fmt.Errorf("%w: key set %q has no proving keys", keys.ErrMissing, set.Name())
+	}
+	c.notice("This home has no keys yet, and a worker makes none. " +
+		"Unless the command that sends it work shares this home, import them or use --keys-from.")
+	return nil
 }
