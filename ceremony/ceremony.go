@@ -7,7 +7,7 @@
 //	Init, Contribute…, Finish, Contribute…, Finish
 //
 // Every step first checks all that went before, so nobody need be trusted to keep
-// the folder. [Folder.Verify] checks and adds nothing. The arithmetic is in package mpc.
+// the folder. [Folder.Verify] checks and adds nothing.
 package ceremony
 
 import (
@@ -17,7 +17,8 @@ import (
 	"io"
 	"os"
 
-	"github.com/turnfold/turnfold/ceremony/mpc"
+	"github.com/turnfold/turnfold/ceremony/internal/mpc"
+	"github.com/turnfold/turnfold/internal/atomicfile"
 	"github.com/turnfold/turnfold/internal/snark"
 	"github.com/turnfold/turnfold/keys"
 )
@@ -46,17 +47,18 @@ type Folder struct {
 	Progress func(stage Stage, done float64)
 }
 
-// A Stage is a long part of a step.
+// A Stage names a long part of a step, in words that are fit to show.
 type Stage string
 
 // A step checks, and then does at most one of the others.
 const (
-	Checking     Stage = "Checking the transcript"
-	Contributing Stage = "Contributing"
-	Closing      Stage = "Closing phase 1"
-	Deriving     Stage = "Deriving the keys"
+	checking     Stage = "Checking the transcript"
+	contributing Stage = "Contributing"
+	closing      Stage = "Closing phase 1"
+	deriving     Stage = "Deriving the keys"
 )
 
+// meter announces a stage, and returns the function that reports its progress.
 func (f Folder) meter(stage Stage) mpc.Meter {
 	if f.Progress == nil {
 		return func(float64) {}
@@ -70,11 +72,11 @@ func (f Folder) meter(stage Stage) mpc.Meter {
 func (f Folder) Init(circuits []keys.Circuit, beaconSource string) (*Transcript, error) {
 	first := header{Kind: KindInit, BeaconSource: beaconSource}
 	for _, c := range circuits {
-		_, terms, err := compile(c)
+		_, described, err := compile(c)
 		if err != nil {
 			return nil, err
 		}
-		first.Circuits = append(first.Circuits, terms)
+		first.Circuits = append(first.Circuits, described)
 	}
 	if err := first.check(); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrRequest, err)
@@ -83,7 +85,10 @@ func (f Folder) Init(circuits []keys.Circuit, beaconSource string) (*Transcript,
 		return nil, err
 	}
 	t := new(Transcript)
-	return t, f.extend(t, first, noPoints)
+	if err := f.extend(t, first, noPoints); err != nil {
+		return nil, err
+	}
+	return t, nil
 }
 
 // Contribute adds fresh secrets to the open phase. The transcript's digest is then
@@ -98,7 +103,13 @@ func (f Folder) Contribute(ctx context.Context, name string) (*Transcript, error
 	if err != nil {
 		return nil, err
 	}
-	return t, f.extend(t, next, func(w io.Writer) error { return setup.Contribute(ctx, w, f.meter(Contributing)) })
+	err = f.extend(t, next, func(w io.Writer) error {
+		return setup.Contribute(ctx, w, f.meter(contributing))
+	})
+	if err != nil {
+		return nil, err
+	}
+	return t, nil
 }
 
 // Finish closes the open phase with a beacon: public randomness from after its last
@@ -109,20 +120,28 @@ func (f Folder) Finish(ctx context.Context, beacon string) (*Transcript, error) 
 	if err != nil {
 		return nil, err
 	}
-	if t.Finished && (beacon == "" || beacon == t.last().Beacon) {
-		return t, f.Verify(ctx, t)
+	if t.Finished && (beacon == "" || beacon == t.Last().Beacon) {
+		if err := f.Verify(ctx, t); err != nil {
+			return nil, err
+		}
+		return t, nil
 	}
 	next := header{Kind: KindBeacon, Beacon: beacon}
 	setup, err := f.prepare(ctx, t, next)
 	if err != nil {
 		return nil, err
 	}
-	return t, f.extend(t, next, func(w io.Writer) error {
+	err = f.extend(t, next, func(w io.Writer) error {
 		if t.Phase == 1 {
-			return setup.ClosePhase1(ctx, []byte(beacon), w, f.meter(Closing))
+			return setup.ClosePhase1(ctx, []byte(beacon), w, f.meter(closing))
 		}
+		// The last file has no points, since anyone can work out the keys from its beacon.
 		return f.derive(ctx, t, setup, beacon)
 	})
+	if err != nil {
+		return nil, err
+	}
+	return t, nil
 }
 
 // Verify checks every step of a transcript that [Folder.Read] returned, finished or
@@ -132,10 +151,13 @@ func (f Folder) Verify(ctx context.Context, t *Transcript) error {
 		return fmt.Errorf("%w: there is nothing to verify yet", ErrNoContributions)
 	}
 	setup, err := f.replay(ctx, t)
-	if err != nil || !t.Finished {
+	if err != nil {
 		return err
 	}
-	return f.derive(ctx, t, setup, t.last().Beacon)
+	if !t.Finished {
+		return nil
+	}
+	return f.derive(ctx, t, setup, t.Last().Beacon)
 }
 
 // prepare makes the quick checks that a step can follow, and then the slow ones.
@@ -146,14 +168,15 @@ func (f Folder) prepare(ctx context.Context, t *Transcript, next header) (*mpc.S
 	if err := next.check(); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrRequest, err)
 	}
-	if err := f.checkWritable(); err != nil {
+	if err := atomicfile.Check(f.temporaryPath()); err != nil {
 		return nil, err
 	}
 	return f.replay(ctx, t)
 }
 
+// derive closes phase 2, and gives the transcript its keys.
 func (f Folder) derive(ctx context.Context, t *Transcript, setup *mpc.Setup, beacon string) error {
-	pairs, err := setup.ClosePhase2(ctx, []byte(beacon), f.meter(Deriving))
+	pairs, err := setup.ClosePhase2(ctx, []byte(beacon), f.meter(deriving))
 	if err != nil {
 		return err
 	}
@@ -168,5 +191,3 @@ func (f Folder) derive(ctx context.Context, t *Transcript, setup *mpc.Setup, bea
 	}
 	return nil
 }
-
-func noPoints(io.Writer) error { return nil }

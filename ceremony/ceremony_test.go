@@ -33,7 +33,10 @@ func (c *cube) Define(api frontend.API) error {
 
 func circuits(offset int) []keys.Circuit {
 	build := func() frontend.Circuit { return &cube{Offset: offset} }
-	return []keys.Circuit{{Name: "fold/2", Curve: ecc.BW6_761, New: build}, {Name: "cubes/1/action", Curve: ecc.BLS12_377, New: build}}
+	return []keys.Circuit{
+		{Name: "fold/2", Curve: ecc.BW6_761, New: build},
+		{Name: "cubes/1/action", Curve: ecc.BLS12_377, New: build},
+	}
 }
 
 func must[T any](value T, err error) T {
@@ -73,7 +76,7 @@ type recording struct {
 	files [][]byte
 }
 
-// Each step has a folder of its own, as if the files had been sent on.
+// recorded runs the shared ceremony. Each step has a folder of its own, as if the files had been sent on.
 var recorded = sync.OnceValue(func() (r recording) {
 	ctx := context.Background()
 	root := must(os.MkdirTemp("", "ceremony"))
@@ -88,7 +91,7 @@ var recorded = sync.OnceValue(func() (r recording) {
 	} {
 		f := folderAt(must(os.MkdirTemp(root, "")), r.files...)
 		r.Transcript = must(step(f))
-		r.files = append(r.files, must(os.ReadFile(filepath.Join(f.Dir, r.last().File))))
+		r.files = append(r.files, must(os.ReadFile(filepath.Join(f.Dir, r.Last().File))))
 	}
 	return r
 })
@@ -165,7 +168,7 @@ func TestAnyoneDerivesTheSameWorkingKeys(t *testing.T) {
 	}
 	from, pairs = must(f.Finish(ctx, "")).Keys()
 	check(t, organiser.Confirm(ctx, from, pairs))
-	if len(reached) != 2 || reached[Checking] != 1 || reached[Deriving] != 1 {
+	if len(reached) != 2 || reached[checking] != 1 || reached[deriving] != 1 {
 		t.Errorf("progress reached %v", reached)
 	}
 }
@@ -208,19 +211,17 @@ func TestAStepThatDoesNotEndLeavesNothing(t *testing.T) {
 
 func TestFalseTranscripts(t *testing.T) {
 	files := recorded().files
-	pick := func(places ...int) (picked [][]byte) {
-		for _, i := range places {
-			picked = append(picked, files[i])
-		}
-		return picked
-	}
-	// changed is the chain up to a step, or at least to the first contribution.
-	changed := func(at int, change func(*header, *[]byte)) [][]byte {
-		chain := slices.Clone(files[:max(at, atRed)+1])
-		chain[at] = rewritten(chain[at], change)
-		return relinked(chain...)
-	}
 	rival := rewritten(files[atRed], func(h *header, _ *[]byte) { h.Contributor = "mauve" })
+	pastTheEnd := chainOf(atInit, atRed, atBlue, atClose, atGreen, atEnd, atGreen)
+	replayed := chainOf(atInit, atRed, atBlue, atClose, atGreen, atGreen)
+	otherBeacon := changed(atClose, func(h *header, _ *[]byte) { h.Beacon = "4 8 16" })
+	vast := changed(atInit, func(h *header, _ *[]byte) { h.Circuits[0].Domain = 1 << 30 })
+	otherCircuit := changed(atInit, func(h *header, _ *[]byte) { h.Circuits[1].Digest[0]++ })
+	unknownCircuit := changed(atInit, func(h *header, _ *[]byte) { h.Circuits[0].Name = "fold/40" })
+	withPoints := changed(atInit, func(_ *header, points *[]byte) { *points = []byte{0} })
+	circuitTwice := rewritten(files[atInit], func(h *header, _ *[]byte) { h.Circuits[1] = h.Circuits[0] })
+	laterVersion := bytes.Replace(files[atInit], []byte(`"version": 1`), []byte(`"version": 2`), 1)
+	match := []byte(`{"format": "turnfold-match", "version": 1}`)
 
 	for name, c := range map[string]struct {
 		files   [][]byte
@@ -229,32 +230,43 @@ func TestFalseTranscripts(t *testing.T) {
 	}{
 		"no files":              {nil, keys.ErrMalformed, "no .ceremony files"},
 		"only an init":          {pick(atInit), ErrNoContributions, "nothing to verify"},
-		"an empty phase 1":      {relinked(pick(atInit, atClose, atGreen, atEnd)...), ErrNoContributions, "phase 1"},
-		"an empty phase 2":      {relinked(pick(atInit, atRed, atBlue, atClose, atEnd)...), ErrNoContributions, "phase 2"},
+		"an empty phase 1":      {chainOf(atInit, atClose, atGreen, atEnd), ErrNoContributions, "phase 1"},
+		"an empty phase 2":      {chainOf(atInit, atRed, atBlue, atClose, atEnd), ErrNoContributions, "phase 2"},
 		"a missing file":        {pick(atInit, atBlue), ErrInvalid, "broken"},
-		"no init":               {relinked(pick(atRed)...), ErrInvalid, "init"},
-		"a second init":         {relinked(pick(atInit, atRed, atInit)...), ErrInvalid, "init"},
-		"a step past the end":   {relinked(append(slices.Clone(files), files[atGreen])...), ErrInvalid, "finished"},
+		"no init":               {chainOf(atRed), ErrInvalid, "init"},
+		"a second init":         {chainOf(atInit, atRed, atInit), ErrInvalid, "init"},
+		"a step past the end":   {pastTheEnd, ErrInvalid, "finished"},
 		"a fork":                {append(pick(atInit, atRed), rival), ErrInvalid, "forks"},
 		"a relabelled step":     {[][]byte{files[atInit], rival, files[atBlue]}, ErrInvalid, "broken"},
-		"a dropped contributor": {relinked(pick(atInit, atBlue)...), ErrInvalid, "do not follow"},
-		"a dropped last one":    {relinked(pick(atInit, atRed, atClose)...), ErrInvalid, "do not follow"},
-		"contributors swapped":  {relinked(pick(atInit, atBlue, atRed)...), ErrInvalid, "do not follow"},
-		"phase 2 replayed":      {relinked(append(slices.Clone(files[:atEnd]), files[atGreen])...), ErrInvalid, "does not follow"},
-		"the wrong phase":       {relinked(pick(atInit, atGreen)...), ErrInvalid, "wrong size"},
-		"another beacon":        {changed(atClose, func(h *header, _ *[]byte) { h.Beacon = "4 8 16" }), ErrInvalid, "beacon"},
-		"a vast phase 1":        {changed(atInit, func(h *header, _ *[]byte) { h.Circuits[0].Domain = 1 << 30 }), ErrInvalid, "wrong size"},
-		"another circuit":       {changed(atInit, func(h *header, _ *[]byte) { h.Circuits[1].Digest[0]++ }), ErrCircuit, "cubes/1/action"},
-		"an unknown circuit":    {changed(atInit, func(h *header, _ *[]byte) { h.Circuits[0].Name = "fold/40" }), ErrCircuit, "fold/40"},
-		"a circuit twice":       {[][]byte{rewritten(files[atInit], func(h *header, _ *[]byte) { h.Circuits[1] = h.Circuits[0] })}, keys.ErrMalformed, "twice"},
-		"points in an init":     {changed(atInit, func(_ *header, points *[]byte) { *points = []byte{0} }), keys.ErrMalformed, "too many"},
-		"a later version":       {[][]byte{bytes.Replace(files[atInit], []byte(`"version": 1`), []byte(`"version": 2`), 1)}, keys.ErrMalformed, "version 2"},
-		"another kind of file":  {[][]byte{[]byte(`{"format": "turnfold-match", "version": 1}`)}, keys.ErrMalformed, "turnfold-match"},
+		"a dropped contributor": {chainOf(atInit, atBlue), ErrInvalid, "do not follow"},
+		"a dropped last one":    {chainOf(atInit, atRed, atClose), ErrInvalid, "do not follow"},
+		"contributors swapped":  {chainOf(atInit, atBlue, atRed), ErrInvalid, "do not follow"},
+		"phase 2 replayed":      {replayed, ErrInvalid, "does not follow"},
+		"the wrong phase":       {chainOf(atInit, atGreen), ErrInvalid, "wrong size"},
+		"another beacon":        {otherBeacon, ErrInvalid, "beacon"},
+		"a vast phase 1":        {vast, ErrInvalid, "wrong size"},
+		"another circuit":       {otherCircuit, ErrCircuit, "cubes/1/action"},
+		"an unknown circuit":    {unknownCircuit, ErrCircuit, "fold/40"},
+		"a circuit twice":       {[][]byte{circuitTwice}, keys.ErrMalformed, "twice"},
+		"points in an init":     {withPoints, keys.ErrMalformed, "too many"},
+		"a later version":       {[][]byte{laterVersion}, keys.ErrMalformed, "version 2"},
+		"another kind of file":  {[][]byte{match}, keys.ErrMalformed, "turnfold-match"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := verify(t.Context(), folderOf(t, c.files...))
 			wantError(t, err, c.kind, c.mention)
 		})
+	}
+}
+
+func TestOnlyAContributionHasAReceipt(t *testing.T) {
+	r := recorded()
+	for at, file := range r.files {
+		step, found := r.Contribution(sha256.Sum256(file))
+		want := at == atRed || at == atBlue || at == atGreen
+		if found != want || found && step != r.Steps[at] {
+			t.Errorf("the digest of step %d finds %+v", at, step)
+		}
 	}
 }
 
@@ -276,7 +288,7 @@ func TestAContributorChecksFirst(t *testing.T) {
 }
 
 func decodeBytes(data []byte) (file, error) {
-	return decode(bytes.NewReader(data), int64(len(data)), func(io.Reader) error { return nil })
+	return decode(bytes.NewReader(data), int64(len(data)), skipPoints)
 }
 
 func TestCutOrAlteredFiles(t *testing.T) {
@@ -309,8 +321,30 @@ func FuzzDecode(f *testing.F) {
 		decoded, err := decodeBytes(data)
 		if err != nil {
 			wantError(t, err, keys.ErrMalformed, "")
-		} else if decoded.digest != sha256.Sum256(data) || !bytes.Equal(rewritten(data, func(*header, *[]byte) {}), data) {
+			return
+		}
+		again := rewritten(data, func(*header, *[]byte) {})
+		if decoded.digest != sha256.Sum256(data) || !bytes.Equal(again, data) {
 			t.Error("the file has a second spelling")
 		}
 	})
+}
+
+// pick returns some of the shared ceremony's files.
+func pick(places ...int) (picked [][]byte) {
+	for _, i := range places {
+		picked = append(picked, recorded().files[i])
+	}
+	return picked
+}
+
+// chainOf makes a chain of some of the shared ceremony's files.
+func chainOf(places ...int) [][]byte { return relinked(pick(places...)...) }
+
+// changed returns the chain up to a step, or at least to the first contribution, with a
+// change to that step.
+func changed(at int, change func(*header, *[]byte)) [][]byte {
+	chain := slices.Clone(recorded().files[:max(at, atRed)+1])
+	chain[at] = rewritten(chain[at], change)
+	return relinked(chain...)
 }

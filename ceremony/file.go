@@ -3,20 +3,15 @@ package ceremony
 import (
 	"bufio"
 	"bytes"
-	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/turnfold/turnfold/internal/atomicfile"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/keys"
 )
@@ -44,6 +39,7 @@ const (
 	KindBeacon       Kind = "beacon"
 )
 
+// A header says what a file's step is, and which file it follows.
 type header struct {
 	jsonfile.Header
 	Kind     Kind        `json:"kind"`
@@ -77,50 +73,31 @@ func (h header) check() error {
 		texts = append(texts, c.Name)
 	}
 	for _, text := range texts {
-		if len(text) > maxTextSize || !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		if len(text) > maxTextSize || !isPrintable(text) {
 			return fmt.Errorf("%.40q is not one printable line of at most %d bytes", text, maxTextSize)
 		}
 	}
 	return nil
 }
 
+func isPrintable(text string) bool {
+	isUnprintable := func(r rune) bool { return !unicode.IsPrint(r) }
+	return utf8.ValidString(text) && !strings.ContainsFunc(text, isUnprintable)
+}
+
+// A file is all that is kept of one that has been read or written.
 type file struct {
 	header
-	name   string
-	digest keys.Digest
-	points int64 // bytes
+	name       string
+	digest     keys.Digest
+	pointBytes int64
 }
 
-// readFile is [decode] for a file of a folder, whose name it puts in any error.
-func readFile(dir, name string, use func(points io.Reader) error) (f file, err error) {
-	defer func() {
-		f.name = name
-		if err != nil {
-			err = fmt.Errorf("%s: %w", name, err)
-		}
-	}()
-	path := filepath.Join(dir, name)
-	info, err := os.Stat(path)
-	if err != nil {
-		return f, unreadable(err)
-	}
-	if !info.Mode().IsRegular() {
-		return f, jsonfile.Malformed("not a regular file")
-	}
-	r, err := os.Open(path)
-	if err != nil {
-		return f, unreadable(err)
-	}
-	defer func() { _ = r.Close() }()
-	return decode(r, info.Size(), use)
-}
+// skipPoints is for [decode], to read a file's header and check its checksum alone.
+func skipPoints(io.Reader) error { return nil }
 
-func unreadable(err error) error {
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		return jsonfile.Malformed("%w", cause.Err)
-	}
-	return err
-}
+// noPoints is for [encode], to write a file that is only a header.
+func noPoints(io.Writer) error { return nil }
 
 // decode streams a file's points through use, and then checks its checksum.
 func decode(r io.Reader, size int64, use func(points io.Reader) error) (f file, err error) {
@@ -136,15 +113,15 @@ func decode(r io.Reader, size int64, use func(points io.Reader) error) (f file, 
 	if err != nil {
 		return f, err
 	}
-	f.points = size - int64(len(text)) - sha256.Size
-	if f.points < 0 {
+	f.pointBytes = size - int64(len(text)) - sha256.Size
+	if f.pointBytes < 0 {
 		return f, jsonfile.Malformed("the file is cut short")
 	}
 
 	hash := sha256.New()
 	hash.Write(text)
 	_, _ = in.Discard(len(text)) // These are in the buffer.
-	points := io.TeeReader(io.LimitReader(in, f.points), hash)
+	points := io.TeeReader(io.LimitReader(in, f.pointBytes), hash)
 	if err := use(points); err != nil {
 		return f, err
 	}
@@ -192,52 +169,9 @@ func encode(w io.Writer, h header, fill func(io.Writer) error) (keys.Digest, err
 	if err := fill(w); err != nil {
 		return keys.Digest{}, err
 	}
-	_, err = w.Write(hash.Sum(nil))
-	return keys.Digest(hash.Sum(nil)), err
-}
-
-// unnamed returns a path for a file whose digest is not yet known.
-func (f Folder) unnamed() string { return filepath.Join(f.Dir, ".tmp-"+rand.Text()) }
-
-func (f Folder) checkWritable() error { return atomicfile.Check(f.unnamed()) }
-
-// extend adds a step to the folder and to t. The file's name holds its digest, so
-// copying one folder into another overwrites nothing.
-func (f Folder) extend(t *Transcript, h header, fill func(io.Writer) error) error {
-	h.Previous = t.Digest
-	next := file{header: h}
-	path := f.unnamed()
-	defer func() { _ = os.Remove(path) }() // It is gone if all went well.
-	err := atomicfile.Stream(path, 0o666, func(w io.Writer) (err error) {
-		next.digest, err = encode(w, h, fill)
-		return err
-	})
-	if err != nil {
-		return err
+	checksum := hash.Sum(nil)
+	if _, err := w.Write(checksum); err != nil {
+		return keys.Digest{}, err
 	}
-	if err := f.checkUnchanged(t); err != nil {
-		return err
-	}
-	next.name = fmt.Sprintf("%03d-%s-%s%s", len(t.Steps), h.Kind, next.digest.Short(), extension)
-	if err := atomicfile.Move(path, filepath.Join(f.Dir, next.name)); err != nil {
-		return err
-	}
-	t.add(next)
-	return nil
-}
-
-// checkUnchanged keeps a step from forking the chain if another got there first.
-func (f Folder) checkUnchanged(t *Transcript) error {
-	names, err := f.names()
-	if err != nil || len(names) == 0 {
-		return err
-	}
-	if t.Steps == nil {
-		return fmt.Errorf("%w: the folder already has a ceremony", ErrRequest)
-	}
-	now, err := f.Read()
-	if err == nil && now.Digest != t.Digest {
-		return fmt.Errorf("%w: %s came first; take it again", ErrRequest, now.last().File)
-	}
-	return err
+	return keys.Digest(hash.Sum(nil)), nil
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/consensys/gnark/constraint"
 
-	"github.com/turnfold/turnfold/ceremony/mpc"
+	"github.com/turnfold/turnfold/ceremony/internal/mpc"
 	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/internal/snark"
@@ -23,12 +23,13 @@ type Circuit struct {
 	Domain int `json:"domain"`
 }
 
+// compile returns a circuit, and what a ceremony's first file says of it.
 func compile(c keys.Circuit) (*snark.Circuit, Circuit, error) {
 	compiled, err := snark.Compile(c.Curve, c.New())
 	if err != nil {
 		return nil, Circuit{}, fmt.Errorf("compile %s: %w", c.Name, err)
 	}
-	return compiled, Circuit{c.Name, compiled.Digest(), mpc.Domain(compiled.System())}, nil
+	return compiled, Circuit{Name: c.Name, Digest: compiled.Digest(), Domain: mpc.Domain(compiled.System())}, nil
 }
 
 // compileNamed returns this program's circuit, if it is the one that a transcript names.
@@ -42,17 +43,46 @@ func (f Folder) compileNamed(named Circuit) (*snark.Circuit, error) {
 	case err != nil:
 		return nil, err
 	case ours.Digest != named.Digest:
-		return nil, fmt.Errorf("%w: this program's %s is %s, and the ceremony is for %s", ErrCircuit, ours.Name, ours.Digest.Short(), named.Digest.Short())
+		const differs = "%w: this program's %s is %s, and the ceremony is for %s"
+		return nil, fmt.Errorf(differs, ErrCircuit, ours.Name, ours.Digest.Short(), named.Digest.Short())
 	case ours.Domain != named.Domain:
-		return nil, fmt.Errorf("%w: phase 1 is of the wrong size: %s takes %d, not %d", ErrInvalid, ours.Name, ours.Domain, named.Domain)
+		const wrongSize = "%w: phase 1 is of the wrong size: %s takes %d, not %d"
+		return nil, fmt.Errorf(wrongSize, ErrInvalid, ours.Name, ours.Domain, named.Domain)
 	}
 	return compiled, nil
 }
 
-// replay checks the points of every step, and returns where they lead.
+// replay checks the points of every step, and returns the setup that they lead to.
 func (f Folder) replay(ctx context.Context, t *Transcript) (*mpc.Setup, error) {
-	t.compiled = nil
 	t.pairs = nil // Keys from an earlier check must not outlive one that fails.
+	setup, err := f.newSetup(t)
+	if err != nil {
+		return nil, err
+	}
+	var checked, total int64
+	for _, step := range t.Steps {
+		total += step.pointBytes
+	}
+	if len(t.Steps) == 1 && total == 0 { // The first contributor has nothing to check.
+		return setup, nil
+	}
+	showWhole := f.meter(checking)
+	for _, step := range t.Steps {
+		showStep := func(done float64) {
+			bytes := float64(checked) + done*float64(step.pointBytes)
+			showWhole(bytes / float64(total))
+		}
+		if err := f.replayStep(ctx, setup, step, showStep); err != nil {
+			return nil, err
+		}
+		checked += step.pointBytes
+	}
+	return setup, nil
+}
+
+// newSetup compiles a transcript's circuits, and returns their setup before any step.
+func (f Folder) newSetup(t *Transcript) (*mpc.Setup, error) {
+	t.compiled = nil
 	on, err := backend.Choose(f.Kernel)
 	if err != nil {
 		return nil, err
@@ -66,36 +96,27 @@ func (f Folder) replay(ctx context.Context, t *Transcript) (*mpc.Setup, error) {
 		t.compiled = append(t.compiled, compiled)
 		systems = append(systems, compiled.System())
 	}
-	setup := mpc.New(systems, on)
+	return mpc.New(systems, on), nil
+}
 
-	var checked, total int64
-	for _, step := range t.Steps {
-		total += step.points
-	}
-	if len(t.Steps) == 1 && total == 0 { // The first contributor has nothing to check.
-		return setup, nil
-	}
-	whole := f.meter(Checking)
-	for _, step := range t.Steps {
-		meter := func(done float64) { whole((float64(checked) + done*float64(step.points)) / float64(total)) }
-		again, err := readFile(f.Dir, step.File, func(points io.Reader) error {
-			switch {
-			case step.Kind == KindContribution:
-				return setup.AcceptContribution(ctx, points, step.points, meter)
-			case step.Kind == KindBeacon && step.Phase == 1:
-				return setup.AcceptPhase1(ctx, []byte(step.Beacon), points, step.points, meter)
-			case step.points > 0:
-				return jsonfile.Malformed("it has %d bytes too many", step.points)
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
+// replayStep reads a step's file again, and has the setup accept its points.
+func (f Folder) replayStep(ctx context.Context, setup *mpc.Setup, step Step, meter mpc.Meter) error {
+	again, err := f.readFile(step.File, func(points io.Reader) error {
+		switch {
+		case step.Kind == KindContribution:
+			return setup.AcceptContribution(ctx, points, step.pointBytes, meter)
+		case step.Kind == KindBeacon && step.Phase == 1:
+			return setup.AcceptPhase1(ctx, []byte(step.Beacon), points, step.pointBytes, meter)
+		case step.pointBytes > 0:
+			return jsonfile.Malformed("it has %d bytes too many", step.pointBytes)
 		}
-		if again.digest != step.Digest {
-			return nil, jsonfile.Malformed("%s changed while it was being checked", step.File)
-		}
-		checked += step.points
+		return nil
+	})
+	if err != nil {
+		return err
 	}
-	return setup, nil
+	if again.digest != step.Digest {
+		return jsonfile.Malformed("%s changed while it was being checked", step.File)
+	}
+	return nil
 }

@@ -3,8 +3,8 @@
 //
 // Call [Choose] for one. Its calls are as large as a whole list of a key's points or a
 // whole polynomial, and a key is prepared once, so a back end is free to keep its data
-// in a form or a place of its own. Every back end gives the same results, and all but
-// an adder is safe for concurrent use. cpu.go has those that run on the processor.
+// in a form or a place of its own. Every back end gives the same results, and everything
+// except an adder is safe for concurrent use. cpu.go has those that run on the processor.
 package backend
 
 import (
@@ -23,8 +23,18 @@ import (
 // A Backend is the arithmetic of both curves on one kind of hardware.
 type Backend struct {
 	Name     string
-	BLS12377 Curve[fr377.Element, bls12377.G1Affine, bls12377.G2Affine]
-	BW6761   Curve[fr761.Element, bw6761.G1Affine, bw6761.G2Affine]
+	bls12377 Curve[fr377.Element, bls12377.G1Affine, bls12377.G2Affine]
+	bw6761   Curve[fr761.Element, bw6761.G1Affine, bw6761.G2Affine]
+}
+
+// BLS12377 returns the arithmetic of the leaves' curve.
+func (b *Backend) BLS12377() Curve[fr377.Element, bls12377.G1Affine, bls12377.G2Affine] {
+	return b.bls12377
+}
+
+// BW6761 returns the arithmetic of the folds' curve.
+func (b *Backend) BW6761() Curve[fr761.Element, bw6761.G1Affine, bw6761.G2Affine] {
+	return b.bw6761
 }
 
 // A Curve is the arithmetic of gnark-crypto's scalars S and affine points G1 and G2.

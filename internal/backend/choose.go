@@ -12,8 +12,8 @@ import (
 	"github.com/turnfold/turnfold/internal/msm/isa"
 )
 
-// Variable is the environment variable that names a kernel, when the caller names none.
-const Variable = "TURNFOLD_KERNEL"
+// kernelVariable is the environment variable that names a kernel, when the caller names none.
+const kernelVariable = "TURNFOLD_KERNEL"
 
 // cuda is the name that is kept for NVIDIA's GPUs, for which this program has no kernel.
 const cuda = "cuda"
@@ -42,13 +42,13 @@ func Names() (names []string) {
 }
 
 // Choose returns the back end of that name, in any letter case. With no name it returns
-// the one that [Variable] names, or else the fastest.
+// the one that TURNFOLD_KERNEL names, or else the fastest.
 func Choose(name string) (*Backend, error) {
 	asked := strings.TrimSpace(name)
 	source := ""
 	if asked == "" {
-		asked = strings.TrimSpace(os.Getenv(Variable))
-		source = " in " + Variable
+		asked = strings.TrimSpace(os.Getenv(kernelVariable))
+		source = " in " + kernelVariable
 	}
 	wanted := cmp.Or(strings.ToLower(asked), Names()[0])
 	if i := slices.Index(Names(), wanted); i >= 0 {
@@ -58,5 +58,6 @@ func Choose(name string) (*Backend, error) {
 	if wanted == cuda || slices.Contains(isa.All(), isa.Set(wanted)) {
 		cause = ErrUnavailable
 	}
-	return nil, fmt.Errorf("%w %.40q%s: on this machine there is %s", cause, asked, source, strings.Join(Names(), ", "))
+	available := strings.Join(Names(), ", ")
+	return nil, fmt.Errorf("%w %.40q%s: on this machine there is %s", cause, asked, source, available)
 }

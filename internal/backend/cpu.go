@@ -17,12 +17,12 @@ import (
 func newCPU(set isa.Set) *Backend {
 	return &Backend{
 		Name: string(set),
-		BLS12377: Curve[fr377.Element, bls12377.G1Affine, bls12377.G2Affine]{
+		bls12377: Curve[fr377.Element, bls12377.G1Affine, bls12377.G2Affine]{
 			G1:        onCPU(msm.BLS12377G1(set)),
 			G2:        onCPU(msm.BLS12377G2(set)),
 			NewDomain: func(n int) Domain[fr377.Element] { return ntt.BLS12377(n, set) },
 		},
-		BW6761: Curve[fr761.Element, bw6761.G1Affine, bw6761.G2Affine]{
+		bw6761: Curve[fr761.Element, bw6761.G1Affine, bw6761.G2Affine]{
 			G1:        onCPU(msm.BW6761G1(set)),
 			G2:        onCPU(msm.BW6761G2(set)),
 			NewDomain: func(n int) Domain[fr761.Element] { return ntt.BW6761(n, set) },
@@ -30,6 +30,7 @@ func newCPU(set isa.Set) *Backend {
 	}
 }
 
+// A cpuGroup is a [Group] that runs on the processor.
 type cpuGroup[P any, S comparable] struct{ msm.Group[P, S] }
 
 func onCPU[P any, S comparable](g msm.Group[P, S]) Group[P, S] { return cpuGroup[P, S]{g} }

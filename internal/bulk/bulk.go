@@ -1,86 +1,40 @@
 // Package bulk works on many curve points whose discrete logarithms nobody knows:
 // it scales them, sums them, interpolates them and tests their order.
 //
-// Pick a [Group]. Everything is reduced to batches of affine additions, which
-// a back end does. To read the code, start at
-// ladder.go, on which the other files stand. Nothing is constant-time.
+// Start with [NewGroups]. Everything is reduced to batches of affine additions, which a
+// back end does. To read the code, start at scale.go, which the other files use. Nothing
+// is constant-time.
 package bulk
 
 import (
 	"context"
-	"math/big"
 	"runtime"
 	"sync"
 
-	"github.com/consensys/gnark-crypto/ecc"
-	bls12377 "github.com/consensys/gnark-crypto/ecc/bls12-377"
-	fp377 "github.com/consensys/gnark-crypto/ecc/bls12-377/fp"
-	bw6761 "github.com/consensys/gnark-crypto/ecc/bw6-761"
-	fp761 "github.com/consensys/gnark-crypto/ecc/bw6-761/fp"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/turnfold/turnfold/internal/backend"
+	"github.com/turnfold/turnfold/internal/curve"
 	"github.com/turnfold/turnfold/internal/msm/affine"
 )
 
 // A Group is G1 or G2 of a curve, with gnark-crypto's affine points P.
 type Group[P comparable] struct {
+	curve.Group[P]
 	*Splitter
-	// phi is the endomorphism (x, y) → (β·x, y) that multiplies the group by λ.
-	phi func(z, p *P)
-	neg func(z, p *P)
-	// pace is the time of an addition, relative to the other groups'.
-	pace    int64
+	// phi is the endomorphism that multiplies the group by the splitter's λ.
+	phi     func(z, p *P)
 	workers sync.Pool // of *worker[P]
 }
 
-// BLS12377G1 returns G1 of BLS12-377, which adds on a back end.
-func BLS12377G1(on *backend.Backend) *Group[bls12377.G1Affine] {
-	_, _, g, _ := bls12377.Generators()
-	return newGroup[fp377.Element](ecc.BLS12_377, on.BLS12377.G1.NewAdder, g, 2)
+// NewGroups returns G1 and G2 of a curve, which add on a back end.
+func NewGroups[S, G1, G2 comparable](c *curve.Curve[S, G1, G2], on *backend.Backend) (*Group[G1], *Group[G2]) {
+	splitter := newSplitter(c.Fr.Modulus)
+	return newGroup(c.G1, splitter, c.On(on).G1.NewAdder), newGroup(c.G2, splitter, c.On(on).G2.NewAdder)
 }
 
-// BLS12377G2 returns G2 of BLS12-377, which adds on a back end.
-func BLS12377G2(on *backend.Backend) *Group[bls12377.G2Affine] {
-	_, _, _, g := bls12377.Generators()
-	return newGroup[bls12377.E2](ecc.BLS12_377, on.BLS12377.G2.NewAdder, g, 5)
-}
-
-// BW6761G1 returns G1 of BW6-761, which adds on a back end.
-func BW6761G1(on *backend.Backend) *Group[bw6761.G1Affine] {
-	_, _, g, _ := bw6761.Generators()
-	return newGroup[fp761.Element](ecc.BW6_761, on.BW6761.G1.NewAdder, g, 6)
-}
-
-// BW6761G2 returns G2 of BW6-761, which adds on a back end.
-func BW6761G2(on *backend.Backend) *Group[bw6761.G2Affine] {
-	_, _, _, g := bw6761.Generators()
-	return newGroup[fp761.Element](ecc.BW6_761, on.BW6761.G2.NewAdder, g, 6)
-}
-
-type coordinates[F comparable] = struct{ X, Y F }
-
-func newGroup[F comparable, P ~coordinates[F], PF interface {
-	*F
-	Mul(x, y *F) *F
-	Div(x, y *F) *F
-}, PP interface {
-	*P
-	Neg(p *P) *P
-	ScalarMultiplication(p *P, k *big.Int) *P
-}](id ecc.ID, newAdder func() affine.Adder[P], generator P, pace int64) *Group[P] {
-	splitter := newSplitter(id.ScalarField())
-	// Two cube roots of unity could be β. The generator shows which goes with λ.
-	from := coordinates[F](generator)
-	to := coordinates[F](*PP(new(P)).ScalarMultiplication(&generator, splitter.lambda))
-	beta := PF(new(F)).Div(&to.X, &from.X)
-
-	g := &Group[P]{Splitter: splitter, pace: pace, neg: func(z, p *P) { PP(z).Neg(p) }}
-	g.phi = func(z, p *P) {
-		image := coordinates[F](*p)
-		PF(&image.X).Mul(&image.X, beta)
-		*z = P(image)
-	}
+func newGroup[P comparable](group curve.Group[P], splitter *Splitter, newAdder func() affine.Adder[P]) *Group[P] {
+	g := &Group[P]{Group: group, Splitter: splitter, phi: group.Endomorphism(splitter.lambda)}
 	g.workers.New = func() any { return &worker[P]{group: g, adder: newAdder()} }
 	return g
 }
@@ -94,17 +48,18 @@ type Job struct {
 }
 
 // Cost returns the work of multiplying a point by f.
-func (g *Group[P]) Cost(f *Factor) int64 { return g.pace * int64(f.length) }
+func (g *Group[P]) Cost(f *Factor) int64 { return g.AdditionTime * int64(f.length) }
 
 // TypicalCost returns about the work of multiplying n points by random scalars.
-func (g *Group[P]) TypicalCost(n int) int64 { return g.pace * int64(g.halfLength) * int64(n) }
+func (g *Group[P]) TypicalCost(n int) int64 { return g.AdditionTime * int64(g.halfLength) * int64(n) }
 
 // A worker queues additions, and does them a batch at a time.
 type worker[P comparable] struct {
 	group *Group[P]
 	adder affine.Adder[P]
 	batch []affine.Addition[P]
-	rungs []rung[P]
+	// queued are the points that multiplyQueued will multiply.
+	queued []multiplication[P]
 }
 
 // add queues *sum = *a ± *b. Nothing else may touch the three before a flush.
@@ -121,14 +76,14 @@ func (w *worker[P]) flush() {
 }
 
 // inBlocks covers the indices below n with calls to work, on every processor.
-func (g *Group[P]) inBlocks(job Job, n, blockSize int, work func(w *worker[P], start, end int)) error {
+func (g *Group[P]) inBlocks(job Job, n, size int, work func(w *worker[P], start, end int)) error {
 	var running errgroup.Group
 	running.SetLimit(runtime.GOMAXPROCS(0))
-	for start := 0; start < n && job.Err() == nil; start += blockSize {
+	for start := 0; start < n && job.Err() == nil; start += size {
 		running.Go(func() error {
 			w := g.workers.Get().(*worker[P])
 			defer g.workers.Put(w)
-			work(w, start, min(start+blockSize, n))
+			work(w, start, min(start+size, n))
 			return nil
 		})
 	}

@@ -16,31 +16,27 @@ import (
 	hash761 "github.com/consensys/gnark-crypto/ecc/bw6-761/hash_to_curve"
 
 	"github.com/turnfold/turnfold/internal/backend"
+	"github.com/turnfold/turnfold/internal/curve"
 )
 
 type point[P any] interface {
 	*P
-	Add(a, b *P) *P
 	Neg(a *P) *P
-	ScalarMultiplication(p *P, k *big.Int) *P
 	IsOnCurve() bool
 }
 
 // A suite compares one group with gnark-crypto's arithmetic.
 type suite[P comparable, PP point[P]] struct {
 	*Group[P]
-	generator P
-	strangers []P // on the curve, and outside the subgroup
+	outsiders []P // on the curve, and outside the subgroup
 }
 
 func TestAgainstGnarkCrypto(t *testing.T) {
-	_, _, g1, g2 := bls12377.Generators()
-	_, _, h1, h2 := bw6761.Generators()
 	// Points of order 2 and 3 on y² = x³ + 1, x³ − 1 and x³ + 4.
 	order2 := bls12377.G1Affine{X: *new(fp377.Element).SetInt64(-1)}
 	order3 := bls12377.G1Affine{Y: fp377.One()}
-	outerOrder2 := bw6761.G1Affine{X: fp761.One()}
-	outerOrder3 := bw6761.G2Affine{Y: fp761.NewElement(2)}
+	foldOrder2 := bw6761.G1Affine{X: fp761.One()}
+	foldOrder3 := bw6761.G2Affine{Y: fp761.NewElement(2)}
 	// Hashing to a curve gives points of large order, until the cofactor is cleared.
 	u377 := fp377.NewElement(7)
 	u761 := fp761.NewElement(7)
@@ -57,14 +53,16 @@ func TestAgainstGnarkCrypto(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Run("bls12-377 G1", newSuite(BLS12377G1(on), g1, order2, order3, p1).run)
-	t.Run("bls12-377 G2", newSuite(BLS12377G2(on), g2, p2).run)
-	t.Run("bw6-761 G1", newSuite(BW6761G1(on), h1, outerOrder2, q1).run)
-	t.Run("bw6-761 G2", newSuite(BW6761G2(on), h2, outerOrder3, q2).run)
+	g1, g2 := NewGroups(curve.BLS12377, on)
+	h1, h2 := NewGroups(curve.BW6761, on)
+	t.Run("bls12-377 G1", newSuite(g1, order2, order3, p1).run)
+	t.Run("bls12-377 G2", newSuite(g2, p2).run)
+	t.Run("bw6-761 G1", newSuite(h1, foldOrder2, q1).run)
+	t.Run("bw6-761 G2", newSuite(h2, foldOrder3, q2).run)
 }
 
-func newSuite[P comparable, PP point[P]](g *Group[P], generator P, strangers ...P) suite[P, PP] {
-	return suite[P, PP]{g, generator, strangers}
+func newSuite[P comparable, PP point[P]](g *Group[P], outsiders ...P) suite[P, PP] {
+	return suite[P, PP]{Group: g, outsiders: outsiders}
 }
 
 func (s suite[P, PP]) run(t *testing.T) {
@@ -73,15 +71,12 @@ func (s suite[P, PP]) run(t *testing.T) {
 	t.Run("subgroup", s.testSubgroup)
 }
 
-func jobOf(ctx context.Context) Job { return Job{ctx, func(int64) {}} }
-
-func (s suite[P, PP]) times(p P, k *big.Int) P { return *PP(&p).ScalarMultiplication(&p, k) }
-func (s suite[P, PP]) plus(p, q P) P           { return *PP(new(P)).Add(&p, &q) }
+func jobOf(ctx context.Context) Job { return Job{Context: ctx, Advance: func(int64) {}} }
 
 func (s suite[P, PP]) multiples(n int) []P {
-	points := []P{s.generator}
+	points := []P{s.Generator}
 	for len(points) < n {
-		points = append(points, s.plus(points[len(points)-1], s.generator))
+		points = append(points, s.Sum(points[len(points)-1], s.Generator))
 	}
 	return points
 }
@@ -109,7 +104,7 @@ func (s suite[P, PP]) testScale(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, k := range scalars {
-		if products[i] != s.times(points[i], k) {
+		if products[i] != s.Times(points[i], k) {
 			t.Errorf("the product by %v is wrong", k)
 		}
 	}
@@ -131,7 +126,7 @@ func (s suite[P, PP]) testAccumulate(t *testing.T) {
 	var terms []Term
 	var want [4]int64
 	for i := range chunkSize + 100 {
-		term := Term{uint32(max(i%9-6, 0)), uint32(i % len(points)), factors[i%7]}
+		term := Term{Sum: uint32(max(i%9-6, 0)), Point: uint32(i % len(points)), Factor: factors[i%7]}
 		terms = append(terms, term)
 		want[term.Sum] += int64(i%7-2) * int64(term.Point+1)
 	}
@@ -139,49 +134,54 @@ func (s suite[P, PP]) testAccumulate(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, k := range want {
-		if sums[i] != s.times(s.generator, big.NewInt(k)) {
+		if sums[i] != s.Times(s.Generator, big.NewInt(k)) {
 			t.Errorf("sum %d is wrong", i)
 		}
 	}
 }
 
 func (s suite[P, PP]) testSubgroup(t *testing.T) {
-	long := append(s.multiples(deals*buckets), *new(P))
+	if testing.Short() {
+		t.Skip("it multiplies thousands of points")
+	}
+	long := append(s.multiples(rounds*buckets), *new(P))
 	for _, points := range [][]P{long, long[len(long)-3:]} {
 		if err := s.CheckSubgroup(jobOf(t.Context()), points); err != nil {
 			t.Errorf("%d good points: %v", len(points), err)
 		}
 	}
-	for i, stranger := range s.strangers {
-		if !PP(&stranger).IsOnCurve() {
-			t.Fatalf("stranger %d is not on the curve", i)
+	for i, outsider := range s.outsiders {
+		if !PP(&outsider).IsOnCurve() {
+			t.Fatalf("outsider %d is not on the curve", i)
 		}
-		lists := [][]P{{stranger}, {s.generator, s.plus(s.generator, stranger)}}
+		lists := [][]P{{outsider}, {s.Generator, s.Sum(s.Generator, outsider)}}
 		if i == 0 { // Two faults that cancel in a plain sum.
 			spoilt := slices.Clone(long)
-			spoilt[0], spoilt[9] = s.plus(long[0], stranger), s.plus(long[9], *PP(new(P)).Neg(&stranger))
+			spoilt[0] = s.Sum(long[0], outsider)
+			spoilt[9] = s.Sum(long[9], *PP(new(P)).Neg(&outsider))
 			lists = append(lists, spoilt)
 		}
 		for _, points := range lists {
 			if err := s.CheckSubgroup(jobOf(t.Context()), points); !errors.Is(err, ErrSubgroup) {
-				t.Errorf("stranger %d among %d points gave %v", i, len(points), err)
+				t.Errorf("outsider %d among %d points gave %v", i, len(points), err)
 			}
 		}
 	}
 }
 
 func BenchmarkScale(b *testing.B) {
-	_, _, g1, g2 := bls12377.Generators()
-	_, _, h1, _ := bw6761.Generators()
-	b.Run("bls12-377 G1", newSuite(BLS12377G1(backend.Available()[0]), g1).benchmarkScale)
-	b.Run("bls12-377 G2", newSuite(BLS12377G2(backend.Available()[0]), g2).benchmarkScale)
-	b.Run("bw6-761", newSuite(BW6761G1(backend.Available()[0]), h1).benchmarkScale)
+	fastest := backend.Available()[0]
+	g1, g2 := NewGroups(curve.BLS12377, fastest)
+	h1, _ := NewGroups(curve.BW6761, fastest)
+	b.Run("bls12-377 G1", newSuite(g1).benchmarkScale)
+	b.Run("bls12-377 G2", newSuite(g2).benchmarkScale)
+	b.Run("bw6-761", newSuite(h1).benchmarkScale)
 }
 
-// Each operation multiplies one ladder's width of points, on one processor.
+// Each operation multiplies one block of points, on one processor.
 func (s suite[P, PP]) benchmarkScale(b *testing.B) {
-	points := s.multiples(ladderWidth)
-	scalars := make([]*big.Int, ladderWidth)
+	points := s.multiples(blockSize)
+	scalars := make([]*big.Int, blockSize)
 	for i := range scalars {
 		scalars[i], _ = rand.Int(rand.Reader, s.r)
 	}
@@ -193,7 +193,7 @@ func (s suite[P, PP]) benchmarkScale(b *testing.B) {
 	b.Run("gnark", func(b *testing.B) {
 		for b.Loop() {
 			for i := range points {
-				points[i] = s.times(points[i], scalars[i])
+				points[i] = s.Times(points[i], scalars[i])
 			}
 		}
 	})

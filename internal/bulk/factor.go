@@ -13,6 +13,7 @@ type Factor struct {
 	length int // of the longer half, and at least 1
 }
 
+// A half is a or b.
 type half struct {
 	magnitude *big.Int
 	negative  bool
@@ -20,10 +21,12 @@ type half struct {
 
 func newFactor(a, b *big.Int) *Factor {
 	return &Factor{
-		halves: [2]half{{new(big.Int).Abs(a), a.Sign() < 0}, {new(big.Int).Abs(b), b.Sign() < 0}},
+		halves: [2]half{newHalf(a), newHalf(b)},
 		length: max(a.BitLen(), b.BitLen(), 1),
 	}
 }
+
+func newHalf(x *big.Int) half { return half{magnitude: new(big.Int).Abs(x), negative: x.Sign() < 0} }
 
 // subtracts reports whether the i-th digit of a half is −1, and not +1. An odd m
 // below 2ᴸ has L such digits and no zero: the top one is +1, and below that the
@@ -43,11 +46,8 @@ type Splitter struct {
 }
 
 func newSplitter(r *big.Int) *Splitter {
-	// λ = (√−3 − 1)/2
-	lambda := new(big.Int).ModSqrt(big.NewInt(-3), r)
-	lambda.Sub(lambda, big.NewInt(1)).Mul(lambda, new(big.Int).ModInverse(big.NewInt(2), r)).Mod(lambda, r)
-	s := &Splitter{r: r, lambda: lambda, halfLength: (r.BitLen() + 1) / 2}
-	ecc.PrecomputeLattice(r, lambda, &s.lattice)
+	s := &Splitter{r: r, lambda: cubeRootOfUnity(r), halfLength: (r.BitLen() + 1) / 2}
+	ecc.PrecomputeLattice(r, s.lambda, &s.lattice)
 
 	// The pairs with a + b·λ = 0 are an ideal of the Eisenstein integers, so one of
 	// norm r generates them. It is the shortest, and so is close to the reduced basis.
@@ -57,8 +57,7 @@ func newSplitter(r *big.Int) *Splitter {
 			v[i].Mul(big.NewInt(c[0]), &s.lattice.V1[i])
 			v[i].Add(&v[i], new(big.Int).Mul(big.NewInt(c[1]), &s.lattice.V2[i]))
 		}
-		norm := new(big.Int).Sub(&v[0], &v[1])
-		if norm.Mul(norm, norm).Add(norm, new(big.Int).Mul(&v[0], &v[1])).Cmp(r) == 0 {
+		if norm(&v[0], &v[1]).Cmp(r) == 0 {
 			s.zero = newFactor(&v[0], &v[1])
 			return s
 		}
@@ -66,8 +65,23 @@ func newSplitter(r *big.Int) *Splitter {
 	panic("bulk: the lattice is not reduced")
 }
 
-// Split returns the factor of a scalar from 0 to r−1. One close to either end,
-// as most of a circuit's coefficients are, gives a factor that is as short.
+// cubeRootOfUnity returns (√−3 − 1)/2 modulo r.
+func cubeRootOfUnity(r *big.Int) *big.Int {
+	root := new(big.Int).ModSqrt(big.NewInt(-3), r)
+	root.Sub(root, big.NewInt(1))
+	root.Mul(root, new(big.Int).ModInverse(big.NewInt(2), r))
+	return root.Mod(root, r)
+}
+
+// norm returns a² − ab + b², which is (a − b)² + ab.
+func norm(a, b *big.Int) *big.Int {
+	n := new(big.Int).Sub(a, b)
+	n.Mul(n, n)
+	return n.Add(n, new(big.Int).Mul(a, b))
+}
+
+// Split returns the factor of a scalar from 0 to r−1. Most of a circuit's coefficients are
+// close to 0 or to r, and those give short factors.
 func (s *Splitter) Split(k *big.Int) *Factor {
 	for _, short := range []*big.Int{k, new(big.Int).Sub(k, s.r)} {
 		if short.BitLen() <= s.halfLength {

@@ -7,9 +7,10 @@ import "github.com/consensys/gnark-crypto/utils"
 func (g *Group[P]) FFT(job Job, points []P, twiddles []*Factor) error {
 	pairs := len(points) / 2
 	for gap := pairs; gap >= 1; gap /= 2 {
+		// Each pair is two points that lie gap apart. upper returns the index of the second.
 		upper := func(pair int) int { return pair/gap*2*gap + gap + pair%gap }
 		// A block is a single batch, which reads both operands before it writes either.
-		err := g.inBlocks(job, pairs, ladderWidth, func(w *worker[P], start, end int) {
+		err := g.inBlocks(job, pairs, blockSize, func(w *worker[P], start, end int) {
 			for pair := start; pair < end; pair++ {
 				a := &points[upper(pair)-gap]
 				b := &points[upper(pair)]

@@ -9,13 +9,13 @@ import (
 // ErrSubgroup reports a point whose order is not the group's.
 var ErrSubgroup = errors.New("a point is outside the prime-order subgroup")
 
-// A long list is dealt at random into buckets, and only their sums are tested.
-// Wherever the other points fall, at most one of a bad point's 256 places leaves
-// every sum in the subgroup, so it survives all the deals with probability 2⁻¹²⁸.
+// A long list is spread at random over some buckets, and only their sums are tested.
+// Wherever the other points fall, at most one of a bad point's 256 places leaves every
+// sum in the subgroup, so it survives all the rounds with probability 2⁻¹²⁸.
 // One random linear combination would not do: it misses 2-torsion half the time.
 const (
 	buckets = 256
-	deals   = 16
+	rounds  = 16
 )
 
 // CheckSubgroup fails with [ErrSubgroup] unless r·P = 0 for each of the points,
@@ -26,32 +26,36 @@ const (
 // on G2 of BW6-761 also passes points plus 3-torsion (GHSA-4g5f-3gmm-9q87).
 func (g *Group[P]) CheckSubgroup(job Job, points []P) error {
 	job.Advance = func(int64) {} // This is quick beside the work that is metered.
-	suspects, err := g.suspects(job, points)
+	tested, err := g.pointsToTest(job, points)
 	if err != nil {
 		return err
 	}
-	if err := g.Scale(job, suspects, func(int) *Factor { return g.zero }); err != nil {
+	if err := g.Scale(job, tested, func(int) *Factor { return g.zero }); err != nil {
 		return err
 	}
 	var infinity P
-	if slices.ContainsFunc(suspects, func(p P) bool { return p != infinity }) {
+	if slices.ContainsFunc(tested, func(p P) bool { return p != infinity }) {
 		return ErrSubgroup
 	}
 	return nil
 }
 
-// suspects returns the sums of the buckets, or a copy of the points if that is fewer.
-func (g *Group[P]) suspects(job Job, points []P) ([]P, error) {
-	if len(points) <= deals*buckets {
+// pointsToTest returns the sums of the buckets, or a copy of the points if that is fewer.
+func (g *Group[P]) pointsToTest(job Job, points []P) ([]P, error) {
+	if len(points) <= rounds*buckets {
 		return slices.Clone(points), nil
 	}
-	sums := make([]P, deals*buckets)
-	return sums, g.inBlocks(job, len(sums), buckets, func(w *worker[P], start, end int) {
-		hand := make([]P, 0, min(len(points), chunkSize))
+	sums := make([]P, rounds*buckets)
+	// Each block is the buckets of one round.
+	err := g.inBlocks(job, len(sums), buckets, func(w *worker[P], start, end int) {
+		copied := make([]P, 0, min(len(points), chunkSize))
 		places := make([]byte, chunkSize)
+		bucketOf := func(i int) uint32 { return uint32(places[i]) }
 		for chunk := range slices.Chunk(points, chunkSize) {
 			_, _ = rand.Read(places) // It never fails.
-			w.gather(sums[start:end], append(hand, chunk...), func(i int) uint32 { return uint32(places[i]) })
+			copied = append(copied[:0], chunk...)
+			w.gather(sums[start:end], copied, bucketOf)
 		}
 	})
+	return sums, err
 }

@@ -17,7 +17,7 @@ type Term struct {
 // Accumulate adds each term to its sum: a sparse matrix times a vector of points.
 // It reorders the terms.
 func (g *Group[P]) Accumulate(job Job, sums, points []P, terms []Term) error {
-	// Factors of a length climb the ladder together, and keep its batches full.
+	// Factors of one length take the same number of steps, so together they keep the batches full.
 	slices.SortFunc(terms, func(a, b Term) int { return cmp.Compare(a.Factor.length, b.Factor.length) })
 	w := g.workers.Get().(*worker[P])
 	defer g.workers.Put(w)
@@ -35,7 +35,7 @@ func (g *Group[P]) Accumulate(job Job, sums, points []P, terms []Term) error {
 	return nil
 }
 
-// gather adds each point to its sum, and spoils the points. Those of one sum meet
+// gather adds each point to its sum, and overwrites the points. Those of one sum are added
 // in pairs, round after round, so that even a very long sum fills its batches.
 func (w *worker[P]) gather(sums, points []P, sumOf func(i int) uint32) {
 	waiting := make([]*P, len(sums))
@@ -46,13 +46,14 @@ func (w *worker[P]) gather(sums, points []P, sumOf func(i int) uint32) {
 	for len(round) > 0 {
 		next := round[:0]
 		for _, i := range round {
-			if other := &waiting[sumOf(i)]; *other == nil {
+			other := &waiting[sumOf(i)]
+			if *other == nil {
 				*other = &points[i]
-			} else {
-				w.add(&points[i], &points[i], *other, false)
-				*other = nil
-				next = append(next, i)
+				continue
 			}
+			w.add(&points[i], &points[i], *other, false)
+			*other = nil
+			next = append(next, i)
 		}
 		w.flush()
 		round = next
@@ -68,10 +69,11 @@ func (w *worker[P]) gather(sums, points []P, sumOf func(i int) uint32) {
 // Differences returns a[i] − b[i] for each point of a.
 func (g *Group[P]) Differences(job Job, a, b []P) ([]P, error) {
 	differences := make([]P, len(a))
-	return differences, g.inBlocks(job, len(a), chunkSize, func(w *worker[P], start, end int) {
+	err := g.inBlocks(job, len(a), chunkSize, func(w *worker[P], start, end int) {
 		for i := start; i < end; i++ {
 			w.add(&differences[i], &a[i], &b[i], true)
 		}
 		w.flush()
 	})
+	return differences, err
 }

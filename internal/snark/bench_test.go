@@ -18,8 +18,8 @@ import (
 )
 
 var (
-	innerConstraints = flag.Int("inner", 20_000, "constraints of the benchmarks' BLS12-377 circuit")
-	outerConstraints = flag.Int("outer", 1<<14, "constraints of the benchmarks' BW6-761 circuit")
+	leafConstraints = flag.Int("leaf", 20_000, "constraints of the benchmarks' BLS12-377 circuit")
+	foldConstraints = flag.Int("fold", 1<<14, "constraints of the benchmarks' BW6-761 circuit")
 )
 
 // hashChain is a run of Poseidon2 compressions, the bulk of an action circuit.
@@ -45,12 +45,13 @@ func (c *hashChain) Define(api frontend.API) error {
 
 // hashChainOf returns the longest chain within a number of constraints.
 func hashChainOf(curve ecc.ID, constraints int) *hashChain {
-	size := func(length int) int { return must(Compile(curve, &hashChain{Length: length})).cs.GetNbConstraints() }
-	return &hashChain{Length: 1 + (constraints-size(1))/(size(2)-size(1))}
+	first := must(Compile(curve, &hashChain{Length: 1})).cs.GetNbConstraints()
+	perLink := must(Compile(curve, &hashChain{Length: 2})).cs.GetNbConstraints() - first
+	return &hashChain{Length: 1 + (constraints-first)/perLink}
 }
 
 func benchmarkEachCurve(b *testing.B, run func(b *testing.B, f *fixture)) {
-	for i, constraints := range []int{*innerConstraints, *outerConstraints} {
+	for i, constraints := range []int{*leafConstraints, *foldConstraints} {
 		curve := curves[i]
 		b.Run(curve.String(), func(b *testing.B) {
 			run(b, newFixture(b, curve, hashChainOf(curve, constraints), &hashChain{Seed: big.NewInt(7)}))
@@ -116,7 +117,8 @@ func BenchmarkVerify(b *testing.B) {
 		keyData := EncodeVerifyingKey(f.vk)
 		loop(b, "from-bytes", func() error {
 			curve := f.circuit.curve
-			return groth16.Verify(must(DecodeProof(curve, proofData)), must(DecodeVerifyingKey(curve, keyData)), f.public)
+			vk := must(DecodeVerifyingKey(curve, keyData))
+			return groth16.Verify(must(DecodeProof(curve, proofData)), vk, f.public)
 		})
 		loop(b, "gnark", func() error { return groth16.Verify(proof, f.vk, f.public) })
 	})

@@ -28,19 +28,20 @@ type Circuit struct {
 //
 // It refuses a gnark commitment with [ErrCommitment]: that adds points to the
 // proof and a pairing to its check, neither of which a fold has room for.
-func Compile(curve ecc.ID, circuit frontend.Circuit) (*Circuit, error) {
-	s, err := schemeOf(curve)
+func Compile(id ecc.ID, circuit frontend.Circuit) (*Circuit, error) {
+	s, err := schemeOf(id)
 	if err != nil {
 		return nil, err
 	}
-	cs, err := frontend.Compile(curve.ScalarField(), r1cs.NewBuilder, circuit)
+	silenceGnark()
+	cs, err := frontend.Compile(id.ScalarField(), r1cs.NewBuilder, circuit)
 	if err != nil {
 		return nil, err
 	}
 	if len(cs.GetCommitments().CommitmentIndexes()) > 0 {
 		return nil, fmt.Errorf("%w, brought in by %s", ErrCommitment, commitmentCause(s.hints(cs)))
 	}
-	return &Circuit{curve, s, cs}, nil
+	return &Circuit{curve: id, scheme: s, cs: cs}, nil
 }
 
 // commitmentCause names the gadget behind a commitment, from the hints it left.
@@ -60,8 +61,8 @@ func commitmentCause(hints []string) string {
 	return "a call to Commit"
 }
 
-func (c *curve[S, G1, G2]) hints(cs constraint.ConstraintSystem) []string {
-	return slices.Collect(maps.Values(c.system(cs).MHintsDependencies))
+func (c *typedScheme[S, G1, G2]) hints(cs constraint.ConstraintSystem) []string {
+	return slices.Collect(maps.Values(c.System(cs).MHintsDependencies))
 }
 
 // System returns gnark's constraint system, which the caller must not change.
@@ -72,16 +73,17 @@ func (c *Circuit) System() constraint.ConstraintSystem { return c.cs }
 // it is the same on every machine. Each call reads the whole circuit.
 func (c *Circuit) Digest() [32]byte { return c.scheme.digest(c.cs) }
 
-func (c *curve[S, G1, G2]) digest(cs constraint.ConstraintSystem) [32]byte {
-	sys := c.system(cs)
+func (c *typedScheme[S, G1, G2]) digest(cs constraint.ConstraintSystem) [32]byte {
+	sys := c.System(cs)
 	hash := sha256.New()
-	buf := fmt.Appendf(nil, "turnfold circuit 1 %s %d %d %d\n", c.id, sys.publicWires(), sys.wires(), sys.NbConstraints)
+	const heading = "turnfold circuit 1 %s %d %d %d\n"
+	buf := fmt.Appendf(nil, heading, c.ID, sys.PublicWires(), sys.Wires(), sys.NbConstraints)
 
 	// gnark's numbering of coefficients counts those of hints and log lines too.
 	// Here they are numbered by first use in a constraint, and spelled out there.
-	numbers := make([]uint32, len(sys.coefficients))
+	numbers := make([]uint32, len(sys.Coefficients))
 	used := uint32(0)
-	for _, sides := range sys.constraints() {
+	for _, sides := range sys.Constraints() {
 		for _, side := range sides {
 			buf = binary.LittleEndian.AppendUint32(buf, uint32(len(side)))
 			for _, term := range side {
@@ -90,11 +92,11 @@ func (c *curve[S, G1, G2]) digest(cs constraint.ConstraintSystem) [32]byte {
 				if numbers[term.CID] == 0 {
 					used++
 					numbers[term.CID] = used
-					buf = append(buf, c.fr.bytes(&sys.coefficients[term.CID])...)
+					buf = append(buf, c.Fr.Bytes(&sys.Coefficients[term.CID])...)
 				}
 			}
 		}
-		if len(buf) >= chunkSize {
+		if len(buf) >= chunkBytes {
 			hash.Write(buf)
 			buf = buf[:0]
 		}
@@ -108,14 +110,15 @@ func (c *Circuit) WriteTo(w io.Writer) (int64, error) { return c.cs.WriteTo(w) }
 
 // ReadCircuit restores a circuit that this same program saved. gnark's decoder
 // trusts its input, so the caller must first check that the bytes are intact.
-func ReadCircuit(curve ecc.ID, r io.Reader) (*Circuit, error) {
-	s, err := schemeOf(curve)
+func ReadCircuit(id ecc.ID, r io.Reader) (*Circuit, error) {
+	s, err := schemeOf(id)
 	if err != nil {
 		return nil, err
 	}
-	cs := groth16.NewCS(curve)
+	silenceGnark()
+	cs := groth16.NewCS(id)
 	if _, err := cs.ReadFrom(r); err != nil {
 		return nil, err
 	}
-	return &Circuit{curve, s, cs}, nil
+	return &Circuit{curve: id, scheme: s, cs: cs}, nil
 }

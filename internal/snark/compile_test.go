@@ -7,7 +7,6 @@ import (
 
 	"github.com/consensys/gnark-crypto/ecc"
 	tedwards "github.com/consensys/gnark-crypto/ecc/twistededwards"
-	"github.com/consensys/gnark/backend/groth16"
 	"github.com/consensys/gnark/frontend"
 	"github.com/consensys/gnark/std/algebra/native/twistededwards"
 	"github.com/consensys/gnark/std/lookup/logderivlookup"
@@ -44,7 +43,8 @@ func TestCompileNamesTheCauseOfACommitment(t *testing.T) {
 			field.AssertIsEqual(field.Mul(e, e), e)
 		},
 		"twisted Edwards ScalarMul": func(api frontend.API, x, y frontend.Variable) {
-			must(twistededwards.NewEdCurve(api, tedwards.BLS12_377)).ScalarMul(twistededwards.Point{X: x, Y: y}, y)
+			edwards := must(twistededwards.NewEdCurve(api, tedwards.BLS12_377))
+			edwards.ScalarMul(twistededwards.Point{X: x, Y: y}, y)
 		},
 	} {
 		_, err := Compile(ecc.BLS12_377, &gadget{define: define})
@@ -58,7 +58,7 @@ func TestCompileRefusesOtherCurves(t *testing.T) {
 	}
 }
 
-// Key sets hold these digests: a change here orphans every key ever made.
+// Key sets hold these digests: a change here would make every existing key useless.
 func TestDigestIsTheSameEverywhere(t *testing.T) {
 	for curve, want := range map[ecc.ID]string{
 		ecc.BLS12_377: "e39e2e6b6c53481318dbda3545f344d3d1fc8277b91ef014b97b2ccb32b758d2",
@@ -104,6 +104,6 @@ func TestSavedCircuitProves(t *testing.T) {
 			t.Error("the digest changed")
 		}
 		f.prover = must(NewProver(restored, f.pk, f.vk, usual))
-		check(t, groth16.Verify(f.prove(t), f.vk, f.public))
+		f.verify(t, f.prove(t))
 	})
 }

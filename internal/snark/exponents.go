@@ -7,6 +7,7 @@ import (
 	"github.com/consensys/gnark-crypto/utils"
 	"github.com/consensys/gnark/constraint"
 
+	"github.com/turnfold/turnfold/internal/curve"
 	"github.com/turnfold/turnfold/internal/erase"
 )
 
@@ -28,40 +29,35 @@ type exponents[S any] struct {
 
 // An evaluator evaluates a circuit's polynomials at the secret point τ.
 type evaluator[S comparable] struct {
-	field[S]
-	sys  system[S]
-	ones ones
-	domain[S]
+	curve.Field[S]
+	sys     curve.System[S]
+	removed removedOnes
+	curve.Domain[S]
 	*trapdoor[S]
 	threads int
 }
 
+// exponents works out the discrete logarithms of a pair of keys in one form.
 func (e evaluator[S]) exponents(form Form) exponents[S] {
 	basis, reciprocals := e.lagrangeBasis()
 	defer erase.Slices(basis, reciprocals)
-	var sides [3][]S
-	parallel.Execute(len(sides), func(start, end int) {
-		for side := start; side < end; side++ {
-			erase.After(func() { sides[side] = e.sumByWire(side, basis) })
-		}
-	}, e.threads)
+	u, v, weights := e.evaluateWires(basis)
 	// The product is the same either way round, so the side with fewer wires can take G2,
 	// which is the slower group. A standard key is left as gnark would make it.
-	if form == Lagrange && countPresent(zeros(sides[right])) > countPresent(zeros(sides[left])) {
-		sides[left], sides[right] = sides[right], sides[left]
+	if form == Lagrange && countNonzero(v) > countNonzero(u) {
+		u, v = v, u
 	}
 
-	weights := sides[output]
 	var term S
 	defer erase.Values(&term)
 	for i := range weights {
-		e.add(&weights[i], &weights[i], e.mul(&term, &e.beta, &sides[left][i]))
-		e.add(&weights[i], &weights[i], e.mul(&term, &e.alpha, &sides[right][i]))
+		e.Add(&weights[i], &weights[i], e.Mul(&term, &e.beta, &u[i]))
+		e.Add(&weights[i], &weights[i], e.Mul(&term, &e.alpha, &v[i]))
 	}
-	public := e.sys.publicWires()
-	result := exponents[S]{a: sides[left], b: sides[right], inputs: slices.Clone(weights[:public])}
-	e.scaleAll(result.inputs, e.inverse(&term, &e.gamma))
-	e.scaleAll(weights, e.inverse(&term, &e.delta))
+	public := e.sys.PublicWires()
+	result := exponents[S]{a: u, b: v, inputs: slices.Clone(weights[:public])}
+	e.ScaleAll(result.inputs, e.Inverse(&term, &e.gamma))
+	e.ScaleAll(weights, e.Inverse(&term, &e.delta))
 	clear(weights[:public])
 
 	if form == Standard {
@@ -70,47 +66,61 @@ func (e evaluator[S]) exponents(form Form) exponents[S] {
 		return result
 	}
 	z, byConstraint := e.lagrangeQuotient(basis, reciprocals)
-	byWire := e.sumByWire(output, byConstraint)
+	byWire := e.sumByWire(curve.Output, byConstraint)
 	defer erase.Slices(byConstraint, byWire)
-	e.subAll(weights, byWire)
+	e.SubAll(weights, byWire)
 	result.k = weights
 	result.z = z
 	return result
 }
 
+func countNonzero[S comparable](values []S) int { return curve.CountPresent(curve.MarkZeros(values)) }
+
+// evaluateWires returns uᵢ(τ), vᵢ(τ) and wᵢ(τ) for each wire.
+func (e evaluator[S]) evaluateWires(basis []S) (u, v, w []S) {
+	var sides [3][]S
+	parallel.Execute(len(sides), func(start, end int) {
+		for side := start; side < end; side++ {
+			erase.After(func() { sides[side] = e.sumByWire(side, basis) })
+		}
+	}, e.threads)
+	return sides[curve.Left], sides[curve.Right], sides[curve.Output]
+}
+
 // lagrangeBasis returns Lⱼ(τ) = (τⁿ − 1)/n · ωʲ/(τ − ωʲ) for each constraint j, and
 // the reciprocals 1/(τ − ωʲ).
 func (e evaluator[S]) lagrangeBasis() (basis, reciprocals []S) {
-	gaps := e.powers(e.one, e.omega, e.sys.NbConstraints)
+	gaps := e.Powers(e.One, e.Omega, e.sys.NbConstraints)
 	defer erase.Slices(gaps)
 	for j := range gaps {
-		e.sub(&gaps[j], &e.tau, &gaps[j])
+		e.Sub(&gaps[j], &e.tau, &gaps[j])
 	}
-	reciprocals = e.invertAll(gaps)
+	reciprocals = e.InvertAll(gaps)
 
-	numerator := e.vanishing(e.tau, e.n)
+	numerator := e.Vanishing(e.tau, e.N)
 	defer erase.Values(&numerator)
-	basis = e.powers(*e.mul(&numerator, &numerator, &e.nInverse), e.omega, len(gaps))
-	e.mulAll(basis, reciprocals)
+	e.Mul(&numerator, &numerator, &e.NInverse)
+	basis = e.Powers(numerator, e.Omega, len(gaps))
+	e.MulAll(basis, reciprocals)
 	return basis, reciprocals
 }
 
 // sumByWire returns, for each wire, the sum over the constraints of its coefficient on
 // one side times that constraint's value.
 func (e evaluator[S]) sumByWire(side int, byConstraint []S) []S {
-	sums := make([]S, e.sys.wires())
+	sums := make([]S, e.sys.Wires())
 	var product S
 	defer erase.Values(&product)
-	for term := range e.sys.rewrittenTerms(side, e.ones) {
+	for term := range rewrittenTerms(e.sys, side, e.removed) {
 		sum := &sums[term.VID]
 		value := &byConstraint[term.row]
 		if term.CID != constraint.CoeffIdOne {
-			value = e.mul(&product, &e.sys.coefficients[term.CID], value)
+			value = e.Mul(&product, &e.sys.Coefficients[term.CID], value)
 		}
 		if term.isSubtracted {
-			e.sub(sum, sum, value)
+			e.Sub(sum, sum, value)
 		} else {
-			e.add(sum, sum, value)
+			e.Add(sum, sum, value)
 		}
 	}
 	return sums
@@ -119,16 +129,18 @@ func (e evaluator[S]) sumByWire(side int, byConstraint []S) []S {
 // quotientScale returns (τⁿ − 1)/δ, by which h(τ) is multiplied in a proof.
 func (e evaluator[S]) quotientScale() S {
 	var overDelta S
-	scale := e.vanishing(e.tau, e.n)
+	scale := e.Vanishing(e.tau, e.N)
 	defer erase.Values(&scale, &overDelta)
-	return *e.mul(&scale, &scale, e.inverse(&overDelta, &e.delta))
+	e.Inverse(&overDelta, &e.delta)
+	e.Mul(&scale, &scale, &overDelta)
+	return scale
 }
 
 // standardQuotient returns τʲ·(τⁿ − 1)/δ for j < n−1, in bit-reversed order.
 func (e evaluator[S]) standardQuotient() []S {
-	z := e.powers(e.quotientScale(), e.tau, e.n)
+	z := e.Powers(e.quotientScale(), e.tau, e.N)
 	utils.BitReverseNaive(z) // The other ways copy values to a buffer that we cannot erase.
-	return z[:e.n-1]         // Bit reversal leaves τⁿ⁻¹ last.
+	return z[:e.N-1]         // Bit reversal leaves τⁿ⁻¹ last.
 }
 
 // lagrangeQuotient returns Mⱼ(τ) and DMⱼ(τ) for each constraint j, both times
@@ -140,30 +152,30 @@ func (e evaluator[S]) standardQuotient() []S {
 // lower degree. Leaving them out keeps τⁿ⁻¹·(τⁿ − 1)/δ, which Groth's key lacks, out of ours.
 func (e evaluator[S]) lagrangeQuotient(basis, reciprocals []S) (m, dm []S) {
 	// DLⱼ(τ) = Lⱼ(τ)·(n·τⁿ/(τⁿ − 1) − τ/(τ − ωʲ)).
-	n := e.integer(e.n)
-	degree := e.integer(e.n - 1)
-	vanishing := e.vanishing(e.tau, e.n)
+	n := e.Integer(e.N)
+	degree := e.Integer(e.N - 1)
+	vanishing := e.Vanishing(e.tau, e.N)
 	var tauToN, common, leading, term S
 	defer erase.Values(&vanishing, &tauToN, &common, &leading, &term)
-	e.add(&tauToN, &vanishing, &e.one)
-	e.mul(&common, &tauToN, e.inverse(&term, &vanishing))
-	e.mul(&common, &common, &n)
-	e.mul(&leading, &tauToN, e.inverse(&term, &e.tau))
-	e.mul(&leading, &leading, &e.nInverse)
+	e.Add(&tauToN, &vanishing, &e.One)
+	e.Mul(&common, &tauToN, e.Inverse(&term, &vanishing))
+	e.Mul(&common, &common, &n)
+	e.Mul(&leading, &tauToN, e.Inverse(&term, &e.tau))
+	e.Mul(&leading, &leading, &e.NInverse)
 
 	m = make([]S, len(basis))
 	dm = make([]S, len(basis))
 	for j := range basis {
-		e.sub(&m[j], &basis[j], &leading)
-		e.sub(&dm[j], &common, e.mul(&term, &e.tau, &reciprocals[j]))
-		e.mul(&dm[j], &dm[j], &basis[j])
-		e.sub(&dm[j], &dm[j], e.mul(&term, &degree, &leading))
-		e.mul(&leading, &leading, &e.omega)
+		e.Sub(&m[j], &basis[j], &leading)
+		e.Sub(&dm[j], &common, e.Mul(&term, &e.tau, &reciprocals[j]))
+		e.Mul(&dm[j], &dm[j], &basis[j])
+		e.Sub(&dm[j], &dm[j], e.Mul(&term, &degree, &leading))
+		e.Mul(&leading, &leading, &e.Omega)
 	}
 	scale := e.quotientScale()
 	defer erase.Values(&scale)
-	e.mul(&scale, &scale, &e.nInverse)
-	e.scaleAll(m, &scale)
-	e.scaleAll(dm, &scale)
+	e.Mul(&scale, &scale, &e.NInverse)
+	e.ScaleAll(m, &scale)
+	e.ScaleAll(dm, &scale)
 	return m, dm
 }

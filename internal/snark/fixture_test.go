@@ -48,10 +48,13 @@ func (c *chain) Define(api frontend.API) error {
 	return nil
 }
 
+// solved returns an assignment that satisfies the circuit.
 func (c chain) solved(curve ecc.ID, start, step *big.Int) *chain {
 	x := new(big.Int).Set(start)
 	for range c.Rounds {
-		x.Mul(x, x).Add(x, step).Mod(x, curve.ScalarField())
+		x.Mul(x, x)
+		x.Add(x, step)
+		x.Mod(x, curve.ScalarField())
 	}
 	c.Start = start
 	c.Step = step
@@ -103,6 +106,12 @@ func (f *fixture) prove(t testing.TB) groth16.Proof {
 	proof, err := f.prover.Prove(t.Context(), f.full, Options{})
 	check(t, err)
 	return proof
+}
+
+// verify requires that gnark's verifier accepts a proof of the fixture's solution.
+func (f *fixture) verify(t testing.TB, proof groth16.Proof) {
+	t.Helper()
+	check(t, groth16.Verify(proof, f.vk, f.public))
 }
 
 func must[T any](value T, err error) T {

@@ -34,19 +34,19 @@ func FromGnark(pk groth16.ProvingKey) (*ProvingKey, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &ProvingKey{Standard, s, pk}, nil
+	return &ProvingKey{form: Standard, scheme: s, points: pk}, nil
 }
 
 // ForProving returns a key that shares only the points that our prover reads, so that the
 // rest can be freed. It serves [NewProver] and nothing else.
 func (k *ProvingKey) ForProving() *ProvingKey {
-	return &ProvingKey{k.form, k.scheme, k.scheme.withoutBInG1(k.points)}
+	return &ProvingKey{form: k.form, scheme: k.scheme, points: k.scheme.withoutBInG1(k.points)}
 }
 
-func (c *curve[S, G1, G2]) withoutBInG1(pk groth16.ProvingKey) groth16.ProvingKey {
-	twin := c.provingKey(pk).clone()
-	c.provingKey(twin).g1.B = nil
-	return twin
+func (c *typedScheme[S, G1, G2]) withoutBInG1(pk groth16.ProvingKey) groth16.ProvingKey {
+	copied := c.CopyProvingKey(pk)
+	copied.G1.B = nil
+	return copied.Gnark
 }
 
 // ErrForm reports a key that gnark's prover cannot use.
@@ -61,6 +61,8 @@ func (k *ProvingKey) ForGnark() (groth16.ProvingKey, error) {
 	return k.scheme.withFFTTables(k.points), nil
 }
 
-func (c *curve[S, G1, G2]) withFFTTables(pk groth16.ProvingKey) groth16.ProvingKey {
-	return c.provingKey(pk).withFFTTables()
+func (c *typedScheme[S, G1, G2]) withFFTTables(pk groth16.ProvingKey) groth16.ProvingKey {
+	copied := c.CopyProvingKey(pk)
+	copied.AddFFTTables()
+	return copied.Gnark
 }

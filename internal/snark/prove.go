@@ -16,6 +16,7 @@ import (
 	"github.com/consensys/gnark/constraint"
 
 	"github.com/turnfold/turnfold/internal/backend"
+	"github.com/turnfold/turnfold/internal/curve"
 	"github.com/turnfold/turnfold/internal/msm"
 	"github.com/turnfold/turnfold/internal/solver"
 )
@@ -23,6 +24,18 @@ import (
 // A Prover proves one circuit under one pair of keys. It is safe for concurrent use.
 type Prover struct {
 	typed typedProver
+}
+
+// Options say how one proof may use the processor. The zero value uses all of it.
+type Options struct {
+	// Threads is the most goroutines that work at once; zero means GOMAXPROCS.
+	Threads int
+	// Similar says that the witness is much like that of the last such proof, as those of
+	// one match's actions are. The prover then keeps it, to save work on the next.
+	Similar bool
+	// Trace, if set, is told what each stage of a proof took, as it ends. The
+	// stages do not overlap.
+	Trace func(Stage, time.Duration)
 }
 
 // A typedProver is a [prover], with the curve's types hidden.
@@ -56,19 +69,20 @@ func (p *Prover) Prove(ctx context.Context, w witness.Witness, opts Options) (gr
 	return p.typed.prove(ctx, w, opts)
 }
 
+// A prover implements [typedProver].
 type prover[S, G1, G2 comparable] struct {
-	*curve[S, G1, G2]
+	*typedScheme[S, G1, G2]
 	backend backend.Curve[S, G1, G2]
-	sys     system[S]
+	sys     curve.System[S]
 	form    Form
-	pk      provingKey[S, G1, G2]
+	pk      curve.ProvingKey[S, G1, G2]
 	vk      groth16.VerifyingKey
-	ones    ones
+	removed removedOnes
 	solve   solveFunc[S]
 	divider divider[S]
 	// idleSolutions keeps *solver.Solution[S] between proofs, as new memory is slow to touch.
 	idleSolutions sync.Pool
-	// uncollected counts constraints, once for each call of collectGarbage since it last collected.
+	// uncollected grows by the circuit's constraints at each call of collectGarbage, until that collects.
 	uncollected atomic.Int64
 	// lastSums are those of the latest proof that had [Options.Similar] and was verified.
 	lastSums atomic.Pointer[witnessSums[S, G1, G2]]
@@ -76,34 +90,42 @@ type prover[S, G1, G2 comparable] struct {
 	bases atomic.Pointer[bases[S, G1, G2]]
 }
 
-func (c *curve[S, G1, G2]) newProver(
+func (c *typedScheme[S, G1, G2]) newProver(
 	cs constraint.ConstraintSystem, pk *ProvingKey, vk groth16.VerifyingKey, on *backend.Backend,
 ) (typedProver, error) {
-	p := &prover[S, G1, G2]{curve: c, backend: c.on(on), sys: c.system(cs), form: pk.form, pk: c.provingKey(pk.points), vk: vk}
+	p := &prover[S, G1, G2]{
+		typedScheme: c,
+		backend:     c.On(on),
+		sys:         c.System(cs),
+		form:        pk.form,
+		pk:          c.ProvingKey(pk.points),
+		vk:          vk,
+	}
 	if err := p.checkShape(); err != nil {
 		return nil, err
 	}
-	d := p.pk.domain()
-	p.divider = divider[S]{c.fr, d, p.backend.NewDomain(d.n)}
-	p.ones = p.sys.findOnes(p.form)
-	p.solve = p.sys.newSolver()
+	domain := p.pk.Domain()
+	p.divider = divider[S]{Field: c.Fr, Domain: domain, transforms: p.backend.NewDomain(domain.N)}
+	p.removed = findOnes(p.sys, p.form)
+	p.solve = c.newSolver(cs)
 	p.idleSolutions.New = func() any { return p.newSolution() }
-	p.bare().Use()
+	p.keyPoints().Use()
 	return p, nil
 }
 
 // firstInK returns the first wire that has a point in K.
 func (p *prover[S, G1, G2]) firstInK() int {
 	if p.form == Standard {
-		return p.sys.publicWires()
+		return p.sys.PublicWires()
 	}
 	return 0
 }
 
+// checkShape requires keys that have the circuit's sizes, and that share their δ.
 func (p *prover[S, G1, G2]) checkShape() error {
 	sys := p.sys
 	pk := p.pk
-	n := p.pk.domain().n
+	n := p.pk.Domain().N
 	inZ := sys.NbConstraints
 	if p.form == Standard {
 		inZ = n - 1
@@ -112,20 +134,20 @@ func (p *prover[S, G1, G2]) checkShape() error {
 		what      string
 		got, want int
 	}{
-		{"public inputs", p.vk.NbPublicWitness(), sys.publicWires() - 1},
-		{"points in K", len(pk.g1.K), sys.wires() - p.firstInK()},
-		{"wires in A", len(*pk.absentA.wires), sys.wires()},
-		{"wires in B", len(*pk.absentB.wires), sys.wires()},
-		{"points in A", len(pk.g1.A), countPresent(*pk.absentA.wires)},
-		{"G2 points in B", len(pk.g2.B), countPresent(*pk.absentB.wires)},
+		{"public inputs", p.vk.NbPublicWitness(), sys.PublicWires() - 1},
+		{"points in K", len(pk.G1.K), sys.Wires() - p.firstInK()},
+		{"wires in A", len(pk.AbsentA.Wires()), sys.Wires()},
+		{"wires in B", len(pk.AbsentB.Wires()), sys.Wires()},
+		{"points in A", len(pk.G1.A), curve.CountPresent(pk.AbsentA.Wires())},
+		{"G2 points in B", len(pk.G2.B), curve.CountPresent(pk.AbsentB.Wires())},
 		{"points in the domain", n, max(n, sys.NbConstraints)}, // A ceremony may give more.
-		{"points for the quotient", len(pk.g1.Z), inZ},
+		{"points for the quotient", len(pk.G1.Z), inZ},
 	} {
 		if size.got != size.want {
 			return fmt.Errorf("%w: they have %d %s, expected %d", ErrWrongKey, size.got, size.what, size.want)
 		}
 	}
-	if pk.g2.Delta != *p.verifyingKey(p.vk).delta {
+	if pk.G2.Delta != *p.VerifyingKey(p.vk).Delta {
 		return fmt.Errorf("%w: the two come from different setups", ErrWrongKey)
 	}
 	return nil
@@ -140,13 +162,14 @@ func (p *prover[S, G1, G2]) checkShape() error {
 // and then blinds the three. A [Lagrange] key moves a part of the last term into K.
 func (p *prover[S, G1, G2]) prove(ctx context.Context, w witness.Witness, opts Options) (groth16.Proof, error) {
 	run := &stages{ctx: ctx, opts: opts}
+	threads := msm.Options{Threads: opts.Threads}.Workers()
 
 	p.collectGarbage()
 	room := p.idleSolutions.Get().(*solver.Solution[S])
 	defer p.idleSolutions.Put(room)
 	solved := *room
 	run.do(StageSolve, func() error {
-		if err := p.solve(w, solved, opts.msm().Workers()); err != nil {
+		if err := p.solve(w, solved, threads); err != nil {
 			return fmt.Errorf("%w: %w", ErrUnsatisfied, err)
 		}
 		return nil
@@ -154,35 +177,30 @@ func (p *prover[S, G1, G2]) prove(ctx context.Context, w witness.Witness, opts O
 	p.collectGarbage()
 	var h []S
 	run.do(StageFFT, func() error {
-		if p.form == Standard {
-			h = p.divider.standard(solved, opts.msm().Workers())
-		} else {
-			p.fr.takeOnes(solved, p.ones)
-			h = p.divider.lagrange(solved, opts.msm().Workers())
-		}
+		h = p.quotient(solved, threads)
 		return nil
 	})
 	if run.err != nil {
 		return nil, run.err
 	}
 
-	inputs := slices.Clone(solved.Wires[1:p.sys.publicWires()])
+	inputs := slices.Clone(solved.Wires[1:p.sys.PublicWires()])
 	points := p.bases.Load()
-	quotientSum := combine(run, StageH, points.h, h)
+	quotientSum := multiExp(run, StageH, points.h, h)
 	sums := p.sumWitness(run, points, solved.Wires, solved.B) // The quotient is done with B.
-	result := groth16.NewProof(p.id)
-	pi := p.proof(result)
-	*pi.a = p.g1.sum(p.pk.g1.Alpha, sums.a)
-	*pi.b = p.g2.sum(p.pk.g2.Beta, sums.b)
-	*pi.c = p.g1.sum(quotientSum, sums.k)
-	if p.blinded {
+	result := groth16.NewProof(p.ID)
+	pi := p.Proof(result)
+	*pi.A = p.G1.Sum(p.pk.G1.Alpha, sums.a)
+	*pi.B = p.G2.Sum(p.pk.G2.Beta, sums.b)
+	*pi.C = p.G1.Sum(quotientSum, sums.k)
+	if p.isBlinded {
 		if err := p.blind(pi); err != nil {
 			return nil, err
 		}
 	}
 
 	run.do(StageCheck, func() error {
-		if err := p.verify(p.vk, result, inputs); err != nil {
+		if err := p.check(p.vk, result, inputs); err != nil {
 			return fmt.Errorf("%w: a proof made with them fails: %w", ErrWrongKey, err)
 		}
 		return nil
@@ -196,14 +214,27 @@ func (p *prover[S, G1, G2]) prove(ctx context.Context, w witness.Witness, opts O
 	return result, nil
 }
 
-// collectGarbage comes before and after solving. It runs the collector every few small
-// proofs, and each time in a large one. Left to itself, that would wait for the heap to
-// double, and most of the heap is keys. They hold no pointers, so a collection is quick.
+// quotient returns the scalars of the key's points Z. It overwrites all of a solution but its wires.
+func (p *prover[S, G1, G2]) quotient(solved solver.Solution[S], threads int) []S {
+	if p.form == Standard {
+		return p.divider.standard(solved, threads)
+	}
+	subtractOnes(p.Fr, solved, p.removed)
+	return p.divider.lagrange(solved, threads)
+}
+
+// constraintsPerCollection is how much work each thread may do between collections of
+// garbage. A circuit with more constraints than this collects every time.
+const constraintsPerCollection = 300_000
+
+// collectGarbage is called before and after solving. Left to itself, the collector would
+// wait for the heap to double, and most of the heap is keys. They hold no pointers, so a
+// collection is quick.
 func (p *prover[S, G1, G2]) collectGarbage() {
-	const large = 300_000
 	constraints := int64(p.sys.NbConstraints)
 	uncollected := p.uncollected.Add(constraints)
-	if constraints > large || uncollected > large*int64(runtime.GOMAXPROCS(0)) {
+	threads := int64(runtime.GOMAXPROCS(0))
+	if constraints > constraintsPerCollection || uncollected > constraintsPerCollection*threads {
 		p.uncollected.Store(0)
 		runtime.GC()
 	}
@@ -216,51 +247,22 @@ func (p *prover[S, G1, G2]) collectGarbage() {
 // A′ and B′ are then uniform and independent, and the verifier's equation fixes C′.
 // Groth's own blinding has the same result, but needs B in G1 too, which is a fifth
 // multi-scalar multiplication. This is the re-randomisation that anyone can do.
-func (p *prover[S, G1, G2]) blind(pi proof[G1, G2]) error {
+func (p *prover[S, G1, G2]) blind(pi curve.Proof[G1, G2]) error {
 	var r, s, overR S
-	if err := p.fr.randomize(&r, &s); err != nil {
+	if err := p.Fr.DrawSecrets(&r, &s); err != nil {
 		return err
 	}
-	integer := func(x *S) *big.Int { return p.fr.bigInt(x, new(big.Int)) }
-	// No multiple could hide that A is the identity, and no honest key leads there.
-	if *pi.a == *new(G1) {
+	p.Fr.Inverse(&overR, &r)
+	// No multiple could hide that A is the identity, and no honest key gives such an A.
+	var identity G1
+	if *pi.A == identity {
 		return fmt.Errorf("%w: they give a proof that cannot be blinded", ErrWrongKey)
 	}
-	*pi.c = p.g1.sum(*pi.c, p.g1.scale(*pi.a, integer(&s)))
-	*pi.b = p.g2.scale(p.g2.sum(*pi.b, p.g2.scale(p.pk.g2.Delta, integer(&s))), integer(&r))
-	*pi.a = p.g1.scale(*pi.a, integer(p.fr.inverse(&overR, &r)))
+	integer := func(x *S) *big.Int { return p.Fr.BigInt(x, new(big.Int)) }
+	sTimesA := p.G1.Times(*pi.A, integer(&s))
+	sTimesDelta := p.G2.Times(p.pk.G2.Delta, integer(&s))
+	*pi.A = p.G1.Times(*pi.A, integer(&overR))
+	*pi.B = p.G2.Times(p.G2.Sum(*pi.B, sTimesDelta), integer(&r))
+	*pi.C = p.G1.Sum(*pi.C, sTimesA)
 	return nil
-}
-
-// combine returns Σ scalars[i]·points[i], as one stage of a run.
-func combine[P, S any](run *stages, stage Stage, points backend.Bases[P, S], scalars []S) (sum P) {
-	run.do(stage, func() (err error) {
-		opts := run.opts.msm()
-		opts.Repeats = stage != StageH // The rest are sums over the witness.
-		sum, err = points.MultiExp(run.ctx, scalars, opts)
-		return err
-	})
-	return sum
-}
-
-// stages runs and times the steps of one proof. Once a step fails or the context
-// ends, it skips the rest and keeps the error.
-type stages struct {
-	ctx  context.Context
-	opts Options
-	err  error
-}
-
-func (s *stages) do(stage Stage, step func() error) {
-	if s.err == nil {
-		s.err = s.ctx.Err()
-	}
-	if s.err != nil {
-		return
-	}
-	start := time.Now()
-	s.err = step()
-	if s.opts.Trace != nil {
-		s.opts.Trace(stage, time.Since(start))
-	}
 }

@@ -27,13 +27,14 @@ func TestGnarkAgreesWithOurSetupAndProver(t *testing.T) {
 		// around full domains, from the smallest.
 		for _, shape := range []chain{{}, {Rounds: 1}, {Rounds: 6}, {Rounds: 7}, {Rounds: 8}, {Rounds: 30, Bits: 20}} {
 			f := chainFixture(t, curve, shape)
-			check(t, groth16.Verify(f.prove(t), f.vk, f.public))
+			f.verify(t, f.prove(t))
 			_, err := f.pk.ForGnark()
 			wantError(t, err, ErrForm, "")
 
 			f.setUp(t, usual, Standard)
-			check(t, groth16.Verify(f.prove(t), f.vk, f.public))
-			check(t, groth16.Verify(must(groth16.Prove(f.circuit.cs, must(f.pk.ForGnark()), f.full)), f.vk, f.public))
+			f.verify(t, f.prove(t))
+			forGnark := must(f.pk.ForGnark())
+			f.verify(t, must(groth16.Prove(f.circuit.cs, forGnark, f.full)))
 
 			pk, vk, err := groth16.Setup(f.circuit.cs)
 			check(t, err)
@@ -54,7 +55,7 @@ func TestEveryKernelAndOptionProvesAlike(t *testing.T) {
 				prover := must(NewProver(f.circuit, f.pk, f.vk, on))
 				for _, threads := range []int{1, 3, 64} {
 					proof := must(prover.Prove(t.Context(), f.full, Options{Threads: threads}))
-					check(t, groth16.Verify(proof, f.vk, f.public))
+					f.verify(t, proof)
 					if curve == ecc.BW6_761 && !bytes.Equal(EncodeProof(proof), want) {
 						t.Errorf("form %d, %s, %d threads: the proof differs", form, on.Name, threads)
 					}
@@ -69,7 +70,7 @@ func TestEveryKernelSetsUp(t *testing.T) {
 		f := chainFixture(t, curve, smallChain)
 		for _, on := range backend.Available() {
 			f.setUp(t, on, Lagrange)
-			check(t, groth16.Verify(f.prove(t), f.vk, f.public))
+			f.verify(t, f.prove(t))
 		}
 	})
 }
@@ -86,7 +87,8 @@ func TestTablesChangeNoProofAndSuitEveryKernel(t *testing.T) {
 		for _, on := range backend.Available() {
 			f.prover = must(NewProver(f.circuit, f.pk, f.vk, on))
 			must(f.prover.ReadTables(bytes.NewReader(stored.Bytes()))).Use()
-			if proof := f.prove(t); curve == ecc.BW6_761 && !bytes.Equal(EncodeProof(proof), want) {
+			proof := f.prove(t)
+			if curve == ecc.BW6_761 && !bytes.Equal(EncodeProof(proof), want) {
 				t.Errorf("%s: the proof differs", on.Name)
 			}
 		}
@@ -111,12 +113,18 @@ func TestSimilarWitnessesGiveTheSameProofs(t *testing.T) {
 		api.AssertIsDifferent(power, y)
 	}
 	f := newFixture(t, ecc.BW6_761, &gadget{define: define}, &gadget{X: 3, Y: 0})
-	for _, next := range []gadget{{X: 3, Y: 1}, {X: 3, Y: 200}, {X: 3, Y: 200}, {X: 3, Y: 256}, {X: 3, Y: 7}, {X: 5, Y: 7}} {
+	const tooLarge = 256
+	for _, next := range []gadget{
+		{X: 3, Y: 1}, {X: 3, Y: 200}, {X: 3, Y: 200}, {X: 3, Y: tooLarge}, {X: 3, Y: 7}, {X: 5, Y: 7},
+	} {
 		f.assign(&next)
 		got, err := f.prover.Prove(t.Context(), f.full, Options{Similar: true})
-		if next.Y == 256 {
+		if next.Y == tooLarge {
 			wantError(t, err, ErrUnsatisfied, "")
-		} else if check(t, err); !bytes.Equal(EncodeProof(got), EncodeProof(f.prove(t))) {
+			continue
+		}
+		check(t, err)
+		if !bytes.Equal(EncodeProof(got), EncodeProof(f.prove(t))) {
 			t.Errorf("for %v and %v the proof differs from a fresh one", next.X, next.Y)
 		}
 	}
@@ -140,7 +148,7 @@ func TestGnarkSolvesWhatOurSolverCannot(t *testing.T) {
 	}
 	onEachCurve(t, func(t *testing.T, curve ecc.ID) {
 		f := newFixture(t, curve, &gadget{define: define}, &gadget{X: 3, Y: 6})
-		check(t, groth16.Verify(f.prove(t), f.vk, f.public))
+		f.verify(t, f.prove(t))
 		f.assign(&gadget{X: 3, Y: 7})
 		_, err := f.prover.Prove(t.Context(), f.full, Options{})
 		wantError(t, err, ErrUnsatisfied, "")
@@ -150,9 +158,10 @@ func TestGnarkSolvesWhatOurSolverCannot(t *testing.T) {
 func TestEdgeValuesProve(t *testing.T) {
 	onEachCurve(t, func(t *testing.T, curve ecc.ID) {
 		f := chainFixture(t, curve, smallChain)
-		for _, start := range []*big.Int{big.NewInt(0), big.NewInt(1), new(big.Int).Sub(curve.ScalarField(), big.NewInt(1))} {
+		minusOne := new(big.Int).Sub(curve.ScalarField(), big.NewInt(1))
+		for _, start := range []*big.Int{big.NewInt(0), big.NewInt(1), minusOne} {
 			f.assign(smallChain.solved(curve, start, big.NewInt(0)))
-			check(t, groth16.Verify(must(DecodeProof(curve, EncodeProof(f.prove(t)))), f.vk, f.public))
+			f.verify(t, must(DecodeProof(curve, EncodeProof(f.prove(t)))))
 		}
 	})
 }
@@ -171,24 +180,26 @@ func TestSetupIsFreshEachTime(t *testing.T) {
 }
 
 func TestSetupRefusesAnUnboundInput(t *testing.T) {
-	circuit := must(Compile(ecc.BLS12_377, &gadget{define: func(api frontend.API, _, y frontend.Variable) { api.AssertIsEqual(y, 1) }}))
-	if _, _, err := Setup(t.Context(), circuit, usual, SetupOptions{}); err == nil || !strings.Contains(err.Error(), "public input X") {
+	ignoreX := func(api frontend.API, _, y frontend.Variable) { api.AssertIsEqual(y, 1) }
+	circuit := must(Compile(ecc.BLS12_377, &gadget{define: ignoreX}))
+	_, _, err := Setup(t.Context(), circuit, usual, SetupOptions{})
+	if err == nil || !strings.Contains(err.Error(), "public input X") {
 		t.Errorf("got error %v, want one that names X", err)
 	}
 }
 
 func TestActionProofsAreBlinded(t *testing.T) {
 	f := chainFixture(t, ecc.BLS12_377, smallChain)
-	p := bls12377Curve.proof(f.prove(t))
-	q := bls12377Curve.proof(f.prove(t))
-	if *p.a == *q.a || *p.b == *q.b || *p.c == *q.c {
+	p := bls12377Scheme.Proof(f.prove(t))
+	q := bls12377Scheme.Proof(f.prove(t))
+	if *p.A == *q.A || *p.B == *q.B || *p.C == *q.C {
 		t.Error("two proofs of one witness share a point")
 	}
 }
 
 func TestBlindingRefusesTheIdentity(t *testing.T) {
-	p := prover[fr377.Element, bls12377.G1Affine, bls12377.G2Affine]{curve: bls12377Curve}
-	wantError(t, p.blind(p.proof(groth16.NewProof(ecc.BLS12_377))), ErrWrongKey, "cannot be blinded")
+	p := prover[fr377.Element, bls12377.G1Affine, bls12377.G2Affine]{typedScheme: bls12377Scheme}
+	wantError(t, p.blind(p.Proof(groth16.NewProof(ecc.BLS12_377))), ErrWrongKey, "cannot be blinded")
 }
 
 func TestProveRefusesABadWitness(t *testing.T) {
@@ -202,7 +213,8 @@ func TestProveRefusesABadWitness(t *testing.T) {
 		{&gadget{X: 1, Y: 2}, ecc.BLS12_377, "size"},
 		{&chain{Start: 0, End: 0, Step: 0}, ecc.BW6_761, "invalid witness"},
 	} {
-		_, err := f.prover.Prove(t.Context(), must(frontend.NewWitness(w.assignment, w.curve.ScalarField())), Options{})
+		bad := must(frontend.NewWitness(w.assignment, w.curve.ScalarField()))
+		_, err := f.prover.Prove(t.Context(), bad, Options{})
 		wantError(t, err, ErrUnsatisfied, w.mention)
 	}
 }
@@ -210,12 +222,13 @@ func TestProveRefusesABadWitness(t *testing.T) {
 func TestWrongKeysAreAnError(t *testing.T) {
 	f := chainFixture(t, ecc.BLS12_377, smallChain)
 	longer := chainFixture(t, ecc.BLS12_377, chain{Rounds: 40})
-	outer := chainFixture(t, ecc.BW6_761, smallChain)
+	fold := chainFixture(t, ecc.BW6_761, smallChain)
+	empty := must(FromGnark(groth16.NewProvingKey(ecc.BLS12_377)))
 	for mention, keys := range map[string]fixture{
 		"points in K":      {pk: longer.pk, vk: longer.vk},
-		"not on":           {pk: outer.pk, vk: outer.vk},
+		"not on":           {pk: fold.pk, vk: fold.vk},
 		"different setups": {pk: f.pk, vk: longer.vk},
-		"public inputs":    {pk: must(FromGnark(groth16.NewProvingKey(ecc.BLS12_377))), vk: groth16.NewVerifyingKey(ecc.BLS12_377)},
+		"public inputs":    {pk: empty, vk: groth16.NewVerifyingKey(ecc.BLS12_377)},
 	} {
 		_, err := NewProver(f.circuit, keys.pk, keys.vk, usual)
 		wantError(t, err, ErrWrongKey, mention)
@@ -267,7 +280,8 @@ func TestProverIsSharedSafely(t *testing.T) {
 			provers.Go(func() {
 				own := *f
 				own.assign(smallChain.solved(curve, big.NewInt(start), big.NewInt(1)))
-				if err := groth16.Verify(must(f.prover.Prove(t.Context(), own.full, Options{Similar: true})), f.vk, own.public); err != nil {
+				proof := must(f.prover.Prove(t.Context(), own.full, Options{Similar: true}))
+				if err := groth16.Verify(proof, f.vk, own.public); err != nil {
 					t.Error(err)
 				}
 			})
@@ -280,12 +294,12 @@ func TestProverIsSharedSafely(t *testing.T) {
 }
 
 func TestVerifyBindsEveryInput(t *testing.T) {
-	inner := chainFixture(t, ecc.BLS12_377, smallChain)
-	outer := chainFixture(t, ecc.BW6_761, smallChain)
-	innerInputs := inner.public.Vector().(fr377.Vector)
-	outerInputs := outer.public.Vector().(fr761.Vector)
-	testVerify(t, inner, outer, innerInputs[0], innerInputs[1])
-	testVerify(t, outer, inner, outerInputs[0], outerInputs[1])
+	leaf := chainFixture(t, ecc.BLS12_377, smallChain)
+	fold := chainFixture(t, ecc.BW6_761, smallChain)
+	leafInputs := leaf.public.Vector().(fr377.Vector)
+	foldInputs := fold.public.Vector().(fr761.Vector)
+	testVerify(t, leaf, fold, leafInputs[0], leafInputs[1])
+	testVerify(t, fold, leaf, foldInputs[0], foldInputs[1])
 }
 
 func testVerify[S Scalar](t *testing.T, f, otherCurve *fixture, start, end S) {

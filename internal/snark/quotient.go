@@ -5,6 +5,7 @@ import (
 	"github.com/consensys/gnark-crypto/utils"
 
 	"github.com/turnfold/turnfold/internal/backend"
+	"github.com/turnfold/turnfold/internal/curve"
 	"github.com/turnfold/turnfold/internal/msm/ntt"
 	"github.com/turnfold/turnfold/internal/solver"
 )
@@ -12,24 +13,17 @@ import (
 // This file finds the scalars of the key's points Z. They stand for the quotient
 // h = (a·b − c)/(Xⁿ − 1), where a, b and c take the three sides of constraint j at ωʲ.
 
-// A domain is the n-th roots of unity. Each constraint has one, and the rest are unused.
-type domain[S any] struct {
-	n        int
-	nInverse S
-	omega    S // generates the domain
-	shift    S // lies outside it, so the coset shift·domain avoids it
-}
-
 // A divider works out quotients on one domain.
 type divider[S comparable] struct {
-	field[S]
-	domain[S]
+	curve.Field[S]
+	curve.Domain[S]
 	transforms backend.Domain[S]
 }
 
-// coefficients interpolates one side of the constraints, in its own memory, which has room.
+// coefficients interpolates one side of the constraints in place. The values must have the
+// capacity of the whole domain.
 func (d divider[S]) coefficients(values []S, threads int) []S {
-	p := values[:d.n]
+	p := values[:d.N]
 	clear(p[len(values):])
 	d.transforms.Interpolate(p, ntt.OnDomain, threads)
 	return p
@@ -49,16 +43,16 @@ func (d divider[S]) standard(s solver.Solution[S], threads int) []S {
 	d.transforms.Evaluate(b, ntt.OnCoset, threads)
 
 	h := a
-	parallel.Execute(d.n, func(i, j int) { d.mulAll(h[i:j], b[i:j]) }, threads)
+	parallel.Execute(d.N, func(i, j int) { d.MulAll(h[i:j], b[i:j]) }, threads)
 	d.transforms.Interpolate(h, ntt.OnCoset, threads)
 
-	scale := d.vanishing(d.shift, d.n)
-	d.inverse(&scale, &scale)
-	parallel.Execute(d.n, func(i, j int) {
-		d.subAll(h[i:j], c[i:j])
-		d.scaleAll(h[i:j], &scale)
+	scale := d.Vanishing(d.Shift, d.N)
+	d.Inverse(&scale, &scale)
+	parallel.Execute(d.N, func(i, j int) {
+		d.SubAll(h[i:j], c[i:j])
+		d.ScaleAll(h[i:j], &scale)
 	}, threads)
-	return h[:d.n-1] // The degree is n−2 at most, and bit reversal leaves Xⁿ⁻¹ last.
+	return h[:d.N-1] // The degree is n−2 at most, and bit reversal leaves Xⁿ⁻¹ last.
 }
 
 // lagrange returns one scalar for each constraint, for a [Lagrange] key. It overwrites the
@@ -76,14 +70,18 @@ func (d divider[S]) lagrange(s solver.Solution[S], threads int) []S {
 	constraints := len(s.A)
 	copy(s.C, s.A)
 	h := d.differentiate(s.C, threads)
-	parallel.Execute(constraints, func(i, j int) { d.mulAll(h[i:j], s.B[i:j]) }, threads)
+	parallel.Execute(constraints, func(i, j int) { d.MulAll(h[i:j], s.B[i:j]) }, threads)
 	db := d.differentiate(s.B, threads)
 	parallel.Execute(constraints, func(i, j int) {
-		d.mulAll(db[i:j], s.A[i:j])
-		d.addAll(h[i:j], db[i:j])
+		d.MulAll(db[i:j], s.A[i:j])
+		d.AddAll(h[i:j], db[i:j])
 	}, threads)
 	return h[:constraints]
 }
+
+// maxBlockSize is how many coefficients are differentiated at once: enough for vector
+// arithmetic to pay, and few enough to stay in cache.
+const maxBlockSize = 256
 
 // differentiate replaces the values of a polynomial p by those of Dp, whose k-th
 // coefficient is k times p's.
@@ -91,10 +89,10 @@ func (d divider[S]) differentiate(values []S, threads int) []S {
 	p := d.coefficients(values, threads)
 
 	// In bit-reversed order, the k of each block are those of the first plus one offset.
-	blockSize := min(d.n, 256)
-	blocks := d.n / blockSize
-	first := d.multiples(blocks, blockSize)
-	offsets := d.multiples(1, blocks)
+	blockSize := min(d.N, maxBlockSize)
+	blocks := d.N / blockSize
+	first := d.Multiples(blocks, blockSize)
+	offsets := d.Multiples(1, blocks)
 	utils.BitReverse(first)
 	utils.BitReverse(offsets)
 	parallel.Execute(blocks, func(start, end int) {
@@ -103,8 +101,8 @@ func (d divider[S]) differentiate(values []S, threads int) []S {
 			for i := range k {
 				k[i] = offsets[block]
 			}
-			d.addAll(k, first)
-			d.mulAll(p[block*blockSize:][:blockSize], k)
+			d.AddAll(k, first)
+			d.MulAll(p[block*blockSize:][:blockSize], k)
 		}
 	}, threads)
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/consensys/gnark/constraint"
 
+	"github.com/turnfold/turnfold/internal/curve"
 	"github.com/turnfold/turnfold/internal/solver"
 )
 
@@ -14,37 +15,41 @@ import (
 //
 //	(1 + x)·y = z    becomes    x·y = z − y.
 //
-// Setup and the prover each find them from the circuit, by [system.findOnes].
+// Setup and the prover each find them from the circuit, by [findOnes].
 
-// The sides of a constraint, which says left·right = output.
-const (
-	left = iota
-	right
-	output
-)
+// removedOnes has, for each constraint, the side from which a 1 is removed, or else unchanged.
+type removedOnes []uint8
 
-// ones has, for each constraint, the side that loses its 1, or else output.
-type ones []uint8
+// unchanged marks a constraint that keeps both its left and its right side.
+const unchanged = curve.Output
 
-// findOnes picks the first side that is 1 plus something, in each constraint that has one.
-func (s system[S]) findOnes(form Form) ones {
-	found := make(ones, s.NbConstraints)
+// findOnes decides how the constraints are rewritten for a form of key.
+func findOnes[S any](sys curve.System[S], form Form) removedOnes {
+	removed := make(removedOnes, sys.NbConstraints)
 	isFirst := true
-	for j, sides := range s.constraints() {
-		found[j] = output
-		for _, side := range [...]uint8{right, left} {
-			terms := sides[side]
-			if form == Lagrange && len(terms) > 1 && terms[0] == (constraint.Term{CID: constraint.CoeffIdOne}) {
-				found[j] = side
-			}
+	for j, sides := range sys.Constraints() {
+		switch {
+		case form == Standard:
+			removed[j] = unchanged
+		case isOnePlusSomething(sides[curve.Left]):
+			removed[j] = curve.Left
+		case isOnePlusSomething(sides[curve.Right]):
+			removed[j] = curve.Right
+		default:
+			removed[j] = unchanged
 		}
 		// The first stays as it is, so that the constant wire keeps a point in the verifying key.
-		if found[j] != output && isFirst {
-			found[j] = output
+		if removed[j] != unchanged && isFirst {
+			removed[j] = unchanged
 			isFirst = false
 		}
 	}
-	return found
+	return removed
+}
+
+func isOnePlusSomething(side constraint.LinearExpression) bool {
+	one := constraint.Term{CID: constraint.CoeffIdOne, VID: 0}
+	return len(side) > 1 && side[0] == one
 }
 
 // A signedTerm is a term of one constraint, which is added or subtracted.
@@ -54,37 +59,41 @@ type signedTerm struct {
 	isSubtracted bool
 }
 
-// rewrittenTerms yields the terms on one side of every constraint, once it has lost its 1.
-func (s system[S]) rewrittenTerms(side int, lost ones) iter.Seq[signedTerm] {
+// rewrittenTerms yields the terms on one side of every rewritten constraint.
+func rewrittenTerms[S any](sys curve.System[S], side int, removed removedOnes) iter.Seq[signedTerm] {
 	return func(yield func(signedTerm) bool) {
-		for j, sides := range s.constraints() {
+		for j, sides := range sys.Constraints() {
 			added := sides[side]
-			subtracted := constraint.LinearExpression(nil)
-			switch loser := int(lost[j]); {
-			case loser == output:
-			case side == loser:
+			var subtracted constraint.LinearExpression
+			switch shortened := int(removed[j]); {
+			case shortened == unchanged:
+			case side == shortened:
 				added = added[1:]
-			case side == output:
-				subtracted = sides[left+right-loser]
+			case side == curve.Output:
+				otherFactor := curve.Left + curve.Right - shortened
+				subtracted = sides[otherFactor]
 			}
-			for i, terms := range [...]constraint.LinearExpression{added, subtracted} {
-				for _, term := range terms {
-					if !yield(signedTerm{term, j, i == 1}) {
-						return
-					}
+			for _, term := range added {
+				if !yield(signedTerm{Term: term, row: j}) {
+					return
+				}
+			}
+			for _, term := range subtracted {
+				if !yield(signedTerm{Term: term, row: j, isSubtracted: true}) {
+					return
 				}
 			}
 		}
 	}
 }
 
-// takeOnes brings the left and right sides of a solution into line with the rewritten
-// constraints. Nothing reads their outputs.
-func (f field[S]) takeOnes(s solver.Solution[S], lost ones) {
-	sides := [...][]S{left: s.A, right: s.B}
-	for j, side := range lost {
-		if side != output {
-			f.sub(&sides[side][j], &sides[side][j], &f.one)
+// subtractOnes makes the left and right sides of a solution those of the rewritten
+// constraints. It leaves the outputs as they are, since nothing reads them.
+func subtractOnes[S comparable](f curve.Field[S], s solver.Solution[S], removed removedOnes) {
+	sides := [...][]S{curve.Left: s.A, curve.Right: s.B}
+	for j, side := range removed {
+		if side != unchanged {
+			f.Sub(&sides[side][j], &sides[side][j], &f.One)
 		}
 	}
 }

@@ -3,11 +3,13 @@ package snark
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/consensys/gnark/backend/groth16"
 	"github.com/consensys/gnark/constraint"
 
 	"github.com/turnfold/turnfold/internal/backend"
+	"github.com/turnfold/turnfold/internal/curve"
 	"github.com/turnfold/turnfold/internal/erase"
 	"github.com/turnfold/turnfold/internal/msm"
 )
@@ -27,75 +29,89 @@ type SetupOptions struct {
 func Setup(
 	ctx context.Context, circuit *Circuit, on *backend.Backend, opts SetupOptions,
 ) (*ProvingKey, groth16.VerifyingKey, error) {
-	var pk groth16.ProvingKey
-	var vk groth16.VerifyingKey
+	var made keyPair
 	var err error
-	erase.After(func() { pk, vk, err = circuit.scheme.setup(ctx, circuit.cs, on, opts) })
+	erase.After(func() {
+		made, err = circuit.scheme.setup(ctx, circuit.cs, on, opts)
+	})
 	if err != nil {
 		return nil, nil, err
 	}
-	return &ProvingKey{opts.Form, circuit.scheme, pk}, vk, nil
+	return &ProvingKey{form: opts.Form, scheme: circuit.scheme, points: made.proving}, made.verifying, nil
 }
 
-func (c *curve[S, G1, G2]) setup(
+type keyPair struct {
+	proving   groth16.ProvingKey
+	verifying groth16.VerifyingKey
+}
+
+// setup draws a trapdoor, and erases all that it puts on the heap from it.
+func (c *typedScheme[S, G1, G2]) setup(
 	ctx context.Context, cs constraint.ConstraintSystem, on *backend.Backend, opts SetupOptions,
-) (groth16.ProvingKey, groth16.VerifyingKey, error) {
-	sys := c.system(cs)
-	threads := msm.Options{Threads: opts.Threads}
-	gnarkPK := groth16.NewProvingKey(c.id)
-	gnarkVK := groth16.NewVerifyingKey(c.id)
-	pk := c.provingKey(gnarkPK)
-	vk := c.verifyingKey(gnarkVK)
-	pk.setDomain(sys.NbConstraints)
+) (keyPair, error) {
+	sys := c.System(cs)
+	pk := c.NewProvingKey(sys.NbConstraints)
 
 	var secret trapdoor[S]
 	defer erase.Values(&secret)
-	if err := c.fr.randomize(&secret.tau, &secret.alpha, &secret.beta, &secret.gamma, &secret.delta); err != nil {
-		return nil, nil, err
+	if err := c.Fr.DrawSecrets(&secret.tau, &secret.alpha, &secret.beta, &secret.gamma, &secret.delta); err != nil {
+		return keyPair{}, err
 	}
-	e := evaluator[S]{c.fr, sys, sys.findOnes(opts.Form), pk.domain(), &secret, threads.Workers()}.exponents(opts.Form)
+	atTau := evaluator[S]{
+		Field:    c.Fr,
+		sys:      sys,
+		removed:  findOnes(sys, opts.Form),
+		Domain:   pk.Domain(),
+		trapdoor: &secret,
+		threads:  msm.Options{Threads: opts.Threads}.Workers(),
+	}
+	e := atTau.exponents(opts.Form)
 	defer erase.Slices(e.a, e.b, e.inputs, e.k, e.z)
 
-	for i, unused := range zeros(e.inputs) {
-		if unused {
-			return nil, nil, fmt.Errorf("public input %s is in no constraint, so no proof would bind it", sys.Public[i])
-		}
+	var zero S
+	if i := slices.Index(e.inputs, zero); i >= 0 {
+		return keyPair{}, fmt.Errorf("public input %s is in no constraint, so no proof would bind it", sys.Public[i])
 	}
-	pk.absentA.set(zeros(e.a))
-	pk.absentB.set(zeros(e.b))
-	a := appendPresent(nil, e.a, *pk.absentA.wires)
-	b := appendPresent(nil, e.b, *pk.absentB.wires)
-	singles := []S{secret.alpha, secret.beta, secret.gamma, secret.delta}
-	defer erase.Slices(a, b, singles)
+	vk, err := c.makePoints(ctx, pk, &secret, e, c.On(on), opts)
+	if err != nil {
+		return keyPair{}, err
+	}
+	return keyPair{proving: pk.Gnark, verifying: vk}, nil
+}
 
+// makePoints multiplies the generators by the exponents. It fills in pk, and returns its verifying key.
+func (c *typedScheme[S, G1, G2]) makePoints(
+	ctx context.Context, pk curve.ProvingKey[S, G1, G2], secret *trapdoor[S], e exponents[S],
+	on backend.Curve[S, G1, G2], opts SetupOptions,
+) (groth16.VerifyingKey, error) {
+	pk.AbsentA.Set(curve.MarkZeros(e.a))
+	pk.AbsentB.Set(curve.MarkZeros(e.b))
+	a := curve.AppendPresent(nil, e.a, pk.AbsentA.Wires())
+	b := curve.AppendPresent(nil, e.b, pk.AbsentB.Wires())
+	alphaBetaDelta := []S{secret.alpha, secret.beta, secret.delta}
+	betaGammaDelta := []S{secret.beta, secret.gamma, secret.delta}
+	defer erase.Slices(a, b, alphaBetaDelta, betaGammaDelta)
 	var bInG1 []S
 	if opts.Form == Standard {
 		bInG1 = b // Only gnark's prover reads it.
 	}
-	g1, err := c.on(on).G1.MultiplyBase(ctx, c.g1.generator, [][]S{singles, a, bInG1, e.z, e.k, e.inputs}, threads)
-	if err != nil {
-		return nil, nil, err
-	}
-	alpha := g1[0][0]
-	beta := g1[0][1]
-	delta := g1[0][3]
-	*pk.g1 = provingG1[G1]{Alpha: alpha, Beta: beta, Delta: delta, A: g1[1], B: g1[2], Z: g1[3], K: g1[4]}
-	*vk.g1 = verifyingG1[G1]{Alpha: alpha, Beta: beta, Delta: delta, K: g1[5]}
 
-	g2, err := c.on(on).G2.MultiplyBase(ctx, c.g2.generator, [][]S{singles[1:], b}, threads)
+	threads := msm.Options{Threads: opts.Threads}
+	g1, err := on.G1.MultiplyBase(ctx, c.G1.Generator, [][]S{alphaBetaDelta, a, bInG1, e.z, e.k, e.inputs}, threads)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	*vk.beta, *vk.gamma, *vk.delta = g2[0][0], g2[0][1], g2[0][2]
-	*pk.g2 = provingG2[G2]{Beta: *vk.beta, Delta: *vk.delta, B: g2[1]}
-	return gnarkPK, gnarkVK, vk.precompute()
-}
+	*pk.G1 = curve.ProvingG1[G1]{
+		Alpha: g1[0][0], Beta: g1[0][1], Delta: g1[0][2],
+		A: g1[1], B: g1[2], Z: g1[3], K: g1[4],
+	}
+	inputs := g1[5]
 
-func zeros[S comparable](values []S) []bool {
-	var zero S
-	marks := make([]bool, len(values))
-	for i := range values {
-		marks[i] = values[i] == zero
+	g2, err := on.G2.MultiplyBase(ctx, c.G2.Generator, [][]S{betaGammaDelta, b}, threads)
+	if err != nil {
+		return nil, err
 	}
-	return marks
+	*pk.G2 = curve.ProvingG2[G2]{Beta: g2[0][0], Delta: g2[0][2], B: g2[1]}
+	gamma := g2[0][1]
+	return c.VerifyingKeyFor(pk, gamma, inputs)
 }

@@ -5,8 +5,8 @@
 //
 // Proofs and verifying keys are gnark's own types, and gnark compiles and verifies. This
 // package replaces the slow parts, setup and proving, and the decoders, since gnark's
-// allocate whatever a length prefix asks for. Importing it silences gnark's logger, which
-// writes to stdout.
+// allocate whatever a length prefix asks for. Its first use turns off gnark's logger, which
+// writes to stdout, unless the program has set a logger of its own.
 //
 // The notation follows Groth, "On the Size of Pairing-based Non-interactive
 // Arguments" (eprint 2016/260), section 3.2, with τ for the secret point.
@@ -14,14 +14,7 @@ package snark
 
 import (
 	"errors"
-	"time"
-
-	"github.com/consensys/gnark/logger"
-
-	"github.com/turnfold/turnfold/internal/msm"
 )
-
-func init() { logger.Disable() }
 
 var (
 	// ErrCommitment reports a circuit that uses a gnark commitment.
@@ -35,33 +28,3 @@ var (
 	// ErrEncoding reports bytes that are not the one encoding of a proof or key.
 	ErrEncoding = errors.New("invalid encoding")
 )
-
-// Options say how one proof may use the processor. The zero value uses all of it.
-type Options struct {
-	// Threads is the most goroutines that work at once; zero means GOMAXPROCS.
-	Threads int
-	// Similar says that the witness is much like that of the last such proof, as those of
-	// one match's actions are. The prover then keeps it, to save work on the next.
-	Similar bool
-	// Trace, if set, is told what each stage of a proof took, as it ends. The
-	// stages do not overlap.
-	Trace func(Stage, time.Duration)
-}
-
-// A Stage is one step of making a proof.
-type Stage string
-
-// The stages, in the order they run.
-const (
-	StageSolve Stage = "solve"  // the value of every wire
-	StageFFT   Stage = "fft"    // the quotient polynomial
-	StageH     Stage = "msm-h"  // the quotient's share of C
-	StageK     Stage = "msm-k"  // the wires' share of C
-	StageA     Stage = "msm-a"  // A
-	StageB2    Stage = "msm-b2" // B, in G2
-	StageCheck Stage = "check"  // gnark's verifier
-)
-
-func (o Options) msm() msm.Options {
-	return msm.Options{Threads: o.Threads}
-}

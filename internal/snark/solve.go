@@ -4,6 +4,7 @@ import (
 	"github.com/consensys/gnark/backend/witness"
 	"github.com/consensys/gnark/constraint"
 
+	"github.com/turnfold/turnfold/internal/curve"
 	"github.com/turnfold/turnfold/internal/msm/hugepage"
 	"github.com/turnfold/turnfold/internal/solver"
 )
@@ -11,40 +12,48 @@ import (
 // A solveFunc fills a solution from a witness.
 type solveFunc[S any] func(w witness.Witness, into solver.Solution[S], threads int) error
 
-// newSolveFunc returns our solver of a system whose witnesses are vectors V, or else gnark's,
-// which is given as solveWithGnark.
-func newSolveFunc[V ~[]S, S comparable, PS solver.Scalar[S]](
-	sys *constraint.System, coefficients []S, solveWithGnark func(witness.Witness) (solver.Solution[S], error),
+// newSolveFunc returns our solver for a circuit, or gnark's if ours does not know its instructions.
+func newSolveFunc[S, G1, G2 comparable, PS solver.Scalar[S]](
+	c *curve.Curve[S, G1, G2], cs constraint.ConstraintSystem,
 ) solveFunc[S] {
-	ours, unsupported := solver.New[S, PS](sys, coefficients)
+	sys := c.System(cs)
+	ours, err := solver.New[S, PS](sys.System, sys.Coefficients)
+	isSupported := err == nil
 	return func(w witness.Witness, into solver.Solution[S], threads int) error {
-		inputs, ok := w.Vector().(V)
+		inputs, ok := c.Fr.Inputs(w)
 		if !ok {
 			return witness.ErrInvalidWitness
 		}
-		if unsupported == nil {
-			return ours.Solve(inputs, into, threads)
+		if !isSupported {
+			return solveWithGnark(cs, w, into)
 		}
-		solved, err := solveWithGnark(w)
-		copy(into.Wires, solved.Wires)
-		copy(into.A, solved.A)
-		copy(into.B, solved.B)
-		copy(into.C, solved.C)
+		return ours.Solve(inputs, into, threads)
+	}
+}
+
+func solveWithGnark[S any](cs constraint.ConstraintSystem, w witness.Witness, into solver.Solution[S]) error {
+	solved, err := cs.Solve(w)
+	if err != nil {
 		return err
 	}
+	copy(into.Wires, *curve.FieldOf[[]S](solved, "W"))
+	copy(into.A, *curve.FieldOf[[]S](solved, "A"))
+	copy(into.B, *curve.FieldOf[[]S](solved, "B"))
+	copy(into.C, *curve.FieldOf[[]S](solved, "C"))
+	return nil
 }
 
 // newSolution returns room for one proof's vectors. Those that the quotient transforms
 // can grow to the size of the domain.
 func (p *prover[S, G1, G2]) newSolution() *solver.Solution[S] {
 	rows := p.sys.NbConstraints
-	n := p.divider.n
+	n := p.divider.N
 	inA := rows
 	if p.form == Standard {
 		inA = n
 	}
 	return &solver.Solution[S]{
-		Wires: hugepage.Make[S](p.sys.wires()),
+		Wires: hugepage.Make[S](p.sys.Wires()),
 		A:     hugepage.Make[S](inA)[:rows],
 		B:     hugepage.Make[S](n)[:rows],
 		C:     hugepage.Make[S](n)[:rows],

@@ -14,9 +14,11 @@ import (
 const (
 	// MaxTableBytes bounds the tables of one key, in memory and on disk.
 	MaxTableBytes = 64_000_000
-	// Three rows are the fewest that repay their reading. Five make an action's sums an
-	// eighth quicker, and seventeen add little to that, as their buckets outgrow the cache.
-	minRows, maxRows = 3, 5
+	// minRows is the fewest rows that save more time than it takes to read them.
+	minRows = 3
+	// maxRows makes an action's sums an eighth quicker. More rows add little to that,
+	// because their buckets outgrow the cache.
+	maxRows = 5
 )
 
 // tableRows returns how many rows a key of that size has, with its own.
@@ -36,7 +38,7 @@ func TableBytesFor(keyBytes int64) int64 { return int64(tableRows(keyBytes)-1) *
 type Tables interface {
 	// Write streams them for [Prover.ReadTables], with points as in a proving key.
 	Write(w io.Writer) error
-	// Use has the prover that they are for use them from now on.
+	// Use makes their prover use them from now on.
 	Use()
 }
 
@@ -65,10 +67,15 @@ type bases[S, G1, G2 any] struct {
 	b       backend.Bases[G2, S]
 }
 
-// bare returns the key's own points, with no more rows.
-func (p *prover[S, G1, G2]) bare() *tables[S, G1, G2] {
-	g1 := p.pk.g1
-	return &tables[S, G1, G2]{p, [][]G1{g1.Z}, [][]G1{g1.K}, [][]G1{g1.A}, [][]G2{p.pk.g2.B}}
+// keyPoints returns the key's own points, with no more rows.
+func (p *prover[S, G1, G2]) keyPoints() *tables[S, G1, G2] {
+	return &tables[S, G1, G2]{
+		prover: p,
+		h:      msm.Multiples[G1]{p.pk.G1.Z},
+		k:      msm.Multiples[G1]{p.pk.G1.K},
+		a:      msm.Multiples[G1]{p.pk.G1.A},
+		b:      msm.Multiples[G2]{p.pk.G2.B},
+	}
 }
 
 func (t *tables[S, G1, G2]) inG1() []*msm.Multiples[G1] {
@@ -76,24 +83,33 @@ func (t *tables[S, G1, G2]) inG1() []*msm.Multiples[G1] {
 }
 
 func (t *tables[S, G1, G2]) Use() {
-	g1 := t.prover.backend.G1
-	g2 := t.prover.backend.G2
-	t.prover.bases.Store(&bases[S, G1, G2]{g1.Prepare(t.h), g1.Prepare(t.k), g1.Prepare(t.a), g2.Prepare(t.b)})
+	on := t.prover.backend
+	t.prover.bases.Store(&bases[S, G1, G2]{
+		h: on.G1.Prepare(t.h),
+		k: on.G1.Prepare(t.k),
+		a: on.G1.Prepare(t.a),
+		b: on.G2.Prepare(t.b),
+	})
 }
 
-func (p *prover[S, G1, G2]) rows() int { return tableRows(p.keyBytes(p.header(p.form, p.pk), p.form)) }
+// rows returns how many rows the prover's tables have, with the key's own.
+func (p *prover[S, G1, G2]) rows() int {
+	header := p.header(p.form, p.pk)
+	return tableRows(p.keyBytes(header, p.form))
+}
 
 func (p *prover[S, G1, G2]) tableBytes() int64 {
 	var rowBytes int64
-	for _, section := range p.bare().row(0) {
-		rowBytes += 8 * int64(len(section))
+	for _, section := range p.keyPoints().row(0) {
+		rowBytes += limbBytes * int64(len(section))
 	}
 	return int64(p.rows()-1) * rowBytes
 }
 
-func (p *prover[S, G1, G2]) makeTables(ctx context.Context, opts msm.Options) (_ Tables, err error) {
-	t := p.bare()
+func (p *prover[S, G1, G2]) makeTables(ctx context.Context, opts msm.Options) (Tables, error) {
+	t := p.keyPoints()
 	rows := p.rows()
+	var err error
 	for _, list := range t.inG1() {
 		*list, err = p.backend.G1.NewMultiples(ctx, (*list)[0], rows, opts)
 		if err != nil {
@@ -108,7 +124,7 @@ func (p *prover[S, G1, G2]) makeTables(ctx context.Context, opts msm.Options) (_
 }
 
 func (p *prover[S, G1, G2]) readTables(r io.Reader) (Tables, error) {
-	t := p.bare()
+	t := p.keyPoints()
 	rows := p.rows()
 	for _, list := range t.inG1() {
 		addBlankRows(list, rows)
@@ -120,7 +136,8 @@ func (p *prover[S, G1, G2]) readTables(r io.Reader) (Tables, error) {
 	return t, nil
 }
 
-// addBlankRows takes them from one allocation, which is large enough for huge pages.
+// addBlankRows extends m to so many rows. They share one allocation, so that it is large
+// enough for huge pages.
 func addBlankRows[P any](m *msm.Multiples[P], rows int) {
 	length := len((*m)[0])
 	memory := hugepage.Make[P]((rows - 1) * length)

@@ -12,26 +12,33 @@ import (
 	"testing"
 	"time"
 	"unsafe"
+
+	"github.com/turnfold/turnfold/internal/curve"
 )
 
 // The test makes keys from known randomness, and copies all of the process's memory.
 // Only then does it work out the secrets, by making the same keys with arithmetic that
 // records every result. No word of any of them may be in the copy.
 func TestTheTrapdoorDoesNotOutliveSetup(t *testing.T) {
-	t.Run("bls12_377", func(t *testing.T) { searchForTrapdoor(t, bls12377Curve) })
-	t.Run("bw6_761", func(t *testing.T) { searchForTrapdoor(t, bw6761Curve) })
+	if testing.Short() {
+		t.Skip("it copies all of the process's memory eight times")
+	}
+	t.Run("bls12_377", func(t *testing.T) { searchForTrapdoor(t, bls12377Scheme) })
+	t.Run("bw6_761", func(t *testing.T) { searchForTrapdoor(t, bw6761Scheme) })
 }
 
-func searchForTrapdoor[S, G1, G2 comparable](t *testing.T, c *curve[S, G1, G2]) {
+func searchForTrapdoor[S, G1, G2 comparable](t *testing.T, c *typedScheme[S, G1, G2]) {
 	realRandomness := rand.Reader
 	defer func() { rand.Reader = realRandomness }()
-	circuit := must(Compile(c.id, &chain{Rounds: 40, Bits: 8}))
+	circuit := must(Compile(c.ID, &chain{Rounds: 40, Bits: 8}))
 	recordSetup := func(form Form, seed string) map[uint64]bool {
 		words := map[uint64]bool{}
+		recordingCurve := *c.Curve
+		recordingCurve.Fr = recordingField(c.Fr, words)
 		recording := *c
-		recording.fr = recordingField(c.fr, words)
+		recording.Curve = &recordingCurve
 		rand.Reader = &seededReader{seed: seed}
-		_, _, err := recording.setup(t.Context(), circuit.cs, usual, SetupOptions{Form: form, Threads: 1})
+		_, err := recording.setup(t.Context(), circuit.cs, usual, SetupOptions{Form: form, Threads: 1})
 		check(t, err)
 		return words
 	}
@@ -69,18 +76,20 @@ func (r *seededReader) Read(p []byte) (int, error) {
 
 // recordingField adds the words of every result to a set: in Montgomery form, and as
 // an integer and its negative in either byte order.
-func recordingField[S comparable](plain field[S], words map[uint64]bool) field[S] {
+func recordingField[S comparable](plain curve.Field[S], words map[uint64]bool) curve.Field[S] {
 	record := func(value *S) *S {
 		add := func(word uint64) {
-			if min(bits.Len64(word), bits.Len64(^word)) > 50 { // A short word could be anything.
-				words[word], words[bits.ReverseBytes64(word)] = true, true
+			const shortWordBits = 50 // A word this short could be in memory by chance.
+			if min(bits.Len64(word), bits.Len64(^word)) > shortWordBits {
+				words[word] = true
+				words[bits.ReverseBytes64(word)] = true
 			}
 		}
 		for _, word := range unsafe.Slice((*uint64)(unsafe.Pointer(value)), unsafe.Sizeof(*value)/8) {
 			add(word)
 		}
-		for _, integer := range []*S{value, plain.sub(new(S), new(S), value)} {
-			for rest := plain.bytes(integer); len(rest) > 0; rest = rest[8:] {
+		for _, integer := range []*S{value, plain.Sub(new(S), new(S), value)} {
+			for rest := plain.Bytes(integer); len(rest) > 0; rest = rest[8:] {
 				add(binary.BigEndian.Uint64(rest))
 				add(^binary.BigEndian.Uint64(rest))
 			}
@@ -94,14 +103,23 @@ func recordingField[S comparable](plain field[S], words map[uint64]bool) field[S
 		return values
 	}
 	f := plain
-	f.add = func(z, x, y *S) *S { return record(plain.add(z, record(x), record(y))) }
-	f.sub = func(z, x, y *S) *S { return record(plain.sub(z, record(x), record(y))) }
-	f.mul = func(z, x, y *S) *S { return record(plain.mul(z, record(x), record(y))) }
-	f.inverse = func(z, x *S) *S { return record(plain.inverse(z, record(x))) }
-	f.invertAll = func(x []S) []S { return recordAll(plain.invertAll(x)) }
-	f.mulAll = func(z, x []S) { plain.mulAll(z, x); recordAll(z) }
-	f.subAll = func(z, x []S) { plain.subAll(z, x); recordAll(z) }
-	f.scaleAll = func(z []S, k *S) { plain.scaleAll(z, k); recordAll(z) }
+	f.Add = func(z, x, y *S) *S { return record(plain.Add(z, record(x), record(y))) }
+	f.Sub = func(z, x, y *S) *S { return record(plain.Sub(z, record(x), record(y))) }
+	f.Mul = func(z, x, y *S) *S { return record(plain.Mul(z, record(x), record(y))) }
+	f.Inverse = func(z, x *S) *S { return record(plain.Inverse(z, record(x))) }
+	f.InvertAll = func(x []S) []S { return recordAll(plain.InvertAll(x)) }
+	f.MulAll = func(z, x []S) {
+		plain.MulAll(z, x)
+		recordAll(z)
+	}
+	f.SubAll = func(z, x []S) {
+		plain.SubAll(z, x)
+		recordAll(z)
+	}
+	f.ScaleAll = func(z []S, k *S) {
+		plain.ScaleAll(z, k)
+		recordAll(z)
+	}
 	return f
 }
 
@@ -111,7 +129,9 @@ func copyMemory(t *testing.T) *os.File {
 	memory := must(os.Open("/proc/self/mem"))
 	pageMap := must(os.Open("/proc/self/pagemap"))
 	copied := must(os.CreateTemp(t.TempDir(), "memory"))
-	t.Cleanup(func() { _, _, _ = memory.Close(), pageMap.Close(), copied.Close() })
+	for _, file := range []*os.File{memory, pageMap, copied} {
+		t.Cleanup(func() { _ = file.Close() })
+	}
 	pageSize := int64(os.Getpagesize())
 	page := make([]byte, pageSize)
 	for mapping := range strings.Lines(string(must(os.ReadFile("/proc/self/maps")))) {

@@ -18,12 +18,13 @@ type Scalar interface {
 //
 // A proof from outside must come through [DecodeProof], whose subgroup check is
 // stricter than gnark's.
-func Verify[S Scalar](vk groth16.VerifyingKey, proof groth16.Proof, inputs ...S) (err error) {
+func Verify[S Scalar](vk groth16.VerifyingKey, proof groth16.Proof, inputs ...S) error {
+	var err error
 	switch inputs := any(inputs).(type) {
 	case []fr377.Element:
-		err = bls12377Curve.check(vk, proof, inputs)
+		err = bls12377Scheme.check(vk, proof, inputs)
 	case []fr761.Element:
-		err = bw6761Curve.check(vk, proof, inputs)
+		err = bw6761Scheme.check(vk, proof, inputs)
 	}
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrInvalidProof, err)
@@ -31,9 +32,20 @@ func Verify[S Scalar](vk groth16.VerifyingKey, proof groth16.Proof, inputs ...S)
 	return nil
 }
 
-func (c *curve[S, G1, G2]) check(vk groth16.VerifyingKey, proof groth16.Proof, inputs []S) error {
-	if vk.CurveID() != c.id || proof.CurveID() != c.id {
-		return fmt.Errorf("the key is on %s, the proof on %s and the inputs on %s", vk.CurveID(), proof.CurveID(), c.id)
+// VerifyEncoded is [DecodeProof] and then [Verify], for a proof from outside.
+func VerifyEncoded[S Scalar](vk groth16.VerifyingKey, encoded []byte, inputs ...S) error {
+	proof, err := DecodeProof(vk.CurveID(), encoded)
+	if err != nil {
+		return err
 	}
-	return c.verify(vk, proof, inputs)
+	return Verify(vk, proof, inputs...)
+}
+
+func (c *typedScheme[S, G1, G2]) check(vk groth16.VerifyingKey, proof groth16.Proof, inputs []S) error {
+	if vk.CurveID() != c.ID || proof.CurveID() != c.ID {
+		const mismatch = "the key is on %s, the proof on %s and the inputs on %s"
+		return fmt.Errorf(mismatch, vk.CurveID(), proof.CurveID(), c.ID)
+	}
+	silenceGnark()
+	return c.Verify(vk, proof, inputs)
 }

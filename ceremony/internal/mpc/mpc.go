@@ -15,14 +15,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"sync/atomic"
 
 	"github.com/consensys/gnark-crypto/ecc"
 	"github.com/consensys/gnark/backend/groth16"
 	"github.com/consensys/gnark/constraint"
 
 	"github.com/turnfold/turnfold/internal/backend"
-	"github.com/turnfold/turnfold/internal/bulk"
 )
 
 // ErrInvalid matches every error that is the fault of the points that were read.
@@ -43,7 +41,7 @@ func Domain(cs constraint.ConstraintSystem) int {
 // A Setup is a ceremony for some circuits, as far as it has got. The caller keeps
 // the steps in order, and drops the Setup if one fails.
 type Setup struct {
-	tracks []track
+	curves []curveSetup
 	keys   []KeyPair
 }
 
@@ -53,9 +51,9 @@ type KeyPair struct {
 	Verifying groth16.VerifyingKey
 }
 
-// A track is the ceremony on one curve, with the curve's types hidden. Its methods
-// only plan: the track moves on as the plan's tasks run.
-type track interface {
+// A curveSetup is the ceremony on one curve, with the curve's types hidden. Its methods
+// only return plans, and the ceremony moves on as their tasks run.
+type curveSetup interface {
 	contribute() plan
 	acceptContribution() plan
 	closePhase1(beacon []byte) plan
@@ -63,29 +61,11 @@ type track interface {
 	closePhase2(beacon []byte, keys []KeyPair) plan
 }
 
-// A plan is a step: its points in file order, and the work that makes or checks them.
-type plan struct {
-	lists []list
-	tasks []task
-}
-
-// A task has a cost, in the units of [bulk.Group.Cost], for the sake of showing progress.
-type task struct {
-	cost int64
-	run  func(bulk.Job) error
-}
-
-func (p *plan) do(cost int64, run func(bulk.Job) error) { p.tasks = append(p.tasks, task{cost, run}) }
-
-func (p *plan) add(q plan) {
-	p.lists = append(p.lists, q.lists...)
-	p.tasks = append(p.tasks, q.tasks...)
-}
-
 // New begins a ceremony for circuits on BLS12-377 and BW6-761 with no commitments.
 func New(circuits []constraint.ConstraintSystem, on *backend.Backend) *Setup {
 	s := &Setup{keys: make([]KeyPair, len(circuits))}
-	s.tracks = bw6761Curve(on).appendTrack(bls12377Curve(on).appendTrack(nil, circuits), circuits)
+	s.curves = appendCurve(s.curves, bls12377Scheme(on), circuits)
+	s.curves = appendCurve(s.curves, bw6761Scheme(on), circuits)
 	return s
 }
 
@@ -97,78 +77,39 @@ type Meter func(done float64)
 // The secrets come from crypto/rand and never leave the call. Go gives no way to
 // clear every copy of them, so the process should end soon afterwards.
 func (s *Setup) Contribute(ctx context.Context, w io.Writer, meter Meter) error {
-	return s.plan(track.contribute).make(ctx, w, meter)
+	return s.plan(curveSetup.contribute).produce(ctx, w, meter)
 }
 
 // AcceptContribution reads what [Setup.Contribute] wrote, which has the given size.
 func (s *Setup) AcceptContribution(ctx context.Context, r io.Reader, size int64, meter Meter) error {
-	return s.plan(track.acceptContribution).accept(ctx, r, size, meter)
+	return s.plan(curveSetup.acceptContribution).accept(ctx, r, size, meter)
 }
 
 // ClosePhase1 mixes in a beacon, and writes each circuit's starting point for phase 2.
 func (s *Setup) ClosePhase1(ctx context.Context, beacon []byte, w io.Writer, meter Meter) error {
-	return s.plan(func(t track) plan { return t.closePhase1(beacon) }).make(ctx, w, meter)
+	p := s.plan(func(c curveSetup) plan { return c.closePhase1(beacon) })
+	return p.produce(ctx, w, meter)
 }
 
 // AcceptPhase1 reads what [Setup.ClosePhase1] wrote, which has the given size.
 func (s *Setup) AcceptPhase1(ctx context.Context, beacon []byte, r io.Reader, size int64, meter Meter) error {
-	return s.plan(func(t track) plan { return t.acceptPhase1(beacon) }).accept(ctx, r, size, meter)
+	p := s.plan(func(c curveSetup) plan { return c.acceptPhase1(beacon) })
+	return p.accept(ctx, r, size, meter)
 }
 
 // ClosePhase2 mixes in a beacon, and returns the keys in the order of the circuits.
 func (s *Setup) ClosePhase2(ctx context.Context, beacon []byte, meter Meter) ([]KeyPair, error) {
-	return s.keys, s.plan(func(t track) plan { return t.closePhase2(beacon, s.keys) }).run(ctx, meter)
+	p := s.plan(func(c curveSetup) plan { return c.closePhase2(beacon, s.keys) })
+	if err := p.run(ctx, meter); err != nil {
+		return nil, err
+	}
+	return s.keys, nil
 }
 
-func (s *Setup) plan(step func(track) plan) (whole plan) {
-	for _, t := range s.tracks {
-		whole.add(step(t))
+// plan joins the plans of one step on every curve.
+func (s *Setup) plan(step func(curveSetup) plan) (whole plan) {
+	for _, c := range s.curves {
+		whole.add(step(c))
 	}
 	return whole
-}
-
-func (p plan) make(ctx context.Context, w io.Writer, meter Meter) error {
-	if err := p.run(ctx, meter); err != nil {
-		return err
-	}
-	for _, l := range p.lists {
-		if err := l.write(w); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (p plan) accept(ctx context.Context, r io.Reader, size int64, meter Meter) error {
-	var reading plan
-	var want int64
-	for _, l := range p.lists {
-		want += l.size()
-		reading.do(l.readCost(), func(job bulk.Job) error { return l.read(job, r) })
-	}
-	if size != want {
-		return invalid("the step is of the wrong size: it has %d bytes of points, and these circuits take %d", size, want)
-	}
-	reading.add(p)
-	return reading.run(ctx, meter)
-}
-
-func (p plan) run(ctx context.Context, meter Meter) error {
-	var before, total int64
-	for _, t := range p.tasks {
-		total += t.cost
-	}
-	for _, t := range p.tasks {
-		var done atomic.Int64
-		advance := func(cost int64) { meter(float64(before+min(done.Add(cost), t.cost)) / float64(total)) }
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if err := t.run(bulk.Job{Context: ctx, Advance: advance}); err != nil {
-			return err
-		}
-		advance(t.cost)
-		before += t.cost
-	}
-	return nil
 }

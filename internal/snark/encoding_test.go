@@ -13,15 +13,18 @@ import (
 	"github.com/consensys/gnark/backend/groth16"
 )
 
-func TestWireFormatIsGnarks(t *testing.T) {
+var proofSizes = map[ecc.ID]int{ecc.BLS12_377: 244, ecc.BW6_761: 388}
+
+func TestEncodingIsGnarks(t *testing.T) {
 	onEachCurve(t, func(t *testing.T, curve ecc.ID) {
 		f := chainFixture(t, curve, smallChain)
 		proofData := EncodeProof(f.prove(t))
 		keyData := EncodeVerifyingKey(f.vk)
-		if want := map[ecc.ID]int{ecc.BLS12_377: 244, ecc.BW6_761: 388}[curve]; len(proofData) != want {
+		if want := proofSizes[curve]; len(proofData) != want {
 			t.Errorf("a proof has %d bytes, want %d", len(proofData), want)
 		}
-		check(t, groth16.Verify(must(DecodeProof(curve, proofData)), must(DecodeVerifyingKey(curve, keyData)), f.public))
+		decodedKey := must(DecodeVerifyingKey(curve, keyData))
+		check(t, groth16.Verify(must(DecodeProof(curve, proofData)), decodedKey, f.public))
 
 		proof := groth16.NewProof(curve)
 		vk := groth16.NewVerifyingKey(curve)
@@ -42,7 +45,8 @@ func TestDecodersRefuseEveryOtherLength(t *testing.T) {
 func testLengths[T any](t *testing.T, curve ecc.ID, decode func(ecc.ID, []byte) (T, error), valid []byte) {
 	doubled := slices.Concat(valid, valid)
 	for n := range doubled {
-		if _, err := decode(curve, doubled[:n:n]); n != len(valid) {
+		_, err := decode(curve, doubled[:n:n])
+		if n != len(valid) {
 			wantError(t, err, ErrEncoding, "")
 		}
 	}
@@ -72,8 +76,13 @@ func badPoints(valid []byte) map[string][]byte {
 
 func TestDecodersRefuseBadPointsAndCounts(t *testing.T) {
 	f := chainFixture(t, ecc.BW6_761, smallChain)
-	testFields(t, DecodeProof, EncodeProof(f.prove(t)), []int{0, 96, 192}, []int{288, 292, 384})
-	testFields(t, DecodeVerifyingKey, EncodeVerifyingKey(f.vk), []int{0, 96, 192, 288, 384, 480, 580, 676, 772}, []int{576, 868, 872})
+	// These are the offsets of the points, and of the fields that must have one fixed value.
+	proofPoints := []int{0, 96, 192}
+	proofConstants := []int{288, 292, 384}
+	keyPoints := []int{0, 96, 192, 288, 384, 480, 580, 676, 772}
+	keyConstants := []int{576, 868, 872}
+	testFields(t, DecodeProof, EncodeProof(f.prove(t)), proofPoints, proofConstants)
+	testFields(t, DecodeVerifyingKey, EncodeVerifyingKey(f.vk), keyPoints, keyConstants)
 }
 
 func testFields[T any](t *testing.T, decode func(ecc.ID, []byte) (T, error), valid []byte, points, constants []int) {
@@ -92,10 +101,10 @@ func testFields[T any](t *testing.T, decode func(ecc.ID, []byte) (T, error), val
 
 func TestDecodeProofRefusesThreeTorsion(t *testing.T) {
 	proof := chainFixture(t, ecc.BW6_761, smallChain).prove(t)
-	b := bw6761Curve.proof(proof).b
+	b := bw6761Scheme.Proof(proof).B
 	b.Add(b, &bw6761.G2Affine{Y: fp.NewElement(2)}) // (0, 2) has order 3 on y² = x³ + 4.
 	if !b.IsInSubGroup() {
-		t.Error("gnark-crypto now refuses this point itself, so refusingTorsion can go")
+		t.Error("gnark-crypto now refuses this point itself, so package curve needs no check of its own")
 	}
 	_, err := DecodeProof(ecc.BW6_761, EncodeProof(proof))
 	wantError(t, err, ErrEncoding, "point B")

@@ -8,12 +8,15 @@ import (
 	"github.com/consensys/gnark-crypto/ecc"
 	"github.com/consensys/gnark/backend/groth16"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/turnfold/turnfold/internal/curve"
 )
 
 // Proofs and verifying keys travel in gnark's compressed format. Its counts are
 // never read here: the length of the data fixes every offset, and the decoded
 // value must encode back to the same bytes, which leaves it one spelling.
 const (
+	// countSize is the length of each count.
 	countSize = 4
 
 	// maxPublicInputs bounds the subgroup checks that one key can ask for.
@@ -34,8 +37,8 @@ func encode(value io.WriterTo) []byte {
 
 // DecodeProof reads untrusted bytes as a proof whose three points are finite and
 // in their prime-order subgroups, or fails with [ErrEncoding].
-func DecodeProof(curve ecc.ID, data []byte) (groth16.Proof, error) {
-	s, err := schemeOf(curve)
+func DecodeProof(id ecc.ID, data []byte) (groth16.Proof, error) {
+	s, err := schemeOf(id)
 	if err != nil {
 		return nil, err
 	}
@@ -44,16 +47,17 @@ func DecodeProof(curve ecc.ID, data []byte) (groth16.Proof, error) {
 
 // decodeProof reads A, B and C. A zero count of commitments and the identity, as
 // their proof of knowledge, must follow.
-func (c *curve[S, G1, G2]) decodeProof(data []byte) (groth16.Proof, error) {
-	if size := 3*c.g1.compressedSize + c.g2.compressedSize + countSize; len(data) != size {
-		return nil, fmt.Errorf("%w: a %s proof has %d bytes, got %d", ErrEncoding, c.id, size, len(data))
+func (c *typedScheme[S, G1, G2]) decodeProof(data []byte) (groth16.Proof, error) {
+	size := 3*c.G1.CompressedSize + c.G2.CompressedSize + countSize
+	if len(data) != size {
+		return nil, fmt.Errorf("%w: a %s proof has %d bytes, got %d", ErrEncoding, c.ID, size, len(data))
 	}
-	result := groth16.NewProof(c.id)
-	pi := c.proof(result)
+	result := groth16.NewProof(c.ID)
+	pi := c.Proof(result)
 	in := &decoder{data: data}
-	c.g1.decode(in, "A", pi.a)
-	c.g2.decode(in, "B", pi.b)
-	c.g1.decode(in, "C", pi.c)
+	decodePoint(in, c.G1, "A", pi.A)
+	decodePoint(in, c.G2, "B", pi.B)
+	decodePoint(in, c.G1, "C", pi.C)
 	if err := in.finish(result); err != nil {
 		return nil, err
 	}
@@ -62,8 +66,8 @@ func (c *curve[S, G1, G2]) decodeProof(data []byte) (groth16.Proof, error) {
 
 // DecodeVerifyingKey reads untrusted bytes as a verifying key whose points are
 // all finite and in their prime-order subgroups, or fails with [ErrEncoding].
-func DecodeVerifyingKey(curve ecc.ID, data []byte) (groth16.VerifyingKey, error) {
-	s, err := schemeOf(curve)
+func DecodeVerifyingKey(id ecc.ID, data []byte) (groth16.VerifyingKey, error) {
+	s, err := schemeOf(id)
 	if err != nil {
 		return nil, err
 	}
@@ -72,30 +76,33 @@ func DecodeVerifyingKey(curve ecc.ID, data []byte) (groth16.VerifyingKey, error)
 
 // decodeVerifyingKey reads six points, a count and that many points K. Two zero
 // counts of commitments must follow.
-func (c *curve[S, G1, G2]) decodeVerifyingKey(data []byte) (groth16.VerifyingKey, error) {
-	sizeOfK := len(data) - 3*(c.g1.compressedSize+c.g2.compressedSize+countSize)
-	wires := sizeOfK / c.g1.compressedSize
-	if sizeOfK%c.g1.compressedSize != 0 || wires < 1 || wires > 1+maxPublicInputs {
-		return nil, fmt.Errorf("%w: no %s verifying key has %d bytes", ErrEncoding, c.id, len(data))
+func (c *typedScheme[S, G1, G2]) decodeVerifyingKey(data []byte) (groth16.VerifyingKey, error) {
+	sizeOfK := len(data) - 3*(c.G1.CompressedSize+c.G2.CompressedSize+countSize)
+	wires := sizeOfK / c.G1.CompressedSize
+	if sizeOfK%c.G1.CompressedSize != 0 || wires < 1 || wires > 1+maxPublicInputs {
+		return nil, fmt.Errorf("%w: no %s verifying key has %d bytes", ErrEncoding, c.ID, len(data))
 	}
-	result := groth16.NewVerifyingKey(c.id)
-	vk := c.verifyingKey(result)
+	result := groth16.NewVerifyingKey(c.ID)
+	vk := c.VerifyingKey(result)
 	in := &decoder{data: data}
-	c.g1.decode(in, "α", &vk.g1.Alpha)
-	c.g1.decode(in, "β", &vk.g1.Beta)
-	c.g2.decode(in, "β", vk.beta)
-	c.g2.decode(in, "γ", vk.gamma)
-	c.g1.decode(in, "δ", &vk.g1.Delta)
-	c.g2.decode(in, "δ", vk.delta)
+	decodePoint(in, c.G1, "α", &vk.G1.Alpha)
+	decodePoint(in, c.G1, "β", &vk.G1.Beta)
+	decodePoint(in, c.G2, "β", vk.Beta)
+	decodePoint(in, c.G2, "γ", vk.Gamma)
+	decodePoint(in, c.G1, "δ", &vk.G1.Delta)
+	decodePoint(in, c.G2, "δ", vk.Delta)
 	in.offset += countSize
-	vk.g1.K = make([]G1, wires)
-	for i := range vk.g1.K {
-		c.g1.decode(in, "K", &vk.g1.K[i])
+	vk.G1.K = make([]G1, wires)
+	for i := range vk.G1.K {
+		decodePoint(in, c.G1, "K", &vk.G1.K[i])
 	}
 	if err := in.finish(result); err != nil {
 		return nil, err
 	}
-	return result, vk.precompute()
+	if err := vk.Precompute(); err != nil {
+		return nil, err
+	}
+	return result, nil
 }
 
 // A decoder steps through data whose length is already checked. The points cost
@@ -106,21 +113,23 @@ type decoder struct {
 	points errgroup.Group
 }
 
-// decode has set the point by the time that [decoder.finish] returns.
-func (g group[P]) decode(in *decoder, name string, point *P) {
-	data := in.data[in.offset:][:g.compressedSize]
-	in.offset += g.compressedSize
+// decodePoint starts to decode the next point, which is set once [decoder.finish] returns.
+func decodePoint[P comparable](in *decoder, g curve.Group[P], name string, point *P) {
+	data := in.data[in.offset:][:g.CompressedSize]
+	in.offset += g.CompressedSize
 	in.points.Go(func() error {
-		if err := g.decompress(point, data); err != nil {
+		if err := g.Decompress(point, data); err != nil {
 			return fmt.Errorf("%w: point %s: %w", ErrEncoding, name, err)
 		}
-		if identity := new(P); *point == *identity {
+		var identity P
+		if *point == identity {
 			return fmt.Errorf("%w: point %s is at infinity", ErrEncoding, name)
 		}
 		return nil
 	})
 }
 
+// finish waits for the points, and checks that their value encodes back to the data.
 func (in *decoder) finish(value io.WriterTo) error {
 	if err := in.points.Wait(); err != nil {
 		return err

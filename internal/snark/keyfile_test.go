@@ -40,31 +40,38 @@ func TestProvingKeySurvivesItsEncoding(t *testing.T) {
 // The format is defined by arithmetic, not by how gnark-crypto lays out memory.
 func TestCoordinatesAreLittleEndianMontgomery(t *testing.T) {
 	f := chainFixture(t, ecc.BLS12_377, smallChain)
-	pk := bls12377Curve.provingKey(f.pk.points)
+	pk := bls12377Scheme.ProvingKey(f.pk.points)
 	var want []byte
 	for _, coordinate := range []fp.Element{
-		pk.g1.Alpha.X, pk.g1.Alpha.Y, pk.g1.Beta.X, pk.g1.Beta.Y, pk.g1.Delta.X, pk.g1.Delta.Y,
-		pk.g2.Beta.X.A0, pk.g2.Beta.X.A1, pk.g2.Beta.Y.A0, pk.g2.Beta.Y.A1,
+		pk.G1.Alpha.X, pk.G1.Alpha.Y, pk.G1.Beta.X, pk.G1.Beta.Y, pk.G1.Delta.X, pk.G1.Delta.Y,
+		pk.G2.Beta.X.A0, pk.G2.Beta.X.A1, pk.G2.Beta.Y.A0, pk.G2.Beta.Y.A1,
 	} {
 		v := coordinate.BigInt(new(big.Int))
-		digits := v.Lsh(v, 8*fp.Bytes).Mod(v, fp.Modulus()).FillBytes(make([]byte, fp.Bytes))
+		v.Lsh(v, 8*fp.Bytes)
+		v.Mod(v, fp.Modulus())
+		digits := v.FillBytes(make([]byte, fp.Bytes))
 		slices.Reverse(digits)
 		want = append(want, digits...)
 	}
-	if points := provingKeyBytes(t, f.pk)[44+len(*pk.absentA.wires):]; !bytes.HasPrefix(points, want) {
+	const headerSize = 44
+	points := provingKeyBytes(t, f.pk)[headerSize+len(pk.AbsentA.Wires()):]
+	if !bytes.HasPrefix(points, want) {
 		t.Error("the first points are not where and what the format says")
 	}
 }
 
 func TestReadProvingKeyTrustsNoCount(t *testing.T) {
 	for _, form := range forms {
-		testCountsAreChecked(t, provingKeyBytes(t, chainFixture(t, ecc.BLS12_377, smallChain).setUp(t, usual, form).pk))
+		f := chainFixture(t, ecc.BLS12_377, smallChain).setUp(t, usual, form)
+		testCountsAreChecked(t, provingKeyBytes(t, f.pk))
 	}
 }
 
 func testCountsAreChecked(t *testing.T, valid []byte) {
 	headerSize := binary.Size(keyHeader{})
-	bad := [][]byte{nil, valid[:10], valid[:headerSize], valid[:len(valid)-1], slices.Concat(valid, []byte{0}), replaced(valid, headerSize, []byte{4})}
+	tooLong := slices.Concat(valid, []byte{0})
+	unknownFlag := replaced(valid, headerSize, []byte{4})
+	bad := [][]byte{nil, valid[:10], valid[:headerSize], valid[:len(valid)-1], tooLong, unknownFlag}
 	for offset := 0; offset < headerSize; offset += 4 {
 		bad = append(bad, replaced(valid, offset, []byte{0, 0, 0, 0x80}))
 	}
