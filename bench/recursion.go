@@ -102,7 +102,8 @@ func (b *bench) recursion(actions int) (baseline, error) {
 	sample, scaled := firstThatFit(all, 1<<cmp.Or(b.BaselineDomain, 18)/single.System().GetNbConstraints())
 	circuit := keys.Circuit{
 		Name: fmt.Sprintf("gnark-recursion/%s/%d", actionKey.Digest().Short(), len(sample)), Curve: ecc.BW6_761,
-		New: func() frontend.Circuit { return newRecursion(actionKey.Key, len(sample)) },
+		Role: keys.RoleFold,
+		New:  func() frontend.Circuit { return newRecursion(actionKey.Key, len(sample)) },
 	}
 	return baseline{b.withGnark(circuit, func() (frontend.Circuit, error) {
 		proofs, err := proveEach(sample, prove)

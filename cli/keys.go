@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -15,15 +14,18 @@ import (
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/internal/atomicfile"
 	"github.com/turnfold/turnfold/keys"
+	"github.com/turnfold/turnfold/rules"
 )
 
-// keySet opens the chosen set. Only the local one makes keys, unless asked.
+// keySet opens the set that --keyset names. Only the local one makes keys, unless makeKeys is true.
 func (c call) keySet(makeKeys bool) (*keys.Set, error) {
 	name := c.String("keyset")
 	return c.openKeys(name, keys.Options{
-		Make:    makeKeys,
-		OnSetup: func(circuit string) { c.notice("Making keys for %s in key set %q. This is done once.", circuit, name) },
-		OnWait:  func() { c.notice("Waiting for another process that is making or importing keys.") },
+		Make: makeKeys,
+		OnSetup: func(circuit string) {
+			c.notice("Making keys for %s in key set %q. This is done once.", circuit, name)
+		},
+		OnWait: func() { c.notice("Waiting for another process that is making or importing keys.") },
 	})
 }
 
@@ -40,8 +42,8 @@ func keysFlag() urfave.Flag {
 // verifier has the keys of --keys, or else of the chosen set.
 func (c call) verifier() (aggregator.Verifier, error) {
 	if c.IsSet("keys") {
-		own, err := readFile(c.String("keys"), keys.ReadVerifier)
-		return aggregator.Verifier{Games: c.games, Keys: own}, err
+		fromFile, err := readFile(c.String("keys"), keys.ReadVerifier)
+		return aggregator.Verifier{Games: c.games, Keys: fromFile}, err
 	}
 	set, err := c.keySet(false)
 	if err != nil {
@@ -51,9 +53,15 @@ func (c call) verifier() (aggregator.Verifier, error) {
 }
 
 func (p *program) setup() *urfave.Command {
-	maxActions := &urfave.IntFlag{Name: "max-actions", Usage: "make every fold up to the one that holds `N` actions", Base: 10, Value: 100}
+	maxActions := &urfave.IntFlag{
+		Name:  "max-actions",
+		Usage: "make every fold up to the one that holds `N` actions",
+		Base:  10,
+		Value: 100,
+	}
 	return p.command(command{
-		name: "setup", summary: "make a game's keys ahead of time",
+		name:    "setup",
+		summary: "make a game's keys ahead of time",
 		proves:  true,
 		example: "setup --max-actions 60",
 		flags:   []urfave.Flag{p.gameFlag(), maxActions},
@@ -74,21 +82,16 @@ func setup(c call) error {
 	if err != nil {
 		return err
 	}
-	before, err := set.List()
+	circuits, err := circuitsToSetUp(set, g, maxActions)
 	if err != nil {
 		return err
-	}
-	circuits := aggregator.Circuits(g, maxActions)
-	if before.Imported && !slices.ContainsFunc(before.Keys, isFineFold) {
-		// Such a set, a ceremony's for one, cannot gain the fine folds and is complete without them.
-		circuits = aggregator.CoarseCircuits(g, maxActions)
 	}
 	for _, circuit := range circuits {
 		if _, err := set.Ensure(c.Context.Context, circuit); err != nil {
 			return err
 		}
 	}
-	if err := makeTables(c.Context.Context, set, keys.ActionCircuit(g)); err != nil {
+	if err := set.MakeTables(c.Context.Context, keys.ActionCircuit(g)); err != nil {
 		return err
 	}
 	listing, err := listSet(set)
@@ -98,42 +101,60 @@ func setup(c call) error {
 	return report(c, listing, listing.describe)
 }
 
+// circuitsToSetUp returns the circuits that a set needs for matches of up to maxActions actions.
+func circuitsToSetUp(set *keys.Set, g *rules.Game, maxActions int) ([]keys.Circuit, error) {
+	listing, err := set.List()
+	if err != nil {
+		return nil, err
+	}
+	// An imported set, such as a ceremony's, cannot gain the fine folds and is complete without them.
+	if listing.Imported && !slices.ContainsFunc(listing.Keys, isFineFold) {
+		return aggregator.CoarseCircuits(g, maxActions), nil
+	}
+	return aggregator.Circuits(g, maxActions), nil
+}
+
 func isFineFold(key keys.ListedKey) bool {
 	class, isFold := aggregator.FoldClass(key.Circuit)
 	return isFold && !class.IsCoarse()
 }
 
-// makeTables leaves a circuit's tables in the cache, if the set can prove it.
-func makeTables(ctx context.Context, set *keys.Set, circuit keys.Circuit) error {
-	if canProve, err := set.CanProve(circuit.Name); !canProve {
-		return err
-	}
-	prover, err := set.Prover(ctx, circuit)
-	if err != nil {
-		return err
-	}
-	return prover.Expect(ctx, keys.ProofsToMakeTables)
+func (p *program) keys() *urfave.Command {
+	list := p.command(command{
+		name:    "list",
+		summary: "list every key set, or the one that --keyset names",
+		example: "keys list",
+		run:     listKeys,
+	})
+	export := p.command(command{
+		name:    "export",
+		summary: "write a set's verifying keys to a file",
+		example: "keys export -o league-keys.json",
+		flags: []urfave.Flag{
+			outputFlag("write to `FILE`"),
+			&urfave.BoolFlag{Name: "proving", Usage: "write all that a prover needs, as a tar"},
+		},
+		run: exportKeys,
+	})
+	importing := p.command(command{
+		name:    "import",
+		summary: "add exported keys, or a server's, to a set, and so trust whoever made them",
+		args:    []string{"FILE|URL"},
+		example: "keys import league-keys.tar --keyset league",
+		flags: []urfave.Flag{
+			&urfave.StringFlag{
+				Name:  "expect",
+				Usage: "refuse the file, or a server's verifying keys, unless its SHA-256 is `DIGEST`",
+			},
+			&urfave.BoolFlag{Name: "verifying-only", Usage: "fetch none of a server's proving keys"},
+		},
+		run: importKeys,
+	})
+	return group("keys", "list, export and import key sets", list, export, importing)
 }
 
-func (p *program) keys() *urfave.Command {
-	return group("keys", "list, export and import key sets",
-		p.command(command{name: "list", summary: "list every key set, or the one that --keyset names", example: "keys list", run: listKeys}),
-		p.command(command{
-			name: "export", summary: "write a set's verifying keys to a file",
-			example: "keys export -o league-keys.json",
-			flags:   []urfave.Flag{outputFlag("write to `FILE`"), &urfave.BoolFlag{Name: "proving", Usage: "write all that a prover needs, as a tar"}},
-			run:     exportKeys,
-		}),
-		p.command(command{
-			name: "import", summary: "add exported keys, or a server's, to a set, and so trust whoever made them",
-			args: []string{"FILE|URL"}, example: "keys import league-keys.tar --keyset league",
-			flags: []urfave.Flag{
-				&urfave.StringFlag{Name: "expect", Usage: "refuse the file, or a server's verifying keys, unless its SHA-256 is `DIGEST`"},
-				&urfave.BoolFlag{Name: "verifying-only", Usage: "fetch none of a server's proving keys"},
-			},
-			run: importKeys,
-		}),
-	)
+type keyListings struct {
+	KeySets []*keyListing `json:"keysets"`
 }
 
 func listKeys(c call) error {
@@ -144,9 +165,9 @@ func listKeys(c call) error {
 	if c.IsSet("keyset") {
 		names = []string{c.String("keyset")}
 	}
-	var listings []*keyListing
+	var result keyListings
 	for _, name := range names {
-		set, err := keys.Open(c.home(), name, keys.Options{})
+		set, err := c.openKeys(name, keys.Options{})
 		if err != nil {
 			return err
 		}
@@ -154,44 +175,33 @@ func listKeys(c call) error {
 		if err != nil {
 			return err
 		}
-		listings = append(listings, listing)
+		result.KeySets = append(result.KeySets, listing)
 	}
-	return report(c, map[string][]*keyListing{"keysets": listings}, func(w io.Writer) {
-		if len(listings) == 0 {
-			fmt.Fprintln(w, "This home has no keys yet.")
-		}
-		for _, listing := range listings {
-			listing.describe(w)
-		}
-	})
+	return report(c, result, result.describe)
 }
 
-// A keyListing is a set's listing, with where each key came from.
+func (l keyListings) describe(w io.Writer) {
+	if len(l.KeySets) == 0 {
+		fmt.Fprintln(w, "This home has no keys yet.")
+	}
+	for _, listing := range l.KeySets {
+		listing.describe(w)
+	}
+}
+
+// A keyListing is the part of a set's listing that the commands print.
 type keyListing struct {
-	Name     string      `json:"name"`
-	Imported bool        `json:"imported"`
-	Keys     []listedKey `json:"keys"`
-}
-
-type listedKey struct {
-	keys.ListedKey
-	Origin keys.Origin `json:"origin"`
+	Name     string           `json:"name"`
+	Imported bool             `json:"imported"`
+	Keys     []keys.ListedKey `json:"keys"`
 }
 
 func listSet(set *keys.Set) (*keyListing, error) {
-	plain, err := set.List()
+	listing, err := set.List()
 	if err != nil {
 		return nil, err
 	}
-	listing := &keyListing{Name: plain.Name, Imported: plain.Imported}
-	for _, key := range plain.Keys {
-		origin, err := set.Origin(key.Circuit)
-		if err != nil {
-			return nil, err
-		}
-		listing.Keys = append(listing.Keys, listedKey{key, origin})
-	}
-	return listing, nil
+	return &keyListing{Name: listing.Name, Imported: listing.Imported, Keys: listing.Keys}, nil
 }
 
 func (l *keyListing) describe(w io.Writer) {
@@ -202,15 +212,18 @@ func (l *keyListing) describe(w io.Writer) {
 	fmt.Fprintf(w, "Key set %q\n", l.Name)
 	rows := [][]string{{"", "CIRCUIT", "CONSTRAINTS", "VERIFYING KEY", "PROVING KEY", "ORIGIN"}}
 	for _, key := range l.Keys {
+		constraints := strconv.Itoa(key.Constraints)
+		verifying := key.VerifyingKeyDigest.Short()
 		proving := "absent"
 		if key.HasProvingKey {
 			proving = humanize.Bytes(uint64(key.ProvingKeySize))
 		}
-		rows = append(rows, []string{"", key.Circuit, strconv.Itoa(key.Constraints), key.VerifyingKeyDigest.Short(), proving, key.Origin.String()})
+		rows = append(rows, []string{"", key.Circuit, constraints, verifying, proving, key.Origin.String()})
 	}
 	printTable(w, rows)
 }
 
+// A transferResult describes a file of keys that was exported or imported.
 type transferResult struct {
 	KeySet  string      `json:"keyset"`
 	Digest  keys.Digest `json:"digest"`
@@ -256,18 +269,25 @@ func importKeys(c call) error {
 	if err != nil {
 		return err
 	}
-	var imported *keys.Imported
-	if source := c.Args().First(); strings.HasPrefix(source, "http://") || strings.HasPrefix(source, "https://") {
-		imported, err = c.importURL(source, set, expect)
-		err = explainRemote(about(source, err))
-	} else {
-		imported, err = readFile(source, func(r io.Reader) (*keys.Imported, error) { return set.Import(c.Context.Context, r, expect) })
-	}
+	imported, err := c.importFrom(c.Args().First(), set, expect)
 	if err != nil {
 		return err
 	}
-	return report(c, transferResult{set.Name(), imported.Digest, imported.Contents == keys.AllKeys}, func(w io.Writer) {
+	result := transferResult{KeySet: set.Name(), Digest: imported.Digest, Proving: imported.Contents == keys.AllKeys}
+	return report(c, result, func(w io.Writer) {
+		circuits := english.Plural(len(imported.Keys), "circuit", "")
 		fmt.Fprintf(w, "Key set %q has the keys of %s (%d new) from the file with digest\n%s\n",
-			set.Name(), english.Plural(len(imported.Keys), "circuit", ""), imported.Added, imported.Digest)
+			set.Name(), circuits, imported.Added, imported.Digest)
+	})
+}
+
+// importFrom takes the path of a file, or a URL.
+func (c call) importFrom(source string, set *keys.Set, expect *keys.Digest) (*keys.Imported, error) {
+	if strings.HasPrefix(source, "http://") || strings.HasPrefix(source, "https://") {
+		imported, err := c.importURL(source, set, expect)
+		return imported, explainRemote(about(source, err))
+	}
+	return readFile(source, func(r io.Reader) (*keys.Imported, error) {
+		return set.Import(c.Context.Context, r, expect)
 	})
 }

@@ -5,101 +5,121 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"sync"
 
 	"github.com/consensys/gnark"
-	"github.com/consensys/gnark-crypto/ecc"
 
-	"github.com/turnfold/turnfold/internal/atomicfile"
 	"github.com/turnfold/turnfold/internal/snark"
+	"github.com/turnfold/turnfold/keys/internal/keydir"
 )
 
-// Compiling a fold takes about as long as proving it, so the compiled circuit is
-// kept. The file is gnark's encoding, the digest of the executable that wrote it,
-// and a seal: the digest of the circuit's name and digest, and all those bytes. A
-// damaged file is a miss.
+// Compiling a fold takes about as long as proving it, so compiled circuits are cached. A
+// file holds gnark's encoding of the circuit, and then a circuitTrailer. A damaged file is
+// treated as absent.
 //
-// Only compiling can show what a program means by a name, so another executable
-// compiles a game's circuit afresh, and notices rules that have changed. A fold is
-// no part of any game, and is too slow for that. It is borrowed: used as it is for
-// as long as the program's witnesses solve it. Either way a proof is of the set's
-// own circuit, since it is verified under the set's key.
+// Only compiling can show which circuit a program means by a name. An executable therefore
+// never uses a game's circuit that another executable cached: it compiles its own, and so
+// notices rules that have changed. The engine's circuits hold no rules and are slow to
+// compile, so it does use another executable's, for as long as its witnesses solve them.
+// Either way, a proof is of the set's own circuit, since it is verified under the set's key.
 
+// A circuitTrailer ends the file of a cached circuit.
+type circuitTrailer struct {
+	// Executable is the digest of the program that compiled the circuit.
+	Executable Digest
+	// Checksum covers gnark's version, the circuit's name and digest, and all the bytes before it.
+	Checksum Digest
+}
+
+var errUnusableCache = errors.New("the cached file is stale or damaged")
+
+// executableDigest returns the digest of the running program.
 var executableDigest = sync.OnceValues(func() (Digest, error) {
-	path, err := os.Executable()
-	if err != nil {
-		return Digest{}, err
-	}
-	f, err := os.Open(path)
+	f, err := keydir.OpenExecutable()
 	if err != nil {
 		return Digest{}, err
 	}
 	defer func() { _ = f.Close() }()
-	d := newDigester()
-	_, err = io.Copy(d, f)
-	return d.digest(), err
+	executable, err := hashOnly(fillFrom(f))
+	return executable.digest, err
 })
 
-func newSeal(e Entry) *digester {
-	seal := newDigester()
-	fmt.Fprintln(seal, gnark.Version, e.Circuit, e.CircuitDigest)
-	return seal
+func (e Entry) circuitFile() string { return e.CircuitDigest.String() + ".r1cs" }
+
+func newCircuitChecksum(e Entry) *digester {
+	checksum := newDigester()
+	fmt.Fprintln(checksum, gnark.Version, e.Circuit, e.CircuitDigest)
+	return checksum
 }
 
-func (s store) cachePath(e Entry) string { return s.path("cache", e.CircuitDigest.String()+".r1cs") }
-
-// cache saves a circuit if it can. A home that is full or read-only still proves.
-func (s store) cache(e Entry, compiled *snark.Circuit) {
-	program, err := executableDigest()
-	if err != nil || os.MkdirAll(s.path("cache"), dirPerm) != nil {
-		return
-	}
-	_ = atomicfile.Stream(s.cachePath(e), filePerm, func(w io.Writer) error {
-		seal := newSeal(e)
-		sealed := io.MultiWriter(w, seal)
-		if _, err := compiled.WriteTo(sealed); err != nil {
+// cacheWithChecksum saves what fill writes, if it can, followed by its checksum. The
+// digester has already been given whatever else the checksum is to cover.
+func (s *store) cacheWithChecksum(file string, checksum *digester, fill fillFunc) {
+	s.dir.Cache(file, func(w io.Writer) error {
+		if err := fill(io.MultiWriter(w, checksum)); err != nil {
 			return err
 		}
-		if _, err := sealed.Write(program[:]); err != nil {
-			return err
-		}
-		_, err := w.Write(seal.hash.Sum(nil))
+		digest := checksum.digest()
+		_, err := w.Write(digest[:])
 		return err
 	})
 }
 
-// cached returns the saved circuit, and whether another executable saved it.
-func (s store) cached(e Entry) (compiled *snark.Circuit, borrowed bool, err error) {
-	program, err := executableDigest()
+// cacheCircuit saves an entry's circuit if it can.
+func (s *store) cacheCircuit(e Entry, compiled *snark.Circuit) {
+	executable, err := executableDigest()
+	if err != nil {
+		return
+	}
+	s.cacheWithChecksum(e.circuitFile(), newCircuitChecksum(e), func(w io.Writer) error {
+		if _, err := compiled.WriteTo(w); err != nil {
+			return err
+		}
+		_, err := w.Write(executable[:])
+		return err
+	})
+}
+
+// cachedCircuit returns an entry's circuit from the cache, for use as c. It reports whether
+// another executable compiled it.
+func (s *store) cachedCircuit(c Circuit, e Entry) (compiled *snark.Circuit, isForeign bool, err error) {
+	executable, err := executableDigest()
 	if err != nil {
 		return nil, false, err
 	}
-	f, err := os.Open(s.cachePath(e))
+	f, err := s.dir.OpenCached(e.circuitFile())
 	if err != nil {
 		return nil, false, err
 	}
 	defer func() { _ = f.Close() }()
-	info, err := f.Stat()
+
+	// gnark's decoder trusts its input, so the checksum is checked first, in a pass of its own.
+	encodingSize := max(0, f.Size-int64(binary.Size(circuitTrailer{})))
+	trailer, err := checkCachedCircuit(f, encodingSize, e)
 	if err != nil {
 		return nil, false, err
 	}
+	isForeign = trailer.Executable != executable
+	if isForeign && c.belongsToGame() {
+		return nil, false, errUnusableCache
+	}
+	compiled, err = snark.ReadCircuit(e.curve(), io.NewSectionReader(f, 0, encodingSize))
+	return compiled, isForeign, err
+}
 
-	// gnark's decoder trusts its input, so the seal is checked in a pass of its own.
-	var trailer struct{ Writer, Seal Digest }
-	seal := newSeal(e)
-	size := max(0, info.Size()-int64(binary.Size(trailer)))
-	if _, err := io.CopyN(seal, f, size); err != nil {
-		return nil, false, err
+// checkCachedCircuit reads a whole file, and returns its trailer if the checksum is right.
+func checkCachedCircuit(r io.Reader, encodingSize int64, e Entry) (circuitTrailer, error) {
+	checksum := newCircuitChecksum(e)
+	if _, err := io.CopyN(checksum, r, encodingSize); err != nil {
+		return circuitTrailer{}, err
 	}
-	if err := binary.Read(f, binary.LittleEndian, &trailer); err != nil {
-		return nil, false, err
+	var trailer circuitTrailer
+	if err := binary.Read(r, binary.LittleEndian, &trailer); err != nil {
+		return circuitTrailer{}, err
 	}
-	seal.hash.Write(trailer.Writer[:])
-	borrowed = trailer.Writer != program
-	if trailer.Seal != seal.digest() || borrowed && e.curve() != ecc.BW6_761 {
-		return nil, false, errors.New("the cached circuit is stale or damaged")
+	_, _ = checksum.Write(trailer.Executable[:])
+	if trailer.Checksum != checksum.digest() {
+		return circuitTrailer{}, errUnusableCache
 	}
-	compiled, err = snark.ReadCircuit(e.curve(), io.NewSectionReader(f, 0, size))
-	return compiled, borrowed, err
+	return trailer, nil
 }

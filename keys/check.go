@@ -2,11 +2,7 @@ package keys
 
 import (
 	"context"
-	"errors"
-	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"path"
 	"strings"
 )
 
@@ -14,39 +10,43 @@ import (
 // is damaged or missing. A set need not have its proving keys, and the cache is not read.
 func Check(home string, report func(path string, fault error)) {
 	s := storeIn(home)
-	names, err := Names(home)
+	sets, err := Names(home)
 	if err != nil {
-		report(s.path("sets"), err)
+		report(s.dir.SetsPath(), err)
 	}
-	for _, name := range names {
-		s.checkSet(s.path("sets", name+".json"), report)
+	for _, set := range sets {
+		s.checkSet(set, report)
 	}
+	s.checkKeyFiles(report)
+}
 
-	files, err := os.ReadDir(s.path("files"))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		report(s.path("files"), err)
+func (s *store) checkSet(set string, report func(path string, fault error)) {
+	manifestPath := s.dir.ManifestPath(set)
+	m, err := s.readManifest(set)
+	if err != nil {
+		report(manifestPath, err)
+		return
 	}
-	for _, file := range files {
-		digest, err := ParseDigest(strings.TrimSuffix(file.Name(), filepath.Ext(file.Name())))
-		if err != nil {
-			continue // it is not a key
-		}
-		if err := s.read(context.Background(), file.Name(), digest, copyTo(io.Discard)); err != nil {
-			report(s.path("files", file.Name()), err)
+	for _, e := range m.Keys {
+		if !s.dir.HasKey(e.verifyingKeyFile()) {
+			missing := s.dir.KeyPath(e.verifyingKeyFile())
+			report(missing, damaged(missing, "it is missing, and "+manifestPath+" names it"))
 		}
 	}
 }
 
-func (s store) checkSet(path string, report func(path string, fault error)) {
-	m, err := readManifest(path)
+func (s *store) checkKeyFiles(report func(path string, fault error)) {
+	files, err := s.dir.Keys()
 	if err != nil {
-		report(path, err)
-		return
+		report(s.dir.KeysPath(), err)
 	}
-	for _, e := range m.Keys {
-		if !s.has(e.verifyingKeyFile()) {
-			missing := s.path("files", e.verifyingKeyFile())
-			report(missing, damaged(missing, "it is missing, and "+path+" names it"))
+	for _, file := range files {
+		digest, err := ParseDigest(strings.TrimSuffix(file, path.Ext(file)))
+		if err != nil {
+			continue // A file that is not named by a digest is not a key.
+		}
+		if err := s.checkKey(context.Background(), file, digest); err != nil {
+			report(s.dir.KeyPath(file), err)
 		}
 	}
 }

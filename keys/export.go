@@ -2,37 +2,15 @@ package keys
 
 import (
 	"archive/tar"
+	"bytes"
 	"context"
-	"encoding/hex"
-	"fmt"
 	"io"
 
 	"github.com/turnfold/turnfold/internal/jsonfile"
 )
 
-// indexName is an archive's first member, which is a verifying-keys file.
-const indexName = "verifying-keys.json"
-
-var exportFormat = jsonfile.Format{Name: "turnfold-verifying-keys", Version: 1, MaxBytes: 8 << 20}
-
-type exportFile struct {
-	jsonfile.Header
-	Keys []exportedKey `json:"keys"`
-}
-
-type exportedKey struct {
-	Entry
-	Data hexBytes `json:"verifying_key"`
-}
-
-type hexBytes []byte
-
-func (h hexBytes) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, h), nil }
-
-func (h *hexBytes) UnmarshalText(text []byte) error {
-	*h = make(hexBytes, len(text)/2)
-	return jsonfile.DecodeHex(*h, text)
-}
+// memberMode is the permissions that an archive records for its members.
+const memberMode = 0o644
 
 // Contents say what an export holds.
 type Contents int
@@ -52,55 +30,55 @@ func (s *Set) Export(ctx context.Context, w io.Writer, contents Contents) (Diges
 		return Digest{}, err
 	}
 	if len(m.Keys) == 0 {
-		return Digest{}, fmt.Errorf("%w: key set %q has none", ErrMissing, s.name)
+		return Digest{}, s.errEmpty()
 	}
-	index, err := s.index(m.Keys)
+	verifyingKeys, err := s.marshalVerifyingKeys(m.Keys)
 	if err != nil {
 		return Digest{}, err
 	}
-	written := newDigester()
-	w = io.MultiWriter(w, written)
-	if contents == AllKeys {
-		err = s.writeArchive(ctx, tar.NewWriter(w), index, m.Keys)
-	} else {
-		_, err = w.Write(index)
-	}
-	return written.digest(), err
+	written, err := writeAndHash(w, func(w io.Writer) error {
+		if contents == AllKeys {
+			return s.writeArchive(ctx, w, verifyingKeys, m.Keys)
+		}
+		_, err := w.Write(verifyingKeys)
+		return err
+	})
+	return written.digest, err
 }
 
-func (s *Set) index(entries []Entry) ([]byte, error) {
+func (s *Set) marshalVerifyingKeys(entries []Entry) ([]byte, error) {
 	file := exportFile{Header: exportFormat.Header()}
 	for _, e := range entries {
 		data, err := s.store.readVerifyingKey(e)
 		if err != nil {
 			return nil, err
 		}
-		file.Keys = append(file.Keys, exportedKey{e, data})
+		file.Keys = append(file.Keys, exportedKey{Entry: e, Data: data})
 	}
 	return jsonfile.Marshal(file)
 }
 
-func (s *Set) writeArchive(ctx context.Context, archive *tar.Writer, index []byte, entries []Entry) error {
-	start := func(name string, size int64) error {
-		return archive.WriteHeader(&tar.Header{Name: name, Size: size, Mode: filePerm})
-	}
-	if err := start(indexName, int64(len(index))); err != nil {
-		return err
-	}
-	if _, err := archive.Write(index); err != nil {
+func (s *Set) writeArchive(ctx context.Context, w io.Writer, verifyingKeys []byte, entries []Entry) error {
+	archive := tar.NewWriter(w)
+	if err := writeMember(archive, firstMember, bytes.NewReader(verifyingKeys), int64(len(verifyingKeys))); err != nil {
 		return err
 	}
 	for _, e := range entries {
-		err := s.store.read(ctx, e.provingKeyFile(), e.ProvingKeyDigest, func(r io.Reader, size int64) error {
-			if err := start(e.provingKeyFile(), size); err != nil {
-				return err
-			}
-			_, err := io.Copy(archive, r)
-			return err
+		file := e.provingKeyFile()
+		err := s.store.readKey(ctx, file, e.ProvingKeyDigest, func(r io.Reader, size int64) error {
+			return writeMember(archive, file, r, size)
 		})
 		if err != nil {
 			return err
 		}
 	}
 	return archive.Close()
+}
+
+func writeMember(archive *tar.Writer, name string, r io.Reader, size int64) error {
+	if err := archive.WriteHeader(&tar.Header{Name: name, Size: size, Mode: memberMode}); err != nil {
+		return err
+	}
+	_, err := io.Copy(archive, r)
+	return err
 }

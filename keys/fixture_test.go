@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -28,16 +29,39 @@ func (c *power) Define(api frontend.API) error {
 	return nil
 }
 
-func powerCircuit(name string, curve ecc.ID, exponent int) Circuit {
-	return Circuit{Name: name, Curve: curve, New: func() frontend.Circuit { return &power{Exponent: exponent} }}
+func powerLeaf(name string, exponent int) Circuit {
+	build := func() frontend.Circuit { return &power{Exponent: exponent} }
+	return Circuit{Name: name, Role: RoleLeaf, Curve: ecc.BLS12_377, New: build}
+}
+
+func powerFold(name string, exponent int) Circuit {
+	c := onCurve(ecc.BW6_761, powerLeaf(name, exponent))
+	c.Role = RoleFold
+	return c
+}
+
+func onCurve(curve ecc.ID, c Circuit) Circuit {
+	c.Curve = curve
+	return c
 }
 
 // Both circuits are solved by cubeOfThree.
 var (
-	leaf        = powerCircuit("cubes/1/action", ecc.BLS12_377, 3)
-	fold        = powerCircuit("fold/2", ecc.BW6_761, 3)
+	leaf        = powerLeaf("cubes/1/action", 3)
+	fold        = powerFold("fold/2", 3)
 	cubeOfThree = &power{X: 3, Y: 27}
 )
+
+// counting returns the circuit, and a count of how often it has been compiled.
+func counting(c Circuit) (Circuit, *int) {
+	count := new(int)
+	build := c.New
+	c.New = func() frontend.Circuit {
+		*count++
+		return build()
+	}
+	return c, count
+}
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -66,6 +90,14 @@ func wantError(t testing.TB, err, kind error, mentions ...string) {
 	}
 }
 
+// wantNoKeys checks that a failed setup or import left no key, staged or published.
+func wantNoKeys(t testing.TB, s *Set) {
+	t.Helper()
+	if files := must(filepath.Glob(pathIn(s, "*", "*"))); len(files) != 0 {
+		t.Fatalf("the home holds %v", files)
+	}
+}
+
 func open(home, name string) *Set { return must(Open(home, name, Options{})) }
 
 // newHome returns a home whose local set has keys for the circuits.
@@ -77,10 +109,34 @@ func newHome(t testing.TB, circuits ...Circuit) string {
 	return home
 }
 
+// pathIn returns a path within the keys folder of the set's home.
+func pathIn(s *Set, parts ...string) string {
+	return filepath.Join(string(s.store.dir), filepath.Join(parts...))
+}
+
+func verifyingKeyPath(s *Set, c Circuit) string {
+	return pathIn(s, "files", must(s.entry(c.Name)).verifyingKeyFile())
+}
+
+func provingKeyPath(s *Set, c Circuit) string {
+	return pathIn(s, "files", must(s.entry(c.Name)).provingKeyFile())
+}
+
+// blockCache puts a file in the place of the cache folder, which stops even root from writing there.
+func blockCache(t testing.TB, s *Set) {
+	t.Helper()
+	check(t, os.RemoveAll(pathIn(s, "cache")))
+	overwrite(t, pathIn(s, "cache"), nil)
+}
+
 func export(t testing.TB, home string, contents Contents) []byte {
 	var file bytes.Buffer
 	must(open(home, Local).Export(t.Context(), &file, contents))
 	return file.Bytes()
+}
+
+func importInto(t testing.TB, s *Set, file []byte) (*Imported, error) {
+	return s.Import(t.Context(), bytes.NewReader(file), nil)
 }
 
 // proveAndVerify has gnark judge a proof from the set under the verifier's key.
@@ -88,6 +144,11 @@ func proveAndVerify(t testing.TB, s *Set, v *Verifier, c Circuit) {
 	t.Helper()
 	p, err := s.Prover(t.Context(), c)
 	check(t, err)
+	wantValidProof(t, p, v, c)
+}
+
+func wantValidProof(t testing.TB, p *Prover, v *Verifier, c Circuit) {
+	t.Helper()
 	proof, err := p.Prove(t.Context(), cubeOfThree, ProveOptions{})
 	check(t, err)
 	key, err := v.Key(c.Name)
@@ -97,6 +158,7 @@ func proveAndVerify(t testing.TB, s *Set, v *Verifier, c Circuit) {
 	check(t, groth16.Verify(proof, key.Key, public))
 }
 
+// flipped returns a copy of data with one bit of byte i changed.
 func flipped(data []byte, i int) []byte {
 	data = bytes.Clone(data)
 	data[i] ^= 1
@@ -105,5 +167,5 @@ func flipped(data []byte, i int) []byte {
 
 func overwrite(t testing.TB, path string, data []byte) {
 	t.Helper()
-	check(t, os.WriteFile(path, data, filePerm))
+	check(t, os.WriteFile(path, data, 0o644))
 }

@@ -15,12 +15,13 @@ import (
 	"github.com/turnfold/turnfold/rules"
 )
 
-// This file names a game's circuits, and gives package game its proofs of secret actions.
+// This file names a game's circuits, and lets package game prove and verify secret actions.
 
 // ActionCircuit returns the circuit that proves one action of g.
 func ActionCircuit(g *rules.Game) Circuit {
 	return Circuit{
 		Name:  fmt.Sprintf("%s/%d/action", g.Name, g.Version),
+		Role:  RoleLeaf,
 		Curve: ecc.BLS12_377,
 		New:   func() frontend.Circuit { return game.NewCircuit(g) },
 	}
@@ -31,6 +32,7 @@ func ActionCircuit(g *rules.Game) Circuit {
 func PackCircuit(g *rules.Game) Circuit {
 	return Circuit{
 		Name:  fmt.Sprintf("%s/%d/pack", g.Name, g.Version),
+		Role:  RoleLeaf,
 		Curve: ecc.BLS12_377,
 		New:   func() frontend.Circuit { return game.NewPackCircuit(g) },
 	}
@@ -45,7 +47,10 @@ func (v *Verifier) ActionVerifier(g *rules.Game, named game.KeyDigest) (game.Act
 	if err != nil {
 		return nil, err
 	}
-	return key, key.Match(Digest(named))
+	if err := key.Match(Digest(named)); err != nil {
+		return nil, err
+	}
+	return key, nil
 }
 
 // VerifyAction implements [game.ActionVerifier].
@@ -62,6 +67,15 @@ func (s *Set) ActionProver(ctx context.Context, g *rules.Game) (game.ActionProve
 	return prover, nil
 }
 
+// ActionProver implements [game.ProvingKeys], so that a prover from [ReadProver] can stand in
+// for a key set. It fails with [ErrMissing] unless p is a prover of g's [ActionCircuit].
+func (p *Prover) ActionProver(_ context.Context, g *rules.Game) (game.ActionProver, error) {
+	if needed := ActionCircuit(g).Name; p.vk.Circuit != needed {
+		return nil, fmt.Errorf("%w: the prover is of %s, not %s", ErrMissing, p.vk.Circuit, needed)
+	}
+	return p, nil
+}
+
 // ActionKey implements [game.ActionProver].
 func (p *Prover) ActionKey() game.KeyDigest { return game.KeyDigest(p.vk.Digest()) }
 
@@ -72,7 +86,7 @@ func (p *Prover) ProveAction(ctx context.Context, named game.KeyDigest, w game.W
 	}
 	proof, err := p.Prove(ctx, w.Assignment(), ProveOptions{})
 	if errors.Is(err, ErrUnsatisfied) {
-		// The solver's own account would quote the witness, which holds a secret.
+		// The solver's own error would quote the witness, which holds a secret.
 		return nil, ErrUnsatisfied
 	}
 	if err != nil {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strconv"
@@ -17,27 +16,20 @@ import (
 	"github.com/turnfold/turnfold/internal/jsonfile"
 )
 
-func importInto(t testing.TB, s *Set, file []byte) (*Imported, error) {
-	return s.Import(t.Context(), bytes.NewReader(file), nil)
-}
-
-// wantNoKeys checks that a failed import left no key, staged or published.
-func wantNoKeys(t testing.TB, s *Set) {
-	t.Helper()
-	if files := must(filepath.Glob(s.store.path("*", "*"))); len(files) != 0 {
-		t.Fatalf("the home holds %v", files)
-	}
-}
-
 func TestKeysTravel(t *testing.T) {
 	organiser := newHome(t, leaf, fold)
 	verifying := export(t, organiser, VerifyingKeys)
 	all := export(t, organiser, AllKeys)
 	league := must(Open(t.TempDir(), "league", Options{Make: true}))
-
-	if got := must(importInto(t, league, verifying)); got.Added != 2 || got.Contents != VerifyingKeys || got.Digest != sha256.Sum256(verifying) {
-		t.Errorf("the first import gave %+v", got)
+	wantImport := func(file []byte, contents Contents, added int) {
+		t.Helper()
+		got := must(importInto(t, league, file))
+		if got.Added != added || got.Contents != contents || got.Digest != sha256.Sum256(file) {
+			t.Errorf("the import gave %+v", got)
+		}
 	}
+
+	wantImport(verifying, VerifyingKeys, 2)
 	proveAndVerify(t, open(organiser, Local), league.Verifier(), fold)
 	_, err := league.Prover(t.Context(), fold)
 	wantError(t, err, ErrMissing, "no proving key")
@@ -45,9 +37,7 @@ func TestKeysTravel(t *testing.T) {
 		t.Error("a set of verifying keys offers to prove")
 	}
 
-	if got := must(importInto(t, league, all)); got.Added != 0 || got.Contents != AllKeys || got.Digest != sha256.Sum256(all) {
-		t.Errorf("the second import gave %+v", got)
-	}
+	wantImport(all, AllKeys, 0)
 	for _, file := range [][]byte{verifying, all} {
 		v := must(ReadVerifier(bytes.NewReader(file)))
 		proveAndVerify(t, league, v, leaf)
@@ -57,7 +47,8 @@ func TestKeysTravel(t *testing.T) {
 	}
 
 	var again bytes.Buffer
-	if digest := must(league.Export(t.Context(), &again, AllKeys)); !bytes.Equal(again.Bytes(), all) || digest != sha256.Sum256(all) {
+	digest := must(league.Export(t.Context(), &again, AllKeys))
+	if !bytes.Equal(again.Bytes(), all) || digest != sha256.Sum256(all) {
 		t.Error("the same keys exported to other bytes")
 	}
 }
@@ -93,7 +84,9 @@ func TestImportAltersNoEntry(t *testing.T) {
 func TestImportChecksTheExpectedDigest(t *testing.T) {
 	home := newHome(t, leaf)
 	archive := export(t, home, AllKeys)
-	for _, file := range [][]byte{export(t, home, VerifyingKeys), archive, slices.Concat(archive, make([]byte, 10240))} {
+	const tarRecordSize = 10240
+	padded := slices.Concat(archive, make([]byte, tarRecordSize))
+	for _, file := range [][]byte{export(t, home, VerifyingKeys), archive, padded} {
 		s := open(t.TempDir(), "league")
 		digest := Digest(sha256.Sum256(file))
 		_, err := s.Import(t.Context(), bytes.NewReader(file), &Digest{1})
@@ -107,7 +100,7 @@ func TestImportNamesADamagedFileAndRestoresARemovedOne(t *testing.T) {
 	home := newHome(t, leaf)
 	s := open(home, Local)
 	file := export(t, home, AllKeys)
-	path := s.store.path("files", must(s.List()).Keys[0].provingKeyFile())
+	path := provingKeyPath(s, leaf)
 	overwrite(t, path, []byte("damaged"))
 	_, err := importInto(t, s, file)
 	wantError(t, err, ErrDamaged, path)
@@ -120,26 +113,29 @@ func TestImportNamesADamagedFileAndRestoresARemovedOne(t *testing.T) {
 func TestMalformedKeysFileIsRefused(t *testing.T) {
 	home := newHome(t, leaf)
 	valid := export(t, home, VerifyingKeys)
-	edited := func(edit func(*exportFile, *exportedKey)) []byte {
+	editFile := func(edit func(*exportFile)) []byte {
 		file := must(readExportFile(bytes.NewReader(valid)))
-		edit(file, &file.Keys[0])
+		edit(file)
 		return must(jsonfile.Marshal(file))
+	}
+	editKey := func(edit func(*exportedKey)) []byte {
+		return editFile(func(f *exportFile) { edit(&f.Keys[0]) })
 	}
 	for mention, file := range map[string][]byte{
 		"empty":            nil,
 		"cut short":        valid[:len(valid)/2],
 		"larger than":      slices.Concat(valid, bytes.Repeat([]byte{' '}, int(exportFormat.MaxBytes))),
 		"turnfold-key-set": must(os.ReadFile(open(home, Local).manifestPath())),
-		"version 2":        edited(func(f *exportFile, _ *exportedKey) { f.Version = 2 }),
-		"no keys":          edited(func(f *exportFile, _ *exportedKey) { f.Keys = nil }),
-		"listed twice":     edited(func(f *exportFile, k *exportedKey) { f.Keys = append(f.Keys, *k) }),
-		"limit of 1024":    edited(func(f *exportFile, _ *exportedKey) { f.Keys = slices.Repeat(f.Keys, maxEntries+1) }),
-		"invalid name":     edited(func(_ *exportFile, k *exportedKey) { k.Circuit = "\x1b[2J" }),
-		"unknown curve":    edited(func(_ *exportFile, k *exportedKey) { k.Curve = "bn254" }),
-		"-1 constraints":   edited(func(_ *exportFile, k *exportedKey) { k.Constraints = -1 }),
-		"outside 1 to":     edited(func(_ *exportFile, k *exportedKey) { k.ProvingKeySize = maxProvingKeySize + 1 }),
-		"match its digest": edited(func(_ *exportFile, k *exportedKey) { k.Data[9] ^= 1 }),
-		"invalid encoding": edited(func(_ *exportFile, k *exportedKey) {
+		"version 2":        editFile(func(f *exportFile) { f.Version = 2 }),
+		"no keys":          editFile(func(f *exportFile) { f.Keys = nil }),
+		"listed twice":     editFile(func(f *exportFile) { f.Keys = slices.Repeat(f.Keys, 2) }),
+		"limit of 1024":    editFile(func(f *exportFile) { f.Keys = slices.Repeat(f.Keys, maxEntries+1) }),
+		"invalid name":     editKey(func(k *exportedKey) { k.Circuit = "\x1b[2J" }),
+		"unknown curve":    editKey(func(k *exportedKey) { k.Curve = "bn254" }),
+		"-1 constraints":   editKey(func(k *exportedKey) { k.Constraints = -1 }),
+		"outside 1 to":     editKey(func(k *exportedKey) { k.ProvingKeySize = maxProvingKeySize + 1 }),
+		"match its digest": editKey(func(k *exportedKey) { k.Data[9] ^= 1 }),
+		"invalid encoding": editKey(func(k *exportedKey) {
 			k.Data[9] ^= 1
 			k.VerifyingKeyDigest = sha256.Sum256(k.Data)
 		}),
@@ -176,10 +172,10 @@ func archiveOf(t testing.TB, members ...member) []byte {
 func TestMalformedArchiveIsRefused(t *testing.T) {
 	home := newHome(t, leaf)
 	local := open(home, Local)
-	name := must(local.List()).Keys[0].provingKeyFile()
-	index := member{indexName, export(t, home, VerifyingKeys)}
-	pk := member{name, must(os.ReadFile(local.store.path("files", name)))}
-	valid := archiveOf(t, index, pk)
+	name := must(local.entry(leaf.Name)).provingKeyFile()
+	vks := member{firstMember, export(t, home, VerifyingKeys)}
+	pk := member{name, must(os.ReadFile(provingKeyPath(local, leaf)))}
+	valid := archiveOf(t, vks, pk)
 
 	s := open(t.TempDir(), "league")
 	refused := func(file []byte, mention string) {
@@ -188,27 +184,33 @@ func TestMalformedArchiveIsRefused(t *testing.T) {
 		wantError(t, err, ErrMalformed, mention)
 		wantNoKeys(t, s)
 	}
-	refused(archiveOf(t, index), "cut short")
-	refused(archiveOf(t, index, member{"../" + name, pk.data}), "belongs")
-	refused(archiveOf(t, index, member{name, pk.data[1:]}), "belongs")
-	refused(archiveOf(t, index, member{name, flipped(pk.data, 99)}), "match its digest")
-	refused(archiveOf(t, index, pk, member{"extra", nil}), "unlisted")
-	refused(archiveOf(t, pk, index), "")
-	huge := must(readExportFile(bytes.NewReader(index.data)))
+	refused(archiveOf(t, vks), "cut short")
+	refused(archiveOf(t, vks, member{"../" + name, pk.data}), "belongs")
+	refused(archiveOf(t, vks, member{name, pk.data[1:]}), "belongs")
+	refused(archiveOf(t, vks, member{name, flipped(pk.data, 99)}), "match its digest")
+	refused(archiveOf(t, vks, pk, member{"extra", nil}), "unlisted")
+	refused(archiveOf(t, pk, vks), "")
+
+	huge := must(readExportFile(bytes.NewReader(vks.data)))
 	huge.Keys = slices.Repeat(huge.Keys, 5)
 	for i := range huge.Keys {
-		huge.Keys[i].Circuit, huge.Keys[i].ProvingKeySize = strconv.Itoa(i), maxProvingKeySize
+		huge.Keys[i].Circuit = strconv.Itoa(i)
+		huge.Keys[i].ProvingKeySize = maxProvingKeySize
 	}
-	refused(archiveOf(t, member{indexName, must(jsonfile.Marshal(huge))}), "total 40 GiB")
-	refused(flipped(valid, 130), "damaged")
+	refused(archiveOf(t, member{firstMember, must(jsonfile.Marshal(huge))}), "total 40 GiB")
+
+	const inFirstHeader = 130
+	refused(flipped(valid, inFirstHeader), "damaged")
 	refused(slices.Concat(valid, make([]byte, 2*maxPadding)), "goes on")
-	for n := bytes.Index(valid, pk.data) + len(pk.data) - 1; n > 100; n -= 256 {
+	endOfKey := bytes.Index(valid, pk.data) + len(pk.data)
+	for n := endOfKey - 1; n > 100; n -= 256 {
 		refused(valid[:n], "cut short")
 	}
 
 	// A connection that drops is not the file's fault.
 	dropped := errors.New("connection reset")
-	_, err := s.Import(t.Context(), io.MultiReader(bytes.NewReader(valid[:len(valid)/2]), iotest.ErrReader(dropped)), nil)
+	half := io.MultiReader(bytes.NewReader(valid[:len(valid)/2]), iotest.ErrReader(dropped))
+	_, err := s.Import(t.Context(), half, nil)
 	wantError(t, err, dropped)
 	if errors.Is(err, ErrMalformed) {
 		t.Error("a read error was blamed on the file")

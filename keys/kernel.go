@@ -15,9 +15,9 @@ func Kernels() []string { return backend.Names() }
 
 // ChooseKernel returns the name of the kernel that [Options.Kernel] would stand for.
 func ChooseKernel(name string) (string, error) {
-	on, err := backend.Choose(name)
+	kernel, err := backend.Choose(name)
 	if err != nil {
 		return "", err
 	}
-	return on.Name, nil
+	return kernel.Name, nil
 }

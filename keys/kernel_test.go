@@ -2,14 +2,16 @@ package keys
 
 import "testing"
 
+func openOnKernel(home, kernel string) *Set { return must(Open(home, Local, Options{Kernel: kernel})) }
+
 func TestKernelIsChosenByNameThenEnvironmentThenSpeed(t *testing.T) {
 	fastest := Kernels()[0]
 	for _, c := range []struct{ name, environment, want string }{
-		{"", "", fastest},
-		{"", "portable", "portable"},
-		{"", " Portable\r", "portable"},
-		{fastest, "portable", fastest},
-		{"PORTABLE", "nonsense", "portable"},
+		{want: fastest},
+		{environment: "portable", want: "portable"},
+		{environment: " Portable\r", want: "portable"},
+		{name: fastest, environment: "portable", want: fastest},
+		{name: "PORTABLE", environment: "nonsense", want: "portable"},
 	} {
 		t.Setenv("TURNFOLD_KERNEL", c.environment)
 		if got := must(ChooseKernel(c.name)); got != c.want {
@@ -23,7 +25,7 @@ func TestWrongKernelStopsProvingButNotVerifying(t *testing.T) {
 	t.Setenv("TURNFOLD_KERNEL", "cuda")
 	_, err := open(home, Local).Prover(t.Context(), leaf)
 	wantError(t, err, ErrUnavailableKernel, "cuda", "TURNFOLD_KERNEL", "portable")
-	_, err = must(Open(home, Local, Options{Kernel: "avx3"})).Ensure(t.Context(), fold)
+	_, err = openOnKernel(home, "avx3").Ensure(t.Context(), fold)
 	wantError(t, err, ErrUnknownKernel, "avx3")
 	must(open(home, Local).Verifier().Key(leaf.Name))
 }
@@ -31,9 +33,9 @@ func TestWrongKernelStopsProvingButNotVerifying(t *testing.T) {
 func TestKeysOfOneKernelProveOnAnother(t *testing.T) {
 	for _, maker := range Kernels() {
 		home := t.TempDir()
-		must(must(Open(home, Local, Options{Kernel: maker})).Ensure(t.Context(), fold))
+		must(openOnKernel(home, maker).Ensure(t.Context(), fold))
 		for _, prover := range Kernels() {
-			s := must(Open(home, Local, Options{Kernel: prover}))
+			s := openOnKernel(home, prover)
 			proveAndVerify(t, s, s.Verifier(), fold)
 		}
 	}

@@ -3,12 +3,11 @@ package keys
 import (
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"slices"
 	"sync"
-
-	"github.com/turnfold/turnfold/internal/snark"
 )
+
+// This file decides whether a verifying key was made for a circuit that this program knows.
 
 // quickToCompile is about as many constraints as compile in the time that it takes
 // to hash the executable. A smaller circuit is not worth a record in the cache.
@@ -28,14 +27,9 @@ func (v *Verifier) KeyFor(c Circuit, pinned ...string) (*VerifyingKey, error) {
 	if key.curve() != c.Curve {
 		return nil, fmt.Errorf("%w: the key of %s is on the wrong curve", ErrMismatch, c.Name)
 	}
-	isKnown := slices.Contains(pinned, key.CircuitDigest.String())
-	if len(pinned) == 0 {
-		compareOnce := sync.OnceValues(func() (bool, error) { return v.compilesTo(c, key.Entry) })
-		compare, _ := v.comparisons.LoadOrStore(c.Name, compareOnce)
-		isKnown, err = compare.(func() (bool, error))()
-		if err != nil {
-			return nil, err
-		}
+	isKnown, err := v.knows(c, key.Entry, pinned)
+	if err != nil {
+		return nil, err
 	}
 	if !isKnown {
 		return nil, fmt.Errorf("%w: the key of %s was made for circuit %s (%d constraints), "+
@@ -45,47 +39,58 @@ func (v *Verifier) KeyFor(c Circuit, pinned ...string) (*VerifyingKey, error) {
 	return key, nil
 }
 
+// A comparison reports whether a circuit is the one that its key was made for. Only its
+// first call compiles, and other callers wait for that answer.
+type comparison func() (bool, error)
+
+func (v *Verifier) knows(c Circuit, e Entry, pinned []string) (bool, error) {
+	if len(pinned) > 0 {
+		return slices.Contains(pinned, e.CircuitDigest.String()), nil
+	}
+	fresh := sync.OnceValues(func() (bool, error) { return v.compilesTo(c, e) })
+	stored, _ := v.comparisons.LoadOrStore(c.Name, comparison(fresh))
+	compare := stored.(comparison)
+	return compare()
+}
+
 // compilesTo reports whether c is the circuit that an entry records.
 func (v *Verifier) compilesTo(c Circuit, e Entry) (bool, error) {
-	isWorthARecord := v.home != "" && e.Constraints > quickToCompile
-	if isWorthARecord && v.home.isRecordedAsKnown(e) {
+	keepsRecord := v.store != nil && e.Constraints > quickToCompile
+	if keepsRecord && v.store.isRecordedAsKnown(e) {
 		return true, nil
 	}
-	compiled, err := snark.Compile(c.Curve, c.New())
+	compiled, err := c.compile()
 	if err != nil {
-		return false, fmt.Errorf("compile %s: %w", c.Name, err)
+		return false, err
 	}
 	if compiled.Digest() != e.CircuitDigest {
 		return false, nil
 	}
-	if isWorthARecord {
-		v.home.recordAsKnown(e)
+	if keepsRecord {
+		v.store.recordAsKnown(e)
 	}
 	return true, nil
 }
 
-// knownPath names an empty file, which says that this executable compiles the
+// knownFile names an empty file in the cache. If it exists, this executable compiles the
 // entry's name to the entry's circuit.
-func (s store) knownPath(e Entry) (string, error) {
-	program, err := executableDigest()
-	name := Digest(sha256.Sum256(fmt.Appendln(nil, program, e.Circuit, e.CircuitDigest)))
-	return s.path("cache", name.String()+".known"), err
-}
-
-func (s store) isRecordedAsKnown(e Entry) bool {
-	path, err := s.knownPath(e)
+func (e Entry) knownFile() (string, error) {
+	executable, err := executableDigest()
 	if err != nil {
-		return false
+		return "", err
 	}
-	_, err = os.Stat(path)
-	return err == nil
+	name := Digest(sha256.Sum256(fmt.Appendln(nil, executable, e.Circuit, e.CircuitDigest)))
+	return name.String() + ".known", nil
 }
 
-// recordAsKnown does so if it can. A home that is full or read-only still verifies.
-func (s store) recordAsKnown(e Entry) {
-	path, err := s.knownPath(e)
-	if err != nil || os.MkdirAll(s.path("cache"), dirPerm) != nil {
-		return
+func (s *store) isRecordedAsKnown(e Entry) bool {
+	file, err := e.knownFile()
+	return err == nil && s.dir.IsCached(file)
+}
+
+// recordAsKnown makes the record if it can.
+func (s *store) recordAsKnown(e Entry) {
+	if file, err := e.knownFile(); err == nil {
+		s.dir.CacheEmpty(file)
 	}
-	_ = os.WriteFile(path, nil, filePerm)
 }

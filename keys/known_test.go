@@ -5,41 +5,31 @@ import (
 	"testing"
 
 	"github.com/consensys/gnark-crypto/ecc"
-	"github.com/consensys/gnark/frontend"
 )
-
-// counting returns the circuit, and a count of how often it has been compiled.
-func counting(c Circuit) (Circuit, *int) {
-	count := new(int)
-	build := c.New
-	c.New = func() frontend.Circuit {
-		*count++
-		return build()
-	}
-	return c, count
-}
 
 func TestAKeyMustBeForAKnownCircuit(t *testing.T) {
 	home := newHome(t, leaf)
-	digest := must(open(home, Local).Verifier().Key(leaf.Name)).CircuitDigest.String()
-	changed, compilations := counting(powerCircuit(leaf.Name, leaf.Curve, 4))
+	digest := must(open(home, Local).entry(leaf.Name)).CircuitDigest
+	keyFor := func(c Circuit, pinned ...string) error {
+		_, err := open(home, Local).Verifier().KeyFor(c, pinned...)
+		return err
+	}
+	changed, compilations := counting(powerLeaf(leaf.Name, 4))
 
-	_, err := open(home, Local).Verifier().KeyFor(changed, Digest{}.String(), digest)
-	check(t, err)
-	_, err = open(home, Local).Verifier().KeyFor(changed, Digest{}.String())
-	wantError(t, err, ErrMismatch, leaf.Name, digest[:12])
+	check(t, keyFor(changed, Digest{}.String(), digest.String()))
+	wantError(t, keyFor(changed, Digest{}.String()), ErrMismatch, leaf.Name, digest.Short())
 	if *compilations != 0 {
 		t.Error("a pinned circuit was compiled")
 	}
-	_, err = open(home, Local).Verifier().KeyFor(changed)
-	wantError(t, err, ErrMismatch, leaf.Name, digest[:12])
-	_, err = open(home, Local).Verifier().KeyFor(powerCircuit(leaf.Name, ecc.BW6_761, 3), digest)
-	wantError(t, err, ErrMismatch, "wrong curve")
+	wantError(t, keyFor(changed), ErrMismatch, leaf.Name, digest.Short())
+	wantError(t, keyFor(onCurve(ecc.BW6_761, leaf), digest.String()), ErrMismatch, "wrong curve")
+}
 
-	same, compilations := counting(leaf)
-	fromFile := must(ReadVerifier(bytes.NewReader(export(t, home, VerifyingKeys))))
+func TestAVerifierCompilesACircuitOnce(t *testing.T) {
+	v := must(ReadVerifier(bytes.NewReader(export(t, newHome(t, leaf), VerifyingKeys))))
+	counted, compilations := counting(leaf)
 	for range 3 {
-		must(fromFile.KeyFor(same))
+		must(v.KeyFor(counted))
 	}
 	if *compilations != 1 {
 		t.Errorf("one verifier compiled the circuit %d times", *compilations)
@@ -47,20 +37,20 @@ func TestAKeyMustBeForAKnownCircuit(t *testing.T) {
 }
 
 func TestAHomeRemembersALargeCircuit(t *testing.T) {
-	large := powerCircuit("large/1/pack", ecc.BLS12_377, quickToCompile+1)
+	large := powerLeaf("large/1/pack", quickToCompile+1)
 	home := newHome(t, large)
-	large, compilations := counting(large)
+	counted, compilations := counting(large)
 	for range 3 {
-		must(open(home, Local).Verifier().KeyFor(large))
+		must(open(home, Local).Verifier().KeyFor(counted))
 	}
 	if *compilations != 1 {
 		t.Errorf("the circuit was compiled %d times", *compilations)
 	}
 
-	// The record is for one name, and does not vouch for the same key under another.
+	// The record is for one name, and says nothing of the same key under another.
 	renamed := must(open(home, Local).entry(large.Name))
 	renamed.Circuit = leaf.Name
 	if isKnown := must(open(home, Local).Verifier().compilesTo(leaf, renamed)); isKnown {
-		t.Error("the record vouches for another name")
+		t.Error("the record was taken for another name")
 	}
 }

@@ -2,7 +2,6 @@ package keys
 
 import (
 	"bytes"
-	"errors"
 	"testing"
 
 	"github.com/turnfold/turnfold/internal/backend"
@@ -12,8 +11,9 @@ import (
 var someCeremony = Ceremony{Transcript: Digest{0xab}, Phase1: 3, Phase2: 2}
 
 const (
-	checkedHere = "from ceremony ab000000000000000000000000000000 (3 + 2 contributions), checked here"
-	hearsay     = "imported, said to be from ceremony ab000000000000000000000000000000 (3 + 2 contributions), not checked here"
+	ceremonyText = "ceremony ab000000000000000000000000000000 (3 + 2 contributions)"
+	checkedHere  = "from " + ceremonyText + ", checked here"
+	notChecked   = "imported, said to be from " + ceremonyText + ", not checked here"
 )
 
 func pairsFor(t *testing.T, circuits ...Circuit) (pairs []Pair) {
@@ -21,7 +21,7 @@ func pairsFor(t *testing.T, circuits ...Circuit) (pairs []Pair) {
 		compiled := must(snark.Compile(c.Curve, c.New()))
 		pk, vk, err := snark.Setup(t.Context(), compiled, must(backend.Choose("")), snark.SetupOptions{})
 		check(t, err)
-		pairs = append(pairs, Pair{c.Name, compiled, pk, vk})
+		pairs = append(pairs, Pair{Circuit: c.Name, Compiled: compiled, Proving: pk, Verifying: vk})
 	}
 	return pairs
 }
@@ -31,12 +31,15 @@ func wantOrigin(t *testing.T, s *Set, c Circuit, want string) {
 	if got := must(s.Origin(c.Name)).String(); got != want {
 		t.Errorf("%s is %q, want %q", c.Name, got, want)
 	}
+	if listed, _ := must(s.List()).Find(c.Name); listed.Origin.String() != want {
+		t.Errorf("%s is listed as %q, want %q", c.Name, listed.Origin, want)
+	}
 }
 
 func TestEachEntryHasItsOwnOrigin(t *testing.T) {
 	s := open(newHome(t, leaf), Local)
 	wantOrigin(t, s, leaf, "made here")
-	must(s.Import(t.Context(), bytes.NewReader(export(t, newHome(t, fold), VerifyingKeys)), nil))
+	must(importInto(t, s, export(t, newHome(t, fold), VerifyingKeys)))
 	wantOrigin(t, s, leaf, "made here")
 	wantOrigin(t, s, fold, "imported")
 	_, err := s.Origin("fold/3")
@@ -44,14 +47,15 @@ func TestEachEntryHasItsOwnOrigin(t *testing.T) {
 }
 
 func TestAnOriginShows128BitsOfItsTranscript(t *testing.T) {
-	lookalike := someCeremony
-	lookalike.Transcript[15]++
-	if got := (Origin{lookalike, true}).String(); got == (Origin{someCeremony, true}).String() {
+	genuine := Origin{Ceremony: someCeremony, FirstHand: true}
+	lookalike := genuine
+	lookalike.Ceremony.Transcript[15]++
+	if got := lookalike.String(); got == genuine.String() {
 		t.Errorf("two ceremonies are both %q", got)
 	}
 }
 
-func TestACeremonyIsHearsayUntilConfirmed(t *testing.T) {
+func TestACeremonyIsUncheckedUntilConfirmed(t *testing.T) {
 	ctx := t.Context()
 	home := t.TempDir()
 	pairs := pairsFor(t, leaf, fold)
@@ -60,15 +64,16 @@ func TestACeremonyIsHearsayUntilConfirmed(t *testing.T) {
 		check(t, maker.Adopt(ctx, someCeremony, pairs))
 	}
 	wantOrigin(t, maker, fold, checkedHere)
-	_, err := maker.Ensure(ctx, powerCircuit("fold/3", fold.Curve, 4))
+	_, err := maker.Ensure(ctx, powerFold("fold/3", 4))
 	wantError(t, err, ErrMissing)
 
 	file := export(t, home, VerifyingKeys)
 	importer := open(t.TempDir(), "league")
 	wantError(t, importer.Confirm(ctx, someCeremony, pairs), ErrMissing)
-	must(importer.Import(ctx, bytes.NewReader(file), nil))
+	must(importInto(t, importer, file))
 	proveAndVerify(t, maker, importer.Verifier(), fold)
-	if got := must(must(ReadVerifier(bytes.NewReader(file))).Key(fold.Name)).ClaimedOrigin().String(); got != hearsay {
+	fromFile := must(ReadVerifier(bytes.NewReader(file)))
+	if got := must(fromFile.Key(fold.Name)).ClaimedOrigin().String(); got != notChecked {
 		t.Errorf("the file's key is %q", got)
 	}
 
@@ -77,11 +82,12 @@ func TestACeremonyIsHearsayUntilConfirmed(t *testing.T) {
 	wantError(t, importer.Confirm(ctx, fewer, pairs), ErrMismatch)
 	wantError(t, importer.Confirm(ctx, someCeremony, pairsFor(t, leaf, fold)), ErrMismatch, leaf.Name)
 	wantError(t, importer.Confirm(ctx, someCeremony, pairs[:1]), ErrMismatch, fold.Name)
-	wantOrigin(t, importer, leaf, hearsay)
+	wantOrigin(t, importer, leaf, notChecked)
 	check(t, importer.Confirm(ctx, someCeremony, pairs))
 	wantOrigin(t, importer, leaf, checkedHere)
 
-	_, err = ReadVerifier(bytes.NewReader(bytes.Replace(file, []byte(`"phase2_contributions": 2`), []byte(`"phase2_contributions": 0`), 1)))
+	noPhase2 := bytes.Replace(file, []byte(`"phase2_contributions": 2`), []byte(`"phase2_contributions": 0`), 1)
+	_, err = ReadVerifier(bytes.NewReader(noPhase2))
 	wantError(t, err, ErrMalformed, "no contributions")
 }
 
@@ -102,14 +108,11 @@ func TestACeremonysSetTakesNoOtherKeys(t *testing.T) {
 	other := export(t, newHome(t, fold), VerifyingKeys)
 	importer := open(t.TempDir(), "cup")
 	for _, s := range []*Set{s, importer} {
-		if _, err := s.Import(t.Context(), bytes.NewReader(own), nil); err != nil {
-			t.Errorf("importing the ceremony's keys: %v", err)
-		}
-		if _, err := s.Import(t.Context(), bytes.NewReader(other), nil); !errors.Is(err, ErrMismatch) {
-			t.Errorf("importing another key: got %v", err)
-		}
-		if _, err := s.Verifier().Key(fold.Name); !errors.Is(err, ErrMissing) {
-			t.Errorf("loading it: got %v", err)
-		}
+		_, err := importInto(t, s, own)
+		check(t, err)
+		_, err = importInto(t, s, other)
+		wantError(t, err, ErrMismatch)
+		_, err = s.Verifier().Key(fold.Name)
+		wantError(t, err, ErrMissing)
 	}
 }

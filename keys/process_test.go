@@ -11,59 +11,83 @@ import (
 	"strings"
 	"testing"
 
-	fr761 "github.com/consensys/gnark-crypto/ecc/bw6-761/fr"
+	"github.com/consensys/gnark-crypto/ecc/bw6-761/fr"
 
 	"github.com/turnfold/turnfold/internal/snark"
 )
 
-const roleVariable = "KEYS_TEST_ROLE"
+// jobVariable names, in a child process's environment, which of childJobs it is to do.
+const jobVariable = "KEYS_TEST_JOB"
 
-// TestMain lets a test run this binary again, in a role, on the home in os.Args[1].
-func TestMain(m *testing.M) {
-	role := os.Getenv(roleVariable)
-	if role == "" {
-		os.Exit(m.Run())
-	}
-	ctx := context.Background()
-	s := open(os.Args[1], Local)
-	switch role {
-	case "setup":
-		must(s.Ensure(ctx, fold))
-	case "prove":
-		p := must(s.Prover(ctx, Circuit{Name: fold.Name, Curve: fold.Curve})) // The cache must serve.
-		must(os.Stdout.Write(snark.EncodeProof(must(p.Prove(ctx, cubeOfThree, ProveOptions{})))))
-	case "verify":
-		proof := must(snark.DecodeProof(fold.Curve, must(io.ReadAll(os.Stdin))))
-		fmt.Print(snark.Verify(must(s.Verifier().Key(fold.Name)).Key, proof, fr761.NewElement(27)) == nil)
-	case "setup-and-stall", "publish-and-stall":
-		u := must(s.store.begin(ctx, nil))
-		defer u.end() // Keeps the collector from closing the lock.
-		stall := func(w io.Writer) error {
-			must(w.Write(make([]byte, 1<<20)))
-			fmt.Println("stalled")
-			_, err := io.Copy(io.Discard, os.Stdin)
-			return err
-		}
-		if role == "setup-and-stall" {
-			must(u.stage(".pk", stall))
-		}
-		must(s.setUp(ctx, u, fold))
-		must(0, stall(io.Discard))
-	}
+var childJobs = map[string]func(context.Context, *Set){
+	"setup":                 setUpFold,
+	"prove":                 proveFoldToStdout,
+	"verify":                verifyFoldFromStdin,
+	"stall-in-key":          stallInKey,
+	"stall-before-manifest": stallBeforeManifest,
 }
 
-func process(t *testing.T, role, home string) *exec.Cmd {
+// TestMain lets a test run this binary again, to do a job on the home in os.Args[1].
+func TestMain(m *testing.M) {
+	job, isChild := childJobs[os.Getenv(jobVariable)]
+	if !isChild {
+		os.Exit(m.Run())
+	}
+	job(context.Background(), open(os.Args[1], Local))
+}
+
+func child(t *testing.T, job, home string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), must(os.Executable()), home)
-	cmd.Env = append(os.Environ(), roleVariable+"="+role)
+	cmd.Env = append(os.Environ(), jobVariable+"="+job)
 	cmd.Stderr = os.Stderr
 	return cmd
+}
+
+func setUpFold(ctx context.Context, s *Set) { must(s.Ensure(ctx, fold)) }
+
+func proveFoldToStdout(ctx context.Context, s *Set) {
+	onlyCached := fold
+	onlyCached.New = nil
+	p := must(s.Prover(ctx, onlyCached))
+	proof := must(p.Prove(ctx, cubeOfThree, ProveOptions{}))
+	must(os.Stdout.Write(snark.EncodeProof(proof)))
+}
+
+func verifyFoldFromStdin(_ context.Context, s *Set) {
+	proof := must(snark.DecodeProof(fold.Curve, must(io.ReadAll(os.Stdin))))
+	key := must(s.Verifier().Key(fold.Name))
+	err := snark.Verify(key.Key, proof, fr.NewElement(27))
+	fmt.Print(err == nil)
+}
+
+func stallInKey(ctx context.Context, s *Set) {
+	u := must(s.beginUpdate(ctx))
+	defer u.end() // This keeps the collector from closing the lock's file.
+	must(u.stage(provingKeyExtension, func(w io.Writer) error {
+		must(w.Write(make([]byte, 1<<20)))
+		stall()
+		return nil
+	}))
+}
+
+func stallBeforeManifest(ctx context.Context, s *Set) {
+	u := must(s.beginUpdate(ctx))
+	defer u.end()
+	must(u.makeKeys(ctx, fold))
+	stall()
+}
+
+// stall tells the parent how far the job has come, and waits to be killed.
+func stall() {
+	fmt.Println("stalled")
+	must(io.Copy(io.Discard, os.Stdin))
 }
 
 func TestThreeProcessesShareOnlyFiles(t *testing.T) {
 	home := t.TempDir()
 	output := ""
-	for _, role := range []string{"setup", "prove", "verify"} {
-		cmd := process(t, role, home)
+	for _, job := range []string{"setup", "prove", "verify"} {
+		cmd := child(t, job, home)
 		cmd.Stdin = strings.NewReader(output)
 		output = string(must(cmd.Output()))
 	}
@@ -72,36 +96,30 @@ func TestThreeProcessesShareOnlyFiles(t *testing.T) {
 	}
 }
 
-// One process dies halfway through a key file, and one just short of the manifest.
 func TestKilledSetupLeavesNothingThatLoads(t *testing.T) {
-	for _, role := range []string{"setup-and-stall", "publish-and-stall"} {
+	for _, job := range []string{"stall-in-key", "stall-before-manifest"} {
 		home := t.TempDir()
-		cmd := process(t, role, home)
+		cmd := child(t, job, home)
 		must(cmd.StdinPipe())
 		output := bufio.NewReader(must(cmd.StdoutPipe()))
 		check(t, cmd.Start())
 		must(output.ReadString('\n'))
 
 		waited := false
-		s := must(Open(home, Local, Options{OnWait: func() {
+		killChild := func() {
 			waited = true
 			check(t, cmd.Process.Kill())
 			_ = cmd.Wait()
 			_, err := open(home, Local).Verifier().Key(fold.Name)
 			wantError(t, err, ErrMissing)
-		}}))
-		proveAndVerify(t, s, s.Verifier(), fold)
-		if left := must(filepath.Glob(s.store.path("staging", "*"))); !waited || len(left) != 0 {
-			t.Errorf("%s: waited for the lock: %t; left over: %v", role, waited, left)
 		}
-	}
-}
-
-func TestVerifyingLinksNoDatabase(t *testing.T) {
-	dependencies := must(exec.CommandContext(t.Context(), "go", "list", "-deps").Output())
-	for name := range strings.FieldsSeq(string(dependencies)) {
-		if strings.Contains(name, "pebble") || strings.Contains(name, "temporal") {
-			t.Errorf("keys depends on %s", name)
+		s := must(Open(home, Local, Options{OnWait: killChild}))
+		proveAndVerify(t, s, s.Verifier(), fold)
+		if !waited {
+			t.Errorf("%s: the setup did not wait for the lock", job)
+		}
+		if left := must(filepath.Glob(pathIn(s, "staging", "*"))); len(left) != 0 {
+			t.Errorf("%s: %v is left over", job, left)
 		}
 	}
 }

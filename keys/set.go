@@ -1,19 +1,15 @@
 package keys
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"regexp"
-	"strings"
 	"time"
 )
 
 // Local is the name of the set that makes its own keys on first use.
 const Local = "local"
 
-// Lower case only, since a name is a file name and some systems fold case.
+// A set's name has no capitals, since it is a file name and some systems ignore case.
 var setName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,63}$`)
 
 // Options say how a set makes keys and proves. The zero value is ready to use.
@@ -38,11 +34,18 @@ type Options struct {
 	ForGnark bool
 }
 
+// reportLoad tells OnLoad of a load that has just ended.
+func (o Options) reportLoad(circuit string, started time.Time) {
+	if o.OnLoad != nil {
+		o.OnLoad(circuit, time.Since(started))
+	}
+}
+
 // A Set is a named list of circuits and their keys. Entries are only ever added.
 // It is safe for concurrent use, and sees what other processes add.
 type Set struct {
 	name     string
-	store    store
+	store    *store
 	opts     Options
 	verifier *Verifier
 }
@@ -51,22 +54,23 @@ type Set struct {
 // touches no file: a set comes into being with its first keys.
 func Open(home, name string, opts Options) (*Set, error) {
 	if !setName.MatchString(name) {
-		return nil, fmt.Errorf("%w for a key set: %.70q; use up to 64 lower-case letters, digits, dots, dashes and underscores", ErrName, name)
+		return nil, fmt.Errorf("%w for a key set: %.70q; "+
+			"use up to 64 lower-case letters, digits, dots, dashes and underscores", ErrName, name)
 	}
 	s := &Set{name: name, store: storeIn(home), opts: opts}
-	s.verifier = &Verifier{load: s.loadVerifyingKey, home: s.store}
+	s.verifier = &Verifier{load: s.loadVerifyingKey, store: s.store}
 	return s, nil
 }
 
 // Names lists the sets of a home that have keys.
 func Names(home string) ([]string, error) {
-	files, err := os.ReadDir(storeIn(home).path("sets"))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	found, err := storeIn(home).dir.Sets()
+	if err != nil {
 		return nil, err
 	}
 	var names []string
-	for _, file := range files {
-		if name, ok := strings.CutSuffix(file.Name(), ".json"); ok && setName.MatchString(name) {
+	for _, name := range found {
+		if setName.MatchString(name) {
 			names = append(names, name)
 		}
 	}
@@ -79,60 +83,26 @@ func (s *Set) Name() string { return s.name }
 // Verifier returns the set's verifying keys. It never makes any.
 func (s *Set) Verifier() *Verifier { return s.verifier }
 
-// A Listing describes a set.
-type Listing struct {
-	Name string `json:"name"`
-	// Version is that of the manifest when the set was started, and never changes. It
-	// tells a caller which circuits the holders of the set's exports can be expected to have.
-	Version  int         `json:"version"`
-	Imported bool        `json:"imported"`
-	Keys     []ListedKey `json:"keys"` // in the order they were added
-}
-
-// Find returns the circuit's keys, if the set has them.
-func (l *Listing) Find(circuit string) (key ListedKey, found bool) {
-	for _, key := range l.Keys {
-		if key.Circuit == circuit {
-			return key, true
-		}
-	}
-	return ListedKey{}, false
-}
-
-// A ListedKey is an entry, and whether its proving key is on this machine.
-type ListedKey struct {
-	Entry
-	HasProvingKey bool `json:"has_proving_key"`
-}
-
-// List describes the set without reading any key.
-func (s *Set) List() (*Listing, error) {
-	m, err := s.manifest()
-	if err != nil {
-		return nil, err
-	}
-	list := &Listing{Name: s.name, Version: m.Version, Imported: m.Imported, Keys: make([]ListedKey, len(m.Keys))}
-	for i, e := range m.Keys {
-		list.Keys[i] = ListedKey{e, s.store.has(e.provingKeyFile())}
-	}
-	return list, nil
-}
-
 // CanProve reports whether the set has the circuit's proving key or would make it.
 func (s *Set) CanProve(circuit string) (bool, error) {
 	m, err := s.manifest()
 	if err != nil {
 		return false, err
 	}
-	if e, ok := m.find(circuit); ok {
-		return s.store.has(e.provingKeyFile()), nil
+	if e, found := m.find(circuit); found {
+		return s.store.hasProvingKey(e), nil
 	}
 	return s.makesKeys(m), nil
 }
 
-func (s *Set) manifestPath() string         { return s.store.path("sets", s.name+".json") }
-func (s *Set) manifest() (*manifest, error) { return readManifest(s.manifestPath()) }
-func (s *Set) makesKeys(m *manifest) bool   { return !m.Imported && (s.name == Local || s.opts.Make) }
+// manifest reads the set's manifest afresh, since another process may have added to it.
+func (s *Set) manifest() (*manifest, error) { return s.store.readManifest(s.name) }
+
+func (s *Set) manifestPath() string { return s.store.dir.ManifestPath(s.name) }
+
+func (s *Set) makesKeys(m *manifest) bool { return !m.Imported && (s.name == Local || s.opts.Make) }
+
+func (s *Set) errEmpty() error { return fmt.Errorf("%w: key set %q has none", ErrMissing, s.name) }
 
 func (s *Set) errNoEntry(circuit string) error {
 	return fmt.Errorf("%w: key set %q has none for %.128q", ErrMissing, s.name, circuit)
@@ -144,8 +114,8 @@ func (s *Set) entry(circuit string) (Entry, error) {
 	if err != nil {
 		return Entry{}, err
 	}
-	e, ok := m.find(circuit)
-	if !ok {
+	e, found := m.find(circuit)
+	if !found {
 		return Entry{}, s.errNoEntry(circuit)
 	}
 	return e, nil
@@ -162,7 +132,7 @@ func (s *Set) loadVerifyingKey(circuit string) (*VerifyingKey, error) {
 	}
 	key, err := decodeVerifyingKey(e, data)
 	if err != nil {
-		// The file is what its name says, so the fault is the entry's.
+		// The key file matched its digest, so the fault is in the manifest's entry.
 		return nil, damaged(s.manifestPath(), err.Error())
 	}
 	return key, nil

@@ -30,41 +30,47 @@ func (s *Set) makeIfMissing(ctx context.Context, c Circuit) (*Prover, error) {
 	if err := checkCircuitName(c.Name); err != nil {
 		return nil, err
 	}
-	wanted := func(m *manifest) bool {
-		_, exists := m.find(c.Name)
-		return !exists && s.makesKeys(m)
-	}
-	if m, err := s.manifest(); err != nil || !wanted(m) {
+	m, err := s.manifest()
+	if err != nil {
 		return nil, err
 	}
-	u, err := s.store.begin(ctx, s.opts.OnWait)
+	if !s.shouldMake(m, c) {
+		return nil, nil
+	}
+	u, err := s.beginUpdate(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer u.end()
-	m, err := s.manifest() // The lock's last holder may have made or imported them.
-	if err != nil || !wanted(m) {
-		return nil, err
+	// Whoever held the lock last may have made or imported the keys meanwhile.
+	if !s.shouldMake(u.manifest, c) {
+		return nil, nil
 	}
 
 	if s.opts.OnSetup != nil {
 		s.opts.OnSetup(c.Name)
 	}
-	p, err := s.setUp(ctx, u, c)
+	p, err := u.makeKeys(ctx, c)
 	if err != nil {
 		return nil, fmt.Errorf("make keys for %s: %w", c.Name, err)
 	}
-	m.Keys = append(m.Keys, p.vk.Entry)
-	m.vouchFor(c.Name)
-	if err := m.write(s.manifestPath()); err != nil {
+	u.manifest.Keys = append(u.manifest.Keys, p.vk.Entry)
+	u.manifest.markFirstHand(c.Name)
+	if err := u.saveManifest(); err != nil {
 		return nil, err
 	}
 	return p, nil
 }
 
-// setUp makes a circuit's keys and publishes their files.
-func (s *Set) setUp(ctx context.Context, u *update, c Circuit) (*Prover, error) {
-	on, err := backend.Choose(s.opts.Kernel)
+func (s *Set) shouldMake(m *manifest, c Circuit) bool {
+	_, exists := m.find(c.Name)
+	return !exists && s.makesKeys(m)
+}
+
+// makeKeys runs a circuit's setup and publishes the key files. It leaves the manifest alone.
+func (u *update) makeKeys(ctx context.Context, c Circuit) (*Prover, error) {
+	opts := u.set.opts
+	kernel, err := backend.Choose(opts.Kernel)
 	if err != nil {
 		return nil, err
 	}
@@ -72,20 +78,21 @@ func (s *Set) setUp(ctx context.Context, u *update, c Circuit) (*Prover, error) 
 	if err != nil {
 		return nil, err
 	}
-	runtime.GC() // The keys can have the memory that compiling is done with.
-	opts := snark.SetupOptions{Threads: s.opts.Threads}
-	if s.opts.ForGnark {
-		opts.Form = snark.Standard
+	runtime.GC() // This lets the keys reuse the memory that compiling is done with.
+
+	setup := snark.SetupOptions{Threads: opts.Threads}
+	if opts.ForGnark {
+		setup.Form = snark.Standard
 	}
-	pk, vk, err := snark.Setup(ctx, compiled, on, opts)
+	pk, vk, err := snark.Setup(ctx, compiled, kernel, setup)
 	if err != nil {
 		return nil, err
 	}
-	e, err := u.keep(ctx, Pair{c.Name, compiled, pk, vk})
+	e, err := u.publishPair(ctx, Pair{Circuit: c.Name, Compiled: compiled, Proving: pk, Verifying: vk})
 	if err != nil {
 		return nil, err
 	}
-	return s.newProver(compiled, pk, &VerifyingKey{e, vk})
+	return u.set.newProver(compiled, pk, &VerifyingKey{Entry: e, Key: vk})
 }
 
 // A Pair is a compiled circuit's two keys, before any set has them.
@@ -96,39 +103,35 @@ type Pair struct {
 	Verifying groth16.VerifyingKey
 }
 
-// keep publishes a pair's files, and returns the entry that names them.
-func (u *update) keep(ctx context.Context, p Pair) (Entry, error) {
-	e, err := p.entry(u.stage)
+func (p Pair) writeProvingKey(w io.Writer) error { return snark.WriteProvingKey(w, p.Proving) }
+
+// entry describes the pair, given what its two files hold.
+func (p Pair) entry(verifyingKey Digest, provingKey fingerprint) Entry {
+	return Entry{
+		Circuit:            p.Circuit,
+		Curve:              curveNames[p.Verifying.CurveID()],
+		CircuitDigest:      p.Compiled.Digest(),
+		Constraints:        p.Compiled.System().GetNbConstraints(),
+		VerifyingKeyDigest: verifyingKey,
+		ProvingKeyDigest:   provingKey.digest,
+		ProvingKeySize:     provingKey.size,
+	}
+}
+
+// publishPair publishes a pair's files, caches its circuit, and returns the entry that names them.
+func (u *update) publishPair(ctx context.Context, p Pair) (Entry, error) {
+	verifyingKey, err := u.stage(verifyingKeyExtension, fillWith(snark.EncodeVerifyingKey(p.Verifying)))
+	if err != nil {
+		return Entry{}, err
+	}
+	provingKey, err := u.stage(provingKeyExtension, p.writeProvingKey)
 	if err != nil {
 		return Entry{}, err
 	}
 	if err := u.publish(ctx); err != nil {
 		return Entry{}, err
 	}
-	u.cache(e, p.Compiled)
+	e := p.entry(verifyingKey.digest, provingKey)
+	u.set.store.cacheCircuit(e, p.Compiled)
 	return e, nil
-}
-
-// entry describes the pair, whose two files it passes through measure.
-func (p Pair) entry(measure func(extension string, fill func(io.Writer) error) (*digester, error)) (Entry, error) {
-	vkFile, err := measure(".vk", func(w io.Writer) error {
-		_, err := w.Write(snark.EncodeVerifyingKey(p.Verifying))
-		return err
-	})
-	if err != nil {
-		return Entry{}, err
-	}
-	pkFile, err := measure(".pk", func(w io.Writer) error { return snark.WriteProvingKey(w, p.Proving) })
-	if err != nil {
-		return Entry{}, err
-	}
-	return Entry{
-		Circuit:            p.Circuit,
-		Curve:              curveNames[p.Verifying.CurveID()],
-		CircuitDigest:      p.Compiled.Digest(),
-		Constraints:        p.Compiled.System().GetNbConstraints(),
-		VerifyingKeyDigest: vkFile.digest(),
-		ProvingKeyDigest:   pkFile.digest(),
-		ProvingKeySize:     pkFile.size,
-	}, nil
 }

@@ -2,28 +2,27 @@ package keys
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os"
 	"sync"
 	"sync/atomic"
+	"time"
 
-	"github.com/turnfold/turnfold/internal/atomicfile"
 	"github.com/turnfold/turnfold/internal/snark"
 )
 
-// Tables of a small key's multiples make its proofs quicker. They are kept in the cache,
-// followed by a seal: the digest of the key's digest and those bytes. A damaged file is a miss.
+// Tables hold multiples of a small proving key's points, and make its proofs quicker. A home
+// caches them in a file that ends with a checksum of the key's digest and the tables. A
+// damaged file is treated as absent.
 
 const (
 	// MaxTableBytes bounds the tables of one key, in memory and on disk.
 	MaxTableBytes = snark.MaxTableBytes
 
-	// proofsToLoadTables is about how many proofs repay reading the tables.
+	// proofsToLoadTables is about how many proofs save as much time as reading the tables takes.
 	proofsToLoadTables = 4
 	// ProofsToMakeTables is how many expected proofs lead [Prover.Expect] to make tables.
-	// That takes over a hundred proofs to repay, but is done only once in a home.
+	// Making them takes as long as over a hundred proofs save, but is done only once in a home.
 	ProofsToMakeTables = 32
 )
 
@@ -32,8 +31,8 @@ const (
 // entry's ProvingKeySize need be set.
 func (s *Set) TableCost(e Entry, proofs int) (memory, disk int64) {
 	size := snark.TableBytesFor(e.ProvingKeySize)
-	_, err := os.Stat(s.store.tablesPath(e))
-	switch isCached := err == nil; {
+	isCached := s.store.dir.IsCached(e.tablesFile())
+	switch {
 	case isCached && proofs >= proofsToLoadTables:
 		return size, 0
 	case !isCached && proofs >= ProofsToMakeTables:
@@ -42,83 +41,100 @@ func (s *Set) TableCost(e Entry, proofs int) (memory, disk int64) {
 	return 0, 0
 }
 
+// MakeTables leaves a circuit's tables in the home, so that later provers need only load
+// them. It does nothing if the set cannot prove the circuit.
+func (s *Set) MakeTables(ctx context.Context, c Circuit) error {
+	canProve, err := s.CanProve(c.Name)
+	if err != nil || !canProve {
+		return err
+	}
+	p, err := s.Prover(ctx, c)
+	if err != nil {
+		return err
+	}
+	return p.Expect(ctx, ProofsToMakeTables)
+}
+
 // tableUse is a prover's progress towards having its tables.
 type tableUse struct {
+	// expected is the sum of all calls of [Prover.Expect].
 	expected atomic.Int64
-	mu       sync.Mutex
-	inUse    atomic.Bool
+	// preparing is held while the tables are loaded or made.
+	preparing sync.Mutex
+	inUse     atomic.Bool
 }
 
 // TableBytes returns the memory that [Prover.Expect] may add, and as much disk. It is 0
 // for a large key, which tables would hardly help.
 func (p *Prover) TableBytes() int64 { return p.prover.TableBytes() }
 
-// UsesTables reports whether the prover has taken on its tables.
+// UsesTables reports whether the prover has its tables.
 func (p *Prover) UsesTables() bool { return p.tables.inUse.Load() }
 
-// Expect says that so many more proofs are to come. Once there have been enough to pay for
-// it, the prover takes on tables that make each quicker. It fails only if ctx ends.
+// Expect says that so many more proofs are to come. Once there have been enough to be worth
+// it, the prover loads or makes tables that make each proof quicker. It fails only if ctx ends.
 func (p *Prover) Expect(ctx context.Context, proofs int) error {
 	expected := p.tables.expected.Add(int64(proofs))
-	// A call that finds another at work goes on, and proves without the tables meanwhile.
-	if expected < proofsToLoadTables || p.TableBytes() == 0 || !p.tables.mu.TryLock() {
+	if expected < proofsToLoadTables || p.TableBytes() == 0 {
 		return nil
 	}
-	defer p.tables.mu.Unlock()
+	if !p.tables.preparing.TryLock() {
+		return nil // Another call is preparing the tables. This caller proves without them meanwhile.
+	}
+	defer p.tables.preparing.Unlock()
 	if p.UsesTables() {
 		return nil
 	}
-	tables, err := p.cachedTables(ctx)
-	if err != nil {
-		if ctx.Err() != nil || expected < ProofsToMakeTables {
-			return ctx.Err()
-		}
-		tables, err = p.prover.MakeTables(ctx, p.set.opts.Threads)
-		if err != nil {
-			return err
-		}
-		p.cacheTables(tables)
+
+	if tables, err := p.cachedTables(ctx); err == nil {
+		p.useTables(tables)
+		return nil
 	}
-	tables.Use()
-	p.tables.inUse.Store(true)
+	if ctx.Err() != nil || expected < ProofsToMakeTables {
+		return ctx.Err()
+	}
+	tables, err := p.prover.MakeTables(ctx, p.opts.Threads)
+	if err != nil {
+		return err
+	}
+	p.cacheTables(tables)
+	p.useTables(tables)
 	return nil
 }
 
-func (s store) tablesPath(e Entry) string {
-	return s.path("cache", e.ProvingKeyDigest.String()+".tables")
+func (p *Prover) useTables(tables snark.Tables) {
+	tables.Use()
+	p.tables.inUse.Store(true)
 }
 
-func (p *Prover) newTablesSeal() *digester {
-	seal := newDigester()
-	fmt.Fprintln(seal, "turnfold tables", p.vk.ProvingKeyDigest, p.TableBytes())
-	return seal
+func (e Entry) tablesFile() string { return e.ProvingKeyDigest.String() + ".tables" }
+
+func (p *Prover) newTablesChecksum() *digester {
+	checksum := newDigester()
+	fmt.Fprintln(checksum, "turnfold tables", p.vk.ProvingKeyDigest, p.TableBytes())
+	return checksum
 }
 
-// cacheTables saves them if it can. A home that is full or read-only still proves.
+// cacheTables saves the tables if it can.
 func (p *Prover) cacheTables(tables snark.Tables) {
-	if os.MkdirAll(p.set.store.path("cache"), dirPerm) != nil {
-		return
+	if p.store != nil {
+		p.store.cacheWithChecksum(p.vk.tablesFile(), p.newTablesChecksum(), tables.Write)
 	}
-	_ = atomicfile.Stream(p.set.store.tablesPath(p.vk.Entry), filePerm, func(w io.Writer) error {
-		seal := p.newTablesSeal()
-		if err := tables.Write(io.MultiWriter(w, seal)); err != nil {
-			return err
-		}
-		_, err := w.Write(seal.hash.Sum(nil))
-		return err
-	})
 }
 
 func (p *Prover) cachedTables(ctx context.Context) (snark.Tables, error) {
-	f, err := os.Open(p.set.store.tablesPath(p.vk.Entry))
+	if p.store == nil {
+		return nil, ErrMissing
+	}
+	f, err := p.store.dir.OpenCached(p.vk.tablesFile())
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = f.Close() }()
-	defer p.set.timeLoading(p.vk.Circuit)()
+	defer p.opts.reportLoad(p.vk.Circuit, time.Now())
 
-	seal := p.newTablesSeal()
-	tables, err := p.prover.ReadTables(io.TeeReader(cancellable{ctx, f}, seal))
+	checksum := p.newTablesChecksum()
+	tables, err := p.prover.ReadTables(io.TeeReader(cancellable{ctx, f}, checksum))
 	if err != nil {
 		return nil, err
 	}
@@ -126,8 +142,8 @@ func (p *Prover) cachedTables(ctx context.Context) (snark.Tables, error) {
 	if _, err := io.ReadFull(f, stored[:]); err != nil {
 		return nil, err
 	}
-	if stored != seal.digest() {
-		return nil, errors.New("the cached tables are damaged")
+	if stored != checksum.digest() {
+		return nil, errUnusableCache
 	}
 	return tables, nil
 }

@@ -23,15 +23,18 @@ func TestTablesAreMadeAndLoadedOnlyForEnoughProofs(t *testing.T) {
 		proofs        int
 		used, written bool
 	}{
-		{ProofsToMakeTables - 1, false, false},
-		{ProofsToMakeTables, true, true},
-		{proofsToLoadTables - 1, false, false},
-		{proofsToLoadTables, true, false},
+		{proofs: ProofsToMakeTables - 1},
+		{proofs: ProofsToMakeTables, used: true, written: true},
+		{proofs: proofsToLoadTables - 1},
+		{proofs: proofsToLoadTables, used: true},
 	} {
 		memory, disk := s.TableCost(entry, step.proofs)
 		p := expecting(t, s, step.proofs)
-		if p.UsesTables() != step.used || (memory >= p.TableBytes()) != step.used || (disk > 0) != step.written {
-			t.Errorf("%+v: in use %v, after a forecast of %d bytes of memory and %d of disk", step, p.UsesTables(), memory, disk)
+		if p.UsesTables() != step.used {
+			t.Errorf("%+v: the tables are in use: %v", step, p.UsesTables())
+		}
+		if (memory >= p.TableBytes()) != step.used || (disk > 0) != step.written {
+			t.Errorf("%+v: the forecast was %d bytes of memory and %d of disk", step, memory, disk)
 		}
 	}
 
@@ -42,16 +45,26 @@ func TestTablesAreMadeAndLoadedOnlyForEnoughProofs(t *testing.T) {
 	}
 }
 
+func TestTablesMadeAheadAreLoaded(t *testing.T) {
+	s := open(t.TempDir(), Local)
+	check(t, s.MakeTables(t.Context(), leaf))
+	if !expecting(t, s, proofsToLoadTables).UsesTables() {
+		t.Error("the tables are not in use")
+	}
+}
+
 func TestDamagedTablesAreIgnoredAndThenMadeAgain(t *testing.T) {
 	s := open(newHome(t, leaf), Local)
 	other := open(newHome(t, leaf), Local)
 	tablesOf := func(s *Set) (path string, data []byte) {
-		path = s.store.tablesPath(expecting(t, s, ProofsToMakeTables).vk.Entry)
+		p := expecting(t, s, ProofsToMakeTables)
+		path = pathIn(s, "cache", p.vk.tablesFile())
 		return path, must(os.ReadFile(path))
 	}
 	path, whole := tablesOf(s)
 	_, ofAnotherKey := tablesOf(other)
-	for _, bad := range [][]byte{nil, whole[:len(whole)-1], flipped(whole, 0), flipped(whole, len(whole)-1), ofAnotherKey} {
+	last := len(whole) - 1
+	for _, bad := range [][]byte{nil, whole[:last], flipped(whole, 0), flipped(whole, last), ofAnotherKey} {
 		overwrite(t, path, bad)
 		if expecting(t, s, proofsToLoadTables).UsesTables() {
 			t.Error("damaged tables are in use")
@@ -64,8 +77,7 @@ func TestDamagedTablesAreIgnoredAndThenMadeAgain(t *testing.T) {
 
 func TestTablesNeedNoCacheAndCanBeCancelled(t *testing.T) {
 	s := open(newHome(t, leaf), Local)
-	check(t, os.RemoveAll(s.store.path("cache")))
-	overwrite(t, s.store.path("cache"), nil) // A file in its place stops even root from writing there.
+	blockCache(t, s)
 	if !expecting(t, s, ProofsToMakeTables).UsesTables() {
 		t.Error("the tables are not in use")
 	}

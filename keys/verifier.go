@@ -24,7 +24,8 @@ func (k *VerifyingKey) Digest() Digest { return k.VerifyingKeyDigest }
 // for k. It tells a proof from another setup apart from a false one.
 func (k *VerifyingKey) Match(named Digest) error {
 	if named != k.Digest() {
-		return fmt.Errorf("%w: the proof was made with key %s for %s, and the key here is %s", ErrMismatch, named.Short(), k.Circuit, k.Digest().Short())
+		return fmt.Errorf("%w: the proof was made with key %s for %s, and the key here is %s",
+			ErrMismatch, named.Short(), k.Circuit, k.Digest().Short())
 	}
 	return nil
 }
@@ -34,7 +35,7 @@ func decodeVerifyingKey(e Entry, data []byte) (*VerifyingKey, error) {
 	if err != nil {
 		return nil, jsonfile.Malformed("the verifying key of %s: %w", e.Circuit, err)
 	}
-	return &VerifyingKey{e, key}, nil
+	return &VerifyingKey{Entry: e, Key: key}, nil
 }
 
 // A Verifier gives verifying keys by circuit name. Checking a key's points costs
@@ -42,10 +43,11 @@ func decodeVerifyingKey(e Entry, data []byte) (*VerifyingKey, error) {
 // It is safe for concurrent use.
 type Verifier struct {
 	load func(circuit string) (*VerifyingKey, error)
-	keys sync.Map // from circuit name to *VerifyingKey
-	// home is that of a set's verifier, and "" for a file's.
-	home store
-	// comparisons has a func() (bool, error) for each name that KeyFor has had to compile.
+	// store is the home of a set's verifier. It is nil for a file's.
+	store *store
+	// keys maps the name of each circuit that has been loaded to its *VerifyingKey.
+	keys sync.Map
+	// comparisons maps the name of each circuit that KeyFor has compiled to its comparison.
 	comparisons sync.Map
 }
 
@@ -56,20 +58,22 @@ func ReadVerifier(r io.Reader) (*Verifier, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Verifier{load: func(circuit string) (*VerifyingKey, error) {
-		for _, key := range file.Keys {
-			if key.Circuit == circuit {
-				return decodeVerifyingKey(key.Entry, key.Data)
-			}
+	return &Verifier{load: file.decodeKey}, nil
+}
+
+func (f *exportFile) decodeKey(circuit string) (*VerifyingKey, error) {
+	for _, key := range f.Keys {
+		if key.Circuit == circuit {
+			return decodeVerifyingKey(key.Entry, key.Data)
 		}
-		return nil, fmt.Errorf("%w: the keys file has none for %.128q", ErrMissing, circuit)
-	}}, nil
+	}
+	return nil, fmt.Errorf("%w: the keys file has none for %.128q", ErrMissing, circuit)
 }
 
 // Key returns the named circuit's verifying key, or fails with [ErrMissing]. It goes by
 // the name alone, so use [Verifier.KeyFor] to judge a proof.
 func (v *Verifier) Key(circuit string) (*VerifyingKey, error) {
-	if key, ok := v.keys.Load(circuit); ok {
+	if key, isLoaded := v.keys.Load(circuit); isLoaded {
 		return key.(*VerifyingKey), nil
 	}
 	key, err := v.load(circuit)

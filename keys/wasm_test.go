@@ -1,0 +1,109 @@
+package keys
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/rules/wolf"
+)
+
+// browserProgram signs, proves, replays and verifies an action, with no home.
+const browserProgram = "./internal/browser"
+
+var forWasm = []string{"GOOS=js", "GOARCH=wasm"}
+
+// runGo runs the go command with extra environment variables, and returns its output.
+func runGo(t *testing.T, env []string, args ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), "go", args...)
+	cmd.Env = append(os.Environ(), env...)
+	cmd.Stderr = t.Output()
+	output, err := cmd.Output()
+	check(t, err)
+	return strings.TrimSpace(string(output))
+}
+
+// wantNoDependency checks that no dependency in the output of "go list -deps" has one of the names.
+func wantNoDependency(t *testing.T, listed string, names ...string) {
+	t.Helper()
+	for dependency := range strings.Lines(listed) {
+		for _, name := range names {
+			if strings.Contains(dependency, name) {
+				t.Errorf("it depends on %s", strings.TrimSpace(dependency))
+			}
+		}
+	}
+}
+
+func TestVerifyingLinksNoDatabase(t *testing.T) {
+	wantNoDependency(t, runGo(t, nil, "list", "-deps"), "pebble", "temporal")
+}
+
+func TestOnlyKeydirTouchesFiles(t *testing.T) {
+	for imported := range strings.FieldsSeq(runGo(t, nil, "list", "-f", `{{join .Imports " "}}`)) {
+		if imported == "os" || strings.Contains(imported, "atomicfile") || strings.Contains(imported, "flock") {
+			t.Errorf("package keys imports %s", imported)
+		}
+	}
+}
+
+func TestBrowserLinksNothingOfAServer(t *testing.T) {
+	listed := runGo(t, forWasm, "list", "-deps", browserProgram, "../aggregator")
+	wantNoDependency(t, listed, "pebble", "temporal", "flock", "net/http")
+}
+
+// gnark itself imports a profiler and the fields of all its curves, so a browser cannot be
+// rid of those. No other package may add to them.
+func TestOnlyGnarkBringsAProfilerOrOtherCurvesToABrowser(t *testing.T) {
+	const importsByPackage = `{{.ImportPath}} {{join .Imports " "}}`
+	listed := runGo(t, forWasm, "list", "-deps", "-f", importsByPackage, browserProgram, "../aggregator")
+	for line := range strings.Lines(listed) {
+		importer, imports, _ := strings.Cut(line, " ")
+		if importer == "runtime" || strings.HasPrefix(importer, "github.com/consensys/gnark") {
+			continue
+		}
+		for _, unwanted := range []string{"pprof", "gnark/profile", "bn254", "bls12-381", "grumpkin"} {
+			if strings.Contains(imports, unwanted) {
+				t.Errorf("%s imports %s", importer, unwanted)
+			}
+		}
+	}
+}
+
+func TestBrowserProvesAnActionThatVerifiesNatively(t *testing.T) {
+	if testing.Short() {
+		t.Skip("building WebAssembly and proving in it are slow")
+	}
+	dir := t.TempDir()
+	program := filepath.Join(dir, "browser.wasm")
+	runGo(t, forWasm, "build", "-o", program, browserProgram)
+	node, err := exec.LookPath("node")
+	if err != nil {
+		t.Skip("the program builds, but there is no node to run it")
+	}
+
+	circuit := ActionCircuit(wolf.Game)
+	home := newHome(t, circuit)
+	s := open(home, Local)
+	verifyingKeys := filepath.Join(dir, "keys.json")
+	overwrite(t, verifyingKeys, export(t, home, VerifyingKeys))
+
+	launcher := filepath.Join(runGo(t, nil, "env", "GOROOT"), "lib", "wasm", "wasm_exec_node.js")
+	cmd := exec.CommandContext(t.Context(), node, launcher, program, verifyingKeys, provingKeyPath(s, circuit))
+	cmd.Env = []string{} // The launcher has room for only a few kilobytes of environment.
+	cmd.Stderr = t.Output()
+	matchFile, err := cmd.Output()
+	check(t, err)
+
+	match := must(game.ReadMatch(bytes.NewReader(matchFile)))
+	if len(match.Actions) != 1 || match.Actions[0].Proof == nil {
+		t.Fatalf("the match should have one action, with a proof:\n%s", matchFile)
+	}
+	_, err = match.Replay(game.Games{wolf.Game}, s.Verifier(), nil)
+	check(t, err)
+}
