@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -14,7 +13,6 @@ import (
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/internal/atomicfile"
 	"github.com/turnfold/turnfold/keys"
-	"github.com/turnfold/turnfold/rules"
 )
 
 // keySet opens the set that --keyset names. Only the local one makes keys, unless makeKeys is true.
@@ -82,7 +80,7 @@ func setup(c call) error {
 	if err != nil {
 		return err
 	}
-	circuits, err := circuitsToSetUp(set, g, maxActions)
+	circuits, err := aggregator.SetupCircuits(set, g, maxActions)
 	if err != nil {
 		return err
 	}
@@ -99,24 +97,6 @@ func setup(c call) error {
 		return err
 	}
 	return report(c, listing, listing.describe)
-}
-
-// circuitsToSetUp returns the circuits that a set needs for matches of up to maxActions actions.
-func circuitsToSetUp(set *keys.Set, g *rules.Game, maxActions int) ([]keys.Circuit, error) {
-	listing, err := set.List()
-	if err != nil {
-		return nil, err
-	}
-	// An imported set, such as a ceremony's, cannot gain the fine folds and is complete without them.
-	if listing.Imported && !slices.ContainsFunc(listing.Keys, isFineFold) {
-		return aggregator.CoarseCircuits(g, maxActions), nil
-	}
-	return aggregator.Circuits(g, maxActions), nil
-}
-
-func isFineFold(key keys.ListedKey) bool {
-	class, isFold := aggregator.FoldClass(key.Circuit)
-	return isFold && !class.IsCoarse()
 }
 
 func (p *program) keys() *urfave.Command {
