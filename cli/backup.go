@@ -10,14 +10,14 @@ import (
 	"github.com/dustin/go-humanize/english"
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/turnfold/turnfold/internal/atomicfile"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/server/backup"
 )
 
 func (p *program) backup() *urfave.Command {
 	return p.command(command{
-		name: "backup", summary: "check the whole home and copy it to one file, also while serve runs",
+		name:    "backup",
+		summary: "check the whole home and copy it to one file, also while serve runs",
 		example: "backup -o league.zip",
 		flags:   []urfave.Flag{outputFlag("write to `FILE`, which holds secret keys and tokens")},
 		run:     backUp,
@@ -34,10 +34,8 @@ func backUp(c call) error {
 	}
 	var size backup.Size
 	err = c.withSnapshot(func(snapshot string) error {
-		return atomicfile.Stream(string(out), 0o600, func(w io.Writer) (err error) {
-			size, err = backup.Write(w, c.home(), snapshot)
-			return err
-		})
+		size, err = backup.WriteFile(string(out), c.home(), snapshot)
+		return err
 	})
 	if damage, ok := errors.AsType[backup.Damage](err); ok {
 		return c.reportDamage("no backup was written, as the home is damaged", damage)
@@ -56,8 +54,11 @@ func describeSize(s backup.Size) string {
 
 func (p *program) restore() *urfave.Command {
 	return p.command(command{
-		name: "restore", summary: "check a backup, and make a new home from it",
-		args: []string{"FILE"}, example: "restore league.zip --home /srv/league", run: restore,
+		name:    "restore",
+		summary: "check a backup, and make a new home from it",
+		args:    []string{"FILE"},
+		example: "restore league.zip --home /srv/league",
+		run:     restore,
 	})
 }
 
@@ -65,11 +66,14 @@ func restore(c call) error {
 	size, err := backup.Restore(c.Args().First(), c.home())
 	switch {
 	case errors.Is(err, backup.ErrOccupied):
-		return &failure{Code: "home_not_empty", Message: err.Error() + "; name a new one with --home", status: statusUsage}
+		message := err.Error() + "; name a new one with --home"
+		return &failure{Code: "home_not_empty", Message: message, status: statusUsage}
 	case errors.Is(err, jsonfile.ErrMalformed):
 		return about(c.Args().First(), err)
 	case err != nil:
 		return err
 	}
-	return report(c, size, func(w io.Writer) { fmt.Fprintf(w, "Restored %s to %s.\n", describeSize(size), c.home()) })
+	return report(c, size, func(w io.Writer) {
+		fmt.Fprintf(w, "Restored %s to %s.\n", describeSize(size), c.home())
+	})
 }

@@ -12,14 +12,21 @@ import (
 	"github.com/turnfold/turnfold/server/backup"
 )
 
-const damagedHome = "damaged_home"
-
 func (p *program) check() *urfave.Command {
 	return p.command(command{
-		name: "check", summary: "read the whole home and name anything damaged, also while serve runs",
-		example: "check", run: checkHome,
+		name:    "check",
+		summary: "read the whole home and name anything damaged, also while serve runs",
+		example: "check",
+		run:     checkHome,
 	})
 }
+
+type checkedHome struct {
+	Home  string `json:"home"`
+	Whole bool   `json:"whole"`
+}
+
+func (h checkedHome) describe(w io.Writer) { fmt.Fprintf(w, "Found no damage in %s.\n", h.Home) }
 
 func checkHome(c call) error {
 	if _, err := os.Stat(c.home()); err != nil {
@@ -27,7 +34,9 @@ func checkHome(c call) error {
 	}
 	err := c.explainLock(backup.Check(c.home(), c.storeDir()))
 	if _, ok := errors.AsType[*heldByServer](err); ok {
-		err = c.withSnapshot(func(snapshot string) error { return backup.Check(c.home(), snapshot) })
+		err = c.withSnapshot(func(snapshot string) error {
+			return backup.Check(c.home(), snapshot)
+		})
 	}
 	if damage, ok := errors.AsType[backup.Damage](err); ok {
 		return c.reportDamage("the home is damaged", damage)
@@ -35,19 +44,16 @@ func checkHome(c call) error {
 	if err != nil {
 		return err
 	}
-	result := struct {
-		Home  string `json:"home"`
-		Whole bool   `json:"whole"`
-	}{c.home(), true}
-	return report(c, result, func(w io.Writer) { fmt.Fprintf(w, "Found no damage in %s.\n", c.home()) })
+	checked := checkedHome{Home: c.home(), Whole: true}
+	return report(c, checked, checked.describe)
 }
 
 // reportDamage returns the failure of a damaged home. If there are several faults, it
 // first gives a notice of each.
 func (c call) reportDamage(verdict string, damage backup.Damage) error {
-	f := &failure{Code: damagedHome, Message: verdict + ": " + damage.Error(), status: statusMachine}
+	f := damagedHome(verdict + ": " + damage.Error())
 	for _, fault := range damage {
-		reason := &failure{Code: damagedHome, Message: printable(fault.Err.Error()), status: statusMachine}
+		reason := damagedHome(printable(fault.Err.Error()))
 		f.Files = append(f.Files, badFile{File: fault.Path, failure: reason})
 	}
 	if len(damage) > 1 {
@@ -57,4 +63,8 @@ func (c call) reportDamage(verdict string, damage backup.Damage) error {
 		f.Message = verdict + " in " + english.Plural(len(damage), "place", "")
 	}
 	return f
+}
+
+func damagedHome(message string) *failure {
+	return &failure{Code: "damaged_home", Message: message, status: statusMachine}
 }

@@ -29,7 +29,7 @@ func newCompetitionMatch(c call, api *client.Client) error {
 	if err != nil {
 		return err
 	}
-	desk, err := c.desk(false)
+	me, _, err := c.openPlayer(mustExist)
 	if err != nil {
 		return err
 	}
@@ -53,21 +53,20 @@ func newCompetitionMatch(c call, api *client.Client) error {
 		return err
 	}
 	seated := setup
-	seated.Players = []game.Player{{Key: desk.Me.Public()}}
+	seated.Players = []game.Player{{Key: me.Signer.Public()}}
 	if err := competition.CheckEligible(c.games, seated); err != nil {
 		return err
 	}
 	if g.HasSecrets() {
-		desk.Keys, setup.ActionKey, err = c.secretKeys(api, g, competition)
+		set, key, err := c.secretKeys(api, g, competition)
 		if err != nil {
 			return err
 		}
+		setup.ActionKey = key
+		me.VerifyingKeys = set.Verifier()
+		me.ProvingKeys = set
 	}
-	table, err := desk.Invite(setup)
-	if err != nil {
-		return err
-	}
-	return c.reportTable(table, out, true)
+	return c.offerMatch(me, setup, out)
 }
 
 // competitionSetup has the options of --setup, or else the first that are pinned.

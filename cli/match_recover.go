@@ -10,39 +10,40 @@ import (
 	"github.com/turnfold/turnfold/player"
 )
 
+type restoredMatches struct {
+	Files []string `json:"files"`
+}
+
 func restoreMatches(c call) error {
-	desk, err := c.desk(false)
+	me, _, err := c.openPlayer(mustExist)
 	if err != nil {
 		return err
 	}
-	matches, err := desk.Matches()
+	matches, err := me.Matches(c.Context.Context)
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(c.Args().First(), 0o777); err != nil {
+	folder := c.Args().First()
+	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return usage("cannot %v", err)
 	}
-	var files []string
-	for _, m := range matches {
-		path := restoredPath(c.Args().First(), m)
-		if err := output(path).write(m); err != nil {
+	var restored restoredMatches
+	for _, recorded := range matches {
+		path := restoredPath(folder, recorded.Match)
+		if err := output(path).write(recorded.Match); err != nil {
 			return err
 		}
-		files = append(files, path)
-		rolledBack, err := desk.IsRolledBack(m)
-		if err != nil {
-			return err
-		}
-		if rolledBack {
+		restored.Files = append(restored.Files, path)
+		if recorded.RolledBack {
 			c.notice("%s is from a backup or an old copy of this home, so you may have signed more.", path)
 		}
 	}
-	return report(c, map[string][]string{"files": files}, func(w io.Writer) {
-		if len(files) == 0 {
+	return report(c, restored, func(w io.Writer) {
+		if len(restored.Files) == 0 {
 			fmt.Fprintf(w, "This home has no match of %s's.\n", c.String("as"))
 		}
-		for _, file := range files {
-			fmt.Fprintln(w, file)
+		for _, path := range restored.Files {
+			fmt.Fprintln(w, path)
 		}
 	})
 }
@@ -50,7 +51,9 @@ func restoreMatches(c call) error {
 // restoredPath names a file in folder that holds nothing beyond m. Play may have gone
 // on in a file that was restored before.
 func restoredPath(folder string, m *game.Match) string {
-	stem := filepath.Join(folder, fmt.Sprintf("%s-%x-%d", m.Setup.Game, m.Setup.Nonce[:6], len(m.Actions)))
+	const nonceBytes = 6
+	name := fmt.Sprintf("%s-%x-%d", m.Setup.Game, m.Setup.Nonce[:nonceBytes], len(m.Actions))
+	stem := filepath.Join(folder, name)
 	path := stem + ".json"
 	for n := 2; output(path).holdsData(); n++ {
 		old, err := readFile(path, game.ReadMatch)
@@ -67,16 +70,19 @@ func resumeMatch(c call) error {
 	if err != nil {
 		return err
 	}
-	sent, err := readFile(c.Args().First(), readMatch)
+	path := c.Args().First()
+	sent, err := readFile(path, readMatch)
 	if err != nil {
 		return err
 	}
-	table, err := c.atDesk(false, sent, func(d player.Desk, m *game.Match) (*player.Table, error) {
-		return d.Resume(m, hidden)
-	})
+	me, _, err := c.openPlayer(mustExist)
 	if err != nil {
 		return err
 	}
-	c.notice("This home will now sign whatever follows from %s.", c.Args().First())
-	return c.reportTable(table, "", false)
+	view, err := me.Resume(c.Context.Context, sent, hidden)
+	if err != nil {
+		return about(path, err)
+	}
+	c.notice("This home will now sign whatever follows from %s.", path)
+	return c.reportStatus(view, briefly)
 }

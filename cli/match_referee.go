@@ -2,12 +2,16 @@ package cli
 
 import (
 	"fmt"
-	"strings"
-	"time"
+
+	urfave "github.com/urfave/cli/v2"
 
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/player"
 )
+
+func lateSeatFlag() urfave.Flag {
+	return numberFlag("seat", "refuse unless `SEAT` is the one that is awaited")
+}
 
 // namedSeat returns --seat, or nil if it is absent.
 func (c call) namedSeat() *int {
@@ -22,47 +26,37 @@ func giveNotice(c call) error {
 	if err != nil {
 		return err
 	}
-	file, err := readFile(c.Args().First(), readPassed)
+	path := c.Args().First()
+	file, err := readFile(path, readPassed)
 	if err != nil {
 		return err
 	}
-	give := func(d player.Desk, m *game.Match) (*player.Table, error) {
-		return d.GiveNotice(m, c.namedSeat(), func(n *player.Notice) error { return out.write(n) })
-	}
-	table, err := c.atDesk(false, file.match, give)
+	referee, _, err := c.openPlayer(mustExist)
 	if err != nil {
 		return err
 	}
-	if err := c.reportTable(table, "", true); err != nil {
+	publish := func(n *player.Notice) error { return out.write(n) }
+	view, err := referee.GiveNotice(c.Context.Context, file.match, c.namedSeat(), publish)
+	if err != nil {
+		return about(path, err)
+	}
+	if err := c.reportStatus(view, withTerms); err != nil {
 		return err
 	}
-	terms, _ := player.NoticeTermsOf(file.match.Setup)
-	step := fmt.Sprintf("Send it to seat %d", table.Demand.Seat)
-	if terms.Place != "" {
-		step = "Publish it at " + printable(terms.Place)
+	delivery := fmt.Sprintf("Send it to seat %d", view.Demand.Seat)
+	if place := view.NoticeTerms().Place; place != "" {
+		delivery = "Publish it at " + printable(place)
 	}
-	c.notice("Wrote the notice to %s. %s now, yourself, and never through another player.", out, step)
+	c.notice("Wrote the notice to %s. %s now, yourself, and never through another player.", out, delivery)
 	return nil
 }
 
 func timeOutMatch(c call) error {
-	return c.extendMatch(false, func(d player.Desk, file *game.Match) (*player.Table, error) {
-		return d.Timeout(c.Context.Context, file, c.namedSeat())
+	view, err := c.extendMatch(mustExist, func(referee player.Player, m *game.Match) (*player.View, error) {
+		return referee.Timeout(c.Context.Context, m, c.namedSeat())
 	})
-}
-
-func describeNoticeTerms(setup game.Setup) string {
-	// Beside an error these are the default terms, which the referee then applies too.
-	terms, _ := player.NoticeTermsOf(setup)
-	place := "sends to the player who is awaited"
-	if terms.Place != "" {
-		place = "publishes at " + printable(terms.Place)
+	if err != nil {
+		return err
 	}
-	return fmt.Sprintf("%s after a notice, which the referee %s", shortDuration(terms.Period), place)
-}
-
-// shortDuration gives 72h in place of 72h0m0s.
-func shortDuration(d time.Duration) string {
-	text := strings.Replace(d.String(), "m0s", "m", 1)
-	return strings.Replace(text, "h0m", "h", 1)
+	return c.reportStatus(view, briefly)
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/turnfold/turnfold/rules"
 )
 
-// A tableResult is a match in play, as one player sees it.
-type tableResult struct {
+// A matchStatus is a match in play, as one player sees it.
+type matchStatus struct {
 	Game string `json:"game"`
 	// Match and State are null while a seat is free.
 	Match   *game.Digest       `json:"match"`
@@ -32,112 +32,124 @@ type tableResult struct {
 	Secret string   `json:"secret,omitzero"`
 }
 
-// reportTable writes a match to out, if that is not "", and says how it stands.
-// Only "match show" tells the player's secret, or anything that follows from it.
-func (c call) reportTable(t *player.Table, out output, withTerms bool) error {
-	if err := out.write(t.Match); err != nil {
-		return err
-	}
-	inFull := c.Command.Name == "show"
-	r, err := resultOf(t, inFull)
+// A matchDetail says how much is told of a match. Each has all that the one before has.
+type matchDetail int
+
+const (
+	// briefly tells the latest actions, and who is awaited.
+	briefly matchDetail = iota
+	// withTerms adds the terms.
+	withTerms
+	// inFull adds the board, the player's secret, and the legal actions that depend on it.
+	inFull
+)
+
+// reportStatus says how a match stands.
+func (c call) reportStatus(view *player.View, detail matchDetail) error {
+	status, err := matchStatusOf(view, detail)
 	if err != nil {
 		return err
 	}
 	var board string
-	if inFull {
-		board, err = t.Board()
+	if detail == inFull {
+		board, err = view.Board()
+		if err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		return err
-	}
-	return report(c, r, func(w io.Writer) {
-		names := c.roster()
+	return report(c, status, func(w io.Writer) {
+		names := c.playerNames()
 		// A player who has just consented was shown the terms beforehand.
-		if withTerms && !t.Consented {
-			names.describeTerms(w, t)
+		if detail >= withTerms && !view.Consented {
+			names.describeTerms(w, view)
 		}
-		names.describeNews(w, t)
-		if inFull {
+		names.describeRecent(w, view)
+		if detail == inFull {
 			fmt.Fprint(w, indent(board))
-			describeChoices(w, r)
+			describeChoices(w, status)
 		}
-		names.describeWait(w, t, r)
+		names.describeWait(w, view)
 	})
 }
 
-func resultOf(t *player.Table, withSecret bool) (r tableResult, err error) {
-	r = tableResult{
-		Game: t.Game.Name, Players: playersOf(t), Setup: t.Match.Setup, Actions: len(t.Match.Actions),
-		Awaited: t.Awaited(), Notice: t.Demand,
+func matchStatusOf(view *player.View, detail matchDetail) (matchStatus, error) {
+	status := matchStatus{
+		Game:    view.Game.Name,
+		Players: view.Players(),
+		Setup:   view.Match.Setup,
+		Actions: len(view.Match.Actions),
+		Awaited: view.Awaited(),
+		Notice:  view.Demand,
 	}
-	if t.Seat >= 0 {
-		r.Seat = &t.Seat
+	if view.Seat != player.NoSeat {
+		status.Seat = &view.Seat
 	}
-	if p := t.Position; p != nil {
-		r.Match = new(p.Match())
-		r.Outcome = p.Outcome()
-		r.State, err = p.View()
+	if position := view.Position; position != nil {
+		state, err := position.View()
 		if err != nil {
-			return r, err
+			return matchStatus{}, err
 		}
+		status.Match = new(position.Match())
+		status.Outcome = position.Outcome()
+		status.State = state
 	}
-	for _, news := range t.News {
-		r.Events = append(r.Events, eventOf(news))
+	for _, transition := range view.Recent {
+		status.Events = append(status.Events, eventOf(transition))
 	}
-	choices := t.PublicChoices
-	if withSecret {
-		choices = t.Choices
-		r.Secret, err = t.Secret()
-		if err != nil {
-			return r, err
-		}
+	if detail != inFull {
+		status.Legal = choicesOf(view.Game, view.PublicChoices())
+		return status, nil
 	}
-	for _, legal := range choices() {
-		r.Legal = append(r.Legal, choiceOf(t.Game, legal))
+	secret, err := view.Secret()
+	if err != nil {
+		return matchStatus{}, err
 	}
-	return r, nil
+	status.Secret = secret
+	status.Legal = choicesOf(view.Game, view.Choices())
+	return status, nil
 }
 
-func (names roster) describeNews(w io.Writer, t *player.Table) {
-	for _, news := range t.News {
-		fmt.Fprintln(w, names.narrate(news))
+func (names playerNames) describeRecent(w io.Writer, view *player.View) {
+	for _, transition := range view.Recent {
+		fmt.Fprintln(w, names.narrate(transition))
 	}
-	if sent := t.Match.Pending; sent != nil {
-		words := choiceOf(t.Game, rules.Choice{Action: sent.Action}).Words
-		fmt.Fprintf(w, "%5d  %s has sent: %s\n", sent.Nonce, names.seat(playersOf(t), sent.Seat), words)
+	if sent := view.Match.Pending; sent != nil {
+		words := choiceOf(view.Game, rules.Choice{Action: sent.Action}).Words
+		fmt.Fprintf(w, "%5d  %s has sent: %s\n", sent.Nonce, names.seat(view.Players(), sent.Seat), words)
 	}
 }
 
-func describeChoices(w io.Writer, r tableResult) {
-	if r.Secret != "" {
-		fmt.Fprintf(w, "Your secret:\n%s", indent(r.Secret))
+func describeChoices(w io.Writer, status matchStatus) {
+	if status.Secret != "" {
+		fmt.Fprintf(w, "Your secret:\n%s", indent(status.Secret))
 	}
-	if len(r.Legal) == 0 {
+	if len(status.Legal) == 0 {
 		return
 	}
 	fmt.Fprintln(w, "You may:")
 	var rows [][]string
-	for _, c := range r.Legal {
-		row := []string{" ", c.Words}
-		if c.Note != "" {
-			row = append(row, c.Note)
+	for _, legal := range status.Legal {
+		row := []string{" ", legal.Words}
+		if legal.Note != "" {
+			row = append(row, legal.Note)
 		}
 		rows = append(rows, row)
 	}
 	printTable(w, rows)
 }
 
-func (names roster) describeWait(w io.Writer, t *player.Table, r tableResult) {
-	switch wait := r.Awaited; {
+func (names playerNames) describeWait(w io.Writer, view *player.View) {
+	wait := view.Awaited()
+	switch {
 	case wait == nil:
-		fmt.Fprintf(w, "It is over: %s.\n", names.verdict(r.Players, r.Outcome))
-	case wait.Seat == t.Seat:
+		fmt.Fprintf(w, "It is over: %s.\n", names.outcome(view.Players(), view.Position.Outcome()))
+	case wait.Seat == view.Seat:
 		fmt.Fprintf(w, "You are to %s.\n", wait.For)
 	default:
-		fmt.Fprintf(w, "Waiting for %s to %s.\n", names.seat(r.Players, wait.Seat), wait.For)
+		fmt.Fprintf(w, "Waiting for %s to %s.\n", names.seat(view.Players(), wait.Seat), wait.For)
 	}
-	if r.Notice != nil {
+	if demand := view.Demand; demand != nil {
 		fmt.Fprintf(w, "Notice: seat %d can be timed out unless its answer reaches the referee by %s.\n",
-			r.Notice.Seat, r.Notice.Deadline.Format(time.RFC3339))
+			demand.Seat, demand.Deadline.Format(time.RFC3339))
 	}
 }

@@ -6,62 +6,74 @@ import (
 	"io"
 	"os"
 	"strings"
+	"time"
 
 	"golang.org/x/term"
 
-	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/player"
 )
 
 // agreeToTerms shows a player what they are about to consent to. One who joins at a
-// terminal is then asked. A script has nobody to ask, and its command is its answer.
-func (c call) agreeToTerms(t *player.Table) error {
+// terminal is then asked. A script is not asked, and agrees by running the command.
+func (c call) agreeToTerms(view *player.View) error {
 	asks := c.Command.Name == "join" && !c.Bool("yes") && isTerminal(os.Stdin) && isTerminal(c.stderr)
 	w := c.stdout
 	if c.json || asks {
 		w = c.stderr
 	}
-	c.roster().describeTerms(w, t)
-	fmt.Fprint(w, indent(t.Position.Describe()))
-	if !asks {
-		return nil
-	}
-	fmt.Fprint(w, "Sign these terms? [y/N] ")
-	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // No answer is a refusal.
-	answer = strings.ToLower(strings.TrimSpace(answer))
-	if answer != "y" && answer != "yes" {
+	c.playerNames().describeTerms(w, view)
+	fmt.Fprint(w, indent(view.Position.Describe()))
+	if asks && !confirm(w, "Sign these terms?") {
 		return &failure{Code: "declined", Message: "you did not agree, and nothing was signed", status: statusRefused}
 	}
 	return nil
 }
 
-func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
-
-func playersOf(t *player.Table) (keys []action.PublicKey) {
-	for _, player := range t.Match.Setup.Players {
-		keys = append(keys, player.Key)
-	}
-	return keys
+// confirm asks a question, and reads the answer from standard input.
+func confirm(w io.Writer, question string) bool {
+	fmt.Fprint(w, question+" [y/N] ")
+	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // No answer is a refusal.
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes"
 }
 
-func (names roster) describeTerms(w io.Writer, t *player.Table) {
-	s := t.Match.Setup
-	fmt.Fprintf(w, "A match of %s, rules version %d\n", s.Game, s.RulesVersion)
-	if t.Position != nil {
-		fmt.Fprintf(w, "  match    %s\n", t.Position.Match())
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+func (names playerNames) describeTerms(w io.Writer, view *player.View) {
+	setup := view.Match.Setup
+	fmt.Fprintf(w, "A match of %s, rules version %d\n", setup.Game, setup.RulesVersion)
+	if view.Position != nil {
+		fmt.Fprintf(w, "  match    %s\n", view.Position.Match())
 	}
-	names.listParties(w, s.Context, playersOf(t), s.Referee)
-	if s.Referee == nil {
+	names.listParties(w, setup.Context, view.Players(), setup.Referee)
+	if setup.Referee == nil {
 		fmt.Fprintln(w, "  referee  none, so a player can leave the match unfinished")
 	} else {
-		fmt.Fprintf(w, "  timeout  %s\n", describeNoticeTerms(s))
+		fmt.Fprintf(w, "  timeout  %s\n", describeNoticeTerms(view.NoticeTerms()))
 	}
-	if s.ActionKey != nil {
-		fmt.Fprintf(w, "  key      %s, whose maker could forge secret actions\n", keys.Digest(*s.ActionKey).Short())
+	if setup.ActionKey != nil {
+		fmt.Fprintf(w, "  key      %s, whose maker could forge secret actions\n", keys.Digest(*setup.ActionKey).Short())
 	}
-	if options := s.Options.Clone(); len(t.Match.Actions) == 0 && options.Compact() == nil {
-		fmt.Fprintf(w, "  options  %s\n", printable(string(options)))
+	if len(view.Match.Actions) == 0 {
+		options := setup.Options.Clone()
+		if err := options.Compact(); err == nil {
+			fmt.Fprintf(w, "  options  %s\n", printable(string(options)))
+		}
 	}
 	fmt.Fprintln(w)
+}
+
+func describeNoticeTerms(terms player.NoticeTerms) string {
+	delivery := "sends to the player who is awaited"
+	if terms.Place != "" {
+		delivery = "publishes at " + printable(terms.Place)
+	}
+	return fmt.Sprintf("%s after a notice, which the referee %s", shortDuration(terms.Period), delivery)
+}
+
+// shortDuration gives 72h in place of 72h0m0s.
+func shortDuration(d time.Duration) string {
+	text := strings.Replace(d.String(), "m0s", "m", 1)
+	return strings.Replace(text, "h0m", "h", 1)
 }

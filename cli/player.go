@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -13,7 +12,68 @@ import (
 	"github.com/turnfold/turnfold/standings"
 )
 
-func (c call) identities() keyring.Folder { return keyring.Folder(filepath.Join(c.home(), "players")) }
+func (p *program) player() *urfave.Command {
+	return group("player", "make and list identities",
+		p.command(command{
+			name:    "new",
+			summary: "make a signing key",
+			args:    []string{"NAME"},
+			example: "player new red",
+			run:     newPlayer,
+		}),
+		p.command(command{
+			name:    "list",
+			summary: "list this home's players and their public keys",
+			example: "player list",
+			run:     listPlayers,
+		}),
+	)
+}
+
+// A publicIdentity is a player of the home, without the secret key.
+type publicIdentity struct {
+	Name string           `json:"name"`
+	Key  action.PublicKey `json:"key"`
+}
+
+func publicPartOf(identity *keyring.Identity) publicIdentity {
+	return publicIdentity{Name: identity.Name, Key: identity.Key.Public()}
+}
+
+func (i publicIdentity) describe(w io.Writer) { fmt.Fprintf(w, "%s  %s\n", i.Key, printable(i.Name)) }
+
+func newPlayer(c call) error {
+	identity, err := c.identities().Create(c.Args().First())
+	if err != nil {
+		return err
+	}
+	made := publicPartOf(identity)
+	return report(c, made, made.describe)
+}
+
+type identityList struct {
+	Players []publicIdentity `json:"players"`
+}
+
+func (l identityList) describe(w io.Writer) {
+	for _, identity := range l.Players {
+		identity.describe(w)
+	}
+}
+
+func listPlayers(c call) error {
+	identities, err := c.identities().List()
+	if err != nil {
+		return err
+	}
+	var list identityList
+	for _, identity := range identities {
+		list.Players = append(list.Players, publicPartOf(identity))
+	}
+	return report(c, list, list.describe)
+}
+
+func (c call) identities() keyring.Folder { return keyring.InHome(c.home()) }
 
 // ensurePlayer returns the key of an identity, which it makes if the name is new.
 func (c call) ensurePlayer(name string) (action.Signer, error) {
@@ -41,53 +101,16 @@ func (c call) playerKey(flag string) (*action.PublicKey, error) {
 	if !c.IsSet(flag) {
 		return nil, nil
 	}
-	if key, err := standings.ParseKey(c.String(flag)); err == nil {
+	value := c.String(flag)
+	if key, err := standings.ParseKey(value); err == nil {
 		return &key, nil
 	}
-	signer, err := c.knownPlayer(c.String(flag))
+	signer, err := c.knownPlayer(value)
 	if errors.Is(err, keyring.ErrUnknown) || errors.Is(err, keyring.ErrName) {
-		return nil, usage("--%s needs 64 hex digits or the name of a player in this home, not %.70q", flag, c.String(flag))
-	} else if err != nil {
+		return nil, usage("--%s needs 64 hex digits or the name of a player in this home, not %.70q", flag, value)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return new(signer.Public()), nil
-}
-
-func (p *program) player() *urfave.Command {
-	return group("player", "make and list identities",
-		p.command(command{name: "new", summary: "make a signing key", args: []string{"NAME"}, example: "player new red", run: newPlayer}),
-		p.command(command{name: "list", summary: "list this home's players and their public keys", example: "player list", run: listPlayers}),
-	)
-}
-
-type playerResult struct {
-	Name string           `json:"name"`
-	Key  action.PublicKey `json:"key"`
-}
-
-func (r playerResult) describe(w io.Writer) { fmt.Fprintf(w, "%s  %s\n", r.Key, printable(r.Name)) }
-
-func newPlayer(c call) error {
-	identity, err := c.identities().Create(c.Args().First())
-	if err != nil {
-		return err
-	}
-	result := playerResult{identity.Name, identity.Key.Public()}
-	return report(c, result, result.describe)
-}
-
-func listPlayers(c call) error {
-	identities, err := c.identities().List()
-	if err != nil {
-		return err
-	}
-	var results []playerResult
-	for _, identity := range identities {
-		results = append(results, playerResult{identity.Name, identity.Key.Public()})
-	}
-	return report(c, map[string][]playerResult{"players": results}, func(w io.Writer) {
-		for _, result := range results {
-			result.describe(w)
-		}
-	})
 }

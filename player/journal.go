@@ -1,173 +1,92 @@
-// Package player lets players on different machines play by passing one
-// match file. Start with a [Desk].
-//
-// No circuit can see a rewind, so the desk does. It writes down each match as it
-// leaves, before any signature or secret in it is released, and signs only what
-// extends that copy. The same record holds the player's seed and secret.
-//
-// A referee's desk signs a timeout only once a [Notice] has run out unanswered.
 package player
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
-	"path/filepath"
-	"slices"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/turnfold/turnfold/action"
-	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/internal/atomicfile"
-	"github.com/turnfold/turnfold/internal/jsonfile"
 )
 
-// ErrForked reports a file that does not extend what this player has signed.
-var ErrForked = errors.New("forked history")
+// A Journal keeps what players and referees must not forget, as named entries.
+//
+// This package chooses the names and the contents. A name is made of parts with slashes
+// between them, as [fs.ValidPath] allows, and its first part is a party's public key.
+// Several parties may share a journal. Entries hold seeds and hidden state, so they must
+// be kept as private as a signing key.
+//
+// A player is only as safe as the journal's three promises:
+//
+//   - Durability. Once Write has returned nil, the entry survives a crash or a closed
+//     tab. A [Player] releases a signature only after that, so it never forgets one that
+//     an opponent holds. A journal that does go back, as to a backup, must be given to
+//     [MarkRestored] before it is used again.
+//   - Exclusion. A lock has one holder among all that can reach the entries: every
+//     goroutine, process and tab. A [Player] holds it from reading a record until it has
+//     written the next, so two of them cannot sign two histories.
+//   - Honest errors. Only an entry that is known to be absent is reported as absent. A
+//     player who is told that there is no record will join the match again.
+//
+// All methods are called concurrently, and not always under a lock. Each may give up
+// with the context's error. A [Player] retries nothing: it returns the journal's error
+// and no signature, and the same call can then be made again.
+type Journal interface {
+	// Lock waits until nobody else holds the lock of a name, and takes it. The entry need
+	// not exist. The new holder reads all that earlier holders wrote. A lock lasts until
+	// unlock is called or its holder dies, and must not expire while the holder can write.
+	//
+	// Names may share a lock, since a [Player] holds only one at a time. It may hold that
+	// one for as long as a proof takes, or as a person takes to read the terms.
+	Lock(ctx context.Context, name string) (unlock func() error, err error)
 
-var journalFormat = jsonfile.Format{Name: "turnfold-journal", Version: 1, MaxBytes: 2 * game.MaxMatchBytes}
+	// Open returns the contents of an entry, which may be empty. If there is no such
+	// entry, and only then, the error matches [fs.ErrNotExist].
+	Open(ctx context.Context, name string) (io.ReadCloser, error)
 
-// An entry is all that one party keeps of one match.
-type entry struct {
-	jsonfile.Header
-	Seed   action.Seed    `json:"seed"`
-	Secret jsontext.Value `json:"secret,omitzero"`
-	// Match is the latest that the party released, with any ending that it has seen
-	// since. It was made from the file with the fingerprint Input, on the request with
-	// the fingerprint Request.
-	Match   game.Match `json:"match"`
-	Input   string     `json:"input"`
-	Request string     `json:"request"`
+	// Write creates or replaces an entry, and returns nil only once that is durable. After
+	// an error or a crash the entry may be the old one or the new one, but never a part of
+	// either. Write must not keep data.
+	Write(ctx context.Context, name string, data []byte) error
+
+	// Delete removes an entry. It is no error if there is none.
+	Delete(ctx context.Context, name string) error
+
+	// List returns, in order, the whole name of each entry that starts with folder and a
+	// slash. If folder is "." it returns every name. It is no error if there are none.
+	List(ctx context.Context, folder string) ([]string, error)
+
+	// Describe says where an entry is, for an error message. The name itself will do.
+	Describe(name string) string
 }
 
-// path files a match by its nonce, and not by its ID. A seed is then never used
-// for two setups, even by an opponent who offers one nonce twice.
-func (d Desk) path(nonce game.Nonce) string {
-	return filepath.Join(d.folder(), hex.EncodeToString(nonce[:])+".json")
-}
-
-func (d Desk) folder() string { return filepath.Join(d.Dir, d.Me.Public().String()) }
-
-// readEntry returns nil if there is no entry.
-func readEntry(path string) (*entry, error) {
-	return readKept(path, func(r io.Reader) (*entry, error) { return jsonfile.Read[entry](r, journalFormat) })
-}
-
-// readKept decodes a file of the home, or returns nil if there is none.
-func readKept[T any](path string, decode func(io.Reader) (*T, error)) (*T, error) {
-	f, err := os.Open(path)
+// readEntry decodes an entry, or returns nil if there is none.
+func readEntry[T any](
+	ctx context.Context, journal Journal, name string, decode func(io.Reader) (*T, error),
+) (*T, error) {
+	entry, err := journal.Open(ctx, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = f.Close() }()
-	kept, err := decode(f)
+	defer func() { _ = entry.Close() }()
+
+	value, err := decode(entry)
 	if err != nil {
-		// Not wrapped: the fault is the home's, and not that of the user's file.
-		return nil, fmt.Errorf("the record %s is damaged: %s", path, err.Error())
+		// The cause is not wrapped, or it would seem to be a fault in the caller's match.
+		return nil, fmt.Errorf("the record %s is damaged: %s", journal.Describe(name), err.Error())
 	}
-	return kept, nil
+	return value, nil
 }
 
-func (e *entry) write(path string) error {
-	e.Header = journalFormat.Header()
-	text, err := jsonfile.Marshal(e)
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(path, text, 0o600)
-}
-
-// Matches returns the latest copy of each match that the party has signed in.
-func (d Desk) Matches() (matches []*game.Match, err error) {
-	files, err := os.ReadDir(d.folder())
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	for _, file := range files {
-		if filepath.Ext(file.Name()) == ".json" {
-			e, err := readEntry(filepath.Join(d.folder(), file.Name()))
-			if err != nil {
-				return nil, err
-			}
-			matches = append(matches, &e.Match)
-		}
-	}
-	return matches, nil
-}
-
-// merge returns what file adds to the recorded match, on top of that record. A
-// signature or proof in the recorded part is the record's own, which was verified.
-func merge(recorded, file *game.Match) (*game.Match, error) {
-	seated := len(recorded.Setup.Players)
-	signed := len(recorded.Actions)
-	offered := file.Setup
-	offered.Players = offered.Players[:min(seated, len(offered.Players))]
-	if !bytes.Equal(canonical(offered), canonical(recorded.Setup)) || len(file.Consents) != len(recorded.Consents) {
-		return nil, fmt.Errorf("%w: the file's setup is not the one that you took part in", ErrForked)
-	}
-	if len(file.Actions) < signed {
-		return nil, fmt.Errorf("%w: the file stops at action %d, and you have signed up to %d", ErrForked, len(file.Actions), signed)
-	}
-	for i, a := range recorded.Actions {
-		if !bytes.Equal(decision(a), decision(file.Actions[i])) {
-			return nil, fmt.Errorf("%w: action %d is not the one in the history that you signed", ErrForked, i+1)
-		}
-	}
-	if sent := recorded.Pending; sent != nil && !follows(*sent, file.Actions[signed:], file.Pending) {
-		return nil, fmt.Errorf("%w: the file does not have action %d, which you have sent", ErrForked, signed+1)
-	}
-	merged := &game.Match{Agreement: file.Agreement, Actions: slices.Concat(recorded.Actions, file.Actions[signed:]), Pending: file.Pending}
-	merged.Consents = slices.Clone(file.Consents)
-	for seat, consent := range recorded.Consents {
-		if consent != nil {
-			merged.Consents[seat] = consent
-		}
-	}
-	return merged, nil
-}
-
-// follows reports whether what came next may follow an attack that was sent: that
-// attack itself, a resignation or a timeout.
-func follows(sent action.Signed, since []action.Signed, pending *action.Signed) bool {
-	next := pending
-	if len(since) > 0 {
-		next = new(since[0])
-		next.Countersignature = action.Countersignature{}
-	}
-	return next != nil && (bytes.Equal(decision(*next), decision(sent)) || len(since) > 0 && isForfeit(next.Kind))
-}
-
-func isForfeit(kind string) bool { return kind == action.Resign || kind == action.Timeout }
-
-// decision is the part of an action that the history holds.
-func decision(a action.Signed) []byte {
-	a.Signature = action.Signature{}
-	a.Countersignature.Signature = action.Signature{}
-	a.Proof = nil
-	return canonical(a)
-}
-
-func canonical[T any](v T) []byte {
-	text, err := json.Marshal(v)
-	if err == nil {
-		err = (*jsontext.Value)(&text).Canonicalize(jsontext.CanonicalizeRawInts(false))
+func hasEntry(ctx context.Context, journal Journal, name string) (bool, error) {
+	entry, err := journal.Open(ctx, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
 	}
 	if err != nil {
-		panic(err) // all that is compared has been read from JSON
+		return false, err
 	}
-	return text
-}
-
-func fingerprint[T any](v T) string {
-	sum := sha256.Sum256(canonical(v))
-	return hex.EncodeToString(sum[:])
+	return true, entry.Close()
 }

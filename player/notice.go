@@ -55,6 +55,12 @@ type NoticeTerms struct {
 	Period time.Duration
 }
 
+// The words of a context that give its notice terms.
+const (
+	periodWord = "notice"
+	placeWord  = "notice-at"
+)
+
 // NoticeTermsOf reads the words notice=PERIOD and notice-at=PLACE from a setup's
 // context. Every player signs the context, so nobody can shorten the period later.
 // Beside an error it returns the default terms.
@@ -64,14 +70,15 @@ func NoticeTermsOf(setup game.Setup) (NoticeTerms, error) {
 	given := map[string]bool{}
 	for word := range strings.FieldsSeq(setup.Context) {
 		name, value, hasValue := strings.Cut(word, "=")
-		if !hasValue || name != "notice" && name != "notice-at" {
+		isTerm := name == periodWord || name == placeWord
+		if !hasValue || !isTerm {
 			continue
 		}
 		if given[name] || value == "" {
 			return defaults, badContext("%s= may come only once, and needs a value", name)
 		}
 		given[name] = true
-		if name == "notice-at" {
+		if name == placeWord {
 			terms.Place = value
 			continue
 		}
@@ -82,6 +89,14 @@ func NoticeTermsOf(setup game.Setup) (NoticeTerms, error) {
 		terms.Period = period
 	}
 	return terms, nil
+}
+
+// NoticeTerms returns the terms that the referee applies in this match.
+func (v *View) NoticeTerms() NoticeTerms {
+	// Join refuses a context with bad terms. A match that was joined by other means may
+	// still have one, and gets the defaults.
+	terms, _ := NoticeTermsOf(v.Match.Setup)
+	return terms
 }
 
 func badContext(format string, args ...any) error {

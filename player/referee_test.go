@@ -1,4 +1,4 @@
-package player
+package player_test
 
 import (
 	"errors"
@@ -8,93 +8,138 @@ import (
 	"time"
 
 	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/player"
 )
 
-// Under synctest the clock is simulated, so no test here waits.
+// withFakeClock is [eachJournal] with a simulated clock, so that a sleep takes no time.
+func withFakeClock(t *testing.T, test func(*testing.T, newJournal)) {
+	eachJournal(t, func(t *testing.T, journal newJournal) {
+		synctest.Test(t, func(t *testing.T) { test(t, journal) })
+	})
+}
 
 func TestTimeoutNeedsANoticeThatHasRunOut(t *testing.T) {
-	for context, period := range map[string]time.Duration{"": DefaultNoticePeriod, "cup notice=90m": 90 * time.Minute} {
-		synctest.Test(t, func(t *testing.T) {
-			red, _, umpire, file := start(t, context)
-			file = red.act(file, pass)
-			expect(t, umpire.timeOut(file), ErrNoNotice)
+	periods := map[string]time.Duration{"": player.DefaultNoticePeriod, "cup notice=90m": 90 * time.Minute}
+	for context, period := range periods {
+		withFakeClock(t, func(t *testing.T, journal newJournal) {
+			red, _, umpire, first := start(t, journal, context)
+			m := red.act(first, pass)
+			expect(t, umpire.timeOut(m), player.ErrNoNotice)
 
-			_, err := umpire.GiveNotice(file, nil, func(*Notice) error { return io.ErrShortWrite })
+			failToPublish := func(*player.Notice) error { return io.ErrShortWrite }
+			_, err := umpire.GiveNotice(t.Context(), m, nil, failToPublish)
 			expect(t, err, io.ErrShortWrite)
 			time.Sleep(period)
-			expect(t, umpire.timeOut(file), ErrNoNotice)
+			expect(t, umpire.timeOut(m), player.ErrNoNotice)
 
-			check(t, umpire.giveNotice(file))
+			check(t, umpire.giveNotice(m))
 			time.Sleep(period - time.Second)
-			expect(t, umpire.timeOut(file), ErrNoticeRunning)
+			expect(t, umpire.timeOut(m), player.ErrNoticeRunning)
 			time.Sleep(time.Second)
-			_, err = umpire.Timeout(t.Context(), file, new(0))
-			expect(t, err, ErrWaiting)
+			_, err = umpire.Timeout(t.Context(), m, new(0))
+			expect(t, err, player.ErrWaiting)
 
-			table, err := umpire.Timeout(t.Context(), file, nil)
+			view, err := umpire.Timeout(t.Context(), m, nil)
 			check(t, err)
-			if outcome := table.Position.Outcome(); *outcome.Winner != 0 || *outcome.EndedBy != game.ByTimeout {
+			if outcome := view.Position.Outcome(); *outcome.Winner != 0 || *outcome.EndedBy != game.ByTimeout {
 				t.Errorf("seat %d won by %s", *outcome.Winner, *outcome.EndedBy)
 			}
 		})
 	}
 }
 
-func TestWhatAnswersANotice(t *testing.T) {
-	// Each case returns the file on which a notice is given, and then what the referee is shown.
-	type story func(red, blue party, first *game.Match) (accusing, reply *game.Match)
-	for name, c := range map[string]struct {
-		story story
-		want  error
-	}{
-		"the same file": {want: nil, story: func(red, _ party, first *game.Match) (_, _ *game.Match) {
-			file := red.act(first, pass)
-			return file, file
-		}},
-		"an older file": {want: nil, story: func(red, _ party, first *game.Match) (_, _ *game.Match) {
-			return red.act(first, pass), first
-		}},
-		"a longer file": {want: ErrAnswered, story: func(red, blue party, first *game.Match) (_, _ *game.Match) {
-			return first, blue.act(red.act(first, pass), pass)
-		}},
-		"a single move": {want: ErrAnswered, story: func(red, blue party, first *game.Match) (_, _ *game.Match) {
-			file := red.act(first, pass)
-			return file, blue.act(file, move(2, 10, 40))
-		}},
-		"an attack": {want: ErrAnswered, story: func(red, _ party, first *game.Match) (_, _ *game.Match) {
-			return first, red.act(first, shoot(2))
-		}},
-		"a countersignature": {want: ErrAnswered, story: func(red, blue party, first *game.Match) (_, _ *game.Match) {
-			file := red.act(first, shoot(2))
-			return file, blue.act(file, nil)
-		}},
-		"a resignation": {want: ErrAnswered, story: func(red, blue party, first *game.Match) (_, _ *game.Match) {
-			file := red.act(first, shoot(2))
-			return file, blue.act(file, resign)
-		}},
-		"a shorter file that the accuser forked": {
-			want: ErrAnswered,
-			story: func(red, _ party, first *game.Match) (_, _ *game.Match) {
-				cheat := red.copyHome()
-				return cheat.act(cheat.act(first, move(1, 5, 0)), pass), red.act(first, pass)
-			},
+// Each case plays on from the first position. It returns the match on which a notice is
+// given, and the reply that the referee is then shown.
+var replies = []struct {
+	name string
+	want error
+	play func(red, blue party, first *game.Match) (accusing, reply *game.Match)
+}{
+	{
+		name: "the same match",
+		play: func(red, _ party, first *game.Match) (accusing, reply *game.Match) {
+			accusing = red.act(first, pass)
+			return accusing, accusing
 		},
-		"a fork by the accused": {want: nil, story: func(red, blue party, first *game.Match) (_, _ *game.Match) {
-			file := red.act(first, pass)
-			cheat := blue.copyHome()
-			return red.act(blue.act(file, pass), pass), cheat.act(file, move(2, 10, 40))
-		}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			synctest.Test(t, func(t *testing.T) {
-				red, blue, umpire, first := start(t, "")
-				accusing, reply := c.story(red, blue, first)
+	},
+	{
+		name: "an older match",
+		play: func(red, _ party, first *game.Match) (accusing, reply *game.Match) {
+			return red.act(first, pass), first
+		},
+	},
+	{
+		name: "a longer match",
+		want: player.ErrAnswered,
+		play: func(red, blue party, first *game.Match) (accusing, reply *game.Match) {
+			return first, blue.act(red.act(first, pass), pass)
+		},
+	},
+	{
+		name: "a single move",
+		want: player.ErrAnswered,
+		play: func(red, blue party, first *game.Match) (accusing, reply *game.Match) {
+			accusing = red.act(first, pass)
+			return accusing, blue.act(accusing, move(2, 10, 40))
+		},
+	},
+	{
+		name: "an attack",
+		want: player.ErrAnswered,
+		play: func(red, _ party, first *game.Match) (accusing, reply *game.Match) {
+			return first, red.act(first, shoot(2))
+		},
+	},
+	{
+		name: "a countersignature",
+		want: player.ErrAnswered,
+		play: func(red, blue party, first *game.Match) (accusing, reply *game.Match) {
+			accusing = red.act(first, shoot(2))
+			return accusing, blue.act(accusing, nil)
+		},
+	},
+	{
+		name: "a resignation",
+		want: player.ErrAnswered,
+		play: func(red, blue party, first *game.Match) (accusing, reply *game.Match) {
+			accusing = red.act(first, shoot(2))
+			return accusing, blue.act(accusing, resign)
+		},
+	},
+	{
+		name: "a shorter match that the accuser forked",
+		want: player.ErrAnswered,
+		play: func(red, _ party, first *game.Match) (accusing, reply *game.Match) {
+			cheat := red.clone()
+			accusing = cheat.act(cheat.act(first, move(1, 5, 0)), pass)
+			return accusing, red.act(first, pass)
+		},
+	},
+	{
+		name: "a fork by the accused",
+		play: func(red, blue party, first *game.Match) (accusing, reply *game.Match) {
+			passed := red.act(first, pass)
+			cheat := blue.clone()
+			accusing = red.act(blue.act(passed, pass), pass)
+			return accusing, cheat.act(passed, move(2, 10, 40))
+		},
+	},
+}
+
+func TestWhatAnswersANotice(t *testing.T) {
+	for _, c := range replies {
+		t.Run(c.name, func(t *testing.T) {
+			withFakeClock(t, func(t *testing.T, journal newJournal) {
+				red, blue, umpire, first := start(t, journal, "")
+				accusing, reply := c.play(red, blue, first)
 				check(t, umpire.giveNotice(accusing))
-				// The referee need not name itself to have been reached.
+
+				// A reply has reached the referee even if it is read without the referee's key.
 				spectator := umpire
-				spectator.Me = nil
+				spectator.Signer = nil
 				spectator.look(reply)
-				time.Sleep(DefaultNoticePeriod)
+
+				time.Sleep(player.DefaultNoticePeriod)
 				expect(t, umpire.timeOut(accusing), c.want)
 				if c.want != nil {
 					expect(t, umpire.giveNotice(accusing), c.want)
@@ -106,48 +151,55 @@ func TestWhatAnswersANotice(t *testing.T) {
 
 // If it could, the accused would seem to have caught the attacker in a fork.
 func TestAnUnsignedFieldCannotAnswerANotice(t *testing.T) {
-	red, _, umpire, file := start(t, "")
-	altered := *red.act(file, shoot(2))
-	altered.Pending.Commitment = altered.Pending.Reveal.Next
-	_, err := umpire.Look(&altered)
-	if _, refused := errors.AsType[*game.Rejection](err); !refused {
-		t.Errorf("got error %v, want a rejection", err)
-	}
+	eachJournal(t, func(t *testing.T, journal newJournal) {
+		red, _, umpire, first := start(t, journal, "")
+		altered := red.act(first, shoot(2))
+		altered.Pending.Commitment = altered.Pending.Reveal.Next
+		_, err := umpire.Look(t.Context(), altered)
+		if _, refused := errors.AsType[*game.Rejection](err); !refused {
+			t.Errorf("got error %v, want a rejection", err)
+		}
+	})
 }
 
-func TestRefereeSeesTheTrueFileAfterATimeoutAndSignsNoOther(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		red, _, umpire, first := start(t, "")
+func TestRefereeSeesTheTrueMatchAfterATimeoutAndSignsNoOther(t *testing.T) {
+	withFakeClock(t, func(t *testing.T, journal newJournal) {
+		red, _, umpire, first := start(t, journal, "")
 		check(t, umpire.giveNotice(first))
-		time.Sleep(DefaultNoticePeriod)
+		time.Sleep(player.DefaultNoticePeriod)
 		check(t, umpire.timeOut(first))
 
 		truth := red.act(first, pass)
-		if table := umpire.look(truth); table.Awaited().Seat != 1 || table.OtherTimeout != 1 {
-			t.Errorf("it awaits %v, beside a timeout as action %d", table.Awaited(), table.OtherTimeout)
+		view := umpire.look(truth)
+		if view.Awaited().Seat != 1 || view.OtherTimeout != 1 {
+			t.Errorf("it awaits %v, beside a timeout as action %d", view.Awaited(), view.OtherTimeout)
 		}
-		expect(t, umpire.giveNotice(truth), ErrForked)
+		expect(t, umpire.giveNotice(truth), player.ErrForked)
 	})
 }
 
 func TestRestoreWithdrawsANotice(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		_, _, umpire, file := start(t, "")
-		check(t, umpire.giveNotice(file))
-		check(t, MarkRestored(umpire.Dir))
-		time.Sleep(DefaultNoticePeriod)
-		expect(t, umpire.timeOut(file), ErrNoNotice)
+	withFakeClock(t, func(t *testing.T, journal newJournal) {
+		_, _, umpire, first := start(t, journal, "")
+		check(t, umpire.giveNotice(first))
+		check(t, player.MarkRestored(t.Context(), umpire.Journal))
+		time.Sleep(player.DefaultNoticePeriod)
+		expect(t, umpire.timeOut(first), player.ErrNoNotice)
 	})
 }
 
 func TestNoticeTerms(t *testing.T) {
-	terms, err := NoticeTermsOf(game.Setup{Context: "notice board=3 notice-at=https://club.example/?a=b notice=2h"})
-	if want := (NoticeTerms{"https://club.example/?a=b", 2 * time.Hour}); err != nil || terms != want {
+	setup := game.Setup{Context: "notice board=3 notice-at=https://club.example/?a=b notice=2h"}
+	want := player.NoticeTerms{Place: "https://club.example/?a=b", Period: 2 * time.Hour}
+	terms, err := player.NoticeTermsOf(setup)
+	if err != nil || terms != want {
 		t.Errorf("got %v and error %v, want %v", terms, err, want)
 	}
+
+	defaults := player.NoticeTerms{Period: player.DefaultNoticePeriod}
 	for _, context := range []string{"notice=soon", "notice=0s", "notice=-1h", "notice=9h notice=1s", "notice-at="} {
-		terms, err := NoticeTermsOf(game.Setup{Context: context})
-		if err == nil || terms != (NoticeTerms{Period: DefaultNoticePeriod}) {
+		terms, err := player.NoticeTermsOf(game.Setup{Context: context})
+		if err == nil || terms != defaults {
 			t.Errorf("%q gave %v and error %v", context, terms, err)
 		}
 	}

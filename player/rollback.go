@@ -1,129 +1,112 @@
 package player
 
 import (
-	"errors"
+	"context"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/internal/atomicfile"
 	"github.com/turnfold/turnfold/rules"
 )
 
-// ErrRolledBack reports a record that may lack some of what its party has signed. To
-// sign from it could reveal a dice secret twice, or give the match a second branch.
-var ErrRolledBack = errors.New("this home may have forgotten what you signed")
-
-// markOf names the empty file that stands beside such a record until [Desk.Resume].
-func markOf(record string) string { return strings.TrimSuffix(record, ".json") + ".rolled-back" }
-
-// MarkRestored tells the records in dir, which is a [Desk]'s, that they come from a
-// backup. It also withdraws every notice, since its answer may have come after the backup.
-func MarkRestored(dir string) error {
-	records, err := fs.Glob(os.DirFS(dir), "*/*.json")
+// MarkRestored tells a journal that it comes from a backup. Each match then refuses all
+// but a resignation until [Player.Resume]. Every notice is withdrawn, since its answer may
+// have come after the backup. Nobody may use the journal until this has succeeded.
+func MarkRestored(ctx context.Context, journal Journal) error {
+	names, err := journal.List(ctx, ".")
 	if err != nil {
 		return err
 	}
-	for _, record := range records {
-		if err := atomicfile.Write(markOf(filepath.Join(dir, record)), nil, 0o600); err != nil {
-			return err
+	for _, name := range names {
+		switch {
+		case isRecordName(name):
+			err = markRolledBack(ctx, journal, name)
+		case isNoticeName(name):
+			err = journal.Delete(ctx, name)
 		}
-	}
-	notices, err := fs.Glob(os.DirFS(dir), "*/"+refereedFolder+"/*/"+noticeFile)
-	if err != nil {
-		return err
-	}
-	for _, notice := range notices {
-		if err := os.Remove(filepath.Join(dir, notice)); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// IsRolledBack reports whether the party's record of a match awaits [Desk.Resume].
-func (d Desk) IsRolledBack(m *game.Match) (bool, error) {
-	_, err := os.Stat(markOf(d.path(m.Setup.Nonce)))
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
-	}
-	return err == nil, err
+func markRolledBack(ctx context.Context, journal Journal, record string) error {
+	return journal.Write(ctx, markName(record), nil)
 }
 
-// markIfForgotten catches a home that was rolled back by other means than a restore,
-// as soon as it is shown a signature of its own that its record lacks.
-func (t *Table) markIfForgotten(recorded *game.Match) error {
-	forgotten := t.Match.Consents[t.Seat] != nil && recorded.Consents[t.Seat] == nil
-	for _, a := range history(t.Match)[len(recorded.Actions):] {
-		wasSent := recorded.Pending != nil && isSameSent(a, *recorded.Pending)
-		if signerOf(a) == t.Seat && !wasSent || t.hasCountersigned(a) {
-			forgotten = true
+func (p Player) isRolledBack(ctx context.Context, m *game.Match) (bool, error) {
+	return hasEntry(ctx, p.Journal, markName(recordName(p.Signer.Public(), m)))
+}
+
+// hasUnrecordedSignature reports whether the match has a signature of the party's that
+// its record lacks. That shows a journal that went back without [MarkRestored].
+func (d *draft) hasUnrecordedSignature(recorded *game.Match) bool {
+	if d.Match.Consents[d.Seat] != nil && recorded.Consents[d.Seat] == nil {
+		return true
+	}
+	for _, a := range history(d.Match)[len(recorded.Actions):] {
+		wasPending := recorded.Pending != nil && sameAsSent(a, *recorded.Pending)
+		if signerOf(a) == d.Seat && !wasPending {
+			return true
+		}
+		if d.hasCountersigned(a) {
+			return true
 		}
 	}
-	if !forgotten {
-		return nil
-	}
-	return atomicfile.Write(markOf(t.desk.path(t.Match.Setup.Nonce)), nil, 0o600)
+	return false
 }
 
-func (t *Table) hasCountersigned(a action.Signed) bool {
-	return isCountersigned(a) && t.Position.Countersigner(a.Seat) == t.Seat
+func (d *draft) hasCountersigned(a action.Signed) bool {
+	return isCountersigned(a) && d.Position.Countersigner(a.Seat) == d.Seat
 }
 
-// Resume brings a record that was rolled back up to date, from the last file that the
+// Resume brings a record that was rolled back up to date, from the last match that the
 // party sent. If the party has hidden a secret since, hidden must be that action again.
-func (d Desk) Resume(sent *game.Match, hidden *game.Typed) (t *Table, err error) {
-	err = d.withRecord(sent, func(recorded *entry) error {
-		t, err = d.receive(sent, recorded)
+func (p Player) Resume(ctx context.Context, sent *game.Match, hidden *game.Typed) (*View, error) {
+	return p.withRecord(ctx, sent, func(recorded *record) (*View, error) {
+		d, err := p.receive(ctx, sent, recorded)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if t.Seat < 0 || recorded == nil {
-			return fmt.Errorf("%w: this home has no record of a seat in it", ErrNoSeat)
+		if d.Seat == NoSeat || recorded == nil {
+			return nil, fmt.Errorf("%w: this home has no record of a seat in it", ErrNoSeat)
 		}
-		// An opponent's file would let the opponent choose where the party carries on from.
-		if !Extends(&recorded.Match, t.Match) && !t.endsWithOwnSignature() {
-			return fmt.Errorf("%w, and you did not send this file: its last signature is another's", ErrRolledBack)
+		// An opponent's match would let the opponent choose where the party carries on from.
+		if !Extends(&recorded.Match, d.Match) && !d.endsWithOwnSignature() {
+			return nil, fmt.Errorf("%w, and you did not send this file: its last signature is another's", ErrRolledBack)
 		}
-		if err := t.recoverSecret(hidden); err != nil {
-			return err
+		if err := d.recoverSecret(hidden); err != nil {
+			return nil, err
 		}
-		path := d.path(sent.Setup.Nonce)
-		resumed := &entry{Seed: t.party.Seed, Secret: t.party.Secret, Match: *t.Match}
-		if err := resumed.write(path); err != nil {
-			return err
+		// The mark goes last, so that a crash between the two steps leaves it in place.
+		resumed := record{Seed: d.party.Seed, Secret: d.party.Secret, Match: *d.Match}
+		if err := p.writeRecord(ctx, resumed); err != nil {
+			return nil, err
 		}
-		return os.RemoveAll(markOf(path))
+		if err := p.Journal.Delete(ctx, markName(recordName(p.Signer.Public(), sent))); err != nil {
+			return nil, err
+		}
+		return d.View, nil
 	})
-	return t, err
 }
 
-func (t *Table) endsWithOwnSignature() bool {
-	actions := history(t.Match)
+func (d *draft) endsWithOwnSignature() bool {
+	actions := history(d.Match)
 	if len(actions) == 0 {
-		return t.Match.Consents[t.Seat] != nil
+		return d.Match.Consents[d.Seat] != nil
 	}
 	last := actions[len(actions)-1]
 	if isCountersigned(last) {
-		return t.hasCountersigned(last)
+		return d.hasCountersigned(last)
 	}
-	return signerOf(last) == t.Seat
+	return signerOf(last) == d.Seat
 }
 
-// recoverSecret takes back the secret of the party's latest hiding action, if the
-// record lacks that action.
-func (t *Table) recoverSecret(typed *game.Typed) error {
-	var hiding *game.Transition
-	for _, news := range t.News {
-		kind, _ := t.Game.Kind(news.Signed.Kind)
-		if kind.Secret == rules.Hides && news.Signed.Seat == t.Seat {
-			hiding = news
-		}
-	}
+// recoverSecret takes the party's secret from the action that was typed again, if the
+// record lacks the action that hid it.
+func (d *draft) recoverSecret(typed *game.Typed) error {
+	hiding := d.unrecordedHiding()
 	if hiding == nil {
 		return nil
 	}
@@ -132,15 +115,13 @@ func (t *Table) recoverSecret(typed *game.Typed) error {
 		return fmt.Errorf("%w, and the secret of action %d with it: type that action again, after the file",
 			ErrRolledBack, number)
 	}
-	mine := *typed
-	mine.Seat = t.Seat
-	a, err := hiding.Before.Parse(mine)
+	a, err := parseForSeat(hiding.Before, *typed, d.Seat)
 	if err != nil {
 		return err
 	}
-	t.party.Secret = a.Secret
+	d.party.Secret = a.Secret
 	// Only the commitment is wanted. The signature never leaves this function.
-	again, err := hiding.Before.Sign(a, t.party)
+	again, err := hiding.Before.Sign(a, d.party)
 	if err != nil {
 		return err
 	}
@@ -148,4 +129,16 @@ func (t *Table) recoverSecret(typed *game.Typed) error {
 		return &game.Rejection{Action: number, Code: rules.WrongSecret, Reason: "that is not the secret that you hid"}
 	}
 	return nil
+}
+
+// unrecordedHiding returns the party's latest action that hid a secret, if the record lacks it.
+func (d *draft) unrecordedHiding() *game.Transition {
+	var latest *game.Transition
+	for _, t := range d.Recent {
+		kind, _ := d.Game.Kind(t.Signed.Kind)
+		if kind.Secret == rules.Hides && t.Signed.Seat == d.Seat {
+			latest = t
+		}
+	}
+	return latest
 }

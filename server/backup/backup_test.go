@@ -34,16 +34,20 @@ func folderOf(t *testing.T, names ...string) string {
 	return dir
 }
 
-func filesIn(t *testing.T, dir string) (names []string) {
-	check(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+// filesIn leaves out the locks that opening a home makes.
+func filesIn(t *testing.T, dir string) []string {
+	var names []string
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && !strings.EqualFold(entry.Name(), "lock") {
 			names = append(names, name)
 		}
 		return err
-	}))
+	})
+	check(t, err)
 	return names
 }
 
+// released is a home that the first release wrote.
 const released = "../../cmd/turnfold/testdata/v1/home"
 
 // realHome returns a copy of a home with players, matches, keys and a store.
@@ -60,6 +64,39 @@ func archiveOf(t *testing.T, home string) []byte {
 	return archive.Bytes()
 }
 
+// zipOf returns an archive that package backup did not write, of files by name.
+func zipOf(t *testing.T, comment string, files map[string][]byte) []byte {
+	var archive bytes.Buffer
+	w := zip.NewWriter(&archive)
+	for name, data := range files {
+		member, err := w.CreateHeader(&zip.FileHeader{Name: name})
+		check(t, err)
+		_, err = member.Write(data)
+		check(t, err)
+	}
+	check(t, w.SetComment(comment))
+	check(t, w.Close())
+	return archive.Bytes()
+}
+
+// uncheckedArchiveOf returns a backup of all that a home has, even if that is damaged.
+func uncheckedArchiveOf(t *testing.T, home string) []byte {
+	files := map[string][]byte{}
+	for _, name := range filesIn(t, home) {
+		data, err := os.ReadFile(filepath.Join(home, name))
+		check(t, err)
+		files[name] = data
+	}
+	return zipOf(t, "turnfold-backup 1", files)
+}
+
+func flipMiddleByte(t *testing.T, path string) {
+	data, err := os.ReadFile(path)
+	check(t, err)
+	data[len(data)/2] ^= 0xff
+	check(t, os.WriteFile(path, data, 0o600))
+}
+
 func restore(t *testing.T, archive []byte, home string) error {
 	file := filepath.Join(t.TempDir(), "backup.zip")
 	check(t, os.WriteFile(file, archive, 0o600))
@@ -69,7 +106,8 @@ func restore(t *testing.T, archive []byte, home string) error {
 
 func TestBackupHasAllThatCannotBeMadeAgain(t *testing.T) {
 	home := realHome(t)
-	check(t, os.CopyFS(home, os.DirFS(folderOf(t, "keys/cache/a.r1cs", "run/server.json", ".tmp-1", "a.partial"))))
+	disposable := folderOf(t, "keys/cache/a.r1cs", "run/server.json", ".tmp-1", "a.partial")
+	check(t, os.CopyFS(home, os.DirFS(disposable)))
 	secret := filepath.Join("players", "red.json")
 	check(t, os.Chmod(filepath.Join(home, secret), 0o600))
 	check(t, os.WriteFile(filepath.Join(home, "earlier.zip"), archiveOf(t, home), 0o600))
@@ -97,61 +135,45 @@ func TestBackupHasAllThatCannotBeMadeAgain(t *testing.T) {
 
 func TestBadBackupRestoresNothing(t *testing.T) {
 	good := archiveOf(t, folderOf(t, "notes.txt"))
-	made := func(comment, member string) []byte {
-		var archive bytes.Buffer
-		w := zip.NewWriter(&archive)
-		_, err := w.CreateHeader(&zip.FileHeader{Name: member})
-		check(t, errors.Join(err, w.SetComment(comment), w.Close()))
-		return archive.Bytes()
-	}
-	for name, archive := range map[string][]byte{
+	bad := map[string][]byte{
 		"empty":         nil,
 		"cut":           good[:len(good)-30],
 		"altered":       bytes.Replace(good, []byte("text of notes"), []byte("test of notes"), 1),
-		"another zip":   made("", "a"),
-		"later version": made("turnfold-backup 2", "a"),
-		"escaping":      made("turnfold-backup 1", "../../../outside"),
-	} {
+		"another zip":   zipOf(t, "", map[string][]byte{"a": nil}),
+		"later version": zipOf(t, "turnfold-backup 2", map[string][]byte{"a": nil}),
+		"escaping":      zipOf(t, "turnfold-backup 1", map[string][]byte{"../../../outside": nil}),
+	}
+	for name, archive := range bad {
 		parent := t.TempDir()
-		if err := restore(t, archive, filepath.Join(parent, "home")); !errors.Is(err, jsonfile.ErrMalformed) || filesIn(t, parent) != nil {
-			t.Errorf("%s: got %v, and the files %v", name, err, filesIn(t, parent))
+		err := restore(t, archive, filepath.Join(parent, "home"))
+		left := filesIn(t, parent)
+		if !errors.Is(err, jsonfile.ErrMalformed) || left != nil {
+			t.Errorf("%s: got %v, and the files %v", name, err, left)
 		}
 	}
 }
 
-// Earlier releases archived whatever they found, under a checksum of the damaged bytes.
+// A zip's checksums do not show damage that a home had before it was archived.
 func TestBackupOfADamagedHomeIsNeitherWrittenNorRestored(t *testing.T) {
 	for _, name := range filesIn(t, released) {
 		if !slices.Contains([]string{".json", ".vk", ".sst"}, filepath.Ext(name)) {
 			continue
 		}
 		home := realHome(t)
-		data, err := os.ReadFile(filepath.Join(home, name))
-		check(t, err)
-		data[len(data)/2] ^= 0xff
-		check(t, os.WriteFile(filepath.Join(home, name), data, 0o600))
+		flipMiddleByte(t, filepath.Join(home, name))
 
 		var archive bytes.Buffer
-		_, err = backup.Write(&archive, home, filepath.Join(home, backup.Store))
+		_, err := backup.Write(&archive, home, filepath.Join(home, backup.Store))
 		if damage, _ := errors.AsType[backup.Damage](err); len(damage) != 1 || archive.Len() > 0 {
 			t.Errorf("with %s damaged, a backup gives %v", name, err)
 		}
 
-		w := zip.NewWriter(&archive)
-		for _, name := range filesIn(t, home) {
-			data, err := os.ReadFile(filepath.Join(home, name))
-			check(t, err)
-			member, err := w.CreateHeader(&zip.FileHeader{Name: name})
-			check(t, err)
-			_, err = member.Write(data)
-			check(t, err)
-		}
-		check(t, errors.Join(w.SetComment("turnfold-backup 1"), w.Close()))
 		restored := t.TempDir()
-		err = restore(t, archive.Bytes(), restored)
+		err = restore(t, uncheckedArchiveOf(t, home), restored)
+		left := filesIn(t, restored)
 		isNamed := errors.Is(err, jsonfile.ErrMalformed) && strings.Contains(err.Error(), filepath.Base(name))
-		if !isNamed || filesIn(t, restored) != nil {
-			t.Errorf("with %s damaged, a restore gives %v and the files %v", name, err, filesIn(t, restored))
+		if !isNamed || left != nil {
+			t.Errorf("with %s damaged, a restore gives %v and the files %v", name, err, left)
 		}
 	}
 }
@@ -177,5 +199,6 @@ func TestOnlyAbandonedSnapshotsAreCleared(t *testing.T) {
 	if got := filesIn(t, filepath.Join(home, backup.Scratch)); !slices.Equal(got, want) {
 		t.Errorf("the files are %v, not %v", got, want)
 	}
-	check(t, errors.Join(first.Remove(), second.Remove()))
+	check(t, first.Remove())
+	check(t, second.Remove())
 }

@@ -1,6 +1,7 @@
 package backup
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -14,16 +15,19 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/turnfold/turnfold/aggregator"
-	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/player"
+	"github.com/turnfold/turnfold/player/filejournal"
 	"github.com/turnfold/turnfold/player/keyring"
 	"github.com/turnfold/turnfold/storage"
 )
 
-// matches is the folder of what each player and referee keeps of their matches.
-const matches = "matches"
+// These folders of a home belong to the commands and to the server.
+const (
+	unsentFolder = "unsent"
+	tokensFolder = "tokens"
+)
 
 // A Fault is a file or folder of a home that is not as it was written.
 type Fault struct {
@@ -51,10 +55,10 @@ func Check(home, store string) error {
 		return err
 	}
 	keys.Check(home, c.report)
-	c.eachFile(matches, ".json", checkJSON)
-	c.eachFile("players", ".json", c.checkPlayer)
-	c.eachFile("unsent", ".json", checkProof)
-	c.eachFile("tokens", "", checkToken)
+	c.eachFile(string(filejournal.InHome(home)), ".json", checkJournalEntry)
+	c.eachFile(string(keyring.InHome(home)), ".json", c.checkPlayer)
+	c.eachFile(filepath.Join(home, unsentFolder), ".json", checkProof)
+	c.eachFile(filepath.Join(home, tokensFolder), "", checkToken)
 	if len(c.damage) > 0 {
 		return c.damage
 	}
@@ -66,19 +70,25 @@ type checker struct {
 	damage Damage
 }
 
-func (c *checker) report(path string, fault error) { c.damage = append(c.damage, Fault{path, fault}) }
+func (c *checker) report(path string, fault error) {
+	c.damage = append(c.damage, Fault{Path: path, Err: fault})
+}
+
+func (c *checker) hasFaultIn(dir string) bool {
+	return slices.ContainsFunc(c.damage, func(f Fault) bool { return filepath.Dir(f.Path) == dir })
+}
 
 func (c *checker) checkStore(dir string) error {
 	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
+	// The folder may be a snapshot, whose name would mean nothing to a user.
 	own := filepath.Join(c.home, Store)
 	store, err := storage.Open(dir, storage.Options{ReadOnly: true})
 	switch {
 	case errors.Is(err, storage.ErrNotFound):
 		return nil
 	case errors.Is(err, storage.ErrDamaged):
-		// The folder may be a snapshot, whose name would mean nothing to a user.
 		c.report(own, errors.New(strings.ReplaceAll(err.Error(), dir, own)))
 		return nil
 	case err != nil:
@@ -90,19 +100,20 @@ func (c *checker) checkStore(dir string) error {
 	return store.Close()
 }
 
-// eachFile checks the files under a folder of the home that have an extension and are not hidden.
-func (c *checker) eachFile(folder, extension string, check func(path string) error) {
-	dir := filepath.Join(c.home, folder)
+// eachFile checks the files under dir that have an extension and are not hidden.
+func (c *checker) eachFile(dir, extension string, check func(path string) error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		c.report(dir, err)
 	}
 	for _, entry := range entries {
-		switch path := filepath.Join(dir, entry.Name()); {
+		path := filepath.Join(dir, entry.Name())
+		switch {
 		case strings.HasPrefix(entry.Name(), "."):
+			continue
 		case entry.IsDir():
-			c.eachFile(filepath.Join(folder, entry.Name()), extension, check)
-		case filepath.Ext(entry.Name()) == extension:
+			c.eachFile(path, extension, check)
+		case filepath.Ext(path) == extension:
 			if err := check(path); err != nil {
 				c.report(path, err)
 			}
@@ -115,23 +126,28 @@ func (c *checker) checkPlayer(path string) error {
 	name := strings.TrimSuffix(filepath.Base(path), ".json")
 	identity, err := keyring.Folder(filepath.Dir(path)).Get(name)
 	if errors.Is(err, keyring.ErrName) || errors.Is(err, keyring.ErrUnknown) {
-		return nil // no command would read a file of that name
-	} else if err != nil {
+		return nil // No command would read a file of that name.
+	}
+	if err != nil {
 		return err
 	}
-	desk := player.Desk{Dir: filepath.Join(c.home, matches), Me: &identity.Key}
-	folder := filepath.Join(desk.Dir, identity.Key.Public().String())
-	isNamed := slices.ContainsFunc(c.damage, func(f Fault) bool { return filepath.Dir(f.Path) == folder })
-	if _, err := desk.Matches(); err != nil && !isNamed {
-		c.report(folder, err)
+	journal := filejournal.InHome(c.home)
+	records := journal.Describe(identity.Key.Public().String())
+	if c.hasFaultIn(records) {
+		return nil // The same fault would be reported twice.
+	}
+	owner := player.Player{Signer: &identity.Key, Journal: journal}
+	if _, err := owner.Matches(context.Background()); err != nil {
+		c.report(records, err)
 	}
 	return nil
 }
 
-// checkJSON is all that can be asked of a record without its owner's key.
-func checkJSON(path string) error {
+// checkJournalEntry checks only the syntax. The records of the home's own players are
+// read in full by checkPlayer.
+func checkJournalEntry(path string) error {
 	return checkFile(path, func(r io.Reader) error {
-		text, err := jsonfile.Text(r, 2*game.MaxMatchBytes)
+		text, err := jsonfile.Text(r, player.MaxEntryBytes)
 		if err != nil {
 			return err
 		}
@@ -160,8 +176,11 @@ func checkFile(path string, decode func(io.Reader) error) error {
 
 func checkToken(path string) error {
 	text, err := os.ReadFile(path)
-	if err == nil && strings.TrimSpace(string(text)) == "" {
+	if err != nil {
+		return err
+	}
+	if strings.TrimSpace(string(text)) == "" {
 		return fmt.Errorf("%s is empty; delete it, and the server makes a new token", path)
 	}
-	return err
+	return nil
 }

@@ -1,11 +1,10 @@
 // Package keyring keeps a home's identities: named signing keys, one to a file.
 //
-// Start with [Folder.Ensure]. Names that differ only in letter case are one name, as
-// they are to many file systems, and spaces around a name are no part of it.
+// Get a [Folder] from [InHome], and call [Folder.Ensure]. Names that differ only in letter
+// case are one name, as they are to many file systems. Spaces around a name are no part of it.
 package keyring
 
 import (
-	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -24,16 +23,26 @@ import (
 	"github.com/turnfold/turnfold/internal/jsonfile"
 )
 
+const (
+	maxNameLength = 48
+	maxFileBytes  = 4096
+	extension     = ".json"
+	lockFile      = ".lock"
+)
+
 var (
 	// ErrName reports a name that no identity can have.
-	ErrName = errors.New("a player's name is 1 to 48 letters, digits, spaces and . _ - ' that starts with a letter or digit")
+	ErrName = fmt.Errorf("a player's name is 1 to %d letters, digits, spaces and . _ - ' "+
+		"that starts with a letter or digit", maxNameLength)
 	// ErrUnknown reports a name that no identity has.
 	ErrUnknown = errors.New("this home has no player of that name")
 	// ErrExists reports a name that is taken.
 	ErrExists = errors.New("there is already a player of that name")
+)
 
+var (
 	namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._'-]*$`)
-	format      = jsonfile.Format{Name: "turnfold-player", Version: 1, MaxBytes: 4096}
+	format      = jsonfile.Format{Name: "turnfold-player", Version: 1, MaxBytes: maxFileBytes}
 )
 
 // An Identity is a name and its secret key.
@@ -42,7 +51,7 @@ type Identity struct {
 	Key  action.PrivateKey `json:"secret_key"`
 }
 
-type file struct {
+type identityFile struct {
 	jsonfile.Header
 	Identity
 }
@@ -50,12 +59,15 @@ type file struct {
 // A Folder is where identities are kept. It need not exist yet.
 type Folder string
 
+// InHome returns the folder of a home's identities.
+func InHome(home string) Folder { return Folder(filepath.Join(home, "players")) }
+
 func (f Folder) path(name string) (string, error) {
 	name = strings.TrimSpace(name)
-	if !namePattern.MatchString(name) || utf8.RuneCountInString(name) > 48 {
+	if !namePattern.MatchString(name) || utf8.RuneCountInString(name) > maxNameLength {
 		return "", fmt.Errorf("%w, not %.60q", ErrName, name)
 	}
-	return filepath.Join(string(f), norm.NFC.String(strings.ToLower(name))+".json"), nil
+	return filepath.Join(string(f), norm.NFC.String(strings.ToLower(name))+extension), nil
 }
 
 // Create makes an identity that only its owner can read. It never replaces one.
@@ -68,16 +80,19 @@ func (f Folder) Create(name string) (*Identity, error) {
 	if err != nil {
 		return nil, err
 	}
-	identity := Identity{strings.TrimSpace(name), *key}
-	text, err := jsonfile.Marshal(file{format.Header(), identity})
+	identity := Identity{Name: strings.TrimSpace(name), Key: *key}
+	text, err := jsonfile.Marshal(identityFile{Header: format.Header(), Identity: identity})
 	if err != nil {
 		return nil, err
 	}
 	err = f.writeNew(path, text)
 	if errors.Is(err, fs.ErrExist) {
-		err = fmt.Errorf("%w: %s", ErrExists, name)
+		return nil, fmt.Errorf("%w: %s", ErrExists, name)
 	}
-	return &identity, err
+	if err != nil {
+		return nil, err
+	}
+	return &identity, nil
 }
 
 // writeNew fails with [fs.ErrExist] if path exists. A lock makes writers take turns,
@@ -86,17 +101,20 @@ func (f Folder) writeNew(path string, text []byte) (err error) {
 	if err := os.MkdirAll(string(f), 0o700); err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(string(f), ".lock"))
+	lock := flock.New(filepath.Join(string(f), lockFile))
 	if err := lock.Lock(); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
 
 	_, err = os.Lstat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return atomicfile.Write(path, text, 0o600)
+	if err == nil {
+		return fs.ErrExist
 	}
-	return cmp.Or(err, fs.ErrExist)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return atomicfile.Write(path, text, 0o600)
 }
 
 // Get returns the identity with this name.
@@ -107,39 +125,43 @@ func (f Folder) Get(name string) (*Identity, error) {
 	}
 	identity, err := read(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = fmt.Errorf("%w: %s", ErrUnknown, name)
+		return nil, fmt.Errorf("%w: %s", ErrUnknown, name)
 	}
 	return identity, err
 }
 
 // Ensure returns the identity with this name, and whether it had to be made.
-func (f Folder) Ensure(name string) (_ *Identity, made bool, err error) {
-	identity, err := f.Get(name)
+func (f Folder) Ensure(name string) (identity *Identity, made bool, err error) {
+	identity, err = f.Get(name)
 	if !errors.Is(err, ErrUnknown) {
 		return identity, false, err
 	}
 	identity, err = f.Create(name)
 	if errors.Is(err, ErrExists) {
-		identity, err = f.Get(name) // another process was quicker
+		// Another process has just made it.
+		identity, err = f.Get(name)
 		return identity, false, err
 	}
-	return identity, true, err
+	return identity, err == nil, err
 }
 
 // List returns every identity, in order of name.
-func (f Folder) List() (identities []*Identity, err error) {
+func (f Folder) List() ([]*Identity, error) {
 	entries, err := os.ReadDir(string(f))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
+	var identities []*Identity
 	for _, entry := range entries {
-		if name, ok := strings.CutSuffix(entry.Name(), ".json"); ok && namePattern.MatchString(name) {
-			identity, err := read(filepath.Join(string(f), entry.Name()))
-			if err != nil {
-				return nil, err
-			}
-			identities = append(identities, identity)
+		name, isJSON := strings.CutSuffix(entry.Name(), extension)
+		if !isJSON || !namePattern.MatchString(name) {
+			continue
 		}
+		identity, err := read(filepath.Join(string(f), entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		identities = append(identities, identity)
 	}
 	return identities, nil
 }
@@ -150,7 +172,7 @@ func read(path string) (*Identity, error) {
 		return nil, err
 	}
 	defer func() { _ = r.Close() }()
-	f, err := jsonfile.Read[file](r, format)
+	f, err := jsonfile.Read[identityFile](r, format)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -25,7 +25,8 @@ func TestOneOfManyCreatorsWins(t *testing.T) {
 		t.Fatalf("%d creators succeeded", len(made))
 	}
 	kept, err := folder.List()
-	if err != nil || len(kept) != 1 || kept[0].Key.Public() != (<-made).Key.Public() {
+	winner := <-made
+	if err != nil || len(kept) != 1 || kept[0].Key.Public() != winner.Key.Public() {
 		t.Errorf("the folder has %d players (error %v), want the winner alone", len(kept), err)
 	}
 }

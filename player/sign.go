@@ -1,0 +1,166 @@
+package player
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+
+	"github.com/turnfold/turnfold/action"
+	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/rules"
+)
+
+// A draft is a checked match to which a party is adding. What it signs is not recorded
+// yet, so its view must not reach the caller until [Player.extend] has written it.
+type draft struct {
+	*View
+	player Player
+	// hasSeed holds if the party's seed is from its record, or has just been drawn.
+	hasSeed bool
+}
+
+func (d *draft) takeSeat() error {
+	setup := d.Match.Setup
+	if _, err := NoticeTermsOf(setup); err != nil {
+		return err
+	}
+	if len(setup.Players) >= d.Game.Seats {
+		return fmt.Errorf("%w: all its seats are taken", ErrNoSeat)
+	}
+	if d.player.isRefereeOf(d.Match) {
+		return fmt.Errorf("%w: its referee cannot also play", ErrNoSeat)
+	}
+	rand.Read(d.party.Seed[:])
+	d.hasSeed = true
+	d.Seat = len(setup.Players)
+	d.Match.Setup = setup.Join(d.Game, d.party)
+	d.Changed = true
+	return d.begin()
+}
+
+// consent does nothing while a seat is free, or if the party has consented.
+func (d *draft) consent(ctx context.Context) error {
+	if d.Position == nil || d.Match.Consents[d.Seat] != nil {
+		return nil
+	}
+	if err := d.requireRecord(ctx); err != nil {
+		return err
+	}
+	if d.player.BeforeConsent != nil {
+		if err := d.player.BeforeConsent(d.View); err != nil {
+			return err
+		}
+	}
+	consent, err := d.Position.Consent(d.party)
+	if err != nil {
+		return err
+	}
+	d.Match.Consents[d.Seat] = consent
+	d.Changed = true
+	d.Consented = true
+	return d.begin()
+}
+
+// countersign does nothing unless a roll awaits the party's countersignature.
+func (d *draft) countersign(ctx context.Context) error {
+	sent := d.Match.Pending
+	if sent == nil || d.Position.Countersigner(sent.Seat) != d.Seat {
+		return nil
+	}
+	if err := d.requireRecord(ctx); err != nil {
+		return err
+	}
+	signed, err := d.Position.Countersign(*sent, d.party)
+	if err != nil {
+		return err
+	}
+	next, err := d.Position.Apply(signed)
+	if err != nil {
+		return err
+	}
+	d.advance(next)
+	return nil
+}
+
+// play signs an action, if it is legal. One that rolls dice is left pending.
+func (d *draft) play(ctx context.Context, a action.Action) error {
+	if err := d.requireReadyFor(ctx, a); err != nil {
+		return err
+	}
+	kind, _ := d.Game.Kind(a.Kind) // Check refuses an unknown kind.
+	if kind.Secret == rules.Hides {
+		d.party.Secret = a.Secret
+	}
+	if err := d.Position.Check(a, d.party); err != nil {
+		return err
+	}
+	signed, err := d.Position.Sign(a, d.party)
+	if err != nil {
+		return err
+	}
+	if kind.Rolls {
+		d.Match.Pending = &signed
+		d.Changed = true
+		return nil
+	}
+	prover, err := d.proverFor(ctx, kind)
+	if err != nil {
+		return err
+	}
+	next, err := d.Position.Prove(ctx, signed, d.party, prover)
+	if err != nil {
+		return err
+	}
+	d.advance(next)
+	return nil
+}
+
+// requireReadyFor always allows a forfeit, which uses no secret and may follow a pending roll.
+func (d *draft) requireReadyFor(ctx context.Context, a action.Action) error {
+	if isForfeit(a.Kind) {
+		return nil
+	}
+	if err := d.requireRecord(ctx); err != nil {
+		return err
+	}
+	if sent := d.Match.Pending; sent != nil {
+		countersigner := d.Position.Countersigner(sent.Seat)
+		return fmt.Errorf("%w: seat %d must countersign action %d", ErrWaiting, countersigner, sent.Nonce)
+	}
+	return nil
+}
+
+// requireRecord fails unless the journal has the seat's secrets, and all that it has signed.
+func (d *draft) requireRecord(ctx context.Context) error {
+	if !d.hasSeed {
+		return fmt.Errorf("%w: this home did not join it, so it has none of the seat's secrets", ErrNoSeat)
+	}
+	rolledBack, err := d.player.isRolledBack(ctx, d.Match)
+	if err != nil {
+		return err
+	}
+	if rolledBack {
+		return fmt.Errorf("%w, since its record of the match is from a backup or an old copy", ErrRolledBack)
+	}
+	return nil
+}
+
+// proverFor returns nil for a kind of action that its player need not prove.
+func (d *draft) proverFor(ctx context.Context, kind rules.Kind) (game.ActionProver, error) {
+	if kind.Secret == rules.Public {
+		return nil, nil
+	}
+	if d.player.ProvingKeys == nil {
+		return nil, fmt.Errorf("%w: a secret action of %s cannot be proved without them", game.ErrMissingKeys, d.Game.Name)
+	}
+	return d.player.ProvingKeys.ActionProver(ctx, d.Game)
+}
+
+// advance adds an action that the party has just completed.
+func (d *draft) advance(next *game.Transition) {
+	d.Match.Actions = append(d.Match.Actions, next.Signed)
+	d.Match.Pending = nil
+	d.Position = next.After
+	d.Recent = append(d.Recent, next)
+	d.Changed = true
+}

@@ -1,0 +1,139 @@
+package player
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/turnfold/turnfold/action"
+	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/rules"
+)
+
+// NoSeat is the seat of a referee or a spectator.
+const NoSeat = -1
+
+// A View is a match that has been checked, as one party sees it.
+type View struct {
+	// Match is what to send to the other parties. It holds nothing secret.
+	Match *game.Match
+	Game  *rules.Game
+	// Position is the latest, or nil while a seat is free.
+	Position *game.Position
+	// Seat is the party's, or [NoSeat].
+	Seat int
+	// Recent are the actions since the party last signed, with any that it has just made.
+	// They are not to be sent, since the witness of the party's own action may hold its secret.
+	Recent []*game.Transition
+	// Changed holds if the party has just added to the match.
+	Changed bool
+	// Consented holds if the party has just given its consent.
+	Consented bool
+	// Demand is that of the notice that the party, as referee, has just given.
+	Demand *Demand
+	// OtherTimeout is the number of a timeout that the party, as referee, has signed and
+	// this match lacks, or 0.
+	OtherTimeout int
+
+	party game.Party
+}
+
+// A Wait is what a match needs next, and from whom.
+type Wait struct {
+	Seat int  `json:"seat"`
+	For  Need `json:"for"`
+}
+
+// A Need is something that a seat can be awaited for.
+type Need string
+
+// The needs, in the order they first arise.
+const (
+	ToJoin        Need = "join"
+	ToConsent     Need = "consent"
+	ToAct         Need = "act"
+	ToCountersign Need = "countersign"
+)
+
+// Awaited returns what the match needs next, or nil if it is over.
+func (v *View) Awaited() *Wait {
+	switch {
+	case v.Position == nil:
+		return &Wait{Seat: len(v.Match.Setup.Players), For: ToJoin}
+	case !v.hasStarted():
+		return &Wait{Seat: slices.Index(v.Match.Consents, nil), For: ToConsent}
+	case v.Match.Pending != nil:
+		return &Wait{Seat: v.Position.Countersigner(v.Match.Pending.Seat), For: ToCountersign}
+	case v.Position.Outcome().Finished:
+		return nil
+	}
+	return &Wait{Seat: v.Position.Awaited(), For: ToAct}
+}
+
+// hasStarted reports whether every seat is taken, and has consented.
+func (v *View) hasStarted() bool {
+	return v.Position != nil && !slices.Contains(v.Match.Consents, nil)
+}
+
+func (v *View) requireStarted() error {
+	if v.hasStarted() {
+		return nil
+	}
+	wait := v.Awaited()
+	return fmt.Errorf("%w: seat %d has yet to %s", ErrWaiting, wait.Seat, wait.For)
+}
+
+// Players returns the keys of those who have taken a seat so far, by seat.
+func (v *View) Players() []action.PublicKey {
+	var keys []action.PublicKey
+	for _, seated := range v.Match.Setup.Players {
+		keys = append(keys, seated.Key)
+	}
+	return keys
+}
+
+// Board shows the position to a person, or while a seat is free the board on offer.
+func (v *View) Board() (string, error) {
+	if v.Position != nil {
+		return v.Position.Describe(), nil
+	}
+	start, err := v.Game.Begin(v.Match.Setup.Options)
+	if err != nil {
+		return "", err
+	}
+	return v.Game.Describe(start.Board), nil
+}
+
+// Choices lists the party's legal actions. The party need not have consented yet, since
+// [Player.Act] does that first.
+func (v *View) Choices() []rules.Choice {
+	if v.Seat == NoSeat || v.Position == nil || v.Position.Outcome().Finished {
+		return nil
+	}
+	for seat, consent := range v.Match.Consents {
+		if consent == nil && seat != v.Seat {
+			return nil
+		}
+	}
+	resign := rules.Choice{Action: action.Action{Seat: v.Seat, Kind: action.Resign}}
+	if v.Match.Pending != nil {
+		return []rules.Choice{resign}
+	}
+	return append(v.Position.Choices(v.Seat, v.party), resign)
+}
+
+// PublicChoices is [View.Choices] without the kinds that read the party's secret. To
+// show which of those are legal would give the secret away.
+func (v *View) PublicChoices() []rules.Choice {
+	return slices.DeleteFunc(v.Choices(), func(c rules.Choice) bool {
+		kind, _ := v.Game.Kind(c.Kind)
+		return kind.Secret == rules.Reads
+	})
+}
+
+// Secret shows the party what it has hidden, if anything.
+func (v *View) Secret() (string, error) {
+	if v.Position == nil {
+		return "", nil
+	}
+	return v.Position.DescribeSecret(v.Seat, v.party)
+}
