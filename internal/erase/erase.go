@@ -1,6 +1,6 @@
 // Package erase removes secrets from a process's memory, which Go frees but never clears.
 //
-// Run the work under [After], which sees to the stack and the registers. The work
+// Run the work under [After], which erases the stack and the registers. The work
 // itself must clear what it puts on the heap, with [Values] and [Slices], and must
 // call After again in any goroutine that it starts. Go's runtime/secret would do all
 // this, but needs a build setting that "go install" cannot ask for.
@@ -23,9 +23,10 @@ func Slices[T any](lists ...[]T) {
 	}
 }
 
-// The runtime moves a stack when it is full, or when under a quarter of it is in use,
-// and leaves the old one as it was. These two sizes fit a stack of 256 KiB. With the
-// ballast on it, that stack does not move while the work stays within its room.
+// The runtime moves a stack when it is full, or when under a quarter of it is in use, and
+// does not clear the old one. So the stack must not move while it holds secrets. An unused
+// array, the ballast, keeps it over a quarter full, and the room is for the work. Together
+// they fit a stack of 256 KiB.
 const (
 	ballastBytes = 100 << 10
 	roomBytes    = 100 << 10
@@ -53,7 +54,7 @@ func runOnFixedStack(work func()) {
 	clearRoom() // This grows the stack to its full size before it holds any secret.
 	defer clearRoom()
 	work()
-	clearBytes(ballast[:])
+	clearBytes(ballast[:]) // This keeps the ballast on the stack until now.
 }
 
 // clearRoom zeroes the part of the stack that the caller's next call would use.

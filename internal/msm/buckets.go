@@ -8,9 +8,9 @@ import (
 // An operand is a point, or its negation, that has yet to be added to something.
 type operand[P any] struct {
 	point *P
-	// promisedBy numbers the batch that computes the point, if it is a sum.
-	promisedBy uint32
-	negative   bool
+	// batch is the number of the batch that computes the point, if it is a sum.
+	batch    uint32
+	negative bool
 	// owned means that the point is a sum which nothing else refers to, so its
 	// memory is free once it has been read.
 	owned bool
@@ -18,11 +18,13 @@ type operand[P any] struct {
 
 // buckets sums points into numbered buckets, in batches of affine additions.
 //
-// A bucket holds one operand. When another arrives the two join the batch, and
-// the bucket holds the promise of their sum. The additions of a batch must be
-// independent, so a third arrival cannot use that promise: it takes its place,
-// and the displaced sum arrives again once it exists. Nothing is sorted, and a
-// million points cost no more in one bucket, where they form a tree, than in many.
+// A bucket holds one operand. When a second arrives, their addition joins the batch, and
+// the bucket points to where the sum will be. The additions of a batch must be independent,
+// so a third arrival cannot be added to that sum yet. It takes the bucket instead, and the
+// displaced sum arrives again once the batch is done.
+//
+// Nothing is sorted. A million points cost no more in one bucket, where their sums form a
+// tree, than they do in many.
 type buckets[P any] struct {
 	held    []operand[P] // by bucket; nil points mark the empty ones
 	touched uint32       // never read: it keeps addAll's loads from being optimized away
@@ -37,6 +39,7 @@ type buckets[P any] struct {
 	freed  []*P // the latest last, since it is likeliest to be in the cache
 }
 
+// An arrival is an operand on its way to a bucket.
 type arrival[P any] struct {
 	bucket int
 	operand[P]
@@ -54,8 +57,11 @@ func (b *buckets[P]) reset(count int) {
 	}
 	b.held = b.held[:count]
 	clear(b.held)
-	b.batch, b.batchNumber, b.displaced = b.batch[:0], 1, b.displaced[:0]
-	b.unused, b.freed = b.sums, b.freed[:0]
+	b.batch = b.batch[:0]
+	b.batchNumber = 1
+	b.displaced = b.displaced[:0]
+	b.unused = b.sums
+	b.freed = b.freed[:0]
 }
 
 // addAll adds the point at each index, with its digit's sign, to the bucket that lies
@@ -66,7 +72,7 @@ func (b *buckets[P]) addAll(base int, digits []digit, points []P, indices []int3
 	held := b.held[base:]
 	touched := uint32(0)
 	for _, d := range digits {
-		touched += held[d.magnitude()].promisedBy
+		touched += held[d.magnitude()].batch
 	}
 	b.touched = touched
 	for i, d := range digits {
@@ -76,13 +82,13 @@ func (b *buckets[P]) addAll(base int, digits []digit, points []P, indices []int3
 	}
 }
 
-// add adds an operand to a bucket, sooner or later.
+// add queues an operand for a bucket. The sum exists only after [buckets.settle].
 func (b *buckets[P]) add(bucket int, x operand[P]) {
 	for len(b.batch) == affine.BatchSize {
 		b.flush()
 	}
 	y := &b.held[bucket]
-	if y.point == nil || y.promisedBy == b.batchNumber {
+	if y.point == nil || y.batch == b.batchNumber {
 		if y.point != nil {
 			b.displaced = append(b.displaced, arrival[P]{bucket, *y})
 		}
@@ -101,10 +107,11 @@ func (b *buckets[P]) add(bucket int, x operand[P]) {
 	// ±y ± x = ±(y ± x): the sum keeps y's sign.
 	b.batch = append(b.batch, affine.Addition[P]{Sum: sum, A: y.point, B: x.point, Subtract: x.negative != y.negative})
 	y.point = sum
-	y.promisedBy = b.batchNumber
+	y.batch = b.batchNumber
 	y.owned = true
 }
 
+// allocate returns room for a sum.
 func (b *buckets[P]) allocate() (p *P) {
 	if last := len(b.freed) - 1; last >= 0 {
 		p = b.freed[last]
@@ -116,13 +123,14 @@ func (b *buckets[P]) allocate() (p *P) {
 	return p
 }
 
-// flush keeps the batch's promises and sends displaced sums back, which may
-// start the next batch. They are too few to overfill it, and displace others no
-// faster than they are read.
+// flush does the batch's additions, and sends displaced sums back to their buckets. That may
+// start the next batch, but they are too few to overfill it. Each displaces at most one
+// other, so the new list of displaced sums never overtakes the old one in their shared memory.
 func (b *buckets[P]) flush() {
 	b.adder.Add(b.batch)
 	returning := b.displaced
-	b.batch, b.displaced = b.batch[:0], b.displaced[:0]
+	b.batch = b.batch[:0]
+	b.displaced = b.displaced[:0]
 	b.batchNumber++
 	for _, a := range returning {
 		b.add(a.bucket, a.operand)

@@ -79,7 +79,7 @@ func (f fixture[P, S]) randomScalars(seed byte, n int) []S {
 	var bytes [64]byte
 	var x big.Int
 	for i := range scalars {
-		_, _ = random.Read(bytes[:]) // never fails
+		_, _ = random.Read(bytes[:]) // It never fails.
 		f.setScalar(&scalars[i], x.SetBytes(bytes[:]))
 	}
 	return scalars

@@ -20,6 +20,7 @@ type Group[P any, S comparable] struct {
 	idleBuckets *sync.Pool
 
 	negate func(z, p *P)
+	// horner returns the sum of 2^i·p over each point p in each terms[i].
 	horner func(terms [][]P) P
 }
 
@@ -84,7 +85,7 @@ func newGroup[J, P any, S comparable, PP affinePoint[P, J], PJ jacobianPoint[P, 
 
 // horner returns the sum of 2^i·p over each point p in each terms[i].
 func horner[P, J any, PP affinePoint[P, J], PJ jacobianPoint[P, J]](terms [][]P) P {
-	sum := PJ(new(J)) // Z = 0 is infinity
+	sum := PJ(new(J)) // Z = 0 is infinity.
 	for i := len(terms) - 1; i >= 0; i-- {
 		sum.DoubleAssign()
 		for j := range terms[i] {

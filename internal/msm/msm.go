@@ -5,7 +5,7 @@
 // set up. Points and scalars are gnark-crypto's own types, and are only read.
 // Everything is safe for concurrent use. Nothing is constant-time.
 //
-// Both reduce their work to batches of affine additions. Package affine does those, and
+// Both calls reduce their work to batches of affine additions. Package affine does those, and
 // is all that differs between instruction sets. To read the code, start at table.go, the
 // simpler of the two, and go on to pippenger.go.
 package msm

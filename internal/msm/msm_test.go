@@ -27,6 +27,8 @@ func (f fixture[P, S]) testMultiExp(t *testing.T) {
 	p := points[0]
 	var minusP, infinity P
 	f.negate(&minusP, &p)
+	bits := append(slices.Repeat([]S{zero, one, one, minusOne}, 20), scalars[:5]...)
+	awkward := []P{p, minusP, infinity, points[1]}
 	options := []Options{{Threads: 1}, {Threads: 64}, {Threads: 1, Repeats: true}, {Threads: 7, Repeats: true}}
 
 	for _, test := range []struct {
@@ -43,21 +45,22 @@ func (f fixture[P, S]) testMultiExp(t *testing.T) {
 		{"all one", points, slices.Repeat([]S{one}, n)},
 		{"one scalar", points[:300], slices.Repeat(scalars[:1], 300)},
 		{"some repeats", points, sample(random, n, slices.Concat(scalars[:n/2], edges))},
-		{"mostly bits", points, sample(random, n, append(slices.Repeat([]S{zero, one, one, minusOne}, 20), scalars[:5]...))},
+		{"mostly bits", points, sample(random, n, bits)},
 		{"one point repeated", slices.Repeat([]P{p}, n), slices.Repeat([]S{one}, n)},
 		{"all cancel", slices.Repeat([]P{p, minusP}, 50), slices.Repeat(scalars[:1], 100)},
 		{"all infinite", make([]P, 100), scalars[:100]},
-		{"equal, opposite and infinite", sample(random, 400, []P{p, minusP, infinity, points[1]}), sample(random, 400, scalars[:40])},
+		{"equal, opposite and infinite", sample(random, 400, awkward), sample(random, 400, scalars[:40])},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			want := f.gnarkSum(t, test.points, test.scalars)
 			pointsBefore := slices.Clone(test.points)
 			scalarsBefore := slices.Clone(test.scalars)
-			// At once, since calls share pooled memory.
+			// The calls run at once, to show that they share pooled memory safely.
 			var calls sync.WaitGroup
 			for _, opts := range options {
 				calls.Go(func() {
-					if got, err := f.MultiExp(t.Context(), Multiples[P]{test.points}, test.scalars, opts); err != nil || got != want {
+					got, err := f.MultiExp(t.Context(), Multiples[P]{test.points}, test.scalars, opts)
+					if err != nil || got != want {
 						t.Errorf("with %+v: got %v, %v; want %v", opts, got, err, want)
 					}
 				})
@@ -78,7 +81,8 @@ func (f fixture[P, S]) testMultiExp(t *testing.T) {
 		// Wherever the call first notices, it must fail and spoil no later call.
 		want := f.gnarkSum(t, points[:50], scalars[:50])
 		for checks := 0; ; checks++ {
-			got, err := f.MultiExp(&countdown{Context: t.Context(), checks: checks}, Multiples[P]{points[:50]}, scalars[:50], Options{Threads: 1, Repeats: true})
+			ctx := &countdown{Context: t.Context(), checks: checks}
+			got, err := f.MultiExp(ctx, Multiples[P]{points[:50]}, scalars[:50], Options{Threads: 1, Repeats: true})
 			if err == nil && checks > 0 && got == want {
 				break
 			}
@@ -116,7 +120,9 @@ func TestMultiples(t *testing.T) { inEachGroup(t, suite.testMultiples) }
 func (f fixture[P, S]) testMultiples(t *testing.T) {
 	scalars := slices.Concat(f.edgeScalars(), f.randomScalars(2, 30), f.randomScalars(2, 10))
 	points := f.multiples(t, f.randomScalars(1, len(scalars)), Options{})
-	points[1], points[2] = points[0], *new(P)
+	var infinity P
+	points[1] = points[0]
+	points[2] = infinity
 	want := f.gnarkSum(t, points, scalars)
 	// With 19 rows, the last takes a single bit of the shorter scalars.
 	for _, rows := range []int{1, 2, 5, 17, 19} {
@@ -127,7 +133,8 @@ func (f fixture[P, S]) testMultiples(t *testing.T) {
 			}
 		}
 	}
-	if _, err := f.NewMultiples(&countdown{Context: t.Context(), checks: 2}, points, 5, Options{Threads: 1}); !errors.Is(err, context.Canceled) {
+	ctx := &countdown{Context: t.Context(), checks: 2}
+	if _, err := f.NewMultiples(ctx, points, 5, Options{Threads: 1}); !errors.Is(err, context.Canceled) {
 		t.Errorf("canceled half way, it returned %v", err)
 	}
 }
@@ -145,7 +152,10 @@ func (f fixture[P, S]) testPlans(t *testing.T) {
 	}
 	for _, width := range []int{2, 5, 11, 13, maxWidth} {
 		windows := splitWindows(f.scalars.bits, ceilDiv(f.scalars.bits, width))
-		for _, p := range []plan{{f.scalars.bits, windows, len(windows), 1}, {f.scalars.bits, windows, len(windows) / 2, 3}} {
+		for _, p := range []plan{
+			{step: f.scalars.bits, windows: windows, groups: len(windows), parts: 1},
+			{step: f.scalars.bits, windows: windows, groups: len(windows) / 2, parts: 3},
+		} {
 			if got, err := f.run(t.Context(), p, 2, set.lists...); err != nil || got != want {
 				t.Errorf("width %d, %d groups, %d parts: got %v, %v; want %v", width, p.groups, p.parts, got, err, want)
 			}
@@ -157,8 +167,8 @@ func TestPlanKeepsThreadsBusy(t *testing.T) {
 	for _, bits := range []int{scalars377.bits, scalars761.bits} {
 		for _, threads := range []int{1, 2, 3, 8, 64, 192} {
 			for _, points := range []int{1 << 17, 1 << 21} {
-				tasks := newPlan(bits, 1, census{points, 0, int64(bits * points)}, threads).tasks()
-				if slots := ceilDiv(tasks, threads) * threads; 10*tasks < 9*slots {
+				tasks := newPlan(bits, 1, workload{long: points, bits: int64(bits * points)}, threads).tasks()
+				if capacity := ceilDiv(tasks, threads) * threads; 10*tasks < 9*capacity {
 					t.Errorf("%d points of %d bits: %d tasks for %d threads", points, bits, tasks, threads)
 				}
 			}
@@ -168,7 +178,7 @@ func TestPlanKeepsThreadsBusy(t *testing.T) {
 
 func TestPlanSharesOutOnes(t *testing.T) {
 	const points, threads = 1 << 21, 64
-	if p := newPlan(scalars761.bits, 1, census{0, points, points}, threads); p.parts < threads/4 {
+	if p := newPlan(scalars761.bits, 1, workload{short: points, bits: points}, threads); p.parts < threads/4 {
 		t.Errorf("only %d of %d threads share the lowest window", p.parts, threads)
 	}
 }

@@ -27,16 +27,25 @@ func shareOut(ctx context.Context, threads, count int, work func(tasks iter.Seq[
 	return ctx.Err()
 }
 
-// A span is the indices from start up to, but not including, end.
-type span struct {
+// An interval is the indices from start up to, but not including, end.
+type interval struct {
 	start, end int
 }
 
 // nthPart returns the i-th of the nearly equal parts that n indices split into.
-func nthPart(i, parts, n int) span {
+func nthPart(i, parts, n int) interval {
 	size := n / parts
-	longer := n % parts
-	return span{i*size + min(i, longer), (i+1)*size + min(i+1, longer)}
+	longer := n % parts // So many of the first parts have one index more.
+	return interval{
+		start: i*size + min(i, longer),
+		end:   (i+1)*size + min(i+1, longer),
+	}
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+// minPartSize is the fewest scalars that are worth a goroutine of their own.
+const minPartSize = 2048
+
+// countParts returns how many parts to split n scalars into.
+func countParts(n, threads int) int { return min(threads, ceilDiv(n, minPartSize)) }

@@ -12,33 +12,31 @@ import (
 // values are repeats. As k·P + k·Q = k·(P + Q), a repeat need cost only one addition,
 // and not one in every window.
 
-// A merger has one point and one scalar for each class of equal scalars.
-type merger[P, S any] struct {
+// mergedTerms have one point and one scalar for each set of equal scalars.
+type mergedTerms[P, S any] struct {
 	points  Multiples[P]
 	scalars []S
 }
 
-// mergeRepeats returns terms that make up for the scalars that occur more than once, and
-// marks those scalars.
+// mergeRepeats marks the scalars that occur more than once, and returns terms that take their place.
 func (g Group[P, S]) mergeRepeats(
 	ctx context.Context, points Multiples[P], scalars []S, threads int,
-) (merged []merger[P, S], isMerged []bool, err error) {
+) (merged []mergedTerms[P, S], isMerged []bool, err error) {
 	// Equal scalars have equal hashes, so each thread can take a share of the hashes.
-	const minShareSize = 2048
-	shares := min(threads, ceilDiv(len(scalars), minShareSize))
+	shares := countParts(len(scalars), threads)
 	seed := maphash.MakeSeed()
-	candidates := make([][][]candidate, shares)
+	candidates := make([][][]candidate, shares) // by part of the scalars, and then by share of the hashes
 	err = shareOut(ctx, threads, shares, func(parts iter.Seq[int]) {
 		for part := range parts {
-			candidates[part] = g.scalars.dealCandidates(seed, scalars, nthPart(part, shares, len(scalars)), shares)
+			candidates[part] = g.scalars.shareCandidates(seed, scalars, nthPart(part, shares, len(scalars)), shares)
 		}
 	})
 	if err != nil {
 		return nil, nil, err
 	}
-	merged = make([]merger[P, S], shares)
+	merged = make([]mergedTerms[P, S], shares)
 	isMerged = make([]bool, len(scalars))
-	return merged, isMerged, shareOut(ctx, threads, shares, func(tasks iter.Seq[int]) {
+	err = shareOut(ctx, threads, shares, func(tasks iter.Seq[int]) {
 		b := g.idleBuckets.Get().(*buckets[P])
 		defer g.idleBuckets.Put(b)
 		for share := range tasks {
@@ -46,13 +44,17 @@ func (g Group[P, S]) mergeRepeats(
 			for _, part := range candidates[1:] {
 				ours = append(ours, part[share]...)
 			}
-			repeats, classes := findRepeats(scalars, ours)
-			merged[share] = merge(b, points, scalars, repeats, classes)
+			repeats, sets := findRepeats(scalars, ours)
+			merged[share] = merge(b, points, scalars, repeats, sets)
 			for _, r := range repeats {
 				isMerged[r.index] = true
 			}
 		}
 	})
+	if err != nil {
+		return nil, nil, err
+	}
+	return merged, isMerged, nil
 }
 
 // A candidate is a scalar, by its index, that would be worth merging.
@@ -61,73 +63,85 @@ type candidate struct {
 	index int32
 }
 
-// dealCandidates deals out a part of the scalars by their hashes. It passes over 0 and ±1,
+// halfHashBits splits a hash: its high half picks a share, and its low half a place in a table.
+const halfHashBits = 32
+
+// shareCandidates sorts a part of the scalars into shares, by their hashes. It skips 0 and ±1,
 // which cost at most one addition as they are.
-func (f *scalarField[S]) dealCandidates(seed maphash.Seed, scalars []S, part span, shares int) [][]candidate {
-	dealt := make([][]candidate, shares)
-	for share := range dealt {
-		dealt[share] = make([]candidate, 0, (part.end-part.start)/shares)
+func (f *scalarField[S]) shareCandidates(seed maphash.Seed, scalars []S, part interval, shares int) [][]candidate {
+	byShare := make([][]candidate, shares)
+	for share := range byShare {
+		byShare[share] = make([]candidate, 0, (part.end-part.start)/shares)
 	}
 	var zero S
 	for i := part.start; i < part.end; i++ {
-		if s := &scalars[i]; *s != zero && *s != f.one && *s != f.minusOne {
-			hash := maphash.Comparable(seed, *s)
-			share := hash >> 32 * uint64(shares) >> 32
-			dealt[share] = append(dealt[share], candidate{uint32(hash), int32(i)})
+		s := &scalars[i]
+		if *s == zero || *s == f.one || *s == f.minusOne {
+			continue
 		}
+		hash := maphash.Comparable(seed, *s)
+		// This scales the high half to the number of shares, without a division.
+		share := ((hash >> halfHashBits) * uint64(shares)) >> halfHashBits
+		byShare[share] = append(byShare[share], candidate{hash: uint32(hash), index: int32(i)})
 	}
-	return dealt
+	return byShare
 }
 
-// A repeat is a scalar, by its index, in the class of those that equal it.
-type repeat struct{ index, class int32 }
+// A repeat is a scalar, by its index, in the set of those that equal it.
+type repeat struct{ index, set int32 }
 
-// findRepeats returns the repeats among some candidates, and the number of classes.
-func findRepeats[S comparable](scalars []S, candidates []candidate) (repeats []repeat, classes int) {
-	// A Go map would cost most of what is saved. This table holds places in candidates,
-	// and classOf the class at each place. Both count from 1.
-	firsts := make([]int32, 1<<bits.Len(uint(2*len(candidates))))
-	classOf := make([]int32, len(candidates)+1)
+// entriesPerCandidate keeps the hash table under half full, so that searches are short.
+const entriesPerCandidate = 2
+
+// findRepeats returns the repeats among some candidates, and the number of sets that they form.
+func findRepeats[S comparable](scalars []S, candidates []candidate) (repeats []repeat, sets int) {
+	// A Go map would cost most of what is saved, so this is a hash table with linear probing.
+	// For each value, firsts has the place in candidates where it first occurs, and setOf has
+	// the set of that place. Both count from 1, so that 0 means none.
+	firsts := make([]int32, 1<<bits.Len(uint(entriesPerCandidate*len(candidates))))
+	setOf := make([]int32, len(candidates)+1)
 	mask := uint32(len(firsts) - 1)
 	for place, c := range candidates {
-		slot := c.hash & mask
-		for ; firsts[slot] != 0; slot = (slot + 1) & mask {
-			if other := candidates[firsts[slot]-1]; other.hash == c.hash && scalars[other.index] == scalars[c.index] {
+		entry := c.hash & mask
+		for ; firsts[entry] != 0; entry = (entry + 1) & mask {
+			other := candidates[firsts[entry]-1]
+			if other.hash == c.hash && scalars[other.index] == scalars[c.index] {
 				break
 			}
 		}
-		first := firsts[slot]
+		first := firsts[entry]
 		if first == 0 {
-			firsts[slot] = int32(place + 1)
+			firsts[entry] = int32(place + 1)
 			continue
 		}
-		if classOf[first] == 0 {
-			repeats = append(repeats, repeat{candidates[first-1].index, int32(classes)})
-			classes++
-			classOf[first] = int32(classes)
+		// A value's second occurrence starts its set, and makes the first a repeat too.
+		if setOf[first] == 0 {
+			repeats = append(repeats, repeat{index: candidates[first-1].index, set: int32(sets)})
+			sets++
+			setOf[first] = int32(sets)
 		}
-		repeats = append(repeats, repeat{c.index, classOf[first] - 1})
+		repeats = append(repeats, repeat{index: c.index, set: setOf[first] - 1})
 	}
-	return repeats, classes
+	return repeats, sets
 }
 
-// merge adds up the points of each class, in every row.
-func merge[P, S any](b *buckets[P], points Multiples[P], scalars []S, repeats []repeat, classes int) merger[P, S] {
-	merged := merger[P, S]{scalars: make([]S, classes)}
+// merge adds up the points of each set, in every row.
+func merge[P, S any](b *buckets[P], points Multiples[P], scalars []S, repeats []repeat, sets int) mergedTerms[P, S] {
+	merged := mergedTerms[P, S]{scalars: make([]S, sets)}
 	for _, r := range repeats {
-		merged.scalars[r.class] = scalars[r.index]
+		merged.scalars[r.set] = scalars[r.index]
 	}
-	b.reset(classes * len(points))
+	b.reset(sets * len(points))
 	for k, row := range points {
 		for _, r := range repeats {
-			b.add(k*classes+int(r.class), operand[P]{point: &row[r.index]})
+			b.add(k*sets+int(r.set), operand[P]{point: &row[r.index]})
 		}
 	}
 	b.settle()
 	for k := range points {
-		sums := make([]P, classes)
-		for class := range sums {
-			sums[class] = *b.held[k*classes+class].point
+		sums := make([]P, sets)
+		for set := range sums {
+			sums[set] = *b.held[k*sets+set].point
 		}
 		merged.points = append(merged.points, sums)
 	}

@@ -8,6 +8,15 @@ import (
 	"github.com/turnfold/turnfold/internal/msm/hugepage"
 )
 
+const (
+	wordBits  = 64
+	wordBytes = 8
+	// An integer is stored in pieces of half a word.
+	pieceBits          = 32
+	piecesPerWord      = 2
+	piecesPerCacheLine = 16
+)
+
 // A scalarField turns gnark-crypto's scalars into integers.
 type scalarField[S comparable] struct {
 	bits          int      // of the modulus r
@@ -21,12 +30,18 @@ func newScalarField[S comparable, PS interface {
 	*S
 	SetInt64(x int64) *S
 }](r *big.Int, canonical func([]uint64, *S)) *scalarField[S] {
-	bigEndian := r.FillBytes(make([]byte, (r.BitLen()+63)/64*8))
+	bigEndian := r.FillBytes(make([]byte, ceilDiv(r.BitLen(), wordBits)*wordBytes))
 	var modulus []uint64
-	for end := len(bigEndian); end > 0; end -= 8 {
-		modulus = append(modulus, binary.BigEndian.Uint64(bigEndian[end-8:]))
+	for end := len(bigEndian); end > 0; end -= wordBytes {
+		modulus = append(modulus, binary.BigEndian.Uint64(bigEndian[end-wordBytes:]))
 	}
-	return &scalarField[S]{r.BitLen(), modulus, *PS(new(S)).SetInt64(1), *PS(new(S)).SetInt64(-1), canonical}
+	return &scalarField[S]{
+		bits:      r.BitLen(),
+		modulus:   modulus,
+		one:       *PS(new(S)).SetInt64(1),
+		minusOne:  *PS(new(S)).SetInt64(-1),
+		canonical: canonical,
+	}
 }
 
 // center sets words to the integer of least magnitude that equals s, between about −r/2
@@ -39,15 +54,16 @@ func (f *scalarField[S]) center(words []uint64, s *S) (length int) {
 		return 1
 	}
 	f.canonical(words, s)
-	// The top word decides well enough: either way the result fits f.bits.
+	// The sign is all ones if s is above r/2. The top word decides that well enough, since
+	// either way the result fits f.bits.
 	top := len(words) - 1
-	sign := uint64(int64(f.modulus[top]/2-words[top]) >> 63)
-	length = int(sign & 1) // −1 has no word that differs from its sign
+	sign := uint64(int64(f.modulus[top]/2-words[top]) >> (wordBits - 1))
+	length = int(sign & 1) // −1 has no word that differs from its sign.
 	var borrow uint64
 	for j := range words {
 		words[j], borrow = bits.Sub64(words[j], f.modulus[j]&sign, borrow)
 		if words[j] != sign {
-			length = 64*j + bits.Len64(words[j]^sign)
+			length = wordBits*j + bits.Len64(words[j]^sign)
 		}
 	}
 	return length
@@ -65,7 +81,8 @@ type integers struct {
 // newIntegers returns room for n integers of so many words, in buffer if that is large enough.
 func newIntegers(n, words int, buffer *[]uint32) integers {
 	// An odd number of cache lines keeps one integer's pieces out of one set of the cache.
-	z := integers{stride: 16 * (ceilDiv(n, 16) | 1), perInteger: 2 * words}
+	cacheLines := ceilDiv(n, piecesPerCacheLine) | 1
+	z := integers{stride: cacheLines * piecesPerCacheLine, perInteger: piecesPerWord * words}
 	if need := z.stride * z.perInteger; cap(*buffer) < need {
 		*buffer = hugepage.Make[uint32](need)
 	}
@@ -74,13 +91,16 @@ func newIntegers(n, words int, buffer *[]uint32) integers {
 }
 
 // from returns the integers from the i-th on.
-func (z integers) from(i int) integers { return integers{z.pieces[i:], z.stride, z.perInteger} }
+func (z integers) from(i int) integers {
+	return integers{pieces: z.pieces[i:], stride: z.stride, perInteger: z.perInteger}
+}
 
 // set stores the i-th integer, which must fit.
 func (z integers) set(i int, words []uint64) {
-	for _, word := range words[:z.perInteger/2] {
-		z.pieces[i], z.pieces[i+z.stride] = uint32(word), uint32(word>>32)
-		i += 2 * z.stride
+	for _, word := range words[:z.perInteger/piecesPerWord] {
+		z.pieces[i] = uint32(word)
+		z.pieces[i+z.stride] = uint32(word >> pieceBits)
+		i += piecesPerWord * z.stride
 	}
 }
 
@@ -95,7 +115,7 @@ func splitWindows(bits, count int) []window {
 	for i := range windows {
 		start := i * bits / count
 		end := (i + 1) * bits / count
-		windows[i] = window{start, end - start}
+		windows[i] = window{offset: start, width: end - start}
 	}
 	return windows
 }
@@ -104,7 +124,7 @@ func splitWindows(bits, count int) []window {
 func shiftWindows(windows []window, by, bits int) (shifted []window) {
 	for _, w := range windows {
 		if offset := w.offset + by; offset < bits {
-			shifted = append(shifted, window{offset, min(w.width, bits-offset)})
+			shifted = append(shifted, window{offset: offset, width: min(w.width, bits-offset)})
 		}
 	}
 	return shifted
@@ -118,15 +138,17 @@ func (w window) maxDigit() int { return 1 << (w.width - 1) }
 // 2^offset sum to the integer, and no carry ties one window to the next.
 func (z integers) digits(out []digit, w window) {
 	// The window and the bit below it lie within two pieces.
-	piece := min(max(w.offset-1, 0)/32, z.perInteger-2)
+	piece := min(max(w.offset-1, 0)/pieceBits, z.perInteger-2)
 	low := z.pieces[piece*z.stride:][:len(out)]
 	high := z.pieces[(piece+1)*z.stride:][:len(out)]
-	// Left-align the window, so that shifting back extends its sign.
-	left := uint(64+32*piece-w.offset-w.width) % 64
-	right := uint(63-w.width) % 64
+	// Left-align the window, so that shifting back extends its sign. The remainders change
+	// nothing, but let the compiler drop its checks for long shifts.
+	left := uint(wordBits+pieceBits*piece-w.offset-w.width) % wordBits
+	right := uint(wordBits-1-w.width) % wordBits
 	for i := range out {
-		word := int64(high[i])<<32 | int64(low[i])
-		out[i] = digit((word<<left>>right + 1) >> 1)
+		word := int64(high[i])<<pieceBits | int64(low[i])
+		withBitBelow := word << left >> right
+		out[i] = digit((withBitBelow + 1) >> 1)
 	}
 }
 
@@ -134,6 +156,6 @@ func (z integers) digits(out []digit, w window) {
 type digit int32
 
 func (d digit) magnitude() int {
-	sign := d >> 31 // as good as random, so no branch
+	sign := d >> 31 // Signs are as good as random, so a branch would be mispredicted.
 	return int((d ^ sign) - sign)
 }

@@ -9,8 +9,13 @@ import (
 	"github.com/turnfold/turnfold/internal/msm/hugepage"
 )
 
-// maxTableWidth keeps the largest table, on BW6-761, to some 130 MB.
-const maxTableWidth = 16
+// The widths of a table's windows.
+const (
+	// minTableWidth is the narrowest that is tried. Its table is too small for its cost to matter.
+	minTableWidth = 4
+	// maxTableWidth keeps the largest table, on BW6-761, to some 130 MB.
+	maxTableWidth = 16
+)
 
 // A Table multiplies one base point by many scalars. It holds every digit's
 // multiple for every window, so a product is one addition for each window and
@@ -31,7 +36,7 @@ func (g Group[P, S]) NewTable(ctx context.Context, base P, count int, opts Optio
 		row := hugepage.Make[P](w.maxDigit())
 		row[0] = base
 		t.rows = append(t.rows, row)
-		base = g.horner(append(make([][]P, w.width), row[:1]))
+		base = g.timesPowerOfTwo(base, w.width)
 	}
 	err := shareOut(ctx, opts.Workers(), len(t.rows), func(rows iter.Seq[int]) {
 		adder := g.NewAdder()
@@ -46,13 +51,21 @@ func (g Group[P, S]) NewTable(ctx context.Context, base P, count int, opts Optio
 	return t, nil
 }
 
+// timesPowerOfTwo returns 2^k·p.
+func (g Group[P, S]) timesPowerOfTwo(p P, k int) P {
+	byBit := make([][]P, k+1)
+	byBit[k] = []P{p}
+	return g.horner(byBit)
+}
+
 // tableWindows returns the windows that take the fewest additions to build a
 // table and multiply count scalars.
 func tableWindows(bits, count int) []window {
 	cost := func(width int) float64 {
-		return float64(ceilDiv(bits, width)) * (float64(count) + float64(int(1)<<(width-1)))
+		multiples := window{width: width}.maxDigit()
+		return float64(ceilDiv(bits, width)) * (float64(count) + float64(multiples))
 	}
-	best := 4
+	best := minTableWidth
 	for width := best; width <= maxTableWidth; width++ {
 		if cost(width) < cost(best) {
 			best = width
@@ -105,7 +118,7 @@ func (t *Table[P, S]) Mul(ctx context.Context, scalars []S) ([]P, error) {
 	return products, nil
 }
 
-// mulBlock sets each of at most one batch of infinite points to its product.
+// mulBlock works out at most one batch of products, which must start as infinity.
 func (t *Table[P, S]) mulBlock(products []P, z integers, adder affine.Adder[P], batch []affine.Addition[P]) {
 	var started [affine.BatchSize]bool
 	digits := make([]digit, len(products), affine.BatchSize)
@@ -117,7 +130,9 @@ func (t *Table[P, S]) mulBlock(products []P, z integers, adder affine.Adder[P], 
 			if d == 0 {
 				continue
 			}
-			switch product, multiple := &products[i], &row[d.magnitude()-1]; {
+			product := &products[i]
+			multiple := &row[d.magnitude()-1]
+			switch {
 			case started[i]:
 				batch = append(batch, affine.Addition[P]{Sum: product, A: product, B: multiple, Subtract: d < 0})
 			case d < 0:

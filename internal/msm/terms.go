@@ -16,17 +16,17 @@ type terms[P any] struct {
 	bits int
 }
 
-// A census says how much work some terms are.
-type census struct {
-	long, short int
+// A workload says how much work some terms are.
+type workload struct {
+	long, short int   // how many there are of each
 	bits        int64 // the sum of their lengths
 }
 
-func (c census) plus(d census) census {
-	return census{c.long + d.long, c.short + d.short, c.bits + d.bits}
+func (c workload) plus(d workload) workload {
+	return workload{long: c.long + d.long, short: c.short + d.short, bits: c.bits + d.bits}
 }
 
-// shortBits holds a short integer. Nearly half of a witness is such, mostly 0 and 1.
+// An integer is short if it fits shortBits. Nearly half of a witness is, and those are mostly 0 and 1.
 const shortBits = 64
 
 // termMemory is what the terms of one part of a list take.
@@ -37,9 +37,9 @@ type termMemory struct {
 
 // A termSet is the terms of one sum. Release it when the sum is done.
 type termSet[P any] struct {
-	lists  []terms[P]
-	census census
-	memory []*termMemory
+	lists    []terms[P]
+	workload workload
+	memory   []*termMemory
 }
 
 // idleTermMemory keeps *termMemory between calls.
@@ -51,14 +51,13 @@ func (s *termSet[P]) release() {
 	}
 }
 
-// addTerms adds the points whose scalars are not zero, but for any that are marked as
+// addTerms adds the points whose scalars are not zero, except any that are marked as
 // left out. Long and short scalars go in separate lists, so that the higher windows never
-// see the short. It fails only if ctx ends.
+// see the short ones. It fails only if ctx ends.
 func (g Group[P, S]) addTerms(
 	ctx context.Context, set *termSet[P], points Multiples[P], scalars []S, leftOut []bool, threads int,
 ) error {
-	const minPartSize = 2048
-	parts := min(threads, ceilDiv(len(scalars), minPartSize))
+	parts := countParts(len(scalars), threads)
 	var mu sync.Mutex
 	return shareOut(ctx, threads, parts, func(tasks iter.Seq[int]) {
 		for part := range tasks {
@@ -68,18 +67,23 @@ func (g Group[P, S]) addTerms(
 			short.points = points
 			mu.Lock()
 			set.lists = append(set.lists, long, short)
-			set.census = set.census.plus(c)
+			set.workload = set.workload.plus(c)
 			set.memory = append(set.memory, memory)
 			mu.Unlock()
 		}
 	})
 }
 
-func (g Group[P, S]) sortTerms(m *termMemory, scalars []S, leftOut []bool, part span) (long, short terms[P], c census) {
+// sortTerms separates the long and the short terms in one part of the scalars.
+func (g Group[P, S]) sortTerms(
+	m *termMemory, scalars []S, leftOut []bool, part interval,
+) (long, short terms[P], c workload) {
 	size := part.end - part.start
 	words := make([]uint64, len(g.scalars.modulus))
-	long = terms[P]{indices: m.longIndices[:0], integers: newIntegers(size, len(words), &m.longPieces), bits: g.scalars.bits}
-	short = terms[P]{indices: m.shortIndices[:0], integers: newIntegers(size, shortBits/64, &m.shortPieces), bits: shortBits}
+	long = terms[P]{indices: m.longIndices[:0], bits: g.scalars.bits}
+	long.integers = newIntegers(size, len(words), &m.longPieces)
+	short = terms[P]{indices: m.shortIndices[:0], bits: shortBits}
+	short.integers = newIntegers(size, shortBits/wordBits, &m.shortPieces)
 	var zero S
 	for i := part.start; i < part.end; i++ {
 		if scalars[i] == zero || leftOut != nil && leftOut[i] {

@@ -18,15 +18,15 @@ type task struct {
 	remaining int
 }
 
-// Rough times, in terms of a sum.
+// Rough times, where 1 is the time to add one term to a sum.
 const (
 	stepTime     = 3
 	divisionTime = 100
 	integerTime  = 8 // for each input and output of a hint
 
-	// slack is the most that a step may be held up, or hold others up, to share their task.
+	// slack is the longest that a step may wait, or make others wait, for the sake of sharing a task.
 	slack = 500
-	// maxTaskTime lets a long chain's readers start before it ends.
+	// maxTaskTime cuts up a long chain, so that its readers can start before it ends.
 	maxTaskTime = 8000
 )
 
@@ -36,7 +36,8 @@ type draft struct {
 	steps       []step
 	sources     []int32 // the tasks whose wires it reads
 	start, time int
-	// The latest drafts to read its wires have it among their sources already.
+	// These are the latest drafts to read its wires. They keep it from being listed twice
+	// among one draft's sources.
 	lastSolvingReader, lastCheckingReader *draft
 }
 
@@ -46,12 +47,13 @@ func (d *draft) finish() int { return d.start + d.time }
 // chain of them in one task, and its wires in one cache.
 type planner struct {
 	sys *constraint.System
-	// drafts are the tasks that set wires, of which the last is open. No task reads from
-	// checking, so those are kept apart, and fill the time when threads would be idle.
+	// drafts are the tasks that set wires, and checking are those that only check constraints.
+	// Nothing waits for those, so they are kept apart, to fill time when threads would be idle.
+	// The last of each list is open to more steps.
 	drafts, checking []*draft
 	// setBy has the number of the draft that sets each wire.
 	setBy []int32
-	// sources are those of the instruction in hand.
+	// sources are those of the instruction that is being planned.
 	sources []int32
 }
 
@@ -61,6 +63,7 @@ const (
 	input int32 = -2
 )
 
+// plan cuts a circuit into tasks, or fails with [ErrUnsupported].
 func plan(sys *constraint.System) ([]task, error) {
 	p := &planner{sys: sys, drafts: []*draft{{}}, checking: []*draft{{}}}
 	p.setBy = slices.Repeat([]int32{input}, countInputs(sys))
@@ -93,7 +96,7 @@ func (p *planner) read(s sum) (unknowns, term int) {
 		}
 		switch source := p.setBy[t.VID]; {
 		case source == unset:
-			unknowns = unknowns + 1
+			unknowns++
 			term = i
 		case source != input && (len(p.sources) == 0 || p.sources[len(p.sources)-1] != source):
 			p.sources = append(p.sources, source)
@@ -102,6 +105,7 @@ func (p *planner) read(s sum) (unknowns, term int) {
 	return unknowns, term
 }
 
+// addConstraint plans a constraint, which can be solved for at most one wire.
 func (p *planner) addConstraint(instruction uint32) (isUnderstood bool) {
 	s := step{instruction: instruction}
 	time := stepTime
@@ -131,6 +135,7 @@ func (p *planner) addConstraint(instruction uint32) (isUnderstood bool) {
 	return unknowns == 1 && unknown.CID != constraint.CoeffIdZero
 }
 
+// addHint plans a hint, whose inputs must all be set by earlier instructions.
 func (p *planner) addHint(instruction uint32) (isUnderstood bool) {
 	h := hint(calldataOf(p.sys, instruction))
 	first, end := h.outputs()
@@ -153,7 +158,7 @@ func (p *planner) addHint(instruction uint32) (isUnderstood bool) {
 func (p *planner) place(s step, time int) int32 {
 	number := int32(len(p.drafts) - 1)
 	open := p.drafts[number]
-	// ready is when the step could start, and others is when all but the open draft allow it to.
+	// ready is when all the step's sources have finished, and others leaves out the open draft.
 	ready := 0
 	others := 0
 	for _, source := range p.sources {
@@ -162,7 +167,9 @@ func (p *planner) place(s step, time int) int32 {
 			others = max(others, p.drafts[source].finish())
 		}
 	}
-	if open.finish() > ready+slack || others > open.start+slack || open.time > maxTaskTime {
+	stepWouldWait := open.finish() > ready+slack
+	draftWouldWait := others > open.start+slack
+	if stepWouldWait || draftWouldWait || open.time > maxTaskTime {
 		open = new(draft)
 		p.drafts = append(p.drafts, open)
 		number++
@@ -173,6 +180,7 @@ func (p *planner) place(s step, time int) int32 {
 	return number
 }
 
+// extend appends a step to a draft, along with the step's sources.
 func (p *planner) extend(d *draft, s step, time int) {
 	if s.kind != hints {
 		s.repeats = p.findRepeats(d.steps, s)
@@ -191,12 +199,18 @@ func (p *planner) extend(d *draft, s step, time int) {
 	}
 }
 
+const (
+	// A sum with fewer terms than minRepeatTerms is too quick to be worth looking for.
+	minRepeatTerms = 3
+	// lookBack is how many steps are searched. A hash's power takes no more constraints than that.
+	lookBack = 5
+)
+
 // findRepeats looks for a constraint's long sums in the few steps before it, and on its own left.
 func (p *planner) findRepeats(before []step, s step) (repeats [2]reference) {
-	const minTerms, lookBack = 3, 5
 	row := p.sys.Instructions[s.instruction].ConstraintOffset
 	sides := sidesOf(calldataOf(p.sys, s.instruction))
-	if max(sides[left].terms(), sides[right].terms()) < minTerms {
+	if max(sides[left].terms(), sides[right].terms()) < minRepeatTerms {
 		return repeats
 	}
 	if slices.Equal(sides[left], sides[right]) {
@@ -211,7 +225,7 @@ func (p *planner) findRepeats(before []step, s step) (repeats [2]reference) {
 		for side := range repeats {
 			isSame := func(other sum) bool { return slices.Equal(other, sides[side]) }
 			if found := slices.IndexFunc(earlierSides[:output], isSame); found >= 0 {
-				repeats[side] = reference{true, uint8(back), uint8(found)}
+				repeats[side] = reference{isSet: true, back: uint8(back), side: uint8(found)}
 			}
 		}
 	}

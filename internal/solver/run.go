@@ -15,16 +15,20 @@ func run(tasks []task, threads int, newWorker func() func(step) error) error {
 	}
 	q := newQueue(tasks)
 	return parallel.Each(threads, func(int) error {
-		// A worker leaves when the tasks run out, or a step fails or panics. So should the rest.
+		// A worker returns when the tasks run out, or a step fails or panics. Closing the
+		// queue then stops the other workers too.
 		defer q.close()
 		do := newWorker()
-		for number, ok := q.next(); ok; number, ok = q.next() {
+		for {
+			number, ok := q.next()
+			if !ok {
+				return nil
+			}
 			if err := takeSteps(do, tasks[number]); err != nil {
 				return err
 			}
 			q.finish(number)
 		}
-		return nil
 	})
 }
 
@@ -71,7 +75,7 @@ func (q *queue) next() (number int32, ok bool) {
 	if q.unfinished <= 0 {
 		return 0, false
 	}
-	// Each worker that finds more than it takes wakes one other.
+	// If a task will be left over, another worker is woken for it.
 	if q.ready.Len() > 1 {
 		q.changed.Signal()
 	}

@@ -3,8 +3,8 @@
 //
 // gnark's solver shares out only a level of many independent instructions, and our
 // circuits are long chains side by side, so it runs on one thread. This one cuts a circuit
-// into tasks once, and runs each as soon as its inputs exist. Soundness rests on none of
-// it: a wrong value gives a proof that does not verify.
+// into tasks once, and runs each as soon as its inputs exist. Soundness does not depend on
+// this package, since a wrong value gives a proof that does not verify.
 //
 // Call [New] once for a circuit, and then [Solver.Solve]. To read the code, start at
 // step.go, which solves one instruction. plan.go makes the tasks, and run.go runs them.
@@ -53,7 +53,7 @@ func New[S comparable, PS Scalar[S]](sys *constraint.System, coefficients []S) (
 	if err != nil {
 		return nil, err
 	}
-	return &Solver[S, PS]{sys, coefficients, tasks}, nil
+	return &Solver[S, PS]{sys: sys, coefficients: coefficients, tasks: tasks}, nil
 }
 
 // Solve fills a solution, whose slices must have the circuit's lengths, from the public
@@ -65,9 +65,11 @@ func (s *Solver[S, PS]) Solve(inputs []S, into Solution[S], threads int) error {
 	}
 	PS(&into.Wires[0]).SetOne()
 	copy(into.Wires[1:], inputs)
-	return run(s.tasks, threads, func() func(step) error {
-		return (&worker[S, PS]{Solver: s, Solution: into, modulus: s.sys.Field()}).do
-	})
+	newWorker := func() func(step) error {
+		w := &worker[S, PS]{Solver: s, Solution: into, modulus: s.sys.Field()}
+		return w.do
+	}
+	return run(s.tasks, threads, newWorker)
 }
 
 // countInputs counts the wires that are known from the start, with the constant.

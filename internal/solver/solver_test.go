@@ -41,9 +41,11 @@ func compile(define func(frontend.API, []frontend.Variable)) *cs.R1CS {
 // solve starts from vectors full of stale values, as a prover's are.
 func solve(sys *cs.R1CS, inputs []fr.Element, threads int) (Solution[fr.Element], error) {
 	stale := func(n int) []fr.Element { return slices.Repeat([]fr.Element{fr.NewElement(77)}, n) }
+	wires := countInputs(&sys.System) + sys.NbInternalVariables
 	rows := sys.NbConstraints
-	s := Solution[fr.Element]{stale(countInputs(&sys.System) + sys.NbInternalVariables), stale(rows), stale(rows), stale(rows)}
-	return s, must(New(&sys.System, sys.Coefficients)).Solve(inputs, s, threads)
+	s := Solution[fr.Element]{Wires: stale(wires), A: stale(rows), B: stale(rows), C: stale(rows)}
+	err := must(New(&sys.System, sys.Coefficients)).Solve(inputs, s, threads)
+	return s, err
 }
 
 func elements(values ...uint64) (x []fr.Element) {
@@ -57,11 +59,16 @@ func elements(values ...uint64) (x []fr.Element) {
 func randomProgram(seed uint64) func(frontend.API, []frontend.Variable) {
 	return func(api frontend.API, x []frontend.Variable) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		pick := func() frontend.Variable { return x[len(x)-1-random.IntN(min(len(x), 1<<random.IntN(10)))] }
+		// Recent values are the likeliest to be picked.
+		pick := func() frontend.Variable {
+			recent := min(len(x), 1<<random.IntN(10))
+			return x[len(x)-1-random.IntN(recent)]
+		}
 		for range 1500 {
 			a := pick()
 			b := pick()
-			switch sum := api.Add(api.Mul(a, random.IntN(9)+1), b, x[0], random.IntN(3)); random.IntN(7) {
+			sum := api.Add(api.Mul(a, random.IntN(9)+1), b, x[0], random.IntN(3))
+			switch random.IntN(7) {
 			case 0:
 				x = append(x, api.Mul(sum, sum, sum))
 			case 1:
@@ -86,7 +93,8 @@ func TestSolutionsAreGnarks(t *testing.T) {
 		want := must(sys.Solve(w)).(*cs.R1CSSolution)
 		for _, threads := range []int{1, 2, 16} {
 			got := must(solve(sys, w.Vector().(fr.Vector), threads))
-			if !slices.Equal(got.Wires, want.W) || !slices.Equal(got.A, want.A) || !slices.Equal(got.B, want.B) || !slices.Equal(got.C, want.C) {
+			sidesAgree := slices.Equal(got.A, want.A) && slices.Equal(got.B, want.B) && slices.Equal(got.C, want.C)
+			if !sidesAgree || !slices.Equal(got.Wires, want.W) {
 				t.Errorf("seed %d, %d threads: the solution differs from gnark's", seed, threads)
 			}
 		}
@@ -114,8 +122,8 @@ func TestSeparateChainsCanRunSideBySide(t *testing.T) {
 
 var errHint = errors.New("the hint gives up")
 
-// moodyHint fails for 1 and panics for 2.
-func moodyHint(_ *big.Int, in, _ []*big.Int) error {
+// faultyHint fails for 1 and panics for 2.
+func faultyHint(_ *big.Int, in, _ []*big.Int) error {
 	switch in[0].Uint64() {
 	case 1:
 		return errHint
@@ -126,9 +134,9 @@ func moodyHint(_ *big.Int, in, _ []*big.Int) error {
 }
 
 func TestEveryFaultStopsEveryThread(t *testing.T) {
-	solver.RegisterHint(moodyHint)
+	solver.RegisterHint(faultyHint)
 	sys := compile(func(api frontend.API, x []frontend.Variable) {
-		api.AssertIsEqual(must(api.NewHint(moodyHint, 1, x[0]))[0], 0)
+		api.AssertIsEqual(must(api.NewHint(faultyHint, 1, x[0]))[0], 0)
 		api.AssertIsEqual(api.Mul(x[1], x[1]), 9)
 		api.DivUnchecked(x[2], x[3])
 		randomProgram(1)(api, x)

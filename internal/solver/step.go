@@ -20,15 +20,17 @@ type step struct {
 	repeats [2]reference
 }
 
+// A kind says what a step does.
 type kind uint8
 
 const (
 	checks kind = iota // a constraint on wires that are all known
 	solves             // a constraint with one unknown wire
-	hints
+	hints              // a call to a hint
 )
 
-// A reference is so many constraints back, on the left or the right. Its zero value is none.
+// A reference names the left or right side of the constraint that is so many rows back.
+// Its zero value names nothing.
 type reference struct {
 	isSet      bool
 	back, side uint8
@@ -44,6 +46,7 @@ type worker[S comparable, PS Scalar[S]] struct {
 	integers       []*big.Int
 }
 
+// do takes one step. For a constraint, it also sets the three sides in the solution.
 func (w *worker[S, PS]) do(s step) error {
 	calldata := calldataOf(w.sys, s.instruction)
 	if s.kind == hints {
@@ -54,7 +57,7 @@ func (w *worker[S, PS]) do(s step) error {
 	sides := [3]*S{&w.A[row], &w.B[row], &w.C[row]}
 	var unknown constraint.Term
 	if s.kind == solves {
-		// At zero, the wire drops out of its side's sum.
+		// The unknown wire is set to zero, so that its side's sum leaves it out.
 		unknown = sums[s.side].term(int(s.term))
 		w.Wires[unknown.VID] = *new(S)
 	}
@@ -66,10 +69,13 @@ func (w *worker[S, PS]) do(s step) error {
 			w.evaluate(side, sums[i])
 		}
 	}
-	if s.kind == solves && w.solveFor(unknown, s.side, sides) {
-		return nil
+	if s.kind == solves {
+		if isSolved := w.solveFor(unknown, s.side, sides); isSolved {
+			return nil
+		}
 	}
-	if *PS(&w.product).Mul(sides[left], sides[right]) != *sides[output] {
+	product := PS(&w.product).Mul(sides[left], sides[right])
+	if *product != *sides[output] {
 		return fmt.Errorf("constraint #%d is not satisfied", row)
 	}
 	return nil
@@ -79,13 +85,15 @@ func (w *worker[S, PS]) do(s step) error {
 // divide by zero it leaves the wire at zero, as gnark does, and returns false.
 func (w *worker[S, PS]) solveFor(unknown constraint.Term, side uint8, sides [3]*S) bool {
 	var zero S
-	whole := PS(&w.value)
+	whole := PS(&w.value) // This is what the side must come to, with the unknown term.
 	if side == output {
 		whole.Mul(sides[left], sides[right])
-	} else if other := sides[left+right-side]; *other != zero {
-		whole.Div(sides[output], other)
 	} else {
-		return false
+		otherFactor := sides[left+right-side]
+		if *otherFactor == zero {
+			return false
+		}
+		whole.Div(sides[output], otherFactor)
 	}
 	wire := PS(&w.Wires[unknown.VID])
 	wire.Sub(whole, sides[side])
@@ -100,6 +108,7 @@ func (w *worker[S, PS]) solveFor(unknown constraint.Term, side uint8, sides [3]*
 	return true
 }
 
+// evaluate sets total to the value of a sum.
 func (w *worker[S, PS]) evaluate(total PS, s sum) {
 	var zero S
 	*total = zero
@@ -117,6 +126,7 @@ func (w *worker[S, PS]) evaluate(total PS, s sum) {
 	}
 }
 
+// callHint sets a hint's output wires.
 func (w *worker[S, PS]) callHint(h hint) error {
 	function := solver.GetRegisteredHint(h.id())
 	if function == nil {

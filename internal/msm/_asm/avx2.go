@@ -27,7 +27,7 @@ const (
 
 	// exactLimit is the size up to which a double holds every integer.
 	exactLimit = 1 << 53
-	// carriedLimb bounds a limb that has lost its excess and gained its neighbour's.
+	// carriedLimb bounds a limb that has passed its excess up, and taken in that of the limb below.
 	carriedLimb = radix/2 + exactLimit/radix
 	// bias makes a double so large that it can hold only multiples of the radix, for as
 	// long as it moves by less than biasRange.
@@ -73,7 +73,7 @@ func limbSizeOf(s stored) float64 {
 	return radix
 }
 
-// separate tests only the lowest limbs, since a false alarm only costs time.
+// separate tests only the lowest limbs. That may mark a lane needlessly, which only costs time.
 func (f avx2Field) separate(x value, other stored, marks Mem) {
 	const equal = U8(0)
 	at := x.(*avx2Value).spill()
@@ -102,7 +102,8 @@ func splitSigned(x *big.Int, count int) []float64 {
 	for i := range limbs {
 		limb := centered(rest, big.NewInt(radix))
 		limbs[i] = float64(limb.Int64())
-		rest.Sub(rest, limb).Rsh(rest, avx2LimbBits)
+		rest.Sub(rest, limb)
+		rest.Rsh(rest, avx2LimbBits)
 	}
 	require(rest.Sign() == 0, "%v has too many limbs", x)
 	return limbs
@@ -112,7 +113,8 @@ func splitSigned(x *big.Int, count int) []float64 {
 func centered(x, m *big.Int) *big.Int {
 	half := new(big.Int).Rsh(m, 1)
 	r := new(big.Int).Add(x, half)
-	return r.Mod(r, m).Sub(r, half)
+	r.Mod(r, m)
+	return r.Sub(r, half)
 }
 
 func ratio(x, y *big.Int) float64 {

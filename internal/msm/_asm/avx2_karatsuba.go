@@ -10,8 +10,20 @@ import (
 // They are also one subroutine, which keeps a whole addition in the cache of decoded code.
 const karatsubaLimbs = 16
 
-// topLimb bounds the last limb of a factor here, which holds less than R′/4.
-const topLimb = radix/4 + 1
+const (
+	// maxKaratsubaFactor bounds a factor here, as a fraction of R′.
+	maxKaratsubaFactor = 0.25
+	// topLimb bounds the last limb of such a factor.
+	topLimb = radix/4 + 1
+)
+
+// Where things are in the scratch memory, in halves of a number. Each product takes two.
+const (
+	lowsAt        = 0 // x₀y₀
+	highsAt       = 2 // x₁y₁
+	crossAt       = 4 // (x₀ − x₁)(y₀ − y₁)
+	differencesAt = 6 // x₀ − x₁, and then y₀ − y₁
+)
 
 // halvesResult points to where a product of halves goes.
 var halvesResult = reg.R10
@@ -21,24 +33,23 @@ var halvesResult = reg.R10
 //	x·y = x₀y₀ + (x₀y₀ + x₁y₁ − (x₀ − x₁)(y₀ − y₁))·radix^half + x₁y₁·radix^limbs.
 func (f avx2Field) karatsuba(factors ...reg.Register) {
 	half := f.limbs / 2
-	// The scratch memory has x₀y₀, x₁y₁, the third product and its factors, in halves.
 	part := func(n int) Mem { return f.limbAt(scratchBase, n*half) }
 	for n, base := range factors {
 		for i := range half {
 			difference := loadYMM(f.limbAt(base, i))
 			VSUBPD(f.limbAt(base, half+i), difference, difference)
-			VMOVUPD(difference, f.limbAt(scratchBase, (6+n)*half+i))
+			VMOVUPD(difference, f.limbAt(scratchBase, (differencesAt+n)*half+i))
 		}
 	}
-	f.multiplyHalves(factors, part(0))
+	f.multiplyHalves(factors, part(lowsAt))
 	for _, base := range factors {
 		LEAQ(f.limbAt(base, half), base)
 	}
-	f.multiplyHalves(factors, part(2))
+	f.multiplyHalves(factors, part(highsAt))
 	for n, base := range factors {
-		LEAQ(part(6+n), base)
+		LEAQ(part(differencesAt+n), base)
 	}
-	f.multiplyHalves(factors, part(4))
+	f.multiplyHalves(factors, part(crossAt))
 
 	plain := halvesLimb(half, carriedLimb)
 	ofDifferences := halvesLimb(half, 2*carriedLimb)
@@ -49,13 +60,13 @@ func (f avx2Field) karatsuba(factors ...reg.Register) {
 	var carriers [3]carrier
 	for i := range half {
 		limb := func(n int) Mem { return f.limbAt(scratchBase, n*half+i) }
-		shared := loadYMM(limb(1))
-		quarters := [3]vector{loadYMM(limb(0)), YMM(), YMM()}
-		VADDPD(limb(2), shared, shared)
+		shared := loadYMM(limb(lowsAt + 1))
+		quarters := [3]vector{loadYMM(limb(lowsAt)), YMM(), YMM()}
+		VADDPD(limb(highsAt), shared, shared)
 		VADDPD(quarters[0], shared, quarters[1])
-		VSUBPD(limb(4), quarters[1], quarters[1])
-		VADDPD(limb(3), shared, quarters[2])
-		VSUBPD(limb(5), quarters[2], quarters[2])
+		VSUBPD(limb(crossAt), quarters[1], quarters[1])
+		VADDPD(limb(highsAt+1), shared, quarters[2])
+		VSUBPD(limb(crossAt+1), quarters[2], quarters[2])
 		for n, quarter := range quarters {
 			carriers[n].pass(quarter, false)
 			VMOVUPD(quarter, limb(n))

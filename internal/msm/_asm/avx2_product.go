@@ -14,12 +14,12 @@ var (
 	resultRegister  = reg.R8
 )
 
-func (f avx2Field) sumOfProducts(products []product, chores ...chore) value {
+func (f avx2Field) sumOfProducts(products []product, prefetches ...prefetch) value {
 	size := f.reduction.size() + unreducedPart(products)
 	v := f.newValue(bounds{-size, size}, carriedLimb, nil)
 	v.carry() // This only checks the top limb.
 	v.write = func(at Mem) {
-		for _, c := range chores {
+		for _, c := range prefetches {
 			for step := range c.steps {
 				c.do(func(first Mem, stride int) Mem { return first.Offset(step * stride) })
 			}
@@ -48,7 +48,7 @@ func (f avx2Field) expansion(products []product) (name string, body func()) {
 	isLong := f.limbs >= karatsubaLimbs
 	if isLong {
 		size := max(products[0].x.magnitude(), products[0].y.magnitude()) * ratio(f.p, f.wholeRadix())
-		require(size < 0.25, "a factor has too long a top limb for Karatsuba's method")
+		require(size < maxKaratsubaFactor, "a factor has too long a top limb for Karatsuba's method")
 	}
 	switch {
 	case len(products) == 2:

@@ -60,7 +60,8 @@ func shifted(v vector, bits int) vector {
 func (avx2Field) gatherTwoWords(from addresses, w int) [2]vector {
 	byParity := [2]vector{YMM(), YMM()}
 	for lane, at := range from {
-		if pairs := byParity[lane%2]; lane < 2 {
+		pairs := byParity[lane%2]
+		if lane < 2 {
 			VBROADCASTI128(at.Offset(8*w), pairs)
 		} else {
 			VINSERTI128(Imm(1), at.Offset(8*w), pairs, pairs)
@@ -87,7 +88,8 @@ func (v *avx2Value) scatter(to addresses) {
 	for w := 0; w < v.words; w += 2 {
 		byParity := interleave(YMM, [2]vector{word(w), word(w + 1)})
 		for lane, at := range to {
-			if pairs := byParity[lane%2]; lane < 2 {
+			pairs := byParity[lane%2]
+			if lane < 2 {
 				VMOVDQU(pairs.AsX(), at.Offset(8*w))
 			} else {
 				VEXTRACTI128(Imm(1), pairs, at.Offset(8*w))

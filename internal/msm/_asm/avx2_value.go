@@ -5,7 +5,7 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 )
 
-// An avx2Value is a recipe. It emits nothing until it is stored, and then works out one
+// An avx2Value is a list of steps. It emits nothing until it is stored, and then works out one
 // limb at a time, so that it needs only a few registers.
 type avx2Value struct {
 	avx2Field
@@ -48,7 +48,7 @@ func (v *avx2Value) spill() Mem {
 	return at
 }
 
-// then adds a step to the recipe, after which the value and its limbs have new bounds.
+// then adds a step, after which the value and its limbs have new bounds.
 func (v *avx2Value) then(b bounds, limbSize float64, step func(i int, limb vector)) value {
 	require(limbSize <= exactLimit, "limbs of up to %g are not exact", limbSize)
 	if v.write != nil {

@@ -26,7 +26,7 @@ func emitTransform(f *field, pkg string) transformKernel {
 		k.ScratchWords = max(k.ScratchWords, scratch.words())
 	}
 	parameter := func(name string, b bounds) stored {
-		return stored{f, b, true, Mem{Base: Load(Param(name), GP64())}}
+		return stored{field: f, bounds: b, carried: true, at: Mem{Base: Load(Param(name), GP64())}}
 	}
 	// Values in a transform are not reduced. Each stage adds one product to them.
 	fresh := f.reduced()
@@ -73,8 +73,8 @@ func butterfly(x, y stored, t value) {
 	x.set(sum.carry())
 }
 
-// strided returns the address of an element for each lane, the parameter stride apart,
-// and prefetches those that lie the parameter ahead past them.
+// strided returns the address of an element for each lane. They lie "stride" elements apart,
+// and it prefetches those "ahead" elements further on. Both are the function's parameters.
 func strided(f *field, first string) (at addresses) {
 	stride := bytesParameter("stride", 8*f.words)
 	ahead := bytesParameter("ahead", 8*f.words)

@@ -23,8 +23,8 @@ type adderKernel struct {
 	LineWords, ScratchWords int
 }
 
-// An adder emits batched affine addition in two passes, the vector twin of
-// affine's portable adder. With λ = (y₂ − y₁)/(x₂ − x₁),
+// An adder emits batched affine addition in two passes, as affine's portable
+// adder does it in Go. With λ = (y₂ − y₁)/(x₂ − x₁),
 //
 //	x₃ = λ² − x₁ − x₂    y₃ = λ(x₁ − x₃) − y₁.
 //
@@ -52,12 +52,17 @@ type line struct {
 }
 
 func emitAdder(name string, coordinates coordinateField) adderKernel {
-	a := adder{coordinates, reg.RBX, &region{base: reg.RDI}}
+	a := adder{coordinateField: coordinates, batch: reg.RBX, lines: &region{base: reg.RDI}}
 	f := a.base()
 	l := a.emitDraw(name)
 	drawScratch := f.scratch.words()
 	a.emitIntersect(name, l)
-	return adderKernel{name, f.bits, a.lines.words(), max(drawScratch, f.scratch.words())}
+	return adderKernel{
+		Name:         name,
+		Base:         f.bits,
+		LineWords:    a.lines.words(),
+		ScratchWords: max(drawScratch, f.scratch.words()),
+	}
 }
 
 // begin starts a function of either pass, and returns its count of vectors.
@@ -178,23 +183,27 @@ func (a adder) points(field int) (at addresses) {
 	return at
 }
 
-// prefetchPoints asks for one field's points, from the additions two vectors on in a
-// direction of ±1. The caller keeps 32 additions readable past each end of the batch.
-func (a adder) prefetchPoints(field, direction int) chore {
+// prefetchVectors is how far ahead points are prefetched. Package affine keeps a margin of
+// 32 additions readable past each end of a batch, which must cover it.
+const prefetchVectors = 2
+
+// prefetchPoints asks for one field's points, from the additions ahead in a direction of ±1.
+func (a adder) prefetchPoints(field, direction int) prefetch {
 	f := a.base()
-	return chore{f.lanes, func(advance func(Mem, int) Mem) {
+	return prefetch{f.lanes, func(advance func(Mem, int) Mem) {
 		point := Mem{Base: GP64()}
-		MOVQ(advance(a.addition(direction*2*f.lanes, field), additionBytes), point.Base)
-		for at := 0; at < 2*a.degree()*8*f.words; at += cacheLineBytes {
+		MOVQ(advance(a.addition(direction*prefetchVectors*f.lanes, field), additionBytes), point.Base)
+		pointBytes := 2 * a.degree() * 8 * f.words
+		for at := 0; at < pointBytes; at += cacheLineBytes {
 			PREFETCHT0(point.Offset(at))
 		}
 	}}
 }
 
 // prefetchLine asks for each part of the next line in a direction.
-func (a adder) prefetchLine(direction int) chore {
+func (a adder) prefetchLine(direction int) prefetch {
 	length := a.base().length()
-	return chore{length / cacheLineBytes, func(advance func(Mem, int) Mem) {
+	return prefetch{length / cacheLineBytes, func(advance func(Mem, int) Mem) {
 		for part := 0; part < a.lines.bytes; part += length {
 			PREFETCHT0(advance(Mem{Base: a.lines.base, Disp: direction*a.lines.bytes + part}, cacheLineBytes))
 		}

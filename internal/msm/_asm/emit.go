@@ -15,6 +15,7 @@ const cacheLineBytes = 64
 
 type vector = reg.VecVirtual
 
+// tables holds the read-only words that have been emitted, by name.
 var tables = map[string]Mem{}
 
 // table returns read-only words, emitting them the first time they are named.
@@ -28,6 +29,7 @@ func table(name string, words ...uint64) Mem {
 	return tables[name]
 }
 
+// labels counts the labels so far, to make their names unique.
 var labels int
 
 func newLabel(purpose string) string {
@@ -47,6 +49,7 @@ func repeat(count reg.Register, body func()) {
 // subroutines holds the body of each subroutine that has been called, by name.
 var subroutines = map[string]func(){}
 
+// callRegisters are the general registers that a subroutine may change.
 var callRegisters = []Op{reg.R8, reg.R9, reg.R10, reg.R11}
 
 // call emits a call to a subroutine, which reads the general registers in arguments. It may

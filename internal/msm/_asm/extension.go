@@ -47,8 +47,8 @@ func (f quadraticField) factor(v value) stored { return f.fp.temporary(v.carry()
 // cost what Karatsuba's three and three do, and need fewer sums.
 func (f quadraticField) mul(x, y element) coefficients {
 	return func(yield func(int, value) bool) {
-		folded := f.factor(x[1].value().times(-f.beta))
-		if yield(0, dot(x[0], y[0], folded, y[1])) {
+		scaled := f.factor(x[1].value().times(-f.beta))
+		if yield(0, dot(x[0], y[0], scaled, y[1])) {
 			yield(1, dot(x[0], y[1], x[1], y[0]))
 		}
 	}
@@ -66,9 +66,9 @@ func (f quadraticField) square(x element) coefficients {
 	}
 }
 
-// rationalize puts a fraction in keep, multiplied through by its denominator's conjugate.
+// rationalize multiplies n and d by the conjugate of d, and stores the results in keep.
 // Inverting norms in Fp saves a quarter of an addition's products over inverting in Fp2.
-func (f quadraticField) rationalize(keep *region, n, d element, c chore) (numerator element, norm stored) {
+func (f quadraticField) rationalize(keep *region, n, d element, c prefetch) (numerator element, norm stored) {
 	negated := f.factor(d[1].value().times(-1))
 	scaled := f.factor(d[1].value().times(f.beta))
 	norm = f.fp.put(keep, dot(d[0], d[0], d[1], scaled, c).carry())

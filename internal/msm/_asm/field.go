@@ -28,8 +28,8 @@ type arithmetic interface {
 	load(s stored) value
 	// gather reads one of gnark-crypto's elements into each lane.
 	gather(from addresses) value
-	// sumOfProducts returns (Σ x·y)/R′, for the price of one reduction.
-	sumOfProducts(products []product, chores ...chore) value
+	// sumOfProducts returns (Σ x·y)/R′, with only one reduction.
+	sumOfProducts(products []product, prefetches ...prefetch) value
 	// reduced encloses every product that the formulas make, and every element.
 	reduced() bounds
 	// separate writes a byte to marks, with a bit for each lane in which x or other may
@@ -97,7 +97,8 @@ var scratchBase = reg.RSI
 func (f *field) begin(name, parameters string) *region {
 	TEXT(name+f.name, NOSPLIT, "func("+parameters+")")
 	f.scratch = &region{base: Load(Param("scratch"), scratchBase)}
-	f.scratch.reserve(4 * f.length()) // A target may multiply out a product here.
+	const productRoom = 4 // A target may multiply out a product at the start, in so many values.
+	f.scratch.reserve(productRoom * f.length())
 	return f.scratch
 }
 
@@ -157,7 +158,7 @@ func (s stored) set(v value) {
 
 // put stores v in a new place in r.
 func (f *field) put(r *region, v value) stored {
-	s := stored{f, v.extent(), v.isCarried(), r.reserve(f.length())}
+	s := stored{field: f, bounds: v.extent(), carried: v.isCarried(), at: r.reserve(f.length())}
 	s.set(v)
 	return s
 }
@@ -167,7 +168,7 @@ func (f *field) temporary(v value) stored { return f.put(f.scratch, v) }
 
 // variable stores v where a loop may overwrite it with any product.
 func (f *field) variable(v value) stored {
-	s := stored{f, f.reduced(), true, f.scratch.reserve(f.length())}
+	s := stored{field: f, bounds: f.reduced(), carried: true, at: f.scratch.reserve(f.length())}
 	s.set(v)
 	return s
 }
@@ -178,18 +179,18 @@ type product struct {
 }
 
 // mul returns x·y/R′.
-func mul(x, y stored, chores ...chore) value { return sumOf([]product{{x, y}}, chores) }
+func mul(x, y stored, prefetches ...prefetch) value { return sumOf([]product{{x, y}}, prefetches) }
 
 // dot returns (x₀·y₀ + x₁·y₁)/R′.
-func dot(x0, y0, x1, y1 stored, chores ...chore) value {
-	return sumOf([]product{{x0, y0}, {x1, y1}}, chores)
+func dot(x0, y0, x1, y1 stored, prefetches ...prefetch) value {
+	return sumOf([]product{{x0, y0}, {x1, y1}}, prefetches)
 }
 
-func sumOf(products []product, chores []chore) value {
+func sumOf(products []product, prefetches []prefetch) value {
 	for _, pr := range products {
 		require(pr.x.carried && pr.y.carried, "a factor has not been carried")
 	}
-	return products[0].x.sumOfProducts(products, chores...)
+	return products[0].x.sumOfProducts(products, prefetches...)
 }
 
 func isSquare(products []product) bool {
@@ -204,9 +205,9 @@ func unreducedPart(products []product) (sum float64) {
 	return sum
 }
 
-// A chore is prefetching, in steps that a target may spread over a product. A target may
+// A prefetch is done in steps that a target may spread over a product. A target may
 // take up to one step for each limb, even if that is more than were asked for.
-type chore struct {
+type prefetch struct {
 	steps int
 	// do is given a function that moves an address on by one stride for each earlier step.
 	do func(advance func(first Mem, stride int) Mem)

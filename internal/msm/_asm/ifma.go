@@ -41,7 +41,7 @@ func (f ifmaField) load(s stored) value {
 	return f.newValue(s.bounds, s.carried, func(i int) vector { return loadZMM(s.limb(i)) })
 }
 
-// separate tests only the lowest limbs, since a false alarm only costs time.
+// separate tests only the lowest limbs. That may mark a lane needlessly, which only costs time.
 func (f ifmaField) separate(x value, other stored, marks Mem) {
 	lowest := x.(*ifmaValue).limb[0]
 	otherLowest := loadZMM(other.limb(0))

@@ -8,6 +8,9 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+// workingRegisters are those that a round of a product needs for its own temporaries.
+const workingRegisters = 4
+
 // sumOfProducts is Montgomery multiplication by operand scanning. Round i adds x·y[i]
 // to the total t, then the multiple m·p that clears t's lowest limb, and drops
 // that limb. IFMA gives the halves of a limb product separately, so
@@ -16,14 +19,14 @@ import (
 //
 // A limb gathers at most six such halves a round, far from overflowing.
 // The rounds are a loop, so that a whole kernel fits the instruction cache.
-func (f ifmaField) sumOfProducts(products []product, chores ...chore) value {
-	if isSquare(products) && len(chores) == 0 {
+func (f ifmaField) sumOfProducts(products []product, prefetches ...prefetch) value {
+	if isSquare(products) && len(prefetches) == 0 {
 		return f.square(products[0].x)
 	}
 	Comment("Multiply.")
 	t := f.newValue(bounds{0, 1 + unreducedPart(products)}, false, func(int) vector { return zero(ZMM()) })
 
-	spare := ifmaRegisters - f.limbs - 4 - 2*len(products)
+	spare := ifmaRegisters - f.limbs - workingRegisters - 2*len(products)
 	p := f.factor(&spare, func(j int) vector { return broadcast(f.limbOfMultiple(1, j)) })
 	xs := make([]func(int) vector, len(products))
 	for k, pr := range products {
@@ -36,8 +39,8 @@ func (f ifmaField) sumOfProducts(products []product, chores ...chore) value {
 			rows[k] = ifmaRow{xs[k], loadZMM(pr.y.limb(f.limbs).Idx(offset, 1))}
 		}
 		t.cancel(t.addRowsAndShift(rows), p)
-		// All at once, prefetches would stall the multipliers.
-		for _, c := range chores {
+		// The prefetches are spread over the rounds, since all at once they would stall the multipliers.
+		for _, c := range prefetches {
 			c.do(func(first Mem, stride int) Mem { return f.atRound(first, stride, offset) })
 		}
 	})
@@ -72,8 +75,9 @@ func (f ifmaField) square(s stored) value {
 		VMOVDQU64(low, columns.limb(k))
 	}
 
-	t := f.newValue(bounds{0, 1 + unreducedPart([]product{{s, s}})}, false, func(i int) vector { return loadZMM(columns.limb(i)) })
-	spare := ifmaRegisters - f.limbs - 4
+	size := 1 + unreducedPart([]product{{s, s}})
+	t := f.newValue(bounds{0, size}, false, func(i int) vector { return loadZMM(columns.limb(i)) })
+	spare := ifmaRegisters - f.limbs - workingRegisters
 	p := f.factor(&spare, func(j int) vector { return broadcast(f.limbOfMultiple(1, j)) })
 	f.eachRound(func(offset reg.Register) {
 		lowest := ZMM()

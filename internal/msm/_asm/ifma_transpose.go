@@ -40,7 +40,8 @@ func (f ifmaField) gather(from addresses) value {
 func (ifmaField) gatherTwoWords(from addresses, w int) []vector {
 	byParity := [2]vector{ZMM(), ZMM()}
 	for lane, at := range from {
-		if pairs := byParity[lane%2]; lane < 2 {
+		pairs := byParity[lane%2]
+		if lane < 2 {
 			VBROADCASTI64X2(at.Offset(8*w), pairs)
 		} else {
 			VINSERTI64X2(Imm(uint64(lane/2)), at.Offset(8*w), pairs, pairs)
@@ -56,7 +57,8 @@ func (v *ifmaValue) scatter(to addresses) {
 	for w := 0; w < v.words; w += 2 {
 		byParity := interleave(ZMM, [2]vector{v.word(w), v.word(w + 1)})
 		for lane, at := range to {
-			if pairs := byParity[lane%2]; lane < 2 {
+			pairs := byParity[lane%2]
+			if lane < 2 {
 				VMOVDQU64(pairs.AsX(), at.Offset(8*w))
 			} else {
 				VEXTRACTI64X2(Imm(uint64(lane/2)), pairs, at.Offset(8*w))

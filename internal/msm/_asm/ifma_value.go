@@ -103,8 +103,8 @@ func (v *ifmaValue) negateWhere(flags addresses) value {
 	return v.changeTo(v.eitherSign())
 }
 
-// lift adds the least multiple of p that keeps v from being negative.
-func (v *ifmaValue) lift() {
+// makeNonNegative adds the least multiple of p that keeps v from being negative.
+func (v *ifmaValue) makeNonNegative() {
 	if v.low >= 0 {
 		return
 	}
@@ -119,7 +119,7 @@ func (v *ifmaValue) carry() value {
 	if v.carried {
 		return v
 	}
-	v.lift()
+	v.makeNonNegative()
 	mask := broadcast(constant(ifmaLimbMask))
 	for i, limb := range v.limb[:v.limbs-1] {
 		excess := ZMM()
@@ -144,7 +144,8 @@ func (v *ifmaValue) shiftLeft(bits int) value {
 		if i == 0 {
 			VPANDQ(mask, limb, limb)
 		} else {
-			VPTERNLOGQ(Imm(0xec), mask, incoming, limb) // limb&mask | incoming
+			const maskThenOr = 0xec // This is the truth table of limb&mask | incoming.
+			VPTERNLOGQ(Imm(maskThenOr), mask, incoming, limb)
 		}
 		incoming = outgoing
 	}
@@ -154,8 +155,9 @@ func (v *ifmaValue) shiftLeft(bits int) value {
 
 // canonical reduces v to [0, p), with every limb in range.
 func (v *ifmaValue) canonical() {
-	v.lift()
-	require(v.high <= min(1<<10, v.headroom()), "a value within %v has a quotient that would overflow a limb", v.bounds)
+	v.makeNonNegative()
+	const maxQuotient = 1 << 10 // It keeps q·pᵢ below 2⁶².
+	require(v.high <= min(maxQuotient, v.headroom()), "a value within %v has a quotient that would overflow a limb", v.bounds)
 	top := v.limbs - 1
 	pTop := v.split(v.p)[top]
 
@@ -164,7 +166,7 @@ func (v *ifmaValue) canonical() {
 	q := zero(ZMM())
 	VPSRAQ(Imm(ifmaLimbBits), v.limb[top-1], estimate)
 	VPADDQ(v.limb[top], estimate, estimate)
-	VPSUBQ_BCST(constant(1), estimate, estimate) // lower limbs may yet borrow
+	VPSUBQ_BCST(constant(1), estimate, estimate) // Lower limbs may yet borrow.
 	VPMAXSQ(q, estimate, estimate)
 	VPMADD52HUQ_BCST(constant(1<<ifmaLimbBits/(pTop+1)), estimate, q)
 	for i, limb := range v.limb {

@@ -38,9 +38,14 @@ var (
 	templates embed.FS
 )
 
+var targets = map[string]target{"ifma": ifma, "avx2": avx2}
+
+// beta377 defines the field of G2 on BLS12-377, as Fp[u]/(u² + 5).
+const beta377 = 5
+
 func main() {
 	flag.Parse()
-	t, ok := map[string]target{"ifma": ifma, "avx2": avx2}[*targetName]
+	t, ok := targets[*targetName]
 	if !ok {
 		log.Fatalf("there is no target %q", *targetName)
 	}
@@ -54,7 +59,7 @@ func main() {
 		fp761 := newField(t, "761", modulus761)
 		adders := []adderKernel{
 			emitAdder("Fp377", primeField{fp377}),
-			emitAdder("Fp377Squared", quadraticField{fp377, 5}),
+			emitAdder("Fp377Squared", quadraticField{fp: fp377, beta: beta377}),
 			emitAdder("Fp761", primeField{fp761}),
 		}
 		emitProbe(fp377)
@@ -79,9 +84,11 @@ func declare[K any](path string, t target, kernels []K) {
 		Lanes       int
 		Kernels     []K
 		Subroutines []string
-	}{t.name, t.lanes, kernels, emitSubroutines()}
+	}{Target: t.name, Lanes: t.lanes, Kernels: kernels, Subroutines: emitSubroutines()}
 	var source bytes.Buffer
-	check(template.Must(template.ParseFS(templates, *packageName+".go.tmpl")).Execute(&source, data))
+	goSide, err := template.ParseFS(templates, *packageName+".go.tmpl")
+	check(err)
+	check(goSide.Execute(&source, data))
 	check(os.WriteFile(path, source.Bytes(), 0o644))
 }
 

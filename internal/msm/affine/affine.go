@@ -5,7 +5,7 @@
 // each, and six is still well under the eleven of a mixed Jacobian addition.
 //
 // Call a group's function for an [Adder]. To read the code, start at portable.go.
-// Its vector twin is vector.go, over assembly that ../_asm generates.
+// vector.go does the same with assembly that ../_asm generates.
 package affine
 
 //go:generate go run -C ../_asm . -for affine -target ifma -in ../affine

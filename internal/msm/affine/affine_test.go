@@ -32,20 +32,21 @@ func (s source) uniform() *big.Int {
 	return x.Mod(x, s.p)
 }
 
-// edgy returns a number close to 0 or p, or one whose limbs, at some kernel's width, are
+// extreme returns a number close to 0 or p, or one whose limbs, at some kernel's width, are
 // mostly empty, full or half full. That is where carries and the last subtraction of p go
 // wrong, and half a limb is the largest that a signed one can be.
-func (s source) edgy() *big.Int {
+func (s source) extreme() *big.Int {
 	x := big.NewInt(s.Int64N(5) - 2)
 	if s.IntN(3) > 0 {
 		width := []int{48, 52}[s.IntN(2)]
 		radix := int64(1) << width
 		limbs := []int64{0, 1, radix - 1, radix - 2, radix / 2, radix/2 - 1, s.Int64N(radix)}
-		if s.IntN(2) == 0 { // All alike, their products add up with one sign.
+		if s.IntN(2) == 0 { // If all the limbs are alike, their products add up with one sign.
 			limbs = limbs[s.IntN(len(limbs)):][:1]
 		}
 		for range s.p.BitLen() / width {
-			x.Lsh(x, uint(width)).Add(x, big.NewInt(limbs[s.IntN(len(limbs))]))
+			x.Lsh(x, uint(width))
+			x.Add(x, big.NewInt(limbs[s.IntN(len(limbs))]))
 		}
 	}
 	return x.Mod(x, s.p)
@@ -53,7 +54,7 @@ func (s source) edgy() *big.Int {
 
 func (s source) mixed() *big.Int {
 	if s.IntN(2) == 0 {
-		return s.edgy()
+		return s.extreme()
 	}
 	return s.uniform()
 }
@@ -84,7 +85,9 @@ type fixture[P ~point[F], F comparable, PP gnarkPoint[P], PF field[F]] struct {
 	p        *big.Int
 }
 
-func newFixture[F comparable, P ~point[F], PP gnarkPoint[P], PF field[F]](newAdder func(isa.Set) Adder[P], p *big.Int) suite {
+func newFixture[F comparable, P ~point[F], PP gnarkPoint[P], PF field[F]](
+	newAdder func(isa.Set) Adder[P], p *big.Int,
+) suite {
 	return fixture[P, F, PP, PF]{newAdder, p}
 }
 
@@ -134,12 +137,15 @@ func (f fixture[P, F, PP, PF]) operands(s source) (a, b P) {
 		coordinates[F](&a).Y = *new(F)
 		return a, a
 	case 6, 7, 8: // awkward operands
-		if c, d := f.point(s.mixed), f.point(s.mixed); coordinates[F](&c).X != coordinates[F](&d).X {
+		c := f.point(s.mixed)
+		d := f.point(s.mixed)
+		if coordinates[F](&c).X != coordinates[F](&d).X {
 			return c, d
 		}
 	case 9, 10, 11, 12: // an awkward sum
-		sum := f.point(s.edgy)
-		PP(&b).Add(&sum, PP(&b).Neg(&a))
+		sum := f.point(s.extreme)
+		PP(&b).Neg(&a)
+		PP(&b).Add(&sum, &b)
 	}
 	return a, b
 }
@@ -158,7 +164,8 @@ func (f fixture[P, F, PP, PF]) test(t *testing.T, set isa.Set) {
 		for i, target := range s.Perm(n) {
 			a[i], b[i] = f.operands(s)
 			PP(&want[i]).Add(&a[i], &b[i])
-			batch[i] = Addition[P]{Sum: &[][]P{a, b}[s.IntN(2)][target], A: &a[i], B: &b[i], Subtract: s.IntN(2) == 0}
+			overwritten := [][]P{a, b}[s.IntN(2)]
+			batch[i] = Addition[P]{Sum: &overwritten[target], A: &a[i], B: &b[i], Subtract: s.IntN(2) == 0}
 			if batch[i].Subtract {
 				PP(&b[i]).Neg(&b[i])
 			}
@@ -204,7 +211,8 @@ func (f fixture[P, F, PP, PF]) benchmark(b *testing.B, set isa.Set) {
 	points := make([]P, 2*BatchSize)
 	batch := make([]Addition[P], BatchSize)
 	for i := range batch {
-		points[2*i], points[2*i+1] = f.point(s.uniform), f.point(s.uniform)
+		points[2*i] = f.point(s.uniform)
+		points[2*i+1] = f.point(s.uniform)
 		batch[i] = Addition[P]{Sum: &points[2*i], A: &points[2*i], B: &points[2*i+1]}
 	}
 	for b.Loop() {

@@ -18,15 +18,16 @@ type field[F any] interface {
 // point is the layout of gnark-crypto's affine points. Infinity is (0, 0).
 type point[F comparable] = struct{ X, Y F }
 
-// coordinates opens a point, since Go cannot select a type parameter's fields.
+// coordinates gives access to a point's X and Y, since Go cannot select a type parameter's fields.
 func coordinates[F comparable, P ~point[F]](p *P) *point[F] {
 	return (*point[F])(unsafe.Pointer(p))
 }
 
 // A line is an addition half done: the chord or tangent through its operands.
 type line[F comparable] struct {
-	a, b  point[F]
-	known bool // the sum needs no slope, and a is it
+	a, b point[F]
+	// known means that the sum needs no slope, and is already in a.
+	known bool
 	// The slope is rise/run. Once the line has joined its batch, rise carries
 	// the product of all earlier runs, which the shared inverse cancels.
 	rise, run F
@@ -44,11 +45,12 @@ func (p *portable[P, F, PF]) Add(batch []Addition[P]) {
 		clear(p.lines) // Forget could no longer reach them.
 		p.lines = make([]line[F], min(2*len(batch), BatchSize))
 	}
-	// A loop that only copies overlaps its cache misses.
+	// The operands are copied in a loop of their own, so that its cache misses overlap.
 	for i, add := range batch {
 		p.lines[i].a = *coordinates[F](add.A)
 		p.lines[i].b = *coordinates[F](add.B)
 	}
+	// Montgomery's trick: multiply all the runs together, and invert the product once.
 	runs := PF(&p.runs)
 	runs.SetOne()
 	for i, add := range batch {
@@ -60,6 +62,7 @@ func (p *portable[P, F, PF]) Add(batch []Addition[P]) {
 		}
 	}
 	runs.Inverse(runs)
+	// Going backwards, runs is the inverse of the product of this line's run and all earlier ones.
 	for i := len(batch) - 1; i >= 0; i-- {
 		l := &p.lines[i]
 		sum := coordinates[F](batch[i].Sum)
@@ -118,10 +121,14 @@ func (*portable[P, F, PF]) draw(l *line[F], subtract bool) {
 	case a.X != b.X:
 		rise.Sub(&b.Y, &a.Y)
 		run.Sub(&b.X, &a.X)
-	case *run.Add(&a.Y, &b.Y) == infinity.Y: // opposite points: a vertical line
-		*a = infinity
-		l.known = true
-	default: // equal points: the tangent has slope 3x²/2y, and run is 2y already
+	default:
+		run.Add(&a.Y, &b.Y)
+		if *run == infinity.Y { // The points are opposite, so the line is vertical.
+			*a = infinity
+			l.known = true
+			return
+		}
+		// The points are equal. The tangent has slope 3x²/2y, and run is 2y already.
 		rise.Double(&a.X)
 		rise.Add(rise, &a.X)
 		rise.Mul(rise, &a.X)

@@ -8,7 +8,9 @@ import (
 )
 
 const (
-	minLanes, maxLanes = 4, 8
+	// AVX2 has the fewest lanes, and IFMA the most.
+	minLanes = 4
+	maxLanes = 8
 	// margin is how far past each end of a batch the kernels read pointers to prefetch.
 	margin = 32
 )
@@ -42,7 +44,8 @@ type vector[P, F any, PF field[F]] struct {
 	runs, prefixes [maxLanes]F
 	inverse        F
 
-	// The kernels know only the chord through two distinct finite points.
+	// The kernels know only the chord through two distinct finite points. Other additions
+	// are diverted to the fallback, and the kernel's own sum for them goes to discarded.
 	fallback  Adder[P]
 	diverted  []Addition[P]
 	discarded P
@@ -51,7 +54,12 @@ type vector[P, F any, PF field[F]] struct {
 func newVector[P, F any, PF field[F]](k kernel[F], fallback Adder[P]) Adder[P] {
 	// An allocation this large is page-aligned, so no limb straddles cache lines.
 	memory := make([]uint64, k.scratchWords+k.lineWords*BatchSize/k.lanes)
-	return &vector[P, F, PF]{kernel: k, scratch: memory[:k.scratchWords], lines: memory[k.scratchWords:], fallback: fallback}
+	return &vector[P, F, PF]{
+		kernel:   k,
+		scratch:  memory[:k.scratchWords],
+		lines:    memory[k.scratchWords:],
+		fallback: fallback,
+	}
 }
 
 func (v *vector[P, F, PF]) Add(batch []Addition[P]) {
@@ -60,7 +68,9 @@ func (v *vector[P, F, PF]) Add(batch []Addition[P]) {
 	}
 	vectors := (len(batch) + v.lanes - 1) / v.lanes
 	padded := v.padded[margin : margin+BatchSize][:vectors*v.lanes]
-	for i := copy(padded, batch); i < len(padded); i++ {
+	// The last vector is filled up with additions whose sums are thrown away.
+	copied := copy(padded, batch)
+	for i := copied; i < len(padded); i++ {
 		padded[i] = Addition[P]{Sum: &v.discarded, A: batch[0].A, B: batch[0].B}
 	}
 
@@ -84,6 +94,7 @@ func (v *vector[P, F, PF]) Forget() {
 func (v *vector[P, F, PF]) divertExceptions(batch []Addition[P], exceptions []uint8) {
 	v.diverted = v.diverted[:0]
 	for i, marked := range exceptions {
+		// Each round takes the lowest bit that is set, and clears it.
 		for ; marked != 0; marked &= marked - 1 {
 			addition := &batch[i*v.lanes+bits.TrailingZeros8(marked)]
 			v.diverted = append(v.diverted, *addition)
@@ -112,8 +123,8 @@ func (v *vector[P, F, PF]) invertRuns() {
 }
 
 // Double draws two chords in place of a tangent, which is still quicker than the fallback.
-// Beside each point P it keeps P + Q, for any fixed Q. Their sum is 2P + Q, and that less
-// Q is 2P.
+// Beside each point P it keeps P + Q, for any fixed Q. Their sum is 2P + Q, and taking
+// Q from that leaves 2P.
 func (v *vector[P, F, PF]) Double(points []P, times int) {
 	if len(points) == 0 {
 		return

@@ -7,14 +7,19 @@ package hugepage
 
 import "unsafe"
 
+// pageSize is the size of a huge page.
 const pageSize = 2 << 20
 
 // Make is make([]T, n), in memory that the garbage collector owns as usual.
 func Make[T any](n int) []T {
 	s := make([]T, n)
-	memory := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), n*int(unsafe.Sizeof(s[0])))
-	if skip := int(-uintptr(unsafe.Pointer(unsafe.SliceData(s))) % pageSize); len(memory)-skip >= pageSize {
-		advise(memory[skip:][:(len(memory)-skip)/pageSize*pageSize])
+	start := unsafe.Pointer(unsafe.SliceData(s))
+	memory := unsafe.Slice((*byte)(start), n*int(unsafe.Sizeof(s[0])))
+	// Only the whole huge pages that lie within the array can be asked for.
+	toFirstPage := int(-uintptr(start) % pageSize)
+	pages := (len(memory) - toFirstPage) / pageSize
+	if pages > 0 {
+		advise(memory[toFirstPage:][:pages*pageSize])
 	}
 	return s
 }

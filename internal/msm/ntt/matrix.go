@@ -51,23 +51,44 @@ type workspace[S any] struct {
 }
 
 func newMatrix[S any, PS scalar[S]](k kernel[S], n int, omega, shift S) *matrix[S, PS] {
-	m := &matrix[S, PS]{kernel: k, rows: 1 << (bits.TrailingZeros(uint(n)) / 2)}
-	m.columns, m.radix = n/m.rows, m.integer(1<<k.radixGap)
-	inverse := func(x S) S { return *PS(&x).Inverse(&x) }
+	logN := bits.TrailingZeros(uint(n))
+	rows := 1 << (logN / 2)
+	m := &matrix[S, PS]{kernel: k, rows: rows, columns: n / rows}
+	m.radix = m.integer(1 << k.radixGap)
 	m.idle.New = func() any { return m.newWorkspace() }
 	m.forward = m.newRoots(omega, shift, m.integer(1))
-	m.backward = m.newRoots(inverse(omega), inverse(shift), inverse(m.integer(uint64(n))))
+	m.backward = m.newRoots(m.inverse(omega), m.inverse(shift), m.inverse(m.integer(uint64(n))))
 	return m
 }
 
 func (m *matrix[S, PS]) domain() Domain[S] {
-	return Domain[S]{m.rows * m.columns, m.interpolate, m.evaluate}
+	return Domain[S]{n: m.rows * m.columns, interpolate: m.interpolate, evaluate: m.evaluate}
 }
 
+// newWorkspace lays out one allocation: a vector each for power and ratio, a line, and the scratch memory.
 func (m *matrix[S, PS]) newWorkspace() *workspace[S] {
 	memory := make([]uint64, (2+m.columns)*m.vectorWords+m.scratchWords)
 	vector := func(i int) []uint64 { return memory[i*m.vectorWords:] }
-	return &workspace[S]{power: &vector(0)[0], ratio: &vector(1)[0], vectors: vector(2), scratch: &vector(2 + m.columns)[0]}
+	return &workspace[S]{
+		power:   &vector(0)[0],
+		ratio:   &vector(1)[0],
+		vectors: vector(2),
+		scratch: &vector(2 + m.columns)[0],
+	}
+}
+
+// A mover is a kernel's gather or scatter.
+type mover[S any] = func(scratch, v *uint64, first *S, stride, ahead int)
+
+// lookahead is how many vectors ahead a mover prefetches.
+const lookahead = 8
+
+// move gathers or scatters the lines that start at scalars.
+func (m *matrix[S, PS]) move(step mover[S], w *workspace[S], p *pass[S], scalars []S, o order) {
+	for i := range p.length {
+		vector := &w.vectors[o.place(i, p.length)*m.vectorWords]
+		step(w.scratch, vector, &scalars[i*p.along], p.across, lookahead*p.along)
+	}
 }
 
 func (m *matrix[S, PS]) newRoots(omega, shift, normalizer S) roots[S] {
@@ -80,10 +101,11 @@ func (m *matrix[S, PS]) newRoots(omega, shift, normalizer S) roots[S] {
 		m.gather(w.scratch, &twiddles[i], &twiddle, 0, 0)
 		PS(&twiddle).Mul(&twiddle, &root)
 	}
-	return roots[S]{omega, shift, normalizer, twiddles}
+	return roots[S]{omega: omega, shift: shift, normalizer: normalizer, twiddles: twiddles}
 }
 
 func (*matrix[S, PS]) integer(x uint64) S { return *PS(new(S)).SetUint64(x) }
+func (*matrix[S, PS]) inverse(x S) S      { return *PS(&x).Inverse(&x) }
 func (*matrix[S, PS]) exp(x S, k int) S   { return *PS(&x).Exp(x, big.NewInt(int64(k))) }
 
 // A pass transforms all the rows, or all the columns.
@@ -157,7 +179,10 @@ func (m *matrix[S, PS]) transformLines(w *workspace[S], p *pass[S]) {
 // An order says where in a workspace the i-th of a line's vectors is.
 type order bool
 
-const natural, reversed order = false, true
+const (
+	natural  order = false
+	reversed order = true
+)
 
 func (o order) place(i, length int) int {
 	if o == natural {
@@ -166,23 +191,17 @@ func (o order) place(i, length int) int {
 	return int(bits.Reverse32(uint32(i)) >> (32 - bits.TrailingZeros(uint(length))))
 }
 
-// move gathers or scatters the lines that start at scalars.
-func (m *matrix[S, PS]) move(step func(_, _ *uint64, _ *S, _, _ int), w *workspace[S], p *pass[S], scalars []S, o order) {
-	const lookahead = 8
-	for i := range p.length {
-		step(w.scratch, &w.vectors[o.place(i, p.length)*m.vectorWords], &scalars[i*p.along], p.across, lookahead*p.along)
-	}
-}
-
 // scaleLines multiplies the lines' coefficients by their geometric series.
 func (m *matrix[S, PS]) scaleLines(w *workspace[S], p *pass[S], line int, o order) {
 	if !p.scaled {
 		return
 	}
+	// Every lane starts from the same power.
 	x := &w.multipliers
 	PS(&x[0]).Mul(&p.first, &m.radix)
 	m.gather(w.scratch, w.power, &x[0], 0, 0)
 
+	// Each lane has a line, and so a ratio, of its own.
 	x[0] = m.exp(p.drift, line)
 	PS(&x[0]).Mul(&x[0], &p.ratio)
 	PS(&x[0]).Mul(&x[0], &m.radix)

@@ -59,9 +59,12 @@ func BW6761(n int, set isa.Set) Domain[fr761.Element] {
 // suiting returns the set's kernel, if it has one and n points make a matrix for it.
 func (all kernels[S]) suiting(n int, set isa.Set) (k kernel[S], ok bool) {
 	k, ok = all[set]
-	return k, ok && k.lanes*k.lanes <= n && n <= maxLineLength*maxLineLength
+	fillsLanes := n >= k.lanes*k.lanes
+	fitsBounds := n <= maxLineLength*maxLineLength
+	return k, ok && fillsLanes && fitsBounds
 }
 
+// gnarkDomain is the portable kernel: gnark-crypto's FFT, given by its functions for one curve.
 func gnarkDomain[S, Decimation, Option any](
 	n int, inverse, forward func([]S, Decimation, ...Option), inFrequency, inTime Decimation,
 	withThreads func(int) Option, onCoset Option,

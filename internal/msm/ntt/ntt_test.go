@@ -62,16 +62,23 @@ func onDomains[T interface{ Run(string, func(T)) bool }](t T, run func(suite, T)
 func (f fixture[S, PS]) uniform() []S {
 	random := rand.NewChaCha8([32]byte{1})
 	var seed [64]byte
-	_, _ = random.Read(seed[:]) // never fails
+	_, _ = random.Read(seed[:]) // It never fails.
 	p := make([]S, f.n)
 	x := PS(new(S)).SetBytes(seed[:])
 	for i := range p {
-		p[i] = *PS(x).Add(PS(x).Mul(x, x), &f.shift)
+		PS(x).Mul(x, x)
+		PS(x).Add(x, &f.shift)
+		p[i] = *x
 	}
 	return p
 }
 
-func TestMatchesGnark(t *testing.T) { onDomains(t, suite.matchesGnark, 0, 1, 3, 4, 5, 6, 7, 10, 15) }
+func TestMatchesGnark(t *testing.T) {
+	onDomains(t, suite.matchesGnark, 0, 1, 3, 4, 5, 6, 7, 10)
+	if !testing.Short() {
+		onDomains(t, suite.matchesGnark, 15)
+	}
+}
 
 func (f fixture[S, PS]) matchesGnark(t *testing.T) {
 	greatest := *PS(new(S)).Neg(&f.least)
@@ -86,18 +93,18 @@ func (f fixture[S, PS]) matchesGnark(t *testing.T) {
 	} {
 		for _, at := range []Points{OnDomain, OnCoset} {
 			// The way back has the awkward values as its outputs.
-			for direction, steps := range [][3]transform{
+			for direction, steps := range []struct{ there, back, gnarks transform }{
 				{f.Interpolate, f.Evaluate, f.gnark.Interpolate},
 				{f.Evaluate, f.Interpolate, f.gnark.Evaluate},
 			} {
 				got := slices.Clone(input)
 				want := slices.Clone(input)
-				steps[0](got, at, 3)
-				steps[2](want, at, 1)
+				steps.there(got, at, 3)
+				steps.gnarks(want, at, 1)
 				if !slices.Equal(got, want) {
 					t.Errorf("%s, coset %v, direction %d: differs from gnark-crypto", name, at, direction)
 				}
-				steps[1](got, at, 1)
+				steps.back(got, at, 1)
 				if !slices.Equal(got, input) {
 					t.Errorf("%s, coset %v, direction %d: the way back ends elsewhere", name, at, direction)
 				}
@@ -122,7 +129,8 @@ func (f fixture[S, PS]) matchesHorner(t *testing.T) {
 				PS(&x).Mul(&x, &f.shift)
 			}
 			for _, c := range slices.Backward(coefficients) {
-				PS(&want).Add(PS(&want).Mul(&want, &x), &c)
+				PS(&want).Mul(&want, &x)
+				PS(&want).Add(&want, &c)
 			}
 			if got != want {
 				t.Fatalf("coset %v: value %d is %v, want %v", at, i, got, want)
@@ -135,7 +143,8 @@ func TestRefusesWrongLength(t *testing.T) { onDomains(t, suite.refusesWrongLengt
 
 func (f fixture[S, PS]) refusesWrongLength(t *testing.T) {
 	defer func() {
-		if got, want := recover(), "ntt: got 63 elements for a domain of 64"; got != want {
+		const want = "ntt: got 63 elements for a domain of 64"
+		if got := recover(); got != want {
 			t.Errorf("panicked with %v, want %q", got, want)
 		}
 	}()
