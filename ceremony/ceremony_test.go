@@ -210,6 +210,9 @@ func TestAStepThatDoesNotEndLeavesNothing(t *testing.T) {
 }
 
 func TestFalseTranscripts(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it checks many ceremonies")
+	}
 	files := recorded().files
 	rival := rewritten(files[atRed], func(h *header, _ *[]byte) { h.Contributor = "mauve" })
 	pastTheEnd := chainOf(atInit, atRed, atBlue, atClose, atGreen, atEnd, atGreen)

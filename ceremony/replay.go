@@ -2,55 +2,14 @@ package ceremony
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"slices"
 
 	"github.com/consensys/gnark/constraint"
 
 	"github.com/turnfold/turnfold/ceremony/internal/mpc"
 	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/jsonfile"
-	"github.com/turnfold/turnfold/internal/snark"
-	"github.com/turnfold/turnfold/keys"
 )
-
-// A Circuit is what a ceremony's first file says of one circuit.
-type Circuit struct {
-	Name   string      `json:"circuit"`
-	Digest keys.Digest `json:"circuit_digest"`
-	// Domain is how many powers of τ it needs. A reader only compares it.
-	Domain int `json:"domain"`
-}
-
-// compile returns a circuit, and what a ceremony's first file says of it.
-func compile(c keys.Circuit) (*snark.Circuit, Circuit, error) {
-	compiled, err := snark.Compile(c.Curve, c.New())
-	if err != nil {
-		return nil, Circuit{}, fmt.Errorf("compile %s: %w", c.Name, err)
-	}
-	return compiled, Circuit{Name: c.Name, Digest: compiled.Digest(), Domain: mpc.Domain(compiled.System())}, nil
-}
-
-// compileNamed returns this program's circuit, if it is the one that a transcript names.
-func (f Folder) compileNamed(named Circuit) (*snark.Circuit, error) {
-	i := slices.IndexFunc(f.Known, func(c keys.Circuit) bool { return c.Name == named.Name })
-	if i < 0 {
-		return nil, fmt.Errorf("%w: this program has no %.128q", ErrCircuit, named.Name)
-	}
-	compiled, ours, err := compile(f.Known[i])
-	switch {
-	case err != nil:
-		return nil, err
-	case ours.Digest != named.Digest:
-		const differs = "%w: this program's %s is %s, and the ceremony is for %s"
-		return nil, fmt.Errorf(differs, ErrCircuit, ours.Name, ours.Digest.Short(), named.Digest.Short())
-	case ours.Domain != named.Domain:
-		const wrongSize = "%w: phase 1 is of the wrong size: %s takes %d, not %d"
-		return nil, fmt.Errorf(wrongSize, ErrInvalid, ours.Name, ours.Domain, named.Domain)
-	}
-	return compiled, nil
-}
 
 // replay checks the points of every step, and returns the setup that they lead to.
 func (f Folder) replay(ctx context.Context, t *Transcript) (*mpc.Setup, error) {

@@ -19,7 +19,8 @@ import (
 // The ceremony is for an action circuit alone, since a fold would take ten minutes.
 func TestCeremonyFromContributionToProof(t *testing.T) {
 	t.Chdir(t.TempDir())
-	if _, err := (ceremony.Folder{Dir: "cup"}).Init([]keys.Circuit{keys.ActionCircuit(wolf.Game)}, ""); err != nil {
+	folder := ceremony.Folder{Dir: "cup"}
+	if _, err := folder.Init([]keys.Circuit{keys.ActionCircuit(wolf.Game)}, ""); err != nil {
 		t.Fatal(err)
 	}
 	stderr, err := os.Create(filepath.Join(t.TempDir(), "stderr"))
@@ -43,7 +44,8 @@ func TestCeremonyFromContributionToProof(t *testing.T) {
 	first := expect(0, "ceremony contribute cup --as red --json", `"receipt": "(\w+)"`)
 	expect(0, "--home organiser ceremony finish cup --beacon 4815", "Phase 2 is open, with 0 contributions")
 	second := expect(0, "ceremony contribute cup --as blue", `receipt.*\n(\w{64})\n$`)
-	transcript := expect(0, "--home organiser ceremony finish cup --beacon 162342", `(\w{64})\nKey set "ceremony" has the keys`)
+	const hasKeys = `(\w{64})\nKey set "ceremony" has the keys`
+	transcript := expect(0, "--home organiser ceremony finish cup --beacon 162342", hasKeys)
 
 	expect(0, "--home organiser --keyset ceremony simulate --seed 1 -o match.json", "")
 	expect(0, "--home organiser --keyset ceremony prove match.json --action 1 -o proof.json", "")
@@ -54,6 +56,6 @@ func TestCeremonyFromContributionToProof(t *testing.T) {
 		`in phase 1\.\n.*in phase 2\.\nEvery key of key set "cup" is from this ceremony`)
 	expect(0, "--home spectator --keyset cup verify proof.json --level action", "valid action proof")
 
-	expect(0, "--home loner simulate --seed 1 -o other.json", "") // which makes keys, for the secret actions
+	expect(0, "--home loner simulate --seed 1 -o other.json", "") // This makes keys, for the secret actions.
 	expect(1, "--home loner --keyset local ceremony verify cup --json", `"code": "key_mismatch"`)
 }

@@ -36,8 +36,13 @@ type suite interface {
 }
 
 // inEachGroup runs one method of the suite on all four groups, with every kernel there is.
+// A short run has only the fastest kernel, as package affine tests the others.
 func inEachGroup[T interface{ Run(string, func(T)) bool }](t T, run func(suite, T)) {
-	for _, set := range isa.Present() {
+	sets := isa.Present()
+	if testing.Short() {
+		sets = sets[:1]
+	}
+	for _, set := range sets {
 		t.Run(string(set), func(t T) { inEachGroupOn(set, t, run) })
 	}
 }
@@ -67,6 +72,9 @@ func inEachGroupOn[T interface{ Run(string, func(T)) bool }](set isa.Set, t T, r
 		}},
 	} {
 		t.Run(group.name, func(t T) { run(group.suite, t) })
+		if testing.Short() {
+			return // The groups share all their code here, so the quickest will do.
+		}
 	}
 }
 

@@ -27,6 +27,16 @@ func onEachCurve(t *testing.T, test func(t *testing.T, curve ecc.ID)) {
 	}
 }
 
+// onEachCurveUnlessShort is [onEachCurve] for a slow test. A short run has only the quicker curve.
+func onEachCurveUnlessShort(t *testing.T, test func(t *testing.T, curve ecc.ID)) {
+	onEachCurve(t, func(t *testing.T, curve ecc.ID) {
+		if testing.Short() && curve == ecc.BW6_761 {
+			t.Skip("this takes seconds on the folds' curve")
+		}
+		test(t, curve)
+	})
+}
+
 // chain proves that End is Start after some rounds of x → x² + Step, for a secret
 // Step. With Bits set it also bounds Step, which brings in hints and wires that
 // are 0 or 1.

@@ -23,7 +23,7 @@ func readProvingKey(curve ecc.ID, data []byte) (*ProvingKey, error) {
 }
 
 func TestProvingKeySurvivesItsEncoding(t *testing.T) {
-	onEachCurve(t, func(t *testing.T, curve ecc.ID) {
+	onEachCurveUnlessShort(t, func(t *testing.T, curve ecc.ID) {
 		// The longer has lists of several chunks, and the shorter an empty one.
 		for _, shape := range []chain{{}, {Rounds: 1500, Bits: 8}} {
 			for _, form := range forms {

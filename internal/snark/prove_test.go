@@ -22,7 +22,7 @@ import (
 )
 
 func TestGnarkAgreesWithOurSetupAndProver(t *testing.T) {
-	onEachCurve(t, func(t *testing.T, curve ecc.ID) {
+	onEachCurveUnlessShort(t, func(t *testing.T, curve ecc.ID) {
 		// A chain has one constraint more than it has rounds, so these lie at and
 		// around full domains, from the smallest.
 		for _, shape := range []chain{{}, {Rounds: 1}, {Rounds: 6}, {Rounds: 7}, {Rounds: 8}, {Rounds: 30, Bits: 20}} {
@@ -46,7 +46,7 @@ func TestGnarkAgreesWithOurSetupAndProver(t *testing.T) {
 
 // A fold's proof is not blinded, so every way of making it must give the same one.
 func TestEveryKernelAndOptionProvesAlike(t *testing.T) {
-	onEachCurve(t, func(t *testing.T, curve ecc.ID) {
+	onEachCurveUnlessShort(t, func(t *testing.T, curve ecc.ID) {
 		f := chainFixture(t, curve, chain{Rounds: 300, Bits: 30})
 		for _, form := range forms {
 			f.setUp(t, usual, form)
@@ -66,7 +66,7 @@ func TestEveryKernelAndOptionProvesAlike(t *testing.T) {
 }
 
 func TestEveryKernelSetsUp(t *testing.T) {
-	onEachCurve(t, func(t *testing.T, curve ecc.ID) {
+	onEachCurveUnlessShort(t, func(t *testing.T, curve ecc.ID) {
 		f := chainFixture(t, curve, smallChain)
 		for _, on := range backend.Available() {
 			f.setUp(t, on, Lagrange)

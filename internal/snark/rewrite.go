@@ -28,21 +28,20 @@ func findOnes[S any](sys curve.System[S], form Form) removedOnes {
 	removed := make(removedOnes, sys.NbConstraints)
 	isFirst := true
 	for j, sides := range sys.Constraints() {
+		side := uint8(unchanged)
 		switch {
 		case form == Standard:
-			removed[j] = unchanged
 		case isOnePlusSomething(sides[curve.Left]):
-			removed[j] = curve.Left
+			side = curve.Left
 		case isOnePlusSomething(sides[curve.Right]):
-			removed[j] = curve.Right
-		default:
-			removed[j] = unchanged
+			side = curve.Right
 		}
 		// The first stays as it is, so that the constant wire keeps a point in the verifying key.
-		if removed[j] != unchanged && isFirst {
-			removed[j] = unchanged
+		if side != unchanged && isFirst {
+			side = unchanged
 			isFirst = false
 		}
+		removed[j] = side
 	}
 	return removed
 }
@@ -73,14 +72,12 @@ func rewrittenTerms[S any](sys curve.System[S], side int, removed removedOnes) i
 				otherFactor := curve.Left + curve.Right - shortened
 				subtracted = sides[otherFactor]
 			}
-			for _, term := range added {
-				if !yield(signedTerm{Term: term, row: j}) {
-					return
-				}
-			}
-			for _, term := range subtracted {
-				if !yield(signedTerm{Term: term, row: j, isSubtracted: true}) {
-					return
+			// With only one call of yield, the compiler can inline the caller's loop here.
+			for i, terms := range [...]constraint.LinearExpression{added, subtracted} {
+				for _, term := range terms {
+					if !yield(signedTerm{Term: term, row: j, isSubtracted: i == 1}) {
+						return
+					}
 				}
 			}
 		}

@@ -131,6 +131,9 @@ func runSuite[S, G1, G2 comparable](t *testing.T, c *scheme[S, G1, G2], gnarkKey
 	t.Parallel()
 	s := suite[S, G1, G2]{scheme: c, gnarkKeys: gnarkKeys, taint: taint}
 	t.Run("the keys are gnark's", s.testKeysAreGnarks)
+	if testing.Short() {
+		return // The false steps take seconds.
+	}
 	honest := s.record(t)
 	t.Run("wrong points", honest.testWrongPoints)
 	t.Run("cancelled contributions", honest.testCancelledContributions)

@@ -157,7 +157,8 @@ func (v *ifmaValue) shiftLeft(bits int) value {
 func (v *ifmaValue) canonical() {
 	v.makeNonNegative()
 	const maxQuotient = 1 << 10 // It keeps q·pᵢ below 2⁶².
-	require(v.high <= min(maxQuotient, v.headroom()), "a value within %v has a quotient that would overflow a limb", v.bounds)
+	fits := v.high <= min(maxQuotient, v.headroom())
+	require(fits, "a value within %v has a quotient that would overflow a limb", v.bounds)
 	top := v.limbs - 1
 	pTop := v.split(v.p)[top]
 

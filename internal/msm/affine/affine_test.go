@@ -155,7 +155,11 @@ func TestAdd(t *testing.T) { onEachAdder(t, suite.test) }
 func (f fixture[P, F, PP, PF]) test(t *testing.T, set isa.Set) {
 	s := newSource(f.p)
 	adder := f.newAdder(set)
-	for _, n := range []int{0, 1, 2, 7, 8, 9, BatchSize, 100, BatchSize - 1, BatchSize} {
+	sizes := []int{0, 1, 2, 7, 8, 9, BatchSize, 100, BatchSize - 1, BatchSize}
+	if testing.Short() {
+		sizes = []int{0, 1, 2, 7, 8, 9, 200, 100}
+	}
+	for _, n := range sizes {
 		a := make([]P, n)
 		b := make([]P, n)
 		want := make([]P, n)
