@@ -12,12 +12,13 @@ import (
 
 // CheckRecords decodes every stored record, proof file, match and row, and returns an
 // error for each that it cannot. With [Open], which checks the files, that is all of the
-// store. Leaves and folds are not verified here: each is before it is used.
-func (s *Store) CheckRecords() (faults []error) {
+// store. Groth16 proofs are not verified here, because each is verified before it is used.
+func (s *Store) CheckRecords() []error {
+	var faults []error
 	for _, prefix := range []string{matchPrefix, proofPrefix, recordPrefix, tablePrefix} {
 		err := s.scan(prefix, func(key string, value []byte) error {
-			if err := decode(prefix, value); err != nil {
-				faults = append(faults, damaged(key, err))
+			if err := checkDecodes(prefix, value); err != nil {
+				faults = append(faults, damagedValue(key, err))
 			}
 			return nil
 		})
@@ -28,7 +29,8 @@ func (s *Store) CheckRecords() (faults []error) {
 	return faults
 }
 
-func decode(prefix string, value []byte) (err error) {
+func checkDecodes(prefix string, value []byte) error {
+	var err error
 	switch prefix {
 	case recordPrefix:
 		err = json.Unmarshal(value, new(Record))
@@ -37,6 +39,7 @@ func decode(prefix string, value []byte) (err error) {
 	case matchPrefix:
 		_, err = game.ReadMatch(bytes.NewReader(value))
 	case tablePrefix:
+		// Only a table's owner knows the type of its rows.
 		err = json.Unmarshal(value, new(jsontext.Value))
 	}
 	return err

@@ -1,10 +1,10 @@
 package storage
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"io"
 	"io/fs"
 	"strconv"
 	"strings"
@@ -18,15 +18,24 @@ var counterNames = [2]string{"ACKNOWLEDGED-1", "ACKNOWLEDGED-2"}
 
 // counters are those files, open for writing. The zero value has none open.
 type counters struct {
-	files        []vfs.File
-	next         int
+	files []vfs.File
+	// next is the index of the file to overwrite next.
+	next int
+	// acknowledged is the number of the last write that is known to be durable.
 	acknowledged uint64
 }
 
-// counterText always has the same length, so to overwrite it takes no new disk space.
+// counterText is the number and its checksum. It always has the same length, so to overwrite it takes no new disk space.
 func counterText(number uint64) []byte {
 	digits := fmt.Appendf(nil, "%020d", number)
 	return fmt.Appendf(nil, "%s %08x\n", digits, crc32.ChecksumIEEE(digits))
+}
+
+// parseCounter reports whether a counter's text is whole.
+func parseCounter(text []byte) (number uint64, isWhole bool) {
+	digits, _, _ := strings.Cut(string(text), " ")
+	number, err := strconv.ParseUint(digits, 10, 64)
+	return number, err == nil && bytes.Equal(text, counterText(number))
 }
 
 // readCounters returns the highest number in a store's counters, and whether either is whole.
@@ -36,9 +45,7 @@ func readCounters(files vfs.FS, dir string) (acknowledged uint64, found bool, er
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return 0, false, err
 		}
-		digits, _, _ := strings.Cut(string(text), " ")
-		number, err := strconv.ParseUint(digits, 10, 64)
-		if err == nil && string(text) == string(counterText(number)) {
+		if number, isWhole := parseCounter(text); isWhole {
 			acknowledged = max(acknowledged, number)
 			found = true
 		}
@@ -46,29 +53,11 @@ func readCounters(files vfs.FS, dir string) (acknowledged uint64, found bool, er
 	return acknowledged, found, nil
 }
 
-func readFile(files vfs.FS, path string) ([]byte, error) {
-	f, err := files.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	data, err := io.ReadAll(f)
-	return data, errors.Join(err, f.Close())
-}
-
-// writeCounters replaces both counters with new files. That mends a damaged one, and
-// parts them from any copy of the store that was made with hard links.
+// writeCounters replaces both counters with new files. That repairs a damaged one, and separates them from
+// those of any copy of the store that was made with hard links.
 func writeCounters(files vfs.FS, dir string, acknowledged uint64) error {
 	for _, name := range counterNames {
-		path := files.PathJoin(dir, name)
-		f, err := files.Create(path+".new", vfs.WriteCategoryUnspecified)
-		if err != nil {
-			return err
-		}
-		_, err = f.Write(counterText(acknowledged))
-		if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
-			return err
-		}
-		if err := files.Rename(path+".new", path); err != nil {
+		if err := replaceFile(files, files.PathJoin(dir, name), counterText(acknowledged)); err != nil {
 			return err
 		}
 	}
@@ -104,9 +93,10 @@ func (c *counters) advance(acknowledged uint64) error {
 	return nil
 }
 
-func (c *counters) close() (err error) {
+func (c *counters) close() error {
+	var errs []error
 	for _, f := range c.files {
-		err = errors.Join(err, f.Close())
+		errs = append(errs, f.Close())
 	}
-	return err
+	return errors.Join(errs...)
 }

@@ -11,17 +11,17 @@ import (
 	"github.com/cockroachdb/pebble/v2"
 )
 
-// damage is an error that matches [ErrDamaged]. It wraps no cause, since the error of
-// a decoder would be taken to blame a user's file.
-type damage string
+// damageError matches [ErrDamaged]. It wraps no cause, because a decoder's error would make the caller
+// blame a file of the user's.
+type damageError string
 
-func (d damage) Error() string      { return string(d) }
-func (damage) Is(target error) bool { return target == ErrDamaged }
+func (d damageError) Error() string      { return string(d) }
+func (damageError) Is(target error) bool { return target == ErrDamaged }
 
-func damagef(format string, args ...any) error { return damage(fmt.Sprintf(format, args...)) }
+func damagef(format string, args ...any) error { return damageError(fmt.Sprintf(format, args...)) }
 
-// damaged reports a value that cannot be decoded.
-func damaged(key string, cause error) error {
+// damagedValue reports a value that cannot be decoded.
+func damagedValue(key string, cause error) error {
 	return damagef("the store is damaged at %s: %v", key, cause)
 }
 
@@ -53,6 +53,9 @@ func isMachineFault(err error) bool {
 	return (hasNumber || hasPath) && !errors.Is(err, fs.ErrNotExist)
 }
 
+// damagePause keeps a compaction that meets damage, and is tried again at once, from taking a whole core.
+const damagePause = 200 * time.Millisecond
+
 // pauseOnDamage replaces Pebble's answer to a failed checksum, which is to exit. The read
-// then returns an error. The pause is for a compaction, which is tried again at once.
-func pauseOnDamage(pebble.DataCorruptionInfo) { time.Sleep(200 * time.Millisecond) }
+// then returns an error.
+func pauseOnDamage(pebble.DataCorruptionInfo) { time.Sleep(damagePause) }

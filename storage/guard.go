@@ -15,7 +15,7 @@ import (
 const Reserve = 32 << 20
 
 var (
-	// ErrFull reports a write that was not tried. It may be, once there is room.
+	// ErrFull reports a write that was not tried. It can be tried again once there is room.
 	ErrFull = errors.New("the disk is full")
 	// ErrFailed reports a store that takes no more writes until it is opened again.
 	// The write that failed is then whole or absent, and every earlier one is there.
@@ -30,15 +30,18 @@ func (s *Store) Writable() error {
 	if s.failed.Err() != nil {
 		return context.Cause(s.failed)
 	}
-	// A file system that cannot tell gets the benefit of the doubt.
-	if disk, err := s.files.GetDiskUsage(s.dir); err == nil && disk.AvailBytes < Reserve {
-		return fmt.Errorf("%w: the store needs %s free, and has %s", ErrFull, humanize.IBytes(Reserve), humanize.IBytes(disk.AvailBytes))
+	// If the file system cannot say how much is free, the write is tried.
+	disk, err := s.files.GetDiskUsage(s.dir)
+	if err == nil && disk.AvailBytes < Reserve {
+		needed := humanize.IBytes(Reserve)
+		free := humanize.IBytes(disk.AvailBytes)
+		return fmt.Errorf("%w: the store needs %s free, and has %s", ErrFull, needed, free)
 	}
 	return nil
 }
 
-// Guard runs writes to the store for a program that must answer for them, such as
-// a server. It returns [ErrFull] or [ErrFailed] where Pebble would never return.
+// Guard runs writes to the store for a program that must outlive a bad disk, such as a server.
+// It returns [ErrFull] or [ErrFailed] in the cases where Pebble would block for ever, or panic.
 func (s *Store) Guard(write func() error) error {
 	if err := s.Writable(); err != nil {
 		return err
@@ -68,6 +71,7 @@ func (s *Store) Failed() context.Context { return s.failed }
 // same file system it is mostly hard links. Nothing is checked until it is opened.
 func (s *Store) Snapshot(dir string) error {
 	return s.Guard(func() error {
+		// This is read first, so that the copy has at least the writes that its counters claim.
 		lastWrite := s.lastWrite.Load()
 		if err := s.db.Checkpoint(dir, pebble.WithFlushedWAL()); err != nil {
 			return describeOpenFailure(err)
@@ -76,5 +80,5 @@ func (s *Store) Snapshot(dir string) error {
 	})
 }
 
-// Metrics returns Pebble's account of itself.
+// Metrics returns Pebble's own statistics.
 func (s *Store) Metrics() *pebble.Metrics { return s.db.Metrics() }

@@ -24,94 +24,136 @@ type inspection struct {
 
 // inspect checks that the store is whole and of a known version, and changes no file.
 // It leaves s.db open for reading, unless the store is yet to be made.
-func (s *Store) inspect(settings pebble.Options) (found inspection, err error) {
-	// Pebble refuses a later format of its own too, but with no error to tell it by.
-	marker, _ := atomicfs.ReadMarker(s.files, s.dir, "format-version")
-	if format, err := strconv.ParseUint(marker, 10, 64); err == nil && format > uint64(pebble.FormatNewest) {
-		return found, fmt.Errorf("%w: Pebble's version %d", ErrVersion, format)
+func (s *Store) inspect(settings pebble.Options) (inspection, error) {
+	if err := s.checkPebbleFormat(); err != nil {
+		return inspection{}, err
 	}
 	names, err := s.files.List(s.dir)
 	if err != nil {
-		return found, err
+		return inspection{}, err
 	}
 	acknowledged, hasCounter, err := readCounters(s.files, s.dir)
 	if err != nil {
-		return found, err
+		return inspection{}, err
 	}
 
 	settings.ReadOnly = true
-	settings.DisableConsistencyCheck = true // checkTables does more, with a shorter error
+	settings.DisableConsistencyCheck = true // checkSSTables does more, with a shorter error.
 	s.db, err = pebble.Open(s.dir, &settings)
-	switch {
-	case errors.Is(err, pebble.ErrDBDoesNotExist):
-		if acknowledged > 0 || hasExtension(names, ".log") || hasExtension(names, ".sst") {
-			return found, damage("the store is damaged: its file marker.manifest.* is missing")
-		}
-		return found, nil
-	case errors.Is(err, pebble.ErrDBNotPristine):
-		return found, damage("the store is damaged: its file marker.format-version.* is missing")
-	case err != nil:
-		return found, describeOpenFailure(err)
+	if errors.Is(err, pebble.ErrDBDoesNotExist) {
+		return inspection{}, checkNeverWritten(names, acknowledged)
 	}
-	if err := s.checkTables(settings); err != nil {
-		return found, err
+	if errors.Is(err, pebble.ErrDBNotPristine) {
+		return inspection{}, damagef("the store is damaged: its file marker.format-version.* is missing")
+	}
+	if err != nil {
+		return inspection{}, describeOpenFailure(err)
 	}
 
-	version, err := s.get(versionKey)
-	found.version = string(version)
-	switch {
-	case err != nil:
-		return found, err
-	case version == nil && hasExtension(names, ".sst"):
-		return found, damage("the store is damaged: its manifest has lost track of its tables")
-	case version != nil && found.version != firstVersion && found.version != formatVersion:
-		return found, fmt.Errorf("%w: version %.20q, not %s", ErrVersion, version, formatVersion)
-	case !hasCounter && found.version == formatVersion:
-		return found, damagef("the store's files %s and %s are damaged or missing", counterNames[0], counterNames[1])
-	case !hasCounter:
-		if err := s.checkFirstVersion(names); err != nil {
-			return found, err
+	if err := s.checkSSTables(settings); err != nil {
+		return inspection{}, err
+	}
+	version, err := s.readVersion(names)
+	if err != nil {
+		return inspection{}, err
+	}
+	if !hasCounter {
+		if err := s.checkWithoutCounters(version, names); err != nil {
+			return inspection{}, err
 		}
 	}
-	found.lastWrite, err = s.checkWrites(found.version, acknowledged)
-	return found, err
+	lastWrite, err := s.checkWrites(version, acknowledged)
+	if err != nil {
+		return inspection{}, err
+	}
+	return inspection{version: version, lastWrite: lastWrite}, nil
+}
+
+// checkPebbleFormat refuses the files of a later Pebble. So would Pebble, but with no error to tell it by.
+func (s *Store) checkPebbleFormat() error {
+	// A marker that is missing or unreadable is left for Pebble to report.
+	marker, _ := atomicfs.ReadMarker(s.files, s.dir, "format-version")
+	format, err := strconv.ParseUint(marker, 10, 64)
+	if err == nil && format > uint64(pebble.FormatNewest) {
+		return fmt.Errorf("%w: Pebble's version %d", ErrVersion, format)
+	}
+	return nil
+}
+
+// checkNeverWritten looks for signs of earlier writes in a folder that Pebble takes for a new store.
+func checkNeverWritten(names []string, acknowledged uint64) error {
+	if acknowledged > 0 || hasExtension(names, ".log") || hasExtension(names, ".sst") {
+		return damagef("the store is damaged: its file marker.manifest.* is missing")
+	}
+	return nil
+}
+
+// readVersion returns a version that this release knows, or "" if the store has had no write yet.
+func (s *Store) readVersion(names []string) (string, error) {
+	value, err := s.get(versionKey)
+	if err != nil {
+		return "", err
+	}
+	if value == nil {
+		// The version is the first write, so any table that was ever made would have it.
+		if hasExtension(names, ".sst") {
+			return "", damagef("the store is damaged: its manifest has lost track of its tables")
+		}
+		return "", nil
+	}
+	version := string(value)
+	if version != firstVersion && version != currentVersion {
+		return "", fmt.Errorf("%w: version %.20q, not %s", ErrVersion, version, currentVersion)
+	}
+	return version, nil
+}
+
+// checkWithoutCounters checks a store that has no whole counter, which only one from before them may lack.
+func (s *Store) checkWithoutCounters(version string, names []string) error {
+	if version == currentVersion {
+		return damagef("the store's files %s and %s are damaged or missing", counterNames[0], counterNames[1])
+	}
+	return s.checkFirstVersion(names)
 }
 
 func hasExtension(names []string, extension string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return filepath.Ext(name) == extension })
 }
 
-// checkTables reads every block of every table, which Pebble would check only on use.
-func (s *Store) checkTables(settings pebble.Options) error {
+// checkSSTables reads every block of each of Pebble's tables, which Pebble would check only on use.
+func (s *Store) checkSSTables(settings pebble.Options) error {
 	levels, err := s.db.SSTables()
 	if err != nil {
 		return damagef("the store is damaged: a table is missing, or its manifest has changed (%v)", err)
 	}
 	settings.EnsureDefaults()
 	tables := slices.Concat(levels...)
-	bad := make([]string, len(tables))
+	damagedNames := make([]string, len(tables))
 	err = parallel.Each(len(tables), func(i int) error {
 		name := tables[i].BackingSSTNum.String() + ".sst"
-		err := s.checkTable(name, tables[i].Size, settings.MakeReaderOptions())
+		err := s.checkSSTable(name, tables[i].Size, settings.MakeReaderOptions())
 		if isMachineFault(err) {
 			return err
 		}
 		if err != nil {
-			bad[i] = name
+			damagedNames[i] = name
 		}
 		return nil
 	})
-	bad = slices.DeleteFunc(bad, func(name string) bool { return name == "" })
-	switch {
-	case err != nil || len(bad) == 0:
+	if err != nil {
 		return err
-	case len(bad) == 1:
-		return damagedFile(bad[0])
 	}
-	return damagef("the store's files %s are damaged", strings.Join(bad, ", "))
+	damagedNames = slices.DeleteFunc(damagedNames, func(name string) bool { return name == "" })
+	switch len(damagedNames) {
+	case 0:
+		return nil
+	case 1:
+		return damagedFile(damagedNames[0])
+	}
+	return damagef("the store's files %s are damaged", strings.Join(damagedNames, ", "))
 }
 
-func (s *Store) checkTable(name string, size uint64, opts sstable.ReaderOptions) error {
+func (s *Store) checkSSTable(name string, size uint64, opts sstable.ReaderOptions) error {
 	f, err := s.files.Open(s.files.PathJoin(s.dir, name))
 	if err != nil {
 		return err
@@ -127,5 +169,6 @@ func (s *Store) checkTable(name string, size uint64, opts sstable.ReaderOptions)
 	if err != nil {
 		return errors.Join(err, readable.Close())
 	}
-	return errors.Join(table.ValidateBlockChecksums(), table.Close())
+	err = table.ValidateBlockChecksums()
+	return errors.Join(err, table.Close())
 }

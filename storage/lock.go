@@ -18,15 +18,16 @@ const windowsSharingViolation = syscall.Errno(32)
 // without locks, or a folder that cannot be written, gives its own error.
 func lockFolder(files vfs.FS, dir string) (*pebble.Lock, error) {
 	lock, err := pebble.LockDirectory(dir, files)
-	switch {
-	case err == nil:
+	if err == nil {
 		return lock, nil
-	case isHeld(err):
+	}
+	if isHeld(err) {
 		return nil, fmt.Errorf("%w: %s", ErrLocked, dir)
 	}
 	return nil, fmt.Errorf("cannot lock the store in %s: %w", dir, err)
 }
 
+// isHeld reports whether a failure to take the lock means that someone else has it.
 func isHeld(err error) bool {
 	if _, cannotCreate := errors.AsType[*fs.PathError](err); cannotCreate {
 		return false

@@ -18,6 +18,7 @@ type logger struct {
 func (logger) Infof(string, ...any)  {}
 func (logger) Errorf(string, ...any) {}
 
+// Fatalf fails the store. Pebble expects it not to return.
 func (l logger) Fatalf(format string, args ...any) {
 	err := fmt.Errorf("%w: %s", ErrFailed, fmt.Sprintf(format, args...))
 	l.fail(err)

@@ -3,12 +3,8 @@ package storage
 import (
 	"bytes"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"io"
-	"path"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -16,13 +12,6 @@ import (
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/keys"
-)
-
-var (
-	// ErrNotFound reports an ID that nothing in the store has.
-	ErrNotFound = errors.New("not in the store")
-	// ErrAmbiguous reports a prefix that several proofs have.
-	ErrAmbiguous = errors.New("ambiguous ID")
 )
 
 // A Record describes a stored proof file.
@@ -40,119 +29,77 @@ type Record struct {
 	Stored time.Time   `json:"stored"`
 }
 
-// Save stores a plan's proof and its matches. Until its last write, which is whole
-// or absent, there is no record of it.
+// Save stores a plan's proof and its matches. Until its last write, which is whole or absent, there is no
+// record of it.
 func (s *Store) Save(plan *aggregator.Plan, proof *aggregator.Proof) (Record, error) {
-	id := sha256.New()
-	fmt.Fprintln(id, plan.Level)
-	for _, statement := range proof.Statements {
-		fmt.Fprintln(id, statementKey(statement))
+	record := newRecord(plan, proof)
+	if err := s.applyMatches(plan); err != nil {
+		return record, err
 	}
-	matches := plan.Claim.Matches
-	r := Record{ID: keys.Digest(id.Sum(nil)), Level: plan.Level, Summary: matches[0].Summary, Matches: len(matches), Stored: time.Now().UTC()}
-	for i, part := range plan.Parts {
-		if len(matches) == 1 {
-			r.Final = part.Final
-		}
-		// The synced write below also syncs these.
-		file, err := part.Match.Marshal()
-		if err == nil {
-			err = s.apply(set(key(matchPrefix, matches[i].Match, part.Final), file))
-		}
-		if err != nil {
-			return r, err
-		}
-	}
-
-	record, recordErr := json.Marshal(r)
-	file, fileErr := proof.Marshal()
-	if err := errors.Join(recordErr, fileErr); err != nil {
-		return r, err
-	}
-	writes := []Write{set(key(recordPrefix, r.ID), record), set(key(proofPrefix, r.ID), file)}
-	for _, match := range matches {
-		writes = append(writes, set(key(byMatchPrefix, match.Match, r.ID), nil), remove(key(prunedPrefix, match.Match)))
-	}
-	return r, s.commit(writes...)
-}
-
-// List returns every record, oldest first.
-func (s *Store) List() ([]Record, error) {
-	records, err := s.records("")
-	slices.SortStableFunc(records, func(a, b Record) int { return a.Stored.Compare(b.Stored) })
-	return records, err
-}
-
-func (s *Store) records(idPrefix string) (records []Record, err error) {
-	err = s.scan(recordPrefix+idPrefix, func(key string, value []byte) error {
-		var r Record
-		if err := json.Unmarshal(value, &r); err != nil {
-			return damaged(key, err)
-		}
-		records = append(records, r)
-		return nil
-	})
-	return records, err
-}
-
-// Find returns the record whose ID, or the ID of one of whose matches, starts with
-// prefix. Of several proofs of one match it picks the game proof.
-func (s *Store) Find(prefix string) (Record, error) {
-	prefix = strings.ToLower(prefix)
-	found, err := s.records(prefix)
+	recordText, err := json.Marshal(record)
 	if err != nil {
-		return Record{}, err
+		return record, err
 	}
-	byOwnID := len(found)
-	more, matches, err := s.recordsOfMatches(prefix)
-	for _, r := range more {
-		if !strings.HasPrefix(r.ID.String(), prefix) {
-			found = append(found, r)
-		}
+	proofFile, err := proof.Marshal()
+	if err != nil {
+		return record, err
 	}
-	switch {
-	case err != nil:
-		return Record{}, err
-	case prefix == "" || len(found) == 0:
-		return Record{}, fmt.Errorf("%w: no proof or match has an ID that starts with %.70q", ErrNotFound, prefix)
-	case len(found) == 1:
-		return found[0], nil
+	writes := []Write{
+		set(makeKey(recordPrefix, record.ID), recordText),
+		set(makeKey(proofPrefix, record.ID), proofFile),
 	}
-	isGame := func(r Record) bool { return r.Level == game.LevelGame }
-	if i := slices.IndexFunc(found, isGame); i >= 0 && byOwnID == 0 && matches == 1 {
-		// Proofs of one ending differ only in their keys, or in being packed.
-		if !slices.ContainsFunc(found, func(r Record) bool { return isGame(r) && r.Final != found[i].Final }) {
-			return found[i], nil
-		}
+	for _, match := range plan.Claim.Matches {
+		writes = append(writes, set(makeKey(byMatchPrefix, match.Match, record.ID), nil))
+		// The match may have new leaves, so it can be pruned again.
+		writes = append(writes, remove(makeKey(prunedPrefix, match.Match)))
 	}
-	return Record{}, fmt.Errorf("%w: %q fits %d proofs, such as %s and %s", ErrAmbiguous, prefix, len(found), found[0].ID.Short(), found[1].ID.Short())
+	err = s.commit(writes...)
+	return record, err
 }
 
-// recordsOfMatches returns each record of the matches whose IDs start with prefix,
-// once, and counts those matches.
-func (s *Store) recordsOfMatches(prefix string) (records []Record, matches int, err error) {
-	last := ""
-	seen := map[string]bool{}
-	err = s.scan(byMatchPrefix+prefix, func(key string, _ []byte) error {
-		match, id := path.Split(key)
-		if match != last {
-			last = match
-			matches = matches + 1
+func newRecord(plan *aggregator.Plan, proof *aggregator.Proof) Record {
+	matches := plan.Claim.Matches
+	record := Record{
+		ID:      recordID(plan.Level, proof.Statements),
+		Level:   plan.Level,
+		Summary: matches[0].Summary,
+		Matches: len(matches),
+		Stored:  time.Now().UTC(),
+	}
+	// A plan that only carries a proof along has no part, and so no match file.
+	if len(matches) == 1 && len(plan.Parts) == 1 {
+		record.Final = plan.Parts[0].Final
+	}
+	return record
+}
+
+func recordID(level game.Level, statements []aggregator.Statement) keys.Digest {
+	hash := sha256.New()
+	fmt.Fprintln(hash, level)
+	for _, statement := range statements {
+		fmt.Fprintln(hash, statementKey(statement))
+	}
+	return keys.Digest(hash.Sum(nil))
+}
+
+// applyMatches writes a plan's match files. They are durable after the next commit.
+func (s *Store) applyMatches(plan *aggregator.Plan) error {
+	for i, part := range plan.Parts {
+		file, err := part.Match.Marshal()
+		if err != nil {
+			return err
 		}
-		if seen[id] {
-			return nil
+		key := makeKey(matchPrefix, plan.Claim.Matches[i].Match, part.Final)
+		if err := s.apply(set(key, file)); err != nil {
+			return err
 		}
-		more, err := s.records(id)
-		records = append(records, more...)
-		seen[id] = true
-		return err
-	})
-	return records, matches, err
+	}
+	return nil
 }
 
 // Proof returns a record's proof, without verifying it.
 func (s *Store) Proof(r Record) (*aggregator.Proof, error) {
-	return load(s, key(proofPrefix, r.ID), aggregator.ReadProof)
+	return load(s, makeKey(proofPrefix, r.ID), aggregator.ReadProof)
 }
 
 // Match returns the match that a record's proof was made from.
@@ -160,9 +107,10 @@ func (s *Store) Match(r Record) (*game.Match, error) {
 	if r.Final == (game.Digest{}) {
 		return nil, fmt.Errorf("%w: proof %s was not made from one match file", ErrNotFound, r.ID.Short())
 	}
-	return load(s, key(matchPrefix, r.Match, r.Final), game.ReadMatch)
+	return load(s, makeKey(matchPrefix, r.Match, r.Final), game.ReadMatch)
 }
 
+// load decodes the file that is stored under a key.
 func load[T any](s *Store, key string, read func(io.Reader) (*T, error)) (*T, error) {
 	file, err := s.get(key)
 	if err != nil {
@@ -170,7 +118,7 @@ func load[T any](s *Store, key string, read func(io.Reader) (*T, error)) (*T, er
 	}
 	value, err := read(bytes.NewReader(file))
 	if err != nil {
-		return nil, damaged(key, err)
+		return nil, damagedValue(key, err)
 	}
 	return value, nil
 }

@@ -13,22 +13,24 @@ import (
 // in order of key. Its name has no slash, and its rows are part of the store's format.
 type Table[Row any] string
 
-func (t Table[Row]) key(key string) string { return tablePrefix + string(t) + "/" + key }
+func (t Table[Row]) storeKey(key string) string { return tablePrefix + string(t) + "/" + key }
 
-func (t Table[Row]) decode(key string, value []byte) (row Row, err error) {
+func (t Table[Row]) decode(key string, value []byte) (Row, error) {
+	var row Row
 	if err := json.Unmarshal(value, &row); err != nil {
-		return row, damaged(key, err)
+		return row, damagedValue(key, err)
 	}
 	return row, nil
 }
 
 // Get returns the row with this key, or nil.
 func (t Table[Row]) Get(s *Store, key string) (*Row, error) {
-	value, err := s.get(t.key(key))
-	if value == nil || err != nil {
+	storeKey := t.storeKey(key)
+	value, err := s.get(storeKey)
+	if err != nil || value == nil {
 		return nil, err
 	}
-	row, err := t.decode(t.key(key), value)
+	row, err := t.decode(storeKey, value)
 	return &row, err
 }
 
@@ -38,21 +40,27 @@ type Entry[Row any] struct {
 	Row    Row
 }
 
-var errEnough = errors.New("enough rows")
+// errStopped ends a scan whose caller wants no more rows.
+var errStopped = errors.New("the scan was stopped")
 
 // Scan yields the rows whose keys are prefix and then a suffix greater than after.
 // An error is the last thing that it yields.
 func (t Table[Row]) Scan(s *Store, prefix, after string) iter.Seq2[Entry[Row], error] {
+	storePrefix := t.storeKey(prefix)
+	firstSuffix := after + "\x00" // No text sorts between the two.
 	return func(yield func(Entry[Row], error) bool) {
-		prefix := t.key(prefix)
-		err := s.scanFrom(prefix, after+"\x00", func(key string, value []byte) error {
+		err := s.scanFrom(storePrefix, firstSuffix, func(key string, value []byte) error {
 			row, err := t.decode(key, value)
-			if err == nil && !yield(Entry[Row]{strings.TrimPrefix(key, prefix), row}, nil) {
-				return errEnough
+			if err != nil {
+				return err
 			}
-			return err
+			entry := Entry[Row]{Suffix: strings.TrimPrefix(key, storePrefix), Row: row}
+			if !yield(entry, nil) {
+				return errStopped
+			}
+			return nil
 		})
-		if err != nil && !errors.Is(err, errEnough) {
+		if err != nil && !errors.Is(err, errStopped) {
 			yield(Entry[Row]{}, err)
 		}
 	}
@@ -61,14 +69,17 @@ func (t Table[Row]) Scan(s *Store, prefix, after string) iter.Seq2[Entry[Row], e
 // A Write is one change to a table, for [Store.Commit].
 type Write func(*pebble.Batch) error
 
-// Put returns the write that sets a row.
+// Put returns the write that sets a row. If the row cannot be encoded, the commit fails.
 func (t Table[Row]) Put(key string, row Row) Write {
 	value, err := json.Marshal(row)
-	return func(batch *pebble.Batch) error { return errors.Join(err, batch.Set([]byte(t.key(key)), value, nil)) }
+	if err != nil {
+		return func(*pebble.Batch) error { return err }
+	}
+	return set(t.storeKey(key), value)
 }
 
 // Delete returns the write that removes a row, if it is there.
-func (t Table[Row]) Delete(key string) Write { return remove(t.key(key)) }
+func (t Table[Row]) Delete(key string) Write { return remove(t.storeKey(key)) }
 
 // Commit makes all of the writes or none, and returns once they will survive a
 // crash. It fails as [Store.Guard] does.

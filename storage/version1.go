@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -28,20 +27,27 @@ func (s *Store) checkFirstVersion(names []string) error {
 	if len(logs) > 0 {
 		newest = logs[len(logs)-1]
 	}
-	// Each opening starts a log, and then gives its options the next number. That log
-	// is deleted only once there is a later one.
-	for _, name := range names {
-		digits, isOptions := strings.CutPrefix(name, "OPTIONS-")
-		number, err := strconv.ParseUint(digits, 10, 64)
-		if isOptions && err == nil && number > uint64(newest.Num)+1 {
-			return damage("the store is damaged: its newest file *.log is missing")
-		}
+	if isLogMissingAfter(newest.Num, names) {
+		return damagef("the store is damaged: its newest file *.log is missing")
 	}
 	if len(logs) == 0 {
 		return nil
 	}
 	// Pebble is strict about every log that it needs but the last.
 	return s.checkLog(newest)
+}
+
+// isLogMissingAfter reports whether the store once had a later log than its newest. Each opening starts a log,
+// and then gives its file of options the next number. That log is deleted only once there is a later one.
+func isLogMissingAfter(newest wal.NumWAL, names []string) bool {
+	for _, name := range names {
+		digits, isOptions := strings.CutPrefix(name, "OPTIONS-")
+		number, err := strconv.ParseUint(digits, 10, 64)
+		if isOptions && err == nil && number > uint64(newest)+1 {
+			return true
+		}
+	}
+	return false
 }
 
 // checkManifest fails unless the manifest is a series of whole records.
@@ -60,47 +66,63 @@ func (s *Store) checkManifest() error {
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
-		if err == nil {
-			_, err = io.Copy(io.Discard, next)
-		}
 		if err != nil {
+			return damagedFile(name)
+		}
+		if _, err := io.Copy(io.Discard, next); err != nil {
 			return damagedFile(name)
 		}
 	}
 }
 
-// A record in a log starts with a checksum, a length, a byte for its kind, and the log's
-// number. A log that was closed ends in an empty record with the next number.
-var recordKinds = []byte{5, 6, 9, 10} // whole or the first part, in each of two formats
-
+// A record in a log starts with a checksum, a length, a byte for its kind, and the log's number. These are the
+// kinds that start a write, in each of Pebble's two formats of log.
 const (
-	closingKind = 5
-	// pastOwnKind is beyond the kind of a record that starts at an offset, even after
-	// the padding of a block, and not beyond the kind of the record that follows.
-	pastOwnKind = 25
+	recyclableWhole = 5
+	recyclableFirst = 6
+	walSyncWhole    = 9
+	walSyncFirst    = 10
 )
+
+// pastOwnKind is a distance from the offset at which a record starts. It is beyond that record's kind, even
+// after the padding of a block, and not beyond the kind of the record that follows.
+const pastOwnKind = 25
 
 // checkLog fails if anything was written after the point at which Pebble stops reading.
 // The record there cannot then be one that a crash tore.
 func (s *Store) checkLog(log wal.LogicalLog) error {
-	records := log.OpenForRead()
-	defer func() { _ = records.Close() }()
-	var stop wal.Offset
-	for err := error(nil); err == nil; {
-		_, stop, err = records.NextRecord()
-	}
+	stop := whereReadingStops(log)
 	_, path := log.SegmentLocation(0)
 	data, err := readFile(s.files, path)
 	if err != nil {
 		return err
 	}
-	rest := data[min(int(stop.Physical)+pastOwnKind, len(data)):]
-	hasRecord := func(kind byte, number wal.NumWAL) bool {
-		return bytes.Contains(rest, binary.LittleEndian.AppendUint32([]byte{kind}, uint32(number)))
+	unread := data[min(stop+pastOwnKind, len(data)):]
+	for _, kind := range []byte{recyclableWhole, recyclableFirst, walSyncWhole, walSyncFirst} {
+		if hasRecord(unread, kind, log.Num) {
+			return damagedFile(path)
+		}
 	}
-	hasWrite := slices.ContainsFunc(recordKinds, func(kind byte) bool { return hasRecord(kind, log.Num) })
-	if hasWrite || hasRecord(closingKind, log.Num+1) {
+	// A log that was closed ends in an empty record with the next log's number.
+	if hasRecord(unread, recyclableWhole, log.Num+1) {
 		return damagedFile(path)
 	}
 	return nil
+}
+
+// whereReadingStops returns the offset of the first record that Pebble cannot read, or of the log's end.
+func whereReadingStops(log wal.LogicalLog) int {
+	records := log.OpenForRead()
+	defer func() { _ = records.Close() }()
+	for {
+		if _, offset, err := records.NextRecord(); err != nil {
+			return int(offset.Physical)
+		}
+	}
+}
+
+// hasRecord looks anywhere in data for the header of a record of one kind and log.
+func hasRecord(data []byte, kind byte, log wal.NumWAL) bool {
+	header := binary.LittleEndian.AppendUint32([]byte{kind}, uint32(log))
+	return bytes.Contains(data, header)
 }

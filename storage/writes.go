@@ -28,6 +28,7 @@ func remove(key string) Write {
 	return func(batch *pebble.Batch) error { return batch.Delete([]byte(key), nil) }
 }
 
+// writeKey pads the number, so that the keys sort in the order of the writes.
 func writeKey(number uint64) string { return fmt.Sprintf("%s%020d", writePrefix, number) }
 
 // startWriting continues the numbering after the last write that the store holds.
@@ -53,22 +54,29 @@ func (s *Store) apply(changes ...Write) error {
 			return errors.Join(err, batch.Close())
 		}
 	}
+	err := s.applyNumbered(batch)
+	return errors.Join(err, batch.Close())
+}
 
+// applyNumbered gives a batch the next number, and hands it to Pebble.
+func (s *Store) applyNumbered(batch *pebble.Batch) error {
 	s.applying.Lock()
 	defer s.applying.Unlock()
+	if s.failed.Err() != nil {
+		return context.Cause(s.failed)
+	}
 	previous := s.lastWrite.Load()
-	err := errors.Join(
-		context.Cause(s.failed),
-		batch.Delete([]byte(writeKey(previous)), nil),
-		batch.Set([]byte(writeKey(previous+1)), nil, nil),
-	)
-	if err == nil {
-		err = batch.Commit(pebble.NoSync)
+	if err := batch.Delete([]byte(writeKey(previous)), nil); err != nil {
+		return err
 	}
-	if err == nil {
-		s.lastWrite.Store(previous + 1)
+	if err := batch.Set([]byte(writeKey(previous+1)), nil, nil); err != nil {
+		return err
 	}
-	return errors.Join(err, batch.Close())
+	if err := batch.Commit(pebble.NoSync); err != nil {
+		return err
+	}
+	s.lastWrite.Store(previous + 1)
+	return nil
 }
 
 // sync makes every write so far durable, and then counts them as acknowledged.
@@ -83,6 +91,7 @@ func (s *Store) sync() error {
 	if s.failed.Err() != nil {
 		return context.Cause(s.failed)
 	}
+	// Syncing an empty record makes all that is before it in the log durable, and so these writes.
 	lastWrite := s.lastWrite.Load()
 	if err := s.db.LogData(nil, pebble.Sync); err != nil {
 		return err
@@ -99,7 +108,7 @@ func (s *Store) sync() error {
 func (s *Store) checkWrites(version string, acknowledged uint64) (lastWrite uint64, err error) {
 	const cause = "as a log or a manifest has been changed or lost"
 	err = s.scan(writePrefix, func(key string, _ []byte) error {
-		if version != formatVersion {
+		if version != currentVersion {
 			return damagef("the store is damaged: its first writes are missing, %s", cause)
 		}
 		if lastWrite != 0 {
@@ -107,13 +116,16 @@ func (s *Store) checkWrites(version string, acknowledged uint64) (lastWrite uint
 		}
 		number, err := strconv.ParseUint(strings.TrimPrefix(key, writePrefix), 10, 64)
 		if err != nil {
-			return damaged(key, err)
+			return damagedValue(key, err)
 		}
 		lastWrite = number
 		return nil
 	})
-	if err == nil && lastWrite < acknowledged {
-		err = damagef("the store is damaged: it has only %d of its %d writes, %s", lastWrite, acknowledged, cause)
+	if err != nil {
+		return 0, err
 	}
-	return lastWrite, err
+	if lastWrite < acknowledged {
+		return 0, damagef("the store is damaged: it has only %d of its %d writes, %s", lastWrite, acknowledged, cause)
+	}
+	return lastWrite, nil
 }
