@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
@@ -96,11 +97,11 @@ func show(c call) error {
 
 // describeStatement names the circuits and keys of a statement, from the leaves up.
 func describeStatement(s aggregator.Statement) string {
-	text := fmt.Sprintf("%s under key %s", s.Leaf.Circuit, s.Leaf.Key.Short())
-	if s.IsFold() {
-		text += fmt.Sprintf(", in %s under key %s", s.Fold.Circuit, s.Fold.Key.Short())
+	var parts []string
+	for _, name := range s.Keys() {
+		parts = append(parts, fmt.Sprintf("%s under key %s", name.Circuit, name.Key.Short()))
 	}
-	return text
+	return strings.Join(parts, ", in ")
 }
 
 func (p *program) export() *urfave.Command {

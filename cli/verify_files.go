@@ -105,8 +105,8 @@ func (c call) keysUsed(own *keys.Verifier, proof *aggregator.Proof) ([]usedKey, 
 	var used []usedKey
 	seen := map[aggregator.KeyName]bool{}
 	for _, statement := range proof.Statements {
-		for _, name := range []aggregator.KeyName{statement.Leaf, statement.Fold} {
-			if name.Circuit == "" || seen[name] {
+		for _, name := range statement.Keys() {
+			if seen[name] {
 				continue
 			}
 			seen[name] = true

@@ -1,40 +1,28 @@
 package storage
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"strings"
 
 	"github.com/turnfold/turnfold/aggregator"
-	"github.com/turnfold/turnfold/keys"
 )
 
 // Groth16 implements [aggregator.Store].
 func (s *Store) Groth16(statement aggregator.Statement) (aggregator.Groth16, error) {
-	return s.get(statementKey(statement))
+	return s.get(statement.ID())
 }
 
 // PutGroth16 implements [aggregator.Store].
 func (s *Store) PutGroth16(statement aggregator.Statement, proof aggregator.Groth16) error {
-	return s.commit(set(statementKey(statement), proof))
+	return s.commit(set(statement.ID(), proof))
 }
 
-// statementKey files a proof by what it proves, and never by its place in a match,
-// so that every level, and every copy of the match, finds it again.
-func statementKey(s aggregator.Statement) string {
-	if !s.IsFold() {
-		return makeKey(leafPrefix, s.Leaf.Key, s.Spans[0].From, s.Spans[0].To)
-	}
-	spans := sha256.New()
-	for _, span := range s.Spans {
-		fmt.Fprintf(spans, "%s%s", span.From, span.To)
-	}
-	return makeKey(foldPrefix, s.Fold.Key, s.Leaf.Key, keys.Digest(spans.Sum(nil)))
-}
+// leafPrefix starts the ID of each statement whose role is that of a leaf. The store knows of no other role, and
+// looks into a leaf's ID only to prune it. See [aggregator.Statement.ID].
+const leafPrefix = "leaf/"
 
-// leafStart returns the digest of the state at which a stored leaf starts.
-func leafStart(key string) string {
-	_, span := splitKey(leafPrefix, key)
+// leafStart returns the digest of the state at which a leaf starts, from its ID: leaf/KEY/FROM/TO.
+func leafStart(id string) string {
+	_, span := splitKey(leafPrefix, id)
 	from, _, _ := strings.Cut(span, "/")
 	return from
 }

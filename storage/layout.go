@@ -5,11 +5,11 @@ import (
 	"strings"
 )
 
-// Keys are text: one of these prefixes, then hex digests joined by slashes.
+// Keys are text. A Groth16 proof is kept under the ID of its statement, which starts with the name of its role,
+// so no role may have one of the names below. Other keys are one of these prefixes, then hex digests joined
+// by slashes.
 const (
 	versionKey    = "version"
-	leafPrefix    = "leaf/"     // key, from, to → a Groth16 proof
-	foldPrefix    = "fold/"     // key, leaf key, hash of the spans → a Groth16 proof
 	matchPrefix   = "match/"    // match, its latest state → the match file
 	proofPrefix   = "proof/"    // ID → the proof file
 	recordPrefix  = "record/"   // ID → a Record

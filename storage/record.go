@@ -77,7 +77,7 @@ func recordID(level game.Level, statements []aggregator.Statement) keys.Digest {
 	hash := sha256.New()
 	fmt.Fprintln(hash, level)
 	for _, statement := range statements {
-		fmt.Fprintln(hash, statementKey(statement))
+		fmt.Fprintln(hash, statement.ID())
 	}
 	return keys.Digest(hash.Sum(nil))
 }
