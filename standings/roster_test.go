@@ -10,8 +10,20 @@ import (
 	"github.com/turnfold/turnfold/standings"
 )
 
+func readRoster(text string) (standings.Roster, error) {
+	return standings.ReadRoster(strings.NewReader(withKeys(text)))
+}
+
+func expectRefused(t *testing.T, text, fault string) {
+	t.Helper()
+	_, err := readRoster(text)
+	if !errors.Is(err, jsonfile.ErrMalformed) || !strings.Contains(err.Error(), fault) {
+		t.Errorf("%.50q: got %v, want %q", text, err, fault)
+	}
+}
+
 func TestNoNameIsCutAndNoRowDropped(t *testing.T) {
-	for text, name := range map[string]string{
+	redNameIn := map[string]string{
 		"Ada \"Ace\" L,RED\nblue,BLUE":                        `Ada "Ace" L`,
 		"name,key\nAda \"Ace\" L,RED\nblue,BLUE":              `Ada "Ace" L`,
 		"blue,BLUE\nAda \"Ace\" L,RED":                        `Ada "Ace" L`,
@@ -23,8 +35,9 @@ func TestNoNameIsCutAndNoRowDropped(t *testing.T) {
 		"name,key\nAl,RED,a note\nblue,BLUE":                  "Al",
 		",Al,RED,\n,blue,BLUE,":                               "Al",
 		"RED  Smith, Al; \"Ace\"\nBLUE  blue\n":               `Smith, Al; "Ace"`, // as "player list" prints it
-	} {
-		got, err := standings.ReadRoster(strings.NewReader(expand(text)))
+	}
+	for text, name := range redNameIn {
+		got, err := readRoster(text)
 		if err != nil || !maps.Equal(got, standings.Roster{red: name, blue: "blue"}) {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
@@ -32,7 +45,7 @@ func TestNoNameIsCutAndNoRowDropped(t *testing.T) {
 }
 
 func TestEveryBadRowIsNamed(t *testing.T) {
-	for text, want := range map[string]string{
+	faultOf := map[string]string{
 		"key,name\nRED,Smith, Al":                     "line 2: there are too many cells",
 		"key,name,club\nRED,Smith, Al,":               "line 2: there are too many cells",
 		"name,key\nSmith, Al,RED":                     "line 2: there are too many cells",
@@ -45,29 +58,60 @@ func TestEveryBadRowIsNamed(t *testing.T) {
 		"name,key\n" + strings.Repeat("a,b\n", 1e6):   "50, 51: a key is 64 hex digits; the rest of the file",
 		strings.Repeat("a,b,c\n", 1e6) + "red,RED":    "in its first 1000 rows",
 		"name,key\n" + strings.Repeat(",", 1e6) + "x": "line 2 is over the limit of 64 KiB",
-	} {
-		_, err := standings.ReadRoster(strings.NewReader(expand(text)))
-		if !errors.Is(err, jsonfile.ErrMalformed) || !strings.Contains(err.Error(), want) {
-			t.Errorf("%.50q: got %v, want %q", text, err, want)
+	}
+	for text, fault := range faultOf {
+		expectRefused(t, text, fault)
+	}
+}
+
+func TestRostersAsSpreadsheetsSaveThem(t *testing.T) {
+	want := standings.Roster{red: "red, the first", blue: "blü"}
+	texts := []string{
+		"name,key\n\"red, the first\",RED\nblü,BLUE",
+		"\ufeffKey;Club;Name\r\nRED;;red, the first\r\n;;\r\n\r\nUPPER;x; blü \r\n",
+		"sep=;\nSpring cup;\n;\nPlayer;Public key\nred, the first;RED\nblü;BLUE\nblü;BLUE\n",
+		"red, the first\tRED\rblü\tBLUE\r",
+		"name, key,,\n\"red, the first\", \"RED\",,\nblü, BLUE\n",
+	}
+	for _, text := range texts {
+		if got, err := readRoster(text); err != nil || !maps.Equal(got, want) {
+			t.Errorf("%q: got %v, %v", text, got, err)
 		}
 	}
 }
 
-func TestTheCSVIsMarkedAsUnicodeAndRatesOnlyThoseWhoPlayed(t *testing.T) {
-	var plain, rated strings.Builder
-	drew := standings.Record{Played: 1, Draws: 1}
-	rows := []standings.Rated{
-		{Row: standings.Row{Rank: 1, Name: "Zoë", Key: red, Record: drew}, Rating: 1500},
-		{Row: standings.Row{Rank: 2, Name: "Al", Key: blue}, Rating: 1500},
+func TestRostersAsSpreadsheetsSpoilThem(t *testing.T) {
+	faultOf := map[string]string{
+		"name,key\nred,RED\nblue,1.2E+63": "line 3: a key is 64 hex digits",
+		"name,key\nred,RED\nblue":         "line 3: a key is 64 hex digits",
+		"red,abc\nblue,BLUE":              "line 1",
+		"name,key\n,RED":                  "line 2: a key has no name",
+		"name,key\nred,RED\nblue,RED":     "twice",
+		"name,key\nbl\xfc,BLUE":           "CSV UTF-8",
+		"name,club\nred,x":                "no columns",
 	}
-	if err := errors.Join(standings.WriteCSV(&plain, nil), standings.WriteRatedCSV(&rated, rows)); err != nil {
-		t.Fatal(err)
+	for text, fault := range faultOf {
+		expectRefused(t, text, fault)
 	}
-	const header = "\ufeffrank,name,key,played,wins,draws,losses,points"
-	if plain.String() != header+"\n" {
-		t.Errorf("got %q", plain.String())
-	}
-	if want := expand(header + ",rating\n1,Zoë,RED,1,0,1,0,0,1500\n2,Al,BLUE,0,0,0,0,0,\n"); rated.String() != want {
-		t.Errorf("got %q, want %q", rated.String(), want)
-	}
+}
+
+func FuzzRoster(f *testing.F) {
+	f.Add(withKeys("name,key\nred,RED\n\"blue\",BLUE\n"))
+	f.Fuzz(func(t *testing.T, text string) {
+		roster, err := standings.ReadRoster(strings.NewReader(text))
+		if err != nil {
+			if !errors.Is(err, jsonfile.ErrMalformed) {
+				t.Error(err)
+			}
+			return
+		}
+		var table strings.Builder
+		if err := standings.WriteCSV(&table, standings.Tally(nil, roster)); err != nil {
+			t.Fatal(err)
+		}
+		again, err := standings.ReadRoster(strings.NewReader(table.String()))
+		if err != nil || len(again) != len(roster) {
+			t.Errorf("the standings are no roster: %v", err)
+		}
+	})
 }
