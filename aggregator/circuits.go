@@ -107,3 +107,7 @@ func leafCircuit(g *rules.Game, packed bool) (circuit keys.Circuit, actionsPerLe
 	}
 	return keys.ActionCircuit(g), 1
 }
+
+func containsCircuit(circuits []keys.Circuit, name string) bool {
+	return slices.ContainsFunc(circuits, func(c keys.Circuit) bool { return c.Name == name })
+}

@@ -16,7 +16,8 @@ import (
 )
 
 // foldsOf returns the classes of fold in which a pipeline would prove a plan.
-func foldsOf(p aggregator.Pipeline, plan *aggregator.Plan) (classes []fold.Class) {
+func foldsOf(p aggregator.Pipeline, plan *aggregator.Plan) []fold.Class {
+	var classes []fold.Class
 	for _, needed := range must(p.Estimate(plan)).Keys {
 		if class, isFold := aggregator.FoldClass(needed.Circuit); isFold {
 			classes = append(classes, slices.Repeat([]fold.Class{class}, needed.Proofs)...)
@@ -27,12 +28,13 @@ func foldsOf(p aggregator.Pipeline, plan *aggregator.Plan) (classes []fold.Class
 
 func wantFolds(t *testing.T, p aggregator.Pipeline, actions int, want ...fold.Class) {
 	t.Helper()
-	if got := foldsOf(p, planOf(nimMatch(1, actions), aggregator.Selection{})); !slices.Equal(got, want) {
+	if got := foldsOf(p, planOfLength(actions)); !slices.Equal(got, want) {
 		t.Errorf("%d actions take the folds %v, not %v", actions, got, want)
 	}
 }
 
 func TestLayoutAtEveryClassBoundary(t *testing.T) {
+	skipIfShort(t)
 	must(set.Ensure(t.Context(), keys.ActionCircuit(nim.Game))) // An estimate would compile it each time.
 	p := aggregator.Pipeline{Keys: set, Packing: aggregator.PackNever}
 	classes := fold.Classes()
@@ -54,7 +56,7 @@ func TestMemoryLimitCountsAFineClassAtItsOwnSize(t *testing.T) {
 	p.ForWorkers = true
 	wantFolds(t, p, 31, 17, 16)
 	p.MaxMemory = within(16.5).MaxMemory
-	if _, err := p.Estimate(planOf(sevenActions(), aggregator.Selection{})); !errors.Is(err, aggregator.ErrMemory) {
+	if _, err := p.Estimate(planOfLength(7)); !errors.Is(err, aggregator.ErrMemory) {
 		t.Errorf("for workers that can take no fold: got %v", err)
 	}
 }
@@ -65,12 +67,13 @@ func version1Set(t *testing.T) *keys.Set {
 	const manifest = `{"format": "turnfold-key-set", "version": 1, "imported": false, "keys": []}`
 	home := t.TempDir()
 	sets := filepath.Join(home, "keys", "sets")
-	must(0, os.MkdirAll(sets, 0o700))
-	must(0, os.WriteFile(filepath.Join(sets, "league.json"), []byte(manifest), 0o600))
+	check(os.MkdirAll(sets, 0o700))
+	check(os.WriteFile(filepath.Join(sets, "league.json"), []byte(manifest), 0o600))
 	return must(keys.Open(home, "league", keys.Options{Make: true}))
 }
 
 func TestVersion1SetUsesFineFoldsOnlyOnceItIsGivenThem(t *testing.T) {
+	skipIfShort(t)
 	old := version1Set(t)
 	must(old.Ensure(t.Context(), keys.ActionCircuit(nim.Game)))
 	p := aggregator.Pipeline{Keys: old, Packing: aggregator.PackNever}
@@ -83,55 +86,45 @@ func TestVersion1SetUsesFineFoldsOnlyOnceItIsGivenThem(t *testing.T) {
 	wantFolds(t, p, 7, 17)
 }
 
-func TestFoldStoredInAnotherClassIsReused(t *testing.T) {
-	// The shared store gets a fold of six actions in class 16, where a plan would take 15.5.
-	p := shared
-	plan := planOf(nimMatch(6, 6), aggregator.Selection{})
-	wideKey := must(set.Ensure(t.Context(), aggregator.FoldCircuit(16)))
+// foldInClass proves a whole match in a class that the pipeline might not choose.
+func foldInClass(t *testing.T, m *game.Match, class fold.Class) (aggregator.Statement, aggregator.Groth16) {
 	var leaves []aggregator.Child
-	var s aggregator.Statement
-	for action := 1; action <= 6; action++ {
-		proof := proofOf(plan.Parts[0].Match, aggregator.Selection{Action: action})
-		s = proof.Statements[0]
-		leaves = append(leaves, aggregator.Child{Statement: s, Proof: proof.Proofs[0]})
+	for i := range m.Actions {
+		proof := proofOf(m, aggregator.Selection{Action: i + 1})
+		leaves = append(leaves, aggregator.Child{Statement: proof.Statements[0], Proof: proof.Proofs[0]})
 	}
-	s.Fold = aggregator.KeyName{Circuit: wideKey.Circuit, Key: wideKey.Digest()}
-	s.Spans = []aggregator.Span{{From: leaves[0].Statement.Spans[0].From, To: s.Spans[0].To}}
-	stored := must(p.Executor.ProveStep(t.Context(), s, leaves))
-	must(0, p.Store.PutGroth16(s, stored))
+	statement := aggregator.Statement{
+		Leaf:  leaves[0].Statement.Leaf,
+		Fold:  nameOf(must(set.Ensure(t.Context(), aggregator.FoldCircuit(class)))),
+		Spans: []aggregator.Span{spanOf(planOf(m, wholeGame).Claim.Matches[0])},
+	}
+	return statement, must(shared.Executor.ProveStep(t.Context(), statement, leaves))
+}
 
-	reused := must(p.Prove(t.Context(), plan))
-	if reused.Counts[keys.RoleFold].Reused != 1 || !bytes.Equal(reused.Proof.Proofs[0], stored) {
-		t.Errorf("it folded again: %+v", reused.Counts[keys.RoleFold])
+func TestFoldStoredInAnotherClassIsReused(t *testing.T) {
+	skipIfShort(t)
+	// The shared store gets a fold of six actions in class 16, where a plan would take 15.5.
+	match := nimMatch(6, 6)
+	plan := planOf(match, wholeGame)
+	statement, stored := foldInClass(t, match, 16)
+	check(shared.Store.PutGroth16(statement, stored))
+
+	reused := must(shared.Prove(t.Context(), plan))
+	folds := reused.Counts[keys.RoleFold]
+	if folds.Reused != 1 || !bytes.Equal(reused.Proof.Proofs[0], stored) {
+		t.Errorf("it folded again: %+v", folds)
 	}
 	if err := verifier.Verify(reread(reused.Proof)); err != nil {
 		t.Error(err)
 	}
 
 	// Once that is damaged, the plan's own class is the quicker to prove.
-	must(0, p.Store.PutGroth16(s, leaves[0].Proof))
-	redone := must(p.Prove(t.Context(), plan))
-	if got := redone.Proof.Statements[0].Fold.Circuit; redone.Counts[keys.RoleFold].Reused != 0 || got != "fold/15.5" {
-		t.Errorf("it gave a proof in %s, with %+v", got, redone.Counts[keys.RoleFold])
-	}
-}
-
-func TestCircuitsEndWithTheFoldThatHoldsTheActions(t *testing.T) {
-	folds := func(circuits []keys.Circuit) (classes []fold.Class) {
-		for _, circuit := range circuits {
-			if class, isFold := aggregator.FoldClass(circuit.Name); isFold {
-				classes = append(classes, class)
-			}
-		}
-		return classes
-	}
-	if got := folds(aggregator.Circuits(nim.Game, 24)); !slices.Equal(got, []fold.Class{15.5, 16, 16.5, 17, 17.3}) {
-		t.Errorf("24 actions need the folds %v", got)
-	}
-	if got := folds(aggregator.CoarseCircuits(nim.Game, 24)); !slices.Equal(got, []fold.Class{17, 18}) {
-		t.Errorf("24 actions need the coarse folds %v", got)
-	}
-	if got := folds(aggregator.Circuits(nim.Game, game.MaxActions)); !slices.Equal(got, fold.Classes()) {
-		t.Errorf("the longest match needs the folds %v", got)
+	leaf := proofOf(match, aggregator.Selection{Action: 1})
+	check(shared.Store.PutGroth16(statement, leaf.Proofs[0]))
+	redone := must(shared.Prove(t.Context(), plan))
+	folds = redone.Counts[keys.RoleFold]
+	circuit := redone.Proof.Statements[0].Fold.Circuit
+	if folds.Reused != 0 || circuit != "fold/15.5" {
+		t.Errorf("it gave a proof in %s, with %+v", circuit, folds)
 	}
 }

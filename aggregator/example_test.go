@@ -36,7 +36,10 @@ func Example() {
 	// Cancel ctx to stop. The store keeps each finished proof, and the next run resumes.
 	var shown string
 	pipeline := aggregator.Pipeline{Keys: set, Store: store, OnProgress: func(p aggregator.Progress) {
-		status := fmt.Sprintf("proved %d of %d actions and %d of %d folds", p.Counts[keys.RoleLeaf].Done, p.Counts[keys.RoleLeaf].Total, p.Counts[keys.RoleFold].Done, p.Counts[keys.RoleFold].Total)
+		leaves := p.Counts[keys.RoleLeaf]
+		folds := p.Counts[keys.RoleFold]
+		status := fmt.Sprintf("proved %d of %d actions and %d of %d folds",
+			leaves.Done, leaves.Total, folds.Done, folds.Total)
 		if status != shown {
 			fmt.Println(status)
 		}
@@ -70,10 +73,12 @@ func ExampleVerifier_Verify() {
 		Games: game.Games{arena.Game},
 		Keys:  must(keys.ReadVerifier(strings.NewReader(keyFile))),
 	}
-	boast := strings.Replace(proofFile, `"context": ""`, `"context": "world-final"`, 1)
-	for _, submitted := range []string{proofFile, boast} {
+	// A cheat claims that the match was played in another competition.
+	altered := strings.Replace(proofFile, `"context": ""`, `"context": "world-final"`, 1)
+	for _, submitted := range []string{proofFile, altered} {
 		proof := must(aggregator.ReadProof(strings.NewReader(submitted)))
-		switch err := verifier.Verify(proof); {
+		err := verifier.Verify(proof)
+		switch {
 		case errors.Is(err, aggregator.ErrInvalid):
 			fmt.Println("refused")
 		case err != nil:

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/consensys/gnark-crypto/ecc/bls12-377/fr"
-	inner "github.com/consensys/gnark/backend/groth16/bls12-377"
+	bls12377 "github.com/consensys/gnark/backend/groth16/bls12-377"
 	"github.com/consensys/gnark/frontend"
 
 	"github.com/turnfold/turnfold/aggregator"
@@ -38,33 +38,45 @@ func proveLaxly(
 	prover := must(set.Prover(t.Context(), circuit))
 	assignment := &lax{First: first, Second: second, Copies: [2]frontend.Variable{first, second}}
 	proof := must(prover.Prove(t.Context(), assignment, keys.ProveOptions{}))
-	return aggregator.KeyName{Circuit: circuit.Name, Key: prover.VerifyingKey().Digest()}, snark.EncodeProof(proof)
+	return nameOf(prover.VerifyingKey()), snark.EncodeProof(proof)
+}
+
+// forgeSpan proves any span at all, by lax keys that it stores under the name of a leaf's or a fold's circuit.
+func forgeSpan(
+	t *testing.T, set *keys.Set, circuit keys.Circuit, span aggregator.Span,
+) (aggregator.Statement, aggregator.Groth16) {
+	statement := aggregator.Statement{Spans: []aggregator.Span{span}}
+	from := fr.Element(span.From)
+	to := fr.Element(span.To)
+	var proof aggregator.Groth16
+	if circuit.Role == keys.RoleLeaf {
+		statement.Leaf, proof = proveLaxly(t, set, circuit, from, to)
+		return statement, proof
+	}
+	leafKey := must(set.Ensure(t.Context(), keys.ActionCircuit(nim.Game)))
+	inputs := fold.PublicInputs(leafKey.Key.(*bls12377.VerifyingKey), []fold.Span{{From: from, To: to}})
+	statement.Leaf = nameOf(leafKey)
+	statement.Fold, proof = proveLaxly(t, set, circuit, inputs[0], inputs[1])
+	return statement, proof
 }
 
 // Nim has no pins, like any game whose author gave none.
 func TestKeysForAnotherCircuitAreRefused(t *testing.T) {
-	claim := planOf(sevenActions(), aggregator.Selection{}).Claim
+	skipIfShort(t)
+	// The claim gives each player the other's score.
+	claim := planOf(sevenActions(), wholeGame).Claim
 	swapped := &claim.Matches[0]
 	slices.Reverse(swapped.To.Scores)
-	span := must(must(sevenActions().Begin(games, nil)).Span(swapped.From, swapped.To))
-	swapped.Outcome = span.Outcome
+	swapped.Outcome = summarize(*swapped).Outcome
 
 	circuits := []keys.Circuit{keys.ActionCircuit(nim.Game), keys.PackCircuit(nim.Game), aggregator.FoldCircuit(17)}
 	for _, circuit := range circuits {
-		laxSet := must(keys.Open(t.TempDir(), keys.Local, keys.Options{}))
-		statement := aggregator.Statement{Spans: []aggregator.Span{{From: span.From, To: span.To}}}
-		var evidence aggregator.Groth16
-		if _, isFold := aggregator.FoldClass(circuit.Name); isFold {
-			leaf := must(laxSet.Ensure(t.Context(), keys.ActionCircuit(nim.Game)))
-			spans := []fold.Span{{From: fr.Element(span.From), To: fr.Element(span.To)}}
-			inputs := fold.PublicInputs(leaf.Key.(*inner.VerifyingKey), spans)
-			statement.Leaf = aggregator.KeyName{Circuit: leaf.Circuit, Key: leaf.Digest()}
-			statement.Fold, evidence = proveLaxly(t, laxSet, circuit, inputs[0], inputs[1])
-		} else {
-			statement.Leaf, evidence = proveLaxly(t, laxSet, circuit, fr.Element(span.From), fr.Element(span.To))
-		}
+		laxSet := newKeySet(t)
+		statement, evidence := forgeSpan(t, laxSet, circuit, spanOf(*swapped))
 		forged := &aggregator.Proof{
-			Claim: claim, Statements: []aggregator.Statement{statement}, Proofs: []aggregator.Groth16{evidence},
+			Claim:      claim,
+			Statements: []aggregator.Statement{statement},
+			Proofs:     []aggregator.Groth16{evidence},
 		}
 
 		var exported bytes.Buffer

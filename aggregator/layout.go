@@ -58,7 +58,8 @@ func (p Pipeline) leavesOf(plan *Plan) ([]*step, error) {
 		circuit, actionsPerLeaf := leafCircuit(part.start().Game(), packed)
 		for first := 0; first < part.actions(); first += actionsPerLeaf {
 			length := min(actionsPerLeaf, part.actions()-first)
-			leaves = append(leaves, leafStep(circuit, excerpt{part: part, first: first, length: length, packed: packed}))
+			actions := excerpt{part: part, first: first, length: length, packed: packed}
+			leaves = append(leaves, leafStep(circuit, actions))
 		}
 	}
 	return leaves, nil

@@ -16,47 +16,69 @@ var ErrLink = errors.New("the proofs do not link")
 //
 // It verifies the result, and so each of the proofs.
 func (v Verifier) Link(proofs ...*Proof) (*Proof, error) {
-	if len(proofs) == 0 || slices.ContainsFunc(proofs, func(p *Proof) bool { return len(p.Claim.Matches) != 1 }) {
+	isNotOfOneMatch := func(p *Proof) bool { return len(p.Claim.Matches) != 1 }
+	if len(proofs) == 0 || slices.ContainsFunc(proofs, isNotOfOneMatch) {
 		return nil, fmt.Errorf("%w: each must be of one match", ErrLink)
 	}
 	proofs = slices.SortedFunc(slices.Values(proofs), func(a, b *Proof) int {
-		return cmp.Compare(a.Claim.Matches[0].FirstAction, b.Claim.Matches[0].FirstAction)
+		return cmp.Compare(a.onlyMatch().FirstAction, b.onlyMatch().FirstAction)
 	})
-	linked := new(Proof)
-	first := proofs[0].Claim.Matches[0]
-	last := proofs[0].Claim.Matches[0]
-	for i, p := range proofs {
-		if err := v.checkClaim(p); err != nil {
-			return nil, err
-		}
-		if i > 0 {
-			if err := last.leadsTo(p.Claim.Matches[0]); err != nil {
-				return nil, fmt.Errorf("%w: %w", ErrLink, err)
-			}
-		}
-		last = p.Claim.Matches[0]
+	if err := v.checkConsecutive(proofs); err != nil {
+		return nil, err
+	}
+	claim, err := v.linkedClaim(proofs[0].onlyMatch(), proofs[len(proofs)-1].onlyMatch())
+	if err != nil {
+		return nil, err
+	}
+	linked := &Proof{Claim: claim}
+	for _, p := range proofs {
 		linked.appendEvidence(p)
 	}
-	start, err := first.Begin(v.Games, v.Keys)
-	if err != nil {
-		return nil, err
-	}
-	claim, span, err := claimOf(first.Agreement, start, first.From, last.To)
-	if err != nil {
-		return nil, err
-	}
-	if len(span.Levels) == 0 {
-		return nil, fmt.Errorf("%w: actions %d to %d are not a whole phase, turn or game", ErrLink, first.FirstAction, last.lastAction())
-	}
-	linked.Claim = Claim{span.Levels, []MatchClaim{claim}}
-	if err := v.VerifyLevel(linked, linked.Claim.Level()); err != nil {
+	if err := v.VerifyLevel(linked, claim.Level()); err != nil {
 		return nil, err
 	}
 	return linked, nil
 }
 
+func (p *Proof) onlyMatch() MatchClaim { return p.Claim.Matches[0] }
+
+// checkConsecutive checks the claim of each proof, and that it starts where the one before ends.
+func (v Verifier) checkConsecutive(proofs []*Proof) error {
+	for i, p := range proofs {
+		if err := v.checkClaim(p); err != nil {
+			return err
+		}
+		if i == 0 {
+			continue
+		}
+		if err := proofs[i-1].onlyMatch().leadsTo(p.onlyMatch()); err != nil {
+			return fmt.Errorf("%w: %w", ErrLink, err)
+		}
+	}
+	return nil
+}
+
+// linkedClaim returns the claim that runs from the start of first to the end of last.
+func (v Verifier) linkedClaim(first, last MatchClaim) (Claim, error) {
+	start, err := first.Begin(v.Games, v.Keys)
+	if err != nil {
+		return Claim{}, err
+	}
+	match, summary, err := claimOf(first.Agreement, start, first.From, last.To)
+	if err != nil {
+		return Claim{}, err
+	}
+	if len(summary.Levels) == 0 {
+		return Claim{}, fmt.Errorf("%w: actions %d to %d are not a whole phase, turn or game",
+			ErrLink, first.FirstAction, last.lastAction())
+	}
+	return Claim{Levels: summary.Levels, Matches: []MatchClaim{match}}, nil
+}
+
+// leadsTo says why next does not start where c ends, or returns nil if it does.
 func (c MatchClaim) leadsTo(next MatchClaim) error {
-	switch expected := c.lastAction() + 1; {
+	expected := c.lastAction() + 1
+	switch {
 	case next.Match != c.Match:
 		return errors.New("they are of different matches")
 	case next.FirstAction < expected:
@@ -67,12 +89,4 @@ func (c MatchClaim) leadsTo(next MatchClaim) error {
 		return fmt.Errorf("they disagree on what came before action %d", expected)
 	}
 	return nil
-}
-
-func (s Summary) lastAction() int { return s.FirstAction + s.Actions - 1 }
-
-// add appends the evidence of another proof.
-func (p *Proof) appendEvidence(other *Proof) {
-	p.Statements = append(p.Statements, other.Statements...)
-	p.Proofs = append(p.Proofs, other.Proofs...)
 }

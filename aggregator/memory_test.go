@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/consensys/gnark-crypto/ecc/bls12-377/fr"
+
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/aggregator/fold"
 	"github.com/turnfold/turnfold/game"
@@ -26,24 +28,28 @@ func liveBytes() int64 {
 	return int64(stats.HeapAlloc)
 }
 
-// A gauge is an executor that proves nothing, and weighs the heap at each fold.
-type gauge struct {
+// A heapWatcher is an executor that proves nothing, and measures the heap at each call.
+type heapWatcher struct {
 	dryExecutor
 	atLeaves, atFolds []int64
 }
 
-func (g *gauge) ProveLeaves(ctx context.Context, c keys.Circuit, w []game.Witness, done func(int, aggregator.Groth16) error) error {
-	g.atLeaves = append(g.atLeaves, liveBytes())
-	defer runtime.KeepAlive(w)
-	return g.dryExecutor.ProveLeaves(ctx, c, w, done)
+func (h *heapWatcher) ProveLeaves(
+	ctx context.Context, circuit keys.Circuit, witnesses []game.Witness, done func(int, aggregator.Groth16) error,
+) error {
+	h.atLeaves = append(h.atLeaves, liveBytes())
+	defer runtime.KeepAlive(witnesses)
+	return h.dryExecutor.ProveLeaves(ctx, circuit, witnesses, done)
 }
 
-func (g *gauge) ProveStep(ctx context.Context, s aggregator.Statement, leaves []aggregator.Child) (aggregator.Groth16, error) {
-	g.atFolds = append(g.atFolds, liveBytes())
-	return g.dryExecutor.ProveStep(ctx, s, leaves)
+func (h *heapWatcher) ProveStep(
+	ctx context.Context, s aggregator.Statement, children []aggregator.Child,
+) (aggregator.Groth16, error) {
+	h.atFolds = append(h.atFolds, liveBytes())
+	return h.dryExecutor.ProveStep(ctx, s, children)
 }
 
-// A forgetfulStore leaves the heap to the pipeline.
+// A forgetfulStore keeps nothing, so that any growth of the heap is the pipeline's.
 type forgetfulStore struct{}
 
 func (forgetfulStore) Groth16(aggregator.Statement) (aggregator.Groth16, error)  { return nil, nil }
@@ -52,41 +58,46 @@ func (forgetfulStore) PutGroth16(aggregator.Statement, aggregator.Groth16) error
 func TestPipelineHoldsOneFoldsWitnesses(t *testing.T) {
 	const folds = 10
 	class := fold.Classes()[0]
-	g := new(gauge)
+	heap := new(heapWatcher)
 	p := within(class)
 	p.Store = forgetfulStore{}
-	p.Executor = g
-	must(p.Prove(t.Context(), planOf(nimMatch(5, folds*class.Slots()), aggregator.Selection{})))
+	p.Executor = heap
+	must(p.Prove(t.Context(), planOf(nimMatch(5, folds*class.Slots()), wholeGame)))
 
 	// A fold's witnesses are let go just before it is made, which shows their size.
-	last := len(g.atFolds) - 1
-	witnesses := g.atLeaves[last] - g.atFolds[last]
-	growth := g.atLeaves[last] - g.atLeaves[1]
+	last := len(heap.atFolds) - 1
+	witnesses := heap.atLeaves[last] - heap.atFolds[last]
+	growth := heap.atLeaves[last] - heap.atLeaves[1]
 	if last != folds-1 || witnesses <= 0 || growth > 2*witnesses {
 		t.Errorf("over %d folds the heap grew by %d bytes, and one's witnesses take %d", last+1, growth, witnesses)
 	}
 }
 
-func witnessesOf(t *testing.T, actions int) (witnesses []game.Witness) {
-	must(game.Simulation{Game: nim.Game, Actions: actions}.Play(t.Context(), func(step *game.Transition) error {
-		witnesses = append(witnesses, step.Witness)
-		return nil
-	}))
+func witnessesOf(actions int) []game.Witness {
+	var witnesses []game.Witness
+	for _, transition := range transitionsOf(nimMatch(0, actions)) {
+		witnesses = append(witnesses, transition.Witness)
+	}
 	return witnesses
 }
 
+func discardProof(int, aggregator.Groth16) error { return nil }
+
 func TestProverLoadsItsKeyOnceAndKeepsNothingElse(t *testing.T) {
 	circuit := keys.ActionCircuit(nim.Game)
-	loads := 0
 	key := must(set.Ensure(t.Context(), circuit))
-	local := &aggregator.Local{Keys: must(keys.Open(home, keys.Local, keys.Options{OnLoad: func(string, time.Duration) { loads++ }}))}
+	loads := 0
+	countLoad := func(string, time.Duration) { loads++ }
+	local := &aggregator.Local{Keys: must(keys.Open(home, keys.Local, keys.Options{OnLoad: countLoad}))}
 	var heap []int64
-	for _, witness := range witnessesOf(t, 10) {
-		must(0, local.ProveLeaves(t.Context(), circuit, []game.Witness{witness}, func(int, aggregator.Groth16) error { return nil }))
+	for _, witness := range witnessesOf(10) {
+		check(local.ProveLeaves(t.Context(), circuit, []game.Witness{witness}, discardProof))
 		heap = append(heap, liveBytes())
 	}
 	// The least that a proof could leave behind is its solution: a number for each wire.
-	if growth, solution := heap[9]-heap[1], int64(32*key.Constraints); loads != 1 || growth > 2*solution {
+	solution := int64(fr.Bytes * key.Constraints)
+	growth := heap[9] - heap[1]
+	if loads != 1 || growth > 2*solution {
 		t.Errorf("the key was loaded %d times, and eight proofs grew the heap by %d bytes", loads, growth)
 	}
 	runtime.KeepAlive(local)
@@ -95,47 +106,52 @@ func TestProverLoadsItsKeyOnceAndKeepsNothingElse(t *testing.T) {
 func TestSimultaneousJobsTakeTurnsInLittleMemory(t *testing.T) {
 	var mu sync.Mutex
 	var stages []keys.Stage
-	local := &aggregator.Local{Keys: set, MaxMemory: 1, Options: keys.ProveOptions{Threads: 4, Trace: func(stage keys.Stage, _ time.Duration) {
+	noteFirstAndLastStage := func(stage keys.Stage, _ time.Duration) {
 		mu.Lock()
 		defer mu.Unlock()
 		if stage == snark.StageSolve || stage == snark.StageCheck {
 			stages = append(stages, stage)
 		}
-	}}}
-	var jobs sync.WaitGroup
+	}
+	options := keys.ProveOptions{Threads: 4, Trace: noteFirstAndLastStage}
+	local := &aggregator.Local{Keys: set, MaxMemory: 1, Options: options}
+
 	var proved atomic.Int32
-	for job := range slices.Chunk(witnessesOf(t, 4), 2) {
-		jobs.Go(func() {
-			must(0, local.ProveLeaves(t.Context(), keys.ActionCircuit(nim.Game), job, func(int, aggregator.Groth16) error {
-				proved.Add(1)
-				return nil
-			}))
-		})
+	countProof := func(int, aggregator.Groth16) error {
+		proved.Add(1)
+		return nil
+	}
+	var jobs sync.WaitGroup
+	for job := range slices.Chunk(witnessesOf(4), 2) {
+		jobs.Go(func() { check(local.ProveLeaves(t.Context(), keys.ActionCircuit(nim.Game), job, countProof)) })
 	}
 	jobs.Wait()
-	if proved.Load() != 4 || !slices.Equal(stages, slices.Repeat([]keys.Stage{snark.StageSolve, snark.StageCheck}, 4)) {
+	oneAtATime := slices.Repeat([]keys.Stage{snark.StageSolve, snark.StageCheck}, 4)
+	if proved.Load() != 4 || !slices.Equal(stages, oneAtATime) {
 		t.Errorf("%d proofs began and ended in the order %v", proved.Load(), stages)
 	}
 }
 
 func TestTablesAreForecastAndThenMade(t *testing.T) {
-	p := aggregator.Pipeline{Keys: must(keys.Open(t.TempDir(), keys.Local, keys.Options{}))}
-	leafOf := func(actions int) aggregator.KeysNeeded {
-		return must(p.Estimate(planOf(nimMatch(1, actions), aggregator.Selection{}))).Keys[0]
-	}
+	skipIfShort(t)
+	p := aggregator.Pipeline{Keys: newKeySet(t)}
+	forecast := func(actions int) aggregator.KeysNeeded { return must(p.Estimate(planOfLength(actions))).Keys[0] }
 	circuit := keys.ActionCircuit(nim.Game)
 	size := uint64(must(p.Keys.Prover(t.Context(), circuit)).TableBytes())
-	if short := leafOf(keys.ProofsToMakeTables - 1); short.TableBytes+short.DiskBytes != 0 {
+
+	short := forecast(keys.ProofsToMakeTables - 1)
+	if short.TableBytes+short.DiskBytes != 0 {
 		t.Errorf("a short match is to cost %+v", short)
 	}
-	if long := leafOf(keys.ProofsToMakeTables); long.DiskBytes < size || long.TableBytes < size || long.TableBytes > size*11/10 {
+	long := forecast(keys.ProofsToMakeTables)
+	if long.DiskBytes < size || long.TableBytes < size || long.TableBytes > size*11/10 {
 		t.Errorf("tables of %d bytes are forecast as %+v", size, long)
 	}
 
 	local := &aggregator.Local{Keys: p.Keys, MaxMemory: 1e9}
-	witnesses := witnessesOf(t, keys.ProofsToMakeTables)
-	must(0, local.ProveLeaves(t.Context(), circuit, witnesses, func(int, aggregator.Groth16) error { return nil }))
-	if after := leafOf(keys.ProofsToMakeTables - 1); after.TableBytes < size || after.DiskBytes != 0 {
-		t.Errorf("once the tables are made, a short match is to cost %+v", after)
+	check(local.ProveLeaves(t.Context(), circuit, witnessesOf(keys.ProofsToMakeTables), discardProof))
+	short = forecast(keys.ProofsToMakeTables - 1)
+	if short.TableBytes < size || short.DiskBytes != 0 {
+		t.Errorf("once the tables are made, a short match is to cost %+v", short)
 	}
 }

@@ -15,17 +15,24 @@ import (
 	"github.com/turnfold/turnfold/keys"
 )
 
+// The sizes of a Groth16 proof of each role.
+const (
+	leafBytes = 244
+	foldBytes = 388
+)
+
 func TestEachLevelVerifiesAlone(t *testing.T) {
+	// The game comes first, so that each other level finds its leaves in the store.
 	for _, c := range []struct {
-		selection       aggregator.Selection
-		level           game.Level
-		actions, length int
-		anchored        bool
+		selection aggregator.Selection
+		level     game.Level
+		actions   int
+		anchored  bool
 	}{
-		{aggregator.Selection{}, game.LevelGame, 7, 388, true},
-		{aggregator.Selection{Turn: 2}, game.LevelTurn, 3, 388, false},
-		{aggregator.Selection{Turn: 1, Phase: "Early"}, game.LevelPhase, 2, 388, true},
-		{aggregator.Selection{Action: 7}, game.LevelAction, 1, 244, false},
+		{selection: wholeGame, level: game.LevelGame, actions: 7, anchored: true},
+		{selection: aggregator.Selection{Turn: 2}, level: game.LevelTurn, actions: 3},
+		{selection: aggregator.Selection{Turn: 1, Phase: "Early"}, level: game.LevelPhase, actions: 2, anchored: true},
+		{selection: aggregator.Selection{Action: 7}, level: game.LevelAction, actions: 1},
 	} {
 		result := must(shared.Prove(t.Context(), planOf(sevenActions(), c.selection)))
 		proof := reread(result.Proof)
@@ -34,14 +41,26 @@ func TestEachLevelVerifiesAlone(t *testing.T) {
 		}
 		claim := proof.Claim.Matches[0]
 		isGame := c.level == game.LevelGame
-		if claim.Actions != c.actions || claim.Anchored != c.anchored || claim.Finished != isGame || (claim.Winner != nil) != isGame {
+		hasWinner := claim.Winner != nil
+		isOutcomeRight := claim.Finished == isGame && hasWinner == isGame
+		if claim.Actions != c.actions || claim.Anchored != c.anchored || !isOutcomeRight {
 			t.Errorf("%s: the claim is %+v", c.level, claim.Summary)
 		}
-		if len(proof.Proofs) != 1 || len(proof.Proofs[0]) != c.length {
+		wantBytes := foldBytes
+		if c.level == game.LevelAction {
+			wantBytes = leafBytes
+		}
+		if len(proof.Proofs) != 1 || len(proof.Proofs[0]) != wantBytes {
 			t.Errorf("%s: got %d proofs, of %d bytes", c.level, len(proof.Proofs), len(proof.Proofs[0]))
 		}
-		if !isGame && (!errors.Is(verifier.Verify(proof), aggregator.ErrLevel) || result.Counts[keys.RoleLeaf].Reused != c.actions) {
-			t.Errorf("%s: it passes for a game, or did not reuse the game's leaves: %+v", c.level, result.Counts[keys.RoleLeaf])
+		if isGame {
+			continue
+		}
+		if err := verifier.Verify(proof); !errors.Is(err, aggregator.ErrLevel) {
+			t.Errorf("%s: taken for a game, it gives %v", c.level, err)
+		}
+		if leaves := result.Counts[keys.RoleLeaf]; leaves.Reused != c.actions {
+			t.Errorf("%s: it did not reuse the game's leaves: %+v", c.level, leaves)
 		}
 	}
 }
@@ -65,18 +84,11 @@ func TestNothingToProve(t *testing.T) {
 	}
 }
 
-// within returns the shared pipeline, with too little memory for a wider fold.
-func within(class fold.Class) aggregator.Pipeline {
-	p := shared
-	p.Packing = aggregator.PackNever
-	p.MaxMemory = must(p.Estimate(planOf(nimMatch(1, class.Slots()), aggregator.Selection{}))).MemoryBytes
-	return p
-}
-
+// checkWidths proves matches of some lengths, in folds no wider than class.
 func checkWidths(t *testing.T, class fold.Class, lengths ...int) {
 	p := within(class)
 	for _, actions := range lengths {
-		proof := must(p.Prove(t.Context(), planOf(nimMatch(2, actions), aggregator.Selection{}))).Proof
+		proof := must(p.Prove(t.Context(), planOf(nimMatch(2, actions), wholeGame))).Proof
 		if err := verifier.Verify(reread(proof)); err != nil || proof.Claim.Matches[0].Actions != actions {
 			t.Errorf("%d actions: %v", actions, err)
 		}
@@ -88,86 +100,130 @@ func checkWidths(t *testing.T, class fold.Class, lengths ...int) {
 
 // One action more than fits is a full fold, linked to a fold of one.
 func TestAroundTheNarrowestFold(t *testing.T) {
+	skipIfShort(t)
 	class := fold.Classes()[0]
 	checkWidths(t, class, class.Slots()-1, class.Slots(), class.Slots()+1)
 }
 
 func TestLayouts(t *testing.T) {
+	skipIfShort(t)
 	widest := slices.Max(fold.Classes()).Slots()
 	for _, c := range []struct {
 		actions       int
 		packing       aggregator.Packing
 		leaves, folds int
-		last          string
+		lastFold      string
 	}{
-		{widest, aggregator.PackIfLong, widest, 1, "fold/21"},
-		{widest + 1, aggregator.PackIfLong, widest/4 + 1, 1, "fold/19.3"},
-		{widest + 1, aggregator.PackNever, widest + 1, 2, "fold/15.5"},
-		{5, aggregator.PackAlways, 2, 1, "fold/15.5"},
+		{actions: widest, packing: aggregator.PackIfLong, leaves: widest, folds: 1, lastFold: "fold/21"},
+		{actions: widest + 1, packing: aggregator.PackIfLong, leaves: widest/4 + 1, folds: 1, lastFold: "fold/19.3"},
+		{actions: widest + 1, packing: aggregator.PackNever, leaves: widest + 1, folds: 2, lastFold: "fold/15.5"},
+		{actions: 5, packing: aggregator.PackAlways, leaves: 2, folds: 1, lastFold: "fold/15.5"},
 	} {
-		e := must(aggregator.Pipeline{Keys: set, Packing: c.packing}.Estimate(planOf(nimMatch(1, c.actions), aggregator.Selection{})))
-		if e.Leaves != c.leaves || e.Folds != c.folds || e.Keys[len(e.Keys)-1].Circuit != c.last {
+		p := aggregator.Pipeline{Keys: set, Packing: c.packing}
+		e := must(p.Estimate(planOfLength(c.actions)))
+		if e.Leaves != c.leaves || e.Folds != c.folds || e.Keys[len(e.Keys)-1].Circuit != c.lastFold {
 			t.Errorf("%d actions: got %+v", c.actions, e)
 		}
 	}
-	_, err := aggregator.Pipeline{Keys: set, MaxMemory: 1 << 20}.Estimate(planOf(sevenActions(), aggregator.Selection{}))
-	if !errors.Is(err, aggregator.ErrMemory) {
+	cramped := aggregator.Pipeline{Keys: set, MaxMemory: 1 << 20}
+	if _, err := cramped.Estimate(planOfLength(7)); !errors.Is(err, aggregator.ErrMemory) {
 		t.Errorf("in a megabyte: got %v", err)
 	}
 }
 
 func TestPackedClaimIsTheSame(t *testing.T) {
+	skipIfShort(t)
 	p := shared
 	p.Packing = aggregator.PackAlways
-	packed := must(p.Prove(t.Context(), planOf(sevenActions(), aggregator.Selection{})))
-	if err := verifier.Verify(reread(packed.Proof)); err != nil || packed.Counts[keys.RoleLeaf].Total != 2 {
-		t.Fatalf("%v, from %+v", err, packed.Counts[keys.RoleLeaf])
+	result := must(p.Prove(t.Context(), planOf(sevenActions(), wholeGame)))
+	packed := reread(result.Proof)
+	leaves := result.Counts[keys.RoleLeaf]
+	if err := verifier.Verify(packed); err != nil || leaves.Total != 2 {
+		t.Fatalf("%v, from %+v", err, leaves)
 	}
-	single := proofOf(sevenActions(), aggregator.Selection{})
-	if !reflect.DeepEqual(reread(packed.Proof).Claim, reread(single).Claim) || !reflect.DeepEqual(packed.Proof.Statements[0].Spans, single.Statements[0].Spans) {
+	single := reread(proofOf(sevenActions(), wholeGame))
+	if !reflect.DeepEqual(packed.Claim, single.Claim) {
 		t.Error("the claims differ")
+	}
+	if !slices.Equal(packed.Statements[0].Spans, single.Statements[0].Spans) {
+		t.Error("the spans differ")
 	}
 }
 
-func TestResumingRedoesOnlyWhatIsLostOrDamaged(t *testing.T) {
-	plan := planOf(nimMatch(3, 12), aggregator.Selection{})
-	p := shared
-	p.Store = newStore()
+// proveAndKill cancels a run once it has some leaves, and returns how many it had in the end.
+func proveAndKill(t *testing.T, p aggregator.Pipeline, plan *aggregator.Plan, after int) (leaves int) {
 	ctx, kill := context.WithCancel(t.Context())
 	defer kill()
-	var before aggregator.Progress
 	p.OnProgress = func(progress aggregator.Progress) {
-		before = progress
-		if progress.Counts[keys.RoleLeaf].Done >= 3 {
+		leaves = progress.Counts[keys.RoleLeaf].Done
+		if leaves >= after {
 			kill()
 		}
 	}
 	if _, err := p.Prove(ctx, plan); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v", err)
 	}
+	return leaves
+}
 
-	// One stored leaf is given a valid proof of something else.
-	p.OnProgress = nil
-	victim := must(p.Prove(t.Context(), planOf(plan.Parts[0].Match, aggregator.Selection{Action: 1})))
-	if err := p.Store.PutGroth16(victim.Proof.Statements[0], proofOf(sevenActions(), aggregator.Selection{Action: 1}).Proofs[0]); err != nil {
-		t.Fatal(err)
-	}
+func TestResumingRedoesOnlyWhatIsLostOrDamaged(t *testing.T) {
+	skipIfShort(t)
+	const actions = 12
+	match := nimMatch(3, actions)
+	plan := planOf(match, wholeGame)
+	p := shared
+	p.Store = newStore()
+	provedBefore := proveAndKill(t, p, plan, 3)
+
+	// The first leaf, which the killed run may have made, is given a valid proof of something else.
+	firstAction := aggregator.Selection{Action: 1}
+	first := must(p.Prove(t.Context(), planOf(match, firstAction)))
+	check(p.Store.PutGroth16(first.Proof.Statements[0], proofOf(sevenActions(), firstAction).Proofs[0]))
+	intact := provedBefore - first.Counts[keys.RoleLeaf].Reused
+
 	resumed := must(p.Prove(t.Context(), plan))
-	want := aggregator.Count{Total: 12, Done: 12, Reused: before.Counts[keys.RoleLeaf].Done - victim.Counts[keys.RoleLeaf].Reused}
-	if err := verifier.Verify(resumed.Proof); err != nil || resumed.Counts[keys.RoleLeaf] != want {
-		t.Errorf("got %+v, want %+v: %v", resumed.Counts[keys.RoleLeaf], want, err)
+	if err := verifier.Verify(resumed.Proof); err != nil {
+		t.Error(err)
 	}
-	if named := (aggregator.Damage{Match: plan.Claim.Matches[0].Match, Action: 1}); !slices.Equal(resumed.Damaged, []aggregator.Damage{named}) {
+	want := aggregator.Count{Total: actions, Done: actions, Reused: intact}
+	if got := resumed.Counts[keys.RoleLeaf]; got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	damage := aggregator.Damage{Role: keys.RoleLeaf, Match: plan.Claim.Matches[0].Match, Action: 1}
+	if !slices.Equal(resumed.Damaged, []aggregator.Damage{damage}) {
 		t.Errorf("the damaged proofs are %+v", resumed.Damaged)
 	}
+
 	again := must(p.Prove(t.Context(), plan))
-	if again.Counts[keys.RoleFold].Reused != 1 || again.Counts[keys.RoleLeaf].Reused != 12 || !bytes.Equal(again.Proof.Proofs[0], resumed.Proof.Proofs[0]) {
-		t.Errorf("a third run reused %+v and %+v", again.Counts[keys.RoleLeaf], again.Counts[keys.RoleFold])
+	if again.Counts[keys.RoleFold].Reused != 1 || again.Counts[keys.RoleLeaf].Reused != actions {
+		t.Errorf("a third run reused %+v", again.Counts)
+	}
+	if !bytes.Equal(again.Proof.Proofs[0], resumed.Proof.Proofs[0]) {
+		t.Error("a third run gave another proof")
+	}
+}
+
+func TestActionsProvedAheadAreReused(t *testing.T) {
+	match := nimMatch(9, 3)
+	p := shared
+	p.Store = newStore()
+	check(p.ProveActions(t.Context(), transitionsOf(match)[:2]))
+
+	// This executor proves nothing, so any call to it shows a leaf that was not found.
+	var executor dryExecutor
+	p.Executor = &executor
+	check(p.ProveActions(t.Context(), transitionsOf(match)[:2]))
+	if len(executor.calls) > 0 {
+		t.Errorf("it asked again for %v", executor.calls)
+	}
+	result := must(p.Prove(t.Context(), planOf(match, wholeGame)))
+	if leaves := result.Counts[keys.RoleLeaf]; leaves.Reused != 2 || leaves.Done != 3 {
+		t.Errorf("the leaves are %+v", leaves)
 	}
 }
 
 func TestImportedSetMakesNoKeys(t *testing.T) {
-	made := must(keys.Open(t.TempDir(), keys.Local, keys.Options{}))
+	made := newKeySet(t)
 	must(made.Ensure(t.Context(), keys.ActionCircuit(nim.Game)))
 	var file bytes.Buffer
 	must(made.Export(t.Context(), &file, keys.AllKeys))
@@ -175,11 +231,12 @@ func TestImportedSetMakesNoKeys(t *testing.T) {
 	must(imported.Import(t.Context(), &file, nil))
 
 	p := aggregator.Pipeline{Keys: imported, Store: newStore()}
-	if _, err := p.Prove(t.Context(), planOf(sevenActions(), aggregator.Selection{})); !errors.Is(err, keys.ErrMissing) {
+	if _, err := p.Prove(t.Context(), planOf(sevenActions(), wholeGame)); !errors.Is(err, keys.ErrMissing) {
 		t.Errorf("with no fold key: got %v", err)
 	}
 	proof := must(p.Prove(t.Context(), planOf(sevenActions(), aggregator.Selection{Action: 2}))).Proof
-	if err := (aggregator.Verifier{Games: games, Keys: made.Verifier()}).VerifyLevel(proof, game.LevelAction); err != nil {
+	maker := aggregator.Verifier{Games: games, Keys: made.Verifier()}
+	if err := maker.VerifyLevel(proof, game.LevelAction); err != nil {
 		t.Error(err)
 	}
 

@@ -39,6 +39,14 @@ func (s Selection) level() game.Level {
 	return game.LevelGame
 }
 
+// isWellFormed reports whether the selection's fields go together.
+func (s Selection) isWellFormed() bool {
+	if s.Action != 0 {
+		return s.Turn == 0 && s.Phase == ""
+	}
+	return s.Phase == "" || s.Turn != 0
+}
+
 func (s Selection) includes(t *game.Transition) bool {
 	return (s.Action == 0 || s.Action == t.After.Actions()) &&
 		(s.Turn == 0 || s.Turn == t.Turn) &&
@@ -52,66 +60,79 @@ type Plan struct {
 	Claim Claim
 	Parts []*Part
 
+	// carried are finished proofs, which go into the plan's proof as they are.
 	carried      []*Proof
 	isTournament bool // even of one match
 }
 
-// A Part is a run of legal actions of one match.
+// A Part is some consecutive legal actions of one match.
 type Part struct {
 	// Match is the whole match, and Final the digest of its latest state.
 	Match *game.Match
 	Final game.Digest
 
-	states      []game.Digest // the first, and each one after it
-	checkpoints []*game.Position
+	states      []game.Digest    // before the first action, and after each
+	checkpoints []*game.Position // before the first action, and at each [checkpointInterval]
+}
+
+func (p *Part) actions() int          { return len(p.states) - 1 }
+func (p *Part) start() *game.Position { return p.checkpoints[0] }
+
+// add appends the action that follows the part's last.
+func (p *Part) add(t *game.Transition) {
+	if len(p.states) == 0 {
+		p.states = append(p.states, t.Before.Digest())
+	}
+	if p.actions()%checkpointInterval(t.Before) == 0 {
+		p.checkpoints = append(p.checkpoints, t.Before)
+	}
+	p.states = append(p.states, t.After.Digest())
 }
 
 // NewPlan replays a match and selects a part of it, so that an illegal action, a
 // [*game.Rejection], is named before any long work. The keys are needed only for
 // a game with secrets.
 func NewPlan(games game.Games, own *keys.Verifier, m *game.Match, s Selection) (*Plan, error) {
-	if s.Action != 0 && (s.Turn != 0 || s.Phase != "") || s.Phase != "" && s.Turn == 0 {
+	if !s.isWellFormed() {
 		return nil, fmt.Errorf("%w: choose an action, a turn, or a turn and its phase", ErrSelection)
 	}
-	var start, to *game.Position
 	part := &Part{Match: m}
+	var matchStart, partEnd *game.Position
 	turns := 0
-	end, err := m.Replay(games, own, func(t *game.Transition) error {
+	matchEnd, err := m.Replay(games, own, func(t *game.Transition) error {
 		turns = t.Turn
-		if start == nil {
-			start = t.Before
+		if matchStart == nil {
+			matchStart = t.Before
 		}
-		if to == nil && s.includes(t) {
-			part.states = []game.Digest{t.Before.Digest()}
-			to = t.Before
-		}
-		if t.Before == to && s.includes(t) {
-			if part.actions()%checkpointInterval(to) == 0 {
-				part.checkpoints = append(part.checkpoints, to)
-			}
-			part.states = append(part.states, t.After.Digest())
-			to = t.After
+		// The part is the first unbroken run of selected actions.
+		followsOn := partEnd == nil || partEnd == t.Before
+		if followsOn && s.includes(t) {
+			part.add(t)
+			partEnd = t.After
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	part.Final = end.Digest()
-	if to == nil {
-		return nil, s.explainAbsence(end, turns)
+	if partEnd == nil {
+		return nil, s.explainAbsence(matchEnd, turns)
 	}
-	claim, span, err := claimOf(m.Agreement, start, part.start().State(), to.State())
+	part.Final = matchEnd.Digest()
+
+	matchClaim, summary, err := claimOf(m.Agreement, matchStart, part.start().State(), partEnd.State())
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{Level: s.level(), Claim: Claim{span.Levels, []MatchClaim{claim}}, Parts: []*Part{part}}
-	if !plan.Claim.Fills(plan.Level) {
-		return nil, fmt.Errorf("%w: the match stops at action %d, before the end of the %s", ErrUnfinished, end.Actions(), plan.Level)
+	claim := Claim{Levels: summary.Levels, Matches: []MatchClaim{matchClaim}}
+	if !claim.Fills(s.level()) {
+		return nil, fmt.Errorf("%w: the match stops at action %d, before the end of the %s",
+			ErrUnfinished, matchEnd.Actions(), s.level())
 	}
-	return plan, nil
+	return &Plan{Level: s.level(), Claim: claim, Parts: []*Part{part}}, nil
 }
 
+// explainAbsence says why a match that stops at end, after so many turns, has no selected action.
 func (s Selection) explainAbsence(end *game.Position, turns int) error {
 	phases := end.Game().Phases
 	switch {
@@ -126,6 +147,3 @@ func (s Selection) explainAbsence(end *game.Position, turns int) error {
 	}
 	return fmt.Errorf("%w: turn %d has no action in its %s phase", ErrEmptyPhase, s.Turn, s.Phase)
 }
-
-func (p *Part) actions() int          { return len(p.states) - 1 }
-func (p *Part) start() *game.Position { return p.checkpoints[0] }

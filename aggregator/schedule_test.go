@@ -24,7 +24,12 @@ func (e *dryExecutor) note(call string) {
 	e.calls = append(e.calls, call)
 }
 
-func (e *dryExecutor) ProveLeaves(_ context.Context, _ keys.Circuit, witnesses []game.Witness, done func(int, aggregator.Groth16) error) error {
+func (*dryExecutor) Lookahead() int                        { return 0 }
+func (*dryExecutor) Preload(context.Context, keys.Circuit) {}
+
+func (e *dryExecutor) ProveLeaves(
+	_ context.Context, _ keys.Circuit, witnesses []game.Witness, done func(int, aggregator.Groth16) error,
+) error {
 	e.note("leaves")
 	for i := range witnesses {
 		if err := done(i, aggregator.Groth16("leaf")); err != nil {
@@ -34,28 +39,33 @@ func (e *dryExecutor) ProveLeaves(_ context.Context, _ keys.Circuit, witnesses [
 	return nil
 }
 
-func (e *dryExecutor) ProveStep(_ context.Context, s aggregator.Statement, _ []aggregator.Child) (aggregator.Groth16, error) {
+func (e *dryExecutor) ProveStep(
+	_ context.Context, s aggregator.Statement, _ []aggregator.Child,
+) (aggregator.Groth16, error) {
 	e.note("fold")
 	return aggregator.Groth16(s.Spans[0].To.String()), nil
 }
 
-// A dryPool finishes no fold until all have begun.
-type dryPool struct {
+// A dryCluster stands for many machines. It finishes no fold until all have begun.
+type dryCluster struct {
 	dryExecutor
-	unbegun sync.WaitGroup
+	foldsToBegin sync.WaitGroup
 }
 
-func (*dryPool) Lookahead() int { return 1 }
+func (*dryCluster) Lookahead() int { return 1 }
 
-func (p *dryPool) ProveStep(ctx context.Context, s aggregator.Statement, leaves []aggregator.Child) (aggregator.Groth16, error) {
-	p.unbegun.Done()
-	p.unbegun.Wait()
-	return p.dryExecutor.ProveStep(ctx, s, leaves)
+func (c *dryCluster) ProveStep(
+	ctx context.Context, s aggregator.Statement, children []aggregator.Child,
+) (aggregator.Groth16, error) {
+	c.foldsToBegin.Done()
+	c.foldsToBegin.Wait()
+	return c.dryExecutor.ProveStep(ctx, s, children)
 }
 
-func TestOnlyAPoolOverlapsBatches(t *testing.T) {
+func TestOnlyAnExecutorWithLookaheadOverlapsFolds(t *testing.T) {
+	const folds = 3
 	class := fold.Classes()[0]
-	plan := planOf(nimMatch(4, 2*class.Slots()+1), aggregator.Selection{})
+	plan := planOf(nimMatch(4, (folds-1)*class.Slots()+1), wholeGame)
 	prove := func(executor aggregator.Executor) *aggregator.Proof {
 		p := within(class)
 		p.Store = newStore()
@@ -63,21 +73,18 @@ func TestOnlyAPoolOverlapsBatches(t *testing.T) {
 		return must(p.Prove(t.Context(), plan)).Proof
 	}
 	var single dryExecutor
-	var pool dryPool
-	pool.unbegun.Add(3)
+	var cluster dryCluster
+	cluster.foldsToBegin.Add(folds)
 	inTurn := prove(&single)
-	overlapped := prove(&pool)
+	overlapped := prove(&cluster)
 
-	if want := slices.Repeat([]string{"leaves", "fold"}, 3); !slices.Equal(single.calls, want) {
+	if !slices.Equal(single.calls, slices.Repeat([]string{"leaves", "fold"}, folds)) {
 		t.Errorf("one machine was asked for %v", single.calls)
 	}
-	if want := []string{"leaves", "leaves", "leaves", "fold", "fold", "fold"}; !slices.Equal(pool.calls, want) {
-		t.Errorf("a pool was asked for %v", pool.calls)
+	if !slices.Equal(cluster.calls, []string{"leaves", "leaves", "leaves", "fold", "fold", "fold"}) {
+		t.Errorf("a cluster was asked for %v", cluster.calls)
 	}
 	if !slices.Equal(must(inTurn.Marshal()), must(overlapped.Marshal())) {
 		t.Error("the two runs give different files")
 	}
 }
-
-func (*dryExecutor) Lookahead() int                        { return 0 }
-func (*dryExecutor) Preload(context.Context, keys.Circuit) {}

@@ -2,7 +2,6 @@ package aggregator
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/turnfold/turnfold/aggregator/fold"
 	"github.com/turnfold/turnfold/game"
@@ -119,8 +118,7 @@ func visitSteps(steps []*step, visit func(*step) bool) (goOn bool) {
 func circuitsOf(roots []*step) []keys.Circuit {
 	var circuits []keys.Circuit
 	for s := range allSteps(roots...) {
-		isKnown := slices.ContainsFunc(circuits, func(c keys.Circuit) bool { return c.Name == s.circuit.Name })
-		if !isKnown {
+		if !containsCircuit(circuits, s.circuit.Name) {
 			circuits = append(circuits, s.circuit)
 		}
 	}

@@ -56,29 +56,20 @@ type Results map[game.Digest]Summary
 // Add reports whether a match is new. It fails with [ErrDispute], and keeps the
 // first result, if the match is known with another winner.
 func (r Results) Add(s Summary) (isNew bool, err error) {
-	known, ok := r[s.Match]
-	if !ok {
+	known, isKnown := r[s.Match]
+	if !isKnown {
 		r[s.Match] = s
-	} else if !known.SameWinner(s) {
+		return true, nil
+	}
+	if !known.SameWinner(s) {
 		return false, fmt.Errorf("%w: %s has two different results", ErrDispute, s.Match)
 	}
-	return !ok, nil
-}
-
-// SameWinner reports whether two endings of a match are the same result.
-func (s Summary) SameWinner(other Summary) bool { return SameSeat(s.Winner, other.Winner) }
-
-// SameSeat reports whether two winners are one seat, or are both nil for a draw.
-func SameSeat(a, b *int) bool {
-	if a == nil || b == nil {
-		return a == b
-	}
-	return *a == *b
+	return false, nil
 }
 
 // A Conflict says which of the plans given to [Tournament] cannot go together.
 type Conflict struct {
-	First, Second int
+	First, Second int   // indexes of the plans
 	Err           error // matches [ErrDispute] or [ErrOverlap]
 }
 
@@ -92,50 +83,83 @@ func Tournament(plans []*Plan) (*Plan, error) {
 	if len(plans) == 0 {
 		return nil, fmt.Errorf("%w: there are no matches", ErrSelection)
 	}
-	order := make([]int, len(plans))
-	for i, plan := range plans {
-		order[i] = i
+	for _, plan := range plans {
 		if !plan.Claim.Fills(LevelTournament) {
 			return nil, fmt.Errorf("%w: a tournament is made of whole games", ErrSelection)
 		}
 	}
-	// Matches of one game share folds. The largest proofs go first among those that
-	// are carried, since one cannot be split.
-	slices.SortStableFunc(order, func(i, j int) int {
-		a := plans[i]
-		b := plans[j]
-		return cmp.Or(cmp.Compare(len(a.carried), len(b.carried)), cmp.Compare(len(b.Claim.Matches), len(a.Claim.Matches)),
-			cmp.Compare(a.Claim.Matches[0].Game, b.Claim.Matches[0].Game))
-	})
-
 	joined := &Plan{isTournament: true}
-	results := Results{}
-	source := map[game.Digest]int{}
-	for _, i := range order {
+	taken := takenMatches{results: Results{}, planOf: map[game.Digest]int{}}
+	for _, i := range tournamentOrder(plans) {
 		plan := plans[i]
-		fresh := 0
-		earlier := 0
-		for _, match := range plan.Claim.Matches {
-			isNew, err := results.Add(match.Summary)
-			if isNew {
-				source[match.Match] = i
-				fresh++
-			} else if earlier = source[match.Match]; err != nil {
-				return nil, &Conflict{earlier, i, err}
-			}
+		isNew, err := taken.add(i, plan.Claim.Matches)
+		if err != nil {
+			return nil, err
 		}
-		if fresh > 0 && fresh < len(plan.Claim.Matches) {
-			return nil, &Conflict{earlier, i, fmt.Errorf("%w: a proof cannot be split, so give all of its matches or none", ErrOverlap)}
+		if !isNew {
+			continue
 		}
-		if fresh > 0 {
-			joined.Claim = Claim{plan.Claim.Levels, append(joined.Claim.Matches, plan.Claim.Matches...)}
-			joined.Parts = append(joined.Parts, plan.Parts...)
-			joined.carried = append(joined.carried, plan.carried...)
-		}
+		joined.Claim.Levels = plan.Claim.Levels
+		joined.Claim.Matches = append(joined.Claim.Matches, plan.Claim.Matches...)
+		joined.Parts = append(joined.Parts, plan.Parts...)
+		joined.carried = append(joined.carried, plan.carried...)
 	}
+	// A tournament of one match keeps the levels of that match.
 	if len(joined.Claim.Matches) > 1 {
 		joined.Claim.Levels = []game.Level{LevelTournament}
 	}
 	joined.Level = joined.Claim.Level()
 	return joined, nil
+}
+
+// tournamentOrder returns the indexes of plans in the order that a tournament takes them.
+func tournamentOrder(plans []*Plan) []int {
+	order := make([]int, len(plans))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int {
+		a := plans[i]
+		b := plans[j]
+		return cmp.Or(
+			// Matches that are there in full come before carried proofs.
+			cmp.Compare(len(a.carried), len(b.carried)),
+			// A proof cannot be split, so those with the most matches come first.
+			cmp.Compare(len(b.Claim.Matches), len(a.Claim.Matches)),
+			// Matches of one game come together, so that they can share folds.
+			cmp.Compare(a.Claim.Matches[0].Game, b.Claim.Matches[0].Game),
+		)
+	})
+	return order
+}
+
+// takenMatches are those that a tournament has so far.
+type takenMatches struct {
+	results Results
+	// planOf has the index of the plan that each came from.
+	planOf map[game.Digest]int
+}
+
+// add takes the matches of one plan, and reports whether they are new. It fails with a
+// [*Conflict] if only some are, or if one is known with another winner.
+func (t takenMatches) add(plan int, matches []MatchClaim) (areNew bool, err error) {
+	newMatches := 0
+	earlierPlan := 0
+	for _, match := range matches {
+		isNew, err := t.results.Add(match.Summary)
+		if isNew {
+			t.planOf[match.Match] = plan
+			newMatches++
+			continue
+		}
+		earlierPlan = t.planOf[match.Match]
+		if err != nil {
+			return false, &Conflict{First: earlierPlan, Second: plan, Err: err}
+		}
+	}
+	if newMatches > 0 && newMatches < len(matches) {
+		overlap := fmt.Errorf("%w: a proof cannot be split, so give all of its matches or none", ErrOverlap)
+		return false, &Conflict{First: earlierPlan, Second: plan, Err: overlap}
+	}
+	return newMatches > 0, nil
 }

@@ -49,7 +49,10 @@ func (v Verifier) VerifyLevel(p *Proof, level game.Level) error {
 	if err := v.checkClaim(p); err != nil {
 		return err
 	}
-	if err := parallel.Each(len(p.Statements), func(i int) error { return p.Statements[i].Check(v.Keys, p.Proofs[i]) }); err != nil {
+	err := parallel.Each(len(p.Statements), func(i int) error {
+		return p.Statements[i].Check(v.Keys, p.Proofs[i])
+	})
+	if err != nil {
 		return err
 	}
 	if !p.Claim.Fills(level) {
@@ -59,6 +62,10 @@ func (v Verifier) VerifyLevel(p *Proof, level game.Level) error {
 }
 
 // checkClaim shows that the claim follows if the statements are true.
+//
+// All that it says of a match must follow from that match's setup and two states. The statements'
+// spans must lead from the first of those states to the second, under the keys of the match's own
+// game. Each match takes its spans in order and none may be left, so no span serves twice.
 func (v Verifier) checkClaim(p *Proof) error {
 	switch {
 	case len(p.Statements) > MaxFolds:
@@ -69,33 +76,19 @@ func (v Verifier) checkClaim(p *Proof) error {
 		return invalid("it claims nothing")
 	}
 	matches := make([]checkedMatch, len(p.Claim.Matches))
-	if err := parallel.Each(len(matches), func(i int) (err error) {
+	err := parallel.Each(len(matches), func(i int) (err error) {
 		matches[i], err = v.checkMatch(p.Claim.Matches[i])
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
-	path := pathOf(p.Statements)
-	levels := []game.Level{LevelTournament}
-	seen := map[game.Digest]bool{}
-	for _, m := range matches {
-		switch {
-		case seen[m.id]:
-			return invalid("it has match %s twice", m.id)
-		case len(matches) == 1:
-			levels = m.span.Levels
-		case !m.span.Finished:
-			return invalid("match %s of its tournament is not a finished game", m.id)
-		}
-		seen[m.id] = true
-		var err error
-		path, err = follow(path, Span{m.span.From, m.span.To}, m.game)
-		if err != nil {
-			return invalid("in match %s, %v", m.id, err)
-		}
+	if err := checkSpans(matches, p.Statements); err != nil {
+		return err
 	}
-	if len(path) > 0 {
-		return invalid("it has spans that belong to no match")
+	levels := matches[0].summary.Levels
+	if len(matches) > 1 {
+		levels = []game.Level{LevelTournament}
 	}
 	if !slices.Equal(p.Claim.Levels, levels) {
 		return invalid("its levels do not follow from its states")
@@ -110,12 +103,14 @@ func (v Verifier) checkLeafKeys(statements []Statement) error {
 		isUsed[s.Leaf.Circuit] = true
 	}
 	for _, g := range v.Games {
-		if action := keys.ActionCircuit(g); isUsed[action.Name] {
+		action := keys.ActionCircuit(g)
+		if isUsed[action.Name] {
 			if _, err := v.Keys.KeyFor(action, g.Pins().Action...); err != nil {
 				return err
 			}
 		}
-		if pack := keys.PackCircuit(g); isUsed[pack.Name] && !g.HasSecrets() {
+		pack := keys.PackCircuit(g)
+		if isUsed[pack.Name] && !g.HasSecrets() {
 			if _, err := v.Keys.KeyFor(pack, g.Pins().Pack...); err != nil {
 				return err
 			}
@@ -126,55 +121,92 @@ func (v Verifier) checkLeafKeys(statements []Statement) error {
 
 // A checkedMatch is what follows from a match's setup and the two states claimed of it.
 type checkedMatch struct {
-	id   game.Digest
-	game *rules.Game
-	span game.Span
+	id      game.Digest
+	game    *rules.Game
+	summary game.Summary
 }
 
+// checkMatch checks a match's agreement, and that the rest of its claim follows from its states.
 func (v Verifier) checkMatch(claimed MatchClaim) (checkedMatch, error) {
 	start, err := claimed.Begin(v.Games, v.Keys)
-	if errors.Is(err, keys.ErrMissing) || errors.Is(err, keys.ErrMismatch) || errors.Is(err, keys.ErrDamaged) {
+	if isAboutOwnKeys(err) {
 		return checkedMatch{}, err
-	} else if err != nil {
-		return checkedMatch{}, invalid("%v", err)
 	}
-	derived, span, err := claimOf(claimed.Agreement, start, claimed.From, claimed.To)
 	if err != nil {
 		return checkedMatch{}, invalid("%v", err)
 	}
-	if !reflect.DeepEqual(claimed.Summary, derived.Summary) {
-		return checkedMatch{}, invalid("what it says of match %s does not follow from the setup and states", start.Match())
+	derived, summary, err := claimOf(claimed.Agreement, start, claimed.From, claimed.To)
+	if err != nil {
+		return checkedMatch{}, invalid("%v", err)
 	}
-	return checkedMatch{start.Match(), start.Game(), span}, nil
+	id := start.Match()
+	if !reflect.DeepEqual(claimed.Summary, derived.Summary) {
+		return checkedMatch{}, invalid("what it says of match %s does not follow from the setup and states", id)
+	}
+	return checkedMatch{id: id, game: start.Game(), summary: summary}, nil
 }
 
-// A leg is one span of a statement, with the circuit of its leaves.
-type leg struct {
+// isAboutOwnKeys reports whether an error leaves it open that the proof holds under other keys.
+func isAboutOwnKeys(err error) bool {
+	return errors.Is(err, keys.ErrMissing) || errors.Is(err, keys.ErrMismatch) || errors.Is(err, keys.ErrDamaged)
+}
+
+// checkSpans checks that the statements' spans lead through each match in turn, and through nothing
+// else. It also checks that no match is there twice, and that those of a tournament have finished.
+func checkSpans(matches []checkedMatch, statements []Statement) error {
+	spans := provedSpans(statements)
+	isTournament := len(matches) > 1
+	seen := map[game.Digest]bool{}
+	for _, m := range matches {
+		if seen[m.id] {
+			return invalid("it has match %s twice", m.id)
+		}
+		seen[m.id] = true
+		if isTournament && !m.summary.Finished {
+			return invalid("match %s of its tournament is not a finished game", m.id)
+		}
+		rest, err := m.follow(spans)
+		if err != nil {
+			return invalid("in match %s, %v", m.id, err)
+		}
+		spans = rest
+	}
+	if len(spans) > 0 {
+		return invalid("it has spans that belong to no match")
+	}
+	return nil
+}
+
+// A provedSpan is one span of a statement, with the circuit of its leaves.
+type provedSpan struct {
 	Span
-	circuit string
+	leafCircuit string
 }
 
-func pathOf(statements []Statement) (path []leg) {
+func provedSpans(statements []Statement) []provedSpan {
+	var spans []provedSpan
 	for _, s := range statements {
 		for _, span := range s.Spans {
-			path = append(path, leg{span, s.Leaf.Circuit})
+			spans = append(spans, provedSpan{Span: span, leafCircuit: s.Leaf.Circuit})
 		}
 	}
-	return path
+	return spans
 }
 
-// follow takes the legs that lead through whole from the front of path, and
-// returns the rest.
-func follow(path []leg, whole Span, g *rules.Game) ([]leg, error) {
-	circuits := leafCircuits(g)
-	for at := whole.From; at != whole.To; path = path[1:] {
-		switch {
-		case len(path) == 0 || path[0].From != at:
+// follow takes from the front of spans those that lead through the match, and returns the rest.
+func (m checkedMatch) follow(spans []provedSpan) (rest []provedSpan, err error) {
+	circuits := leafCircuits(m.game)
+	at := m.summary.From
+	for at != m.summary.To {
+		if len(spans) == 0 || spans[0].From != at {
 			return nil, errors.New("the spans do not lead from its first state to its last")
-		case !slices.ContainsFunc(circuits, func(c keys.Circuit) bool { return c.Name == path[0].circuit }):
-			return nil, fmt.Errorf("a span is not proved by a circuit of %s", g.Name)
 		}
-		at = path[0].To
+		// A leaf of another game shows nothing about this game's rules.
+		if !containsCircuit(circuits, spans[0].leafCircuit) {
+			return nil, fmt.Errorf("a span is not proved by a circuit of %s", m.game.Name)
+		}
+		at = spans[0].To
+		spans = spans[1:]
 	}
-	return path, nil
+	return spans, nil
 }

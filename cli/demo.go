@@ -60,12 +60,12 @@ func demo(c call) error {
 
 // playDemo has the bots play a match, and narrates it.
 func (c call) playDemo(simulation game.Simulation) (*game.Match, error) {
-	story := c.newStory(true)
-	played, err := simulation.Play(c.Context.Context, story.tell)
+	transcript := c.newPrintedTranscript()
+	played, err := simulation.Play(c.Context.Context, transcript.add)
 	if err != nil {
 		return nil, err
 	}
-	story.close(played.Position)
+	transcript.printEnd(played.Position)
 	if !c.json {
 		fmt.Fprintln(c.stdout)
 	}
@@ -97,6 +97,6 @@ func (c call) finishDemo(store *storage.Store, record storage.Record, proved pro
 	return report(c, result, func(w io.Writer) {
 		proved.describe(w)
 		fmt.Fprintf(w, "\nVerified in %d ms, without the actions:\n", took.Milliseconds())
-		c.roster().describeClaim(w, record.Summary)
+		c.playerNames().describeClaim(w, record.Summary)
 	})
 }

@@ -47,15 +47,20 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// nimWitnesses returns those of a match of two actions.
-func nimWitnesses() (witnesses []game.Witness) {
-	must(game.Simulation{Game: nim.Game, Actions: 2}.Play(context.Background(), func(t *game.Transition) error {
+// witnessesOf plays a match, and returns the witness of each action.
+func witnessesOf(simulation game.Simulation) []game.Witness {
+	var witnesses []game.Witness
+	must(simulation.Play(context.Background(), func(t *game.Transition) error {
 		witnesses = append(witnesses, t.Witness)
 		return nil
 	}))
 	return witnesses
 }
 
+// nimWitnesses returns those of a match of two actions.
+func nimWitnesses() []game.Witness { return witnessesOf(game.Simulation{Game: nim.Game, Actions: 2}) }
+
+// nimGoal asks for the leaf of the first of [nimWitnesses].
 func nimGoal() goal {
 	key := must(set.Verifier().Key(nimAction.Name))
 	return leafGoal(aggregator.KeyName{Circuit: key.Circuit, Key: key.Digest()}, nimWitnesses()[0])
@@ -113,19 +118,25 @@ type fakeRun struct {
 
 func (r fakeRun) Get(_ context.Context, result any) error { return r.env.GetWorkflowResult(result) }
 
-func (c *fakeClient) ExecuteWorkflow(_ context.Context, options client.StartWorkflowOptions, name any, args ...any) (client.WorkflowRun, error) {
+func (c *fakeClient) ExecuteWorkflow(
+	_ context.Context, options client.StartWorkflowOptions, name any, args ...any,
+) (client.WorkflowRun, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(c.outages) > 0 {
-		defer func() { c.outages = c.outages[1:] }()
-		return nil, c.outages[0]
+		outage := c.outages[0]
+		c.outages = c.outages[1:]
+		return nil, outage
 	}
-	run, known := c.runs[options.ID]
-	if !known || run.env.GetWorkflowError() != nil || options.WorkflowIDReusePolicy == enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE {
-		run = fakeRun{env: newEnvironment(c.worker)}
-		run.env.ExecuteWorkflow(name, args...)
-		c.runs[options.ID], c.tasks = run, append(c.tasks, args[0].(task))
+	run, isKnown := c.runs[options.ID]
+	hasSucceeded := isKnown && run.env.GetWorkflowError() == nil
+	if hasSucceeded && options.WorkflowIDReusePolicy != enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE {
+		return run, nil
 	}
+	run = fakeRun{env: newEnvironment(c.worker)}
+	run.env.ExecuteWorkflow(name, args...)
+	c.runs[options.ID] = run
+	c.tasks = append(c.tasks, args[0].(task))
 	return run, nil
 }
 
@@ -136,7 +147,8 @@ func (c *fakeClient) coordinator(notice func(string)) *Coordinator {
 	unwatched, stop := context.WithCancel(context.Background())
 	stop()
 	cluster := &Cluster{client: c, queue: DefaultQueue}
-	return cluster.Coordinator(unwatched, CoordinatorOptions{Keys: set.Verifier(), Patience: time.Minute, Notice: notice})
+	opts := CoordinatorOptions{Keys: set.Verifier(), Patience: time.Minute, Notice: notice}
+	return cluster.Coordinator(unwatched, opts)
 }
 
 // proveAction proves and verifies one action, as a new process with an empty store.
@@ -146,10 +158,11 @@ func proveAction(t *testing.T, c *Coordinator, m *game.Match, action int) {
 	defer func() { _ = store.Close() }()
 	plan := must(aggregator.NewPlan(games, set.Verifier(), m, aggregator.Selection{Action: action}))
 	result, err := aggregator.Pipeline{Keys: set, Store: store, Executor: c}.Prove(t.Context(), plan)
-	if err == nil {
-		err = aggregator.Verifier{Games: games, Keys: set.Verifier()}.VerifyLevel(result.Proof, game.LevelAction)
-	}
 	if err != nil {
+		t.Fatal(err)
+	}
+	verifier := aggregator.Verifier{Games: games, Keys: set.Verifier()}
+	if err := verifier.VerifyLevel(result.Proof, game.LevelAction); err != nil {
 		t.Fatal(err)
 	}
 }

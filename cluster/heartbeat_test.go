@@ -11,7 +11,7 @@ import (
 )
 
 // The clock here is synctest's, which moves only when every goroutine waits.
-func TestOnlyTemporalsWordEndsAProof(t *testing.T) {
+func TestAProofIsAbandonedOnlyIfTemporalWithdrawsIt(t *testing.T) {
 	const patience = 20 * time.Second
 	for name, c := range map[string]struct {
 		delay       time.Duration
@@ -28,15 +28,17 @@ func TestOnlyTemporalsWordEndsAProof(t *testing.T) {
 			ctx, abandon := context.WithCancel(t.Context())
 			defer abandon()
 			var delivered atomic.Int32
-			go heartbeat(ctx, patience, func(ctx context.Context) error {
+			send := func(ctx context.Context) error {
 				if err := sleep(ctx, c.delay); err != nil {
 					return err
 				}
 				delivered.Add(1)
 				return c.reply
-			}, abandon)
+			}
+			go heartbeat(ctx, patience, send, abandon)
 			time.Sleep(3*patience + time.Second)
-			if isAbandoned := ctx.Err() != nil; isAbandoned != c.isAbandoned || delivered.Load() != c.delivered {
+			isAbandoned := ctx.Err() != nil
+			if isAbandoned != c.isAbandoned || delivered.Load() != c.delivered {
 				t.Errorf("%s: abandoned: %t, after %d heartbeats", name, isAbandoned, delivered.Load())
 			}
 		})

@@ -4,34 +4,46 @@ import (
 	"context"
 	"errors"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/converter"
+	"go.temporal.io/sdk/testsuite"
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/keys"
 )
 
+// watchAttempts returns a list that gains the task queue of each attempt at the activity.
+func watchAttempts(env *testsuite.TestWorkflowEnvironment) *[]string {
+	queues := new([]string)
+	env.SetOnActivityStartedListener(func(info *activity.Info, _ context.Context, _ converter.EncodedValues) {
+		*queues = append(*queues, info.TaskQueue)
+	})
+	return queues
+}
+
 func TestAFailedAttemptIsRetried(t *testing.T) {
 	w, prover := newWorker(func() (aggregator.Groth16, error) { return nil, errors.New("the disk is full") })
 	env := newEnvironment(w)
-	job := nimGoal()
-	env.ExecuteWorkflow(workflowName, taskOf(job))
+	wanted := nimGoal()
+	env.ExecuteWorkflow(workflowName, taskOf(wanted))
 	var a answer
 	if err := env.GetWorkflowResult(&a); err != nil {
 		t.Fatal(err)
 	}
-	if err := job.Statement.Check(set.Verifier(), a.Proofs[0]); err != nil || prover.calls != 2 {
+	if err := wanted.Statement.Check(set.Verifier(), a.Proofs[0]); err != nil || prover.calls != 2 {
 		t.Errorf("after %d attempts: %v", prover.calls, err)
 	}
 	page := httptest.NewRecorder()
 	w.Metrics.ServeHTTP(page, httptest.NewRequest("GET", "/metrics", nil))
 	for _, outcome := range []string{"failed", "proved"} {
-		if want := `turnfold_worker_proofs_total{circuit="nim/1/action",outcome="` + outcome + `"} 1`; !strings.Contains(page.Body.String(), want) {
+		want := `turnfold_worker_proofs_total{circuit="nim/1/action",outcome="` + outcome + `"} 1`
+		if !strings.Contains(page.Body.String(), want) {
 			t.Errorf("the metrics lack %s", want)
 		}
 	}
@@ -44,24 +56,44 @@ func TestOnlyWhatAnotherWorkerCouldDoIsRetried(t *testing.T) {
 		says     string
 		attempts int
 	}{
-		"a false statement": {func(g *goal) { g.Statement.Spans[0].To = g.Statement.Spans[0].From }, keys.ErrUnsatisfied, "does not satisfy", 1},
-		"a short witness":   {func(g *goal) { g.Advice = g.Advice[1:] }, keys.ErrUnsatisfied, "does not satisfy", 1},
-		"no span":           {func(g *goal) { g.Statement.Spans = nil }, keys.ErrUnsatisfied, "one span", 1},
-		"another key":       {func(g *goal) { g.Statement.Leaf.Key[0]++ }, keys.ErrMismatch, "the task needs key", maxAttempts},
-		"a key not made":    {func(g *goal) { g.Statement.Leaf.Circuit = "nim/1/pack" }, keys.ErrMissing, "nim/1/pack", maxAttempts},
-		"another game":      {func(g *goal) { g.Statement.Leaf.Circuit = "chess/1/action" }, nil, "no circuit", maxAttempts},
+		"a false statement": {
+			spoil: func(g *goal) { g.Statement.Spans[0].To = g.Statement.Spans[0].From },
+			fault: keys.ErrUnsatisfied, says: "does not satisfy", attempts: 1,
+		},
+		"a short witness": {
+			spoil: func(g *goal) { g.Advice = g.Advice[1:] },
+			fault: keys.ErrUnsatisfied, says: "does not satisfy", attempts: 1,
+		},
+		"no span": {
+			spoil: func(g *goal) { g.Statement.Spans = nil },
+			fault: keys.ErrUnsatisfied, says: "one span", attempts: 1,
+		},
+		"another key": {
+			spoil: func(g *goal) { g.Statement.Leaf.Key[0]++ },
+			fault: keys.ErrMismatch, says: "the task needs key", attempts: maxAttempts,
+		},
+		"a key not made": {
+			spoil: func(g *goal) { g.Statement.Leaf.Circuit = "nim/1/pack" },
+			fault: keys.ErrMissing, says: "nim/1/pack", attempts: maxAttempts,
+		},
+		"another game": {
+			spoil: func(g *goal) { g.Statement.Leaf.Circuit = "chess/1/action" },
+			says:  "no circuit", attempts: maxAttempts,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, _ := newWorker()
 			env := newEnvironment(w)
-			job := nimGoal()
-			attempts := 0
-			env.SetOnActivityStartedListener(func(*activity.Info, context.Context, converter.EncodedValues) { attempts++ })
-			c.spoil(&job)
-			env.ExecuteWorkflow(workflowName, taskOf(job))
+			attempts := watchAttempts(env)
+			spoiled := nimGoal()
+			c.spoil(&spoiled)
+			env.ExecuteWorkflow(workflowName, taskOf(spoiled))
 			err := causeOf(env.GetWorkflowError())
-			if err == nil || c.fault != nil && !errors.Is(err, c.fault) || attempts != c.attempts {
-				t.Fatalf("after %d attempts: %v", attempts, err)
+			if err == nil || len(*attempts) != c.attempts {
+				t.Fatalf("after %d attempts: %v", len(*attempts), err)
+			}
+			if c.fault != nil && !errors.Is(err, c.fault) {
+				t.Errorf("got %v, want %v", err, c.fault)
 			}
 			if !strings.HasPrefix(err.Error(), "worker tester: ") || !strings.Contains(err.Error(), c.says) {
 				t.Errorf("it says: %v", err)
@@ -70,17 +102,21 @@ func TestOnlyWhatAnotherWorkerCouldDoIsRetried(t *testing.T) {
 	}
 }
 
+// foldTask names a fold, and has nothing to prove it from.
+func foldTask(circuit string) task {
+	g := nimGoal()
+	g.Statement.Fold.Circuit = circuit
+	return taskOf(g)
+}
+
 func TestAFoldThatIsHandedBackIsQueuedAfresh(t *testing.T) {
 	w, _ := newWorker()
 	w.folding.tryLock()
 	env := newEnvironment(w)
-	job := nimGoal()
-	attempts := 0
-	env.SetOnActivityStartedListener(func(*activity.Info, context.Context, converter.EncodedValues) { attempts++ })
-	job.Statement.Fold.Circuit = "fold/17"
-	env.ExecuteWorkflow(workflowName, taskOf(job))
-	if err := env.GetWorkflowError(); !workflow.IsContinueAsNewError(err) || attempts != 1 {
-		t.Errorf("after %d attempts: %v", attempts, err)
+	attempts := watchAttempts(env)
+	env.ExecuteWorkflow(workflowName, foldTask("fold/17"))
+	if err := env.GetWorkflowError(); !workflow.IsContinueAsNewError(err) || len(*attempts) != 1 {
+		t.Errorf("after %d attempts: %v", len(*attempts), err)
 	}
 }
 
@@ -93,16 +129,11 @@ func TestEachCoarseClassOfFoldHasItsOwnQueue(t *testing.T) {
 	} {
 		w, _ := newWorker()
 		env := newEnvironment(w)
-		job := nimGoal()
-		queue := ""
 		env.SetStartWorkflowOptions(client.StartWorkflowOptions{TaskQueue: "league"})
-		env.SetOnActivityStartedListener(func(info *activity.Info, _ context.Context, _ converter.EncodedValues) {
-			queue = info.TaskQueue
-		})
-		job.Statement.Fold.Circuit = circuit
-		env.ExecuteWorkflow(workflowName, taskOf(job))
-		if queue != want {
-			t.Errorf("%s went to %q, not %q", circuit, queue, want)
+		queues := watchAttempts(env)
+		env.ExecuteWorkflow(workflowName, foldTask(circuit))
+		if !slices.Equal(slices.Compact(*queues), []string{want}) {
+			t.Errorf("%s went to %q, not %q", circuit, *queues, want)
 		}
 	}
 }
