@@ -9,94 +9,169 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/competition"
 )
 
 func (p *program) competition() *urfave.Command {
-	id := []string{"ID"}
-	idAndMatch := []string{"ID", "MATCH"}
-	commands := []command{
+	var subcommands []*urfave.Command
+	for _, c := range append(p.adminCommands(), publicCommands()...) {
+		c.flags = append(c.flags, serverFlag())
+		subcommands = append(subcommands, p.command(c))
+	}
+	return group("competition", "run and check the competitions of a server", subcommands...)
+}
+
+// adminCommands are the subcommands of "competition" that need the admin token.
+func (p *program) adminCommands() []command {
+	return []command{
 		{
-			name: "create", summary: "start a competition", args: id, run: asAdmin(createCompetition),
+			name:    "create",
+			summary: "start a competition",
+			args:    []string{"ID"},
 			example: "competition create spring --game " + p.games[0].Name + " --roster players.csv --referee umpire",
 			flags:   append(termsFlags(), p.gameFlag()),
+			run:     asAdmin(createCompetition),
 		},
 		{
-			name: "update", summary: "change the terms that the flags name, for results still to come", args: id, run: asAdmin(updateCompetition),
+			name:    "update",
+			summary: "change the terms that the flags name, for results still to come",
+			args:    []string{"ID"},
 			example: "competition update spring --roster players.csv",
 			flags:   termsFlags(),
-		},
-		{name: "close", summary: "take no more results", args: id, example: "competition close spring", run: asAdmin(setClosed(true))},
-		{name: "reopen", summary: "take results again, within the dates", args: id, example: "competition reopen spring", run: asAdmin(setClosed(false))},
-		{
-			name: "void", summary: "take a match out of the standings, by the start of its ID", args: idAndMatch,
-			example: "competition void spring 3fa9c2d1", run: asAdmin(voidMatch),
+			run:     asAdmin(updateCompetition),
 		},
 		{
-			name: "unvoid", summary: "put a void match back as it was", args: idAndMatch,
-			example: "competition unvoid spring 3fa9c2d1", run: asAdmin(unvoidMatch),
+			name:    "close",
+			summary: "take no more results",
+			args:    []string{"ID"},
+			example: "competition close spring",
+			run:     asAdmin(setClosed(true)),
 		},
 		{
-			name: "uphold", summary: "rule on a dispute; the match then counts, even if it was void", args: idAndMatch,
-			example: "competition uphold spring 3fa9c2d1 --winner red --reason witnessed", run: asAdmin(upholdMatch),
-			flags: upholdFlags(),
+			name:    "reopen",
+			summary: "take results again, within the dates",
+			args:    []string{"ID"},
+			example: "competition reopen spring",
+			run:     asAdmin(setClosed(false)),
 		},
-		{name: "list", summary: "list the competitions", example: "competition list", run: remote(listCompetitions)},
-		{name: "show", summary: "show a competition's terms", args: id, example: "competition show spring", run: remote(showCompetition)},
-		{name: "matches", summary: "list a competition's results", args: id, example: "competition matches spring", run: remote(listResults)},
-		{name: "standings", summary: "show the server's table", args: id, example: "competition standings spring", run: remote(showTable)},
 		{
-			name: "audit", summary: "verify every counted proof, and check the server's table against them", args: id, run: remote(audit),
-			example: "competition audit spring --to https://league.example -o spring",
-			flags:   []urfave.Flag{keysFlag(), outputFlag("also keep the proofs, keys and roster in the new folder `DIR`")},
+			name:    "void",
+			summary: "take a match out of the standings, by the start of its ID",
+			args:    []string{"ID", "MATCH"},
+			example: "competition void spring 3fa9c2d1",
+			run:     asAdmin(voidMatch),
+		},
+		{
+			name:    "unvoid",
+			summary: "put a void match back as it was",
+			args:    []string{"ID", "MATCH"},
+			example: "competition unvoid spring 3fa9c2d1",
+			run:     asAdmin(unvoidMatch),
+		},
+		{
+			name:    "uphold",
+			summary: "rule on a dispute; the match then counts, even if it was void",
+			args:    []string{"ID", "MATCH"},
+			example: "competition uphold spring 3fa9c2d1 --winner red --reason witnessed",
+			flags:   upholdFlags(),
+			run:     asAdmin(upholdMatch),
 		},
 	}
-	var leaves []*urfave.Command
-	for _, c := range commands {
-		c.flags = append(c.flags, serverFlag())
-		leaves = append(leaves, p.command(c))
-	}
-	return group("competition", "run and check the competitions of a server", leaves...)
 }
 
-func setClosed(closed bool) func(call, *client.Client) error {
-	return func(c call, api *client.Client) error {
-		competition, err := api.Amend(c.Context.Context, c.Args().First(), client.Patch{"closed": strconv.AppendBool(nil, closed)})
-		return c.reportCompetition(competition, err)
+// publicCommands are the subcommands of "competition" that anyone may run.
+func publicCommands() []command {
+	return []command{
+		{
+			name:    "list",
+			summary: "list the competitions",
+			example: "competition list",
+			run:     remote(listCompetitions),
+		},
+		{
+			name:    "show",
+			summary: "show a competition's terms",
+			args:    []string{"ID"},
+			example: "competition show spring",
+			run:     remote(showCompetition),
+		},
+		{
+			name:    "matches",
+			summary: "list a competition's results",
+			args:    []string{"ID"},
+			example: "competition matches spring",
+			run:     remote(listResults),
+		},
+		{
+			name:    "standings",
+			summary: "show the server's table",
+			args:    []string{"ID"},
+			example: "competition standings spring",
+			run:     remote(showTable),
+		},
+		{
+			name:    "audit",
+			summary: "verify every counted proof, and check the server's table against them",
+			args:    []string{"ID"},
+			example: "competition audit spring --to https://league.example -o spring",
+			flags: []urfave.Flag{
+				keysFlag(),
+				outputFlag("also keep the proofs, keys and roster in the new folder `DIR`"),
+			},
+			run: remote(audit),
+		},
 	}
 }
+
+// competitionID returns the first argument of a subcommand of "competition".
+func (c call) competitionID() string { return c.Args().First() }
 
 func showCompetition(c call, api *client.Client) error {
-	competition, err := api.Competition(c.Context.Context, c.Args().First())
-	return c.reportCompetition(competition, err)
-}
-
-func (c call) reportCompetition(k client.Competition, err error) error {
+	shown, err := api.Competition(c.Context.Context, c.competitionID())
 	if err != nil {
 		return err
 	}
-	return report(c, k, func(w io.Writer) {
-		fmt.Fprintln(w, printable(fmt.Sprintf("Competition %s, of %s version %d, is %s", k.ID, k.Game, k.RulesVersion, k.Status(time.Now()))))
-		rows := [][]string{{"", "players", strconv.Itoa(len(k.Roster))}, {"", "matches", strconv.Itoa(k.Counted)}}
-		add := func(has bool, name, value string) {
-			if has {
-				rows = append(rows, []string{"", name, value})
-			}
-		}
-		add(true, "context", k.Context)
-		add(k.Referee != nil, "referee", fmt.Sprint(k.Referee))
-		add(k.Referee == nil, "referee", "none")
-		add(!k.Opens.IsZero(), "opens", k.Opens.Format(time.RFC3339))
-		add(!k.Closes.IsZero(), "closes", k.Closes.Format(time.RFC3339))
-		add(k.MaxPerPair > 0, "limit", fmt.Sprint(k.MaxPerPair, " for each pair"))
-		add(true, "setups", describeSetups(k.Terms))
-		for _, key := range k.Keys {
-			add(true, "key", key.Key.Short()+" for "+key.Circuit)
-		}
-		printTable(w, rows)
-	})
+	return c.reportCompetition(shown)
 }
 
-func describeSetups(t client.Terms) string {
+func (c call) reportCompetition(shown competition.Competition) error {
+	return report(c, shown, func(w io.Writer) { describeCompetition(w, shown) })
+}
+
+func describeCompetition(w io.Writer, c competition.Competition) {
+	status := c.Status(time.Now())
+	heading := fmt.Sprintf("Competition %s, of %s version %d, is %s", c.ID, c.Game, c.RulesVersion, status)
+	fmt.Fprintln(w, printable(heading))
+
+	var rows [][]string
+	add := func(name, value string) {
+		rows = append(rows, []string{"", name, value})
+	}
+	add("players", strconv.Itoa(len(c.Roster)))
+	add("matches", strconv.Itoa(c.Counted))
+	add("context", c.Context)
+	if c.Referee != nil {
+		add("referee", c.Referee.String())
+	} else {
+		add("referee", "none")
+	}
+	if !c.Opens.IsZero() {
+		add("opens", c.Opens.Format(time.RFC3339))
+	}
+	if !c.Closes.IsZero() {
+		add("closes", c.Closes.Format(time.RFC3339))
+	}
+	if c.MaxPerPair > 0 {
+		add("limit", fmt.Sprint(c.MaxPerPair, " for each pair"))
+	}
+	add("setups", describeSetups(c.Terms))
+	for _, pin := range c.Keys {
+		add("key", pin.Key.Short()+" for "+pin.Circuit)
+	}
+	printTable(w, rows)
+}
+
+func describeSetups(t competition.Terms) string {
 	switch {
 	case t.CustomSetups:
 		return "any"
@@ -113,8 +188,9 @@ func listCompetitions(c call, api *client.Client) error {
 	}
 	return report(c, list, func(w io.Writer) {
 		rows := [][]string{{"ID", "GAME", "STATUS", "MATCHES"}}
-		for _, k := range list.Competitions {
-			rows = append(rows, []string{k.ID, k.Game, string(k.Status(time.Now())), strconv.Itoa(k.Counted)})
+		for _, listed := range list.Competitions {
+			status := string(listed.Status(time.Now()))
+			rows = append(rows, []string{listed.ID, listed.Game, status, strconv.Itoa(listed.Counted)})
 		}
 		printTable(w, rows)
 	})

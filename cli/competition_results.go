@@ -9,53 +9,54 @@ import (
 	"time"
 
 	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/client/httpapi"
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/standings"
 )
 
-func (c call) results(api *client.Client, idPrefix string) (found []client.Result, err error) {
-	for result, err := range api.Results(c.Context.Context, c.Args().First()) {
-		if err != nil {
-			return nil, err
-		}
-		if strings.HasPrefix(result.Match.String(), idPrefix) {
-			found = append(found, result)
-		}
-	}
-	return found, nil
-}
-
 func listResults(c call, api *client.Client) error {
-	competition, err := api.Competition(c.Context.Context, c.Args().First())
+	ctx := c.Context.Context
+	shown, err := api.Competition(ctx, c.competitionID())
 	if err != nil {
 		return err
 	}
-	results, err := c.results(api, "")
+	results, err := api.FindResults(ctx, c.competitionID(), "")
 	if err != nil {
 		return err
 	}
-	return report(c, client.ResultPage{Matches: results}, func(w io.Writer) {
+	return report(c, httpapi.ResultPage{Matches: results}, func(w io.Writer) {
+		names := shown.AllNames()
 		rows := [][]string{{"MATCH", "RECEIVED", "PLAYERS", "WINNER", "NOTE"}}
-		names := competition.AllNames()
-		for _, r := range results {
-			var players []string
-			for _, key := range r.Players {
-				players = append(players, cmp.Or(names[key], key.String()[:16]))
-			}
-			winner := "-"
-			if seat := r.AsRuled().Winner; seat != nil && *seat >= 0 && *seat < len(players) && !r.Suspended {
-				winner = players[*seat]
-			}
-			rows = append(rows, []string{
-				r.Match.String()[:12], r.Received.Local().Format(time.DateTime), strings.Join(players, " v "), winner,
-				strings.Join(notesOn(r), ", "),
-			})
+		for _, result := range results {
+			rows = append(rows, resultCells(result, names))
 		}
 		printTable(w, rows)
 	})
 }
 
-func notesOn(r client.Result) (notes []string) {
+func resultCells(r competition.Result, names standings.Roster) []string {
+	var players []string
+	for _, key := range r.Players {
+		players = append(players, cmp.Or(names[key], fmt.Sprintf("%.16s", key)))
+	}
+	winner := "-"
+	// The seat comes from the server, and so may be out of range.
+	seat := r.AsRuled().Winner
+	if !r.Suspended && seat != nil && *seat >= 0 && *seat < len(players) {
+		winner = players[*seat]
+	}
+	return []string{
+		fmt.Sprintf("%.12s", r.Match),
+		r.Received.Local().Format(time.DateTime),
+		strings.Join(players, " v "),
+		winner,
+		strings.Join(notesOn(r), ", "),
+	}
+}
+
+func notesOn(r competition.Result) []string {
+	var notes []string
 	if r.Void {
 		notes = append(notes, "void")
 	}
@@ -72,7 +73,7 @@ func notesOn(r client.Result) (notes []string) {
 }
 
 func showTable(c call, api *client.Client) error {
-	table, err := api.Standings(c.Context.Context, c.Args().First())
+	table, err := api.Standings(c.Context.Context, c.competitionID())
 	if err != nil {
 		return err
 	}

@@ -3,33 +3,36 @@ package cli
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/standings"
 )
 
+// minMatchDigits is enough that a slip of the hand finds no other match.
+const minMatchDigits = 6
+
 // findMatch returns the match whose ID starts with the second argument.
-func (c call) findMatch(api *client.Client) (match game.Digest, err error) {
-	const shortest = 6 // so that a slip of the hand finds no other match
+func (c call) findMatch(api *client.Client) (game.Digest, error) {
 	prefix := strings.ToLower(c.Args().Get(1))
-	if match.UnmarshalText([]byte(prefix)) == nil {
-		return match, nil
+	var whole game.Digest
+	if err := whole.UnmarshalText([]byte(prefix)); err == nil {
+		return whole, nil
 	}
-	if len(prefix) < shortest {
-		return match, usage("%s needs at least %d digits of the match's ID", c.Command.Name, shortest)
+	if len(prefix) < minMatchDigits {
+		return game.Digest{}, usage("%s needs at least %d digits of the match's ID", c.Command.Name, minMatchDigits)
 	}
-	found, err := c.results(api, prefix)
+	found, err := api.FindResults(c.Context.Context, c.competitionID(), prefix)
 	if err != nil {
-		return match, err
+		return game.Digest{}, err
 	}
 	if len(found) != 1 {
-		return match, usage("%d matches have an ID that starts with %.70q", len(found), prefix)
+		return game.Digest{}, usage("%d matches have an ID that starts with %.70q", len(found), prefix)
 	}
 	return found[0].Match, nil
 }
@@ -39,7 +42,7 @@ func voidMatch(c call, api *client.Client) error {
 	if err != nil {
 		return err
 	}
-	result, err := api.Void(c.Context.Context, c.Args().First(), match)
+	result, err := api.Void(c.Context.Context, c.competitionID(), match)
 	if err != nil {
 		return err
 	}
@@ -51,7 +54,7 @@ func unvoidMatch(c call, api *client.Client) error {
 	if err != nil {
 		return err
 	}
-	result, err := api.Unvoid(c.Context.Context, c.Args().First(), match)
+	result, err := api.Unvoid(c.Context.Context, c.competitionID(), match)
 	if err != nil {
 		return err
 	}
@@ -73,7 +76,7 @@ func upholdFlags() []urfave.Flag {
 }
 
 func upholdMatch(c call, api *client.Client) error {
-	decision := client.Decision{Draw: c.Bool("draw"), Reason: c.String("reason")}
+	decision := competition.Decision{Draw: c.Bool("draw"), Reason: c.String("reason")}
 	if c.IsSet("winner") == decision.Draw {
 		return usage("uphold needs either --winner KEY or --draw")
 	}
@@ -90,7 +93,7 @@ func upholdMatch(c call, api *client.Client) error {
 			return err
 		}
 	}
-	result, err := api.Uphold(c.Context.Context, c.Args().First(), match, decision)
+	result, err := api.Uphold(c.Context.Context, c.competitionID(), match, decision)
 	if err != nil {
 		return err
 	}
@@ -109,16 +112,21 @@ func (c call) winnerIn(api *client.Client, match game.Digest) (*action.PublicKey
 	if key, err := standings.ParseKey(given); err == nil {
 		return &key, nil
 	}
-	competition, err := api.Competition(c.Context.Context, c.Args().First())
+	target, err := api.Competition(c.Context.Context, c.competitionID())
 	if err != nil {
 		return nil, err
 	}
-	result, err := api.Result(c.Context.Context, competition.ID, match)
+	result, err := api.Result(c.Context.Context, target.ID, match)
 	if err != nil {
 		return nil, err
 	}
-	names := competition.AllNames()
-	named := slices.DeleteFunc(result.Players, func(key action.PublicKey) bool { return names[key] != given })
+	names := target.AllNames()
+	var named []action.PublicKey
+	for _, key := range result.Players {
+		if names[key] == given {
+			named = append(named, key)
+		}
+	}
 	switch len(named) {
 	case 0:
 		return c.playerKey("winner")
@@ -128,7 +136,7 @@ func (c call) winnerIn(api *client.Client, match game.Digest) (*action.PublicKey
 	return nil, usage("both players are called %.70q, so give the winner's key", given)
 }
 
-func describeRuling(r client.Ruling) string {
+func describeRuling(r competition.Ruling) string {
 	result := "it is a draw"
 	if r.Winner != nil {
 		result = fmt.Sprintf("seat %d wins", *r.Winner)

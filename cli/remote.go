@@ -11,6 +11,8 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/client/httpapi"
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/server"
 )
 
@@ -18,7 +20,9 @@ const serverVariable = "TURNFOLD_SERVER"
 
 func serverFlag() urfave.Flag {
 	return &urfave.StringFlag{
-		Name: "to", Usage: "the server's `URL`", EnvVars: []string{serverVariable},
+		Name:        "to",
+		Usage:       "the server's `URL`",
+		EnvVars:     []string{serverVariable},
 		DefaultText: "the server running in this home",
 	}
 }
@@ -42,43 +46,74 @@ func remote(run func(call, *client.Client) error) func(call) error {
 	}
 }
 
-// asAdmin is [remote] with the admin token. The home's own is for no other server.
+// asAdmin is [remote] with the admin token.
 func asAdmin(run func(call, *client.Client) error) func(call) error {
-	return remote(func(c call, api *client.Client) (err error) {
-		running, notRunning := server.Find(c.home())
-		isOwn := notRunning == nil && (c.String("to") == "" || isSameServer(c.String("to"), running.URL))
-		api.Token, err = server.Admin.Token(c.home())
-		if errors.Is(err, fs.ErrNotExist) || !isOwn && os.Getenv(server.Admin.Variable()) == "" {
-			return usage("set %s to the server's admin token", server.Admin.Variable())
-		} else if err != nil {
+	return remote(func(c call, api *client.Client) error {
+		token, err := c.adminToken()
+		if err != nil {
 			return err
 		}
+		api.Token = token
 		return run(c, api)
 	})
 }
 
-func isSameServer(given, own string) bool {
-	return strings.Replace(strings.TrimRight(given, "/"), "://localhost:", "://127.0.0.1:", 1) == own
+// adminToken never gives the token in the home's file to another server than the home's own.
+func (c call) adminToken() (string, error) {
+	variable := server.Admin.Variable()
+	errNoToken := usage("set %s to the server's admin token", variable)
+	if os.Getenv(variable) == "" && !c.speaksToOwnServer() {
+		return "", errNoToken
+	}
+	token, err := server.Admin.Token(c.home())
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", errNoToken
+	}
+	return token, err
 }
 
-// explainRemote gives a code and an exit status to what only a server can cause.
+func (c call) speaksToOwnServer() bool {
+	running, err := server.Find(c.home())
+	if err != nil {
+		return false
+	}
+	if c.String("to") == "" {
+		return true
+	}
+	given := strings.TrimRight(c.String("to"), "/")
+	return strings.Replace(given, "://localhost:", "://127.0.0.1:", 1) == running.URL
+}
+
+// explainRemote gives a code and an exit status to the errors of the network, a server or a competition.
 func explainRemote(err error) error {
 	if _, ok := errors.AsType[*url.Error](err); ok {
 		return &failure{Code: "network", Message: err.Error(), status: statusMachine}
 	}
-	if errors.Is(err, client.ErrAudit) {
+	if errors.Is(err, competition.ErrAudit) {
 		return &failure{Code: "audit_failed", Message: err.Error(), status: statusRefused}
 	}
-	refusal, ok := errors.AsType[*client.Error](err)
+	refusal, ok := httpapi.AsError(err)
 	if !ok {
 		return err
 	}
-	f := &failure{Code: printable(refusal.Code), Message: err.Error(), Action: refusal.Action, status: statusUsage}
-	switch status := refusal.Status; {
-	case status == http.StatusConflict || status == http.StatusUnprocessableEntity:
-		f.status = statusRefused
-	case status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError:
-		f.status = statusMachine
+	return &failure{
+		Code:    printable(refusal.Code),
+		Message: err.Error(),
+		Action:  refusal.Action,
+		status:  exitStatusOf(refusal.Status),
 	}
-	return f
+}
+
+// exitStatusOf goes by the HTTP status and not the code, since a later server may have new codes.
+func exitStatusOf(httpStatus int) int {
+	switch httpStatus {
+	case http.StatusConflict, http.StatusUnprocessableEntity:
+		return statusRefused
+	case http.StatusRequestTimeout, http.StatusTooManyRequests:
+		return statusMachine
+	}
+	if httpStatus >= http.StatusInternalServerError {
+		return statusMachine
+	}
+	return statusUsage
 }

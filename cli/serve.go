@@ -12,18 +12,16 @@ import (
 	"net/netip"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"sync/atomic"
 	"syscall"
 	"time"
 
 	urfave "github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"github.com/turnfold/turnfold/aggregator"
+	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/server"
-	"github.com/turnfold/turnfold/server/backup"
 	"github.com/turnfold/turnfold/storage"
 )
 
@@ -31,25 +29,41 @@ const (
 	// serveMemory keeps a server from making the widest folds' keys, which would hold
 	// up its queue for minutes.
 	serveMemory = 2e9
-	// A shorter token that an operator chose could be guessed.
-	safeTokenLength = 16
+	maxRate     = 1_000_000
+	// fatalWriteGrace lets a server answer for a failed write and stop by itself, before the process is ended.
+	fatalWriteGrace = time.Minute
 )
 
 func (p *program) serve() *urfave.Command {
+	flags := []urfave.Flag{
+		&urfave.StringFlag{Name: "listen", Usage: "listen on `ADDR`; port 0 picks a free one", Value: "127.0.0.1:8080"},
+		&urfave.StringFlag{Name: "tls-cert", Usage: "speak HTTPS, with the PEM certificate chain in `FILE`"},
+		&urfave.StringFlag{Name: "tls-key", Usage: "with --tls-cert, the PEM private key in `FILE`"},
+		&urfave.StringSliceFlag{
+			Name:  "trusted-proxy",
+			Usage: "believe X-Forwarded-For from `ADDR`, or from a range such as 10.0.0.0/8",
+		},
+		&urfave.IntFlag{
+			Name:  "rate",
+			Usage: "let each client make `N` requests a second, or with 0 any number",
+			Base:  10,
+			Value: 100,
+		},
+		&urfave.IntFlag{
+			Name:  "max-queue",
+			Usage: "refuse more actions while `N` proofs are waiting to be made",
+			Base:  10,
+			Value: 5000,
+		},
+		&urfave.StringFlag{Name: "max-memory", Usage: "use narrower folds to stay within `SIZE`", DefaultText: "2GB"},
+	}
 	return p.command(command{
-		name: "serve", summary: "run the leaderboard, its web pages and the proving service",
+		name:    "serve",
+		summary: "run the leaderboard, its web pages and the proving service",
 		proves:  true,
 		example: "serve --listen 127.0.0.1:8080",
-		flags: append([]urfave.Flag{
-			&urfave.StringFlag{Name: "listen", Usage: "listen on `ADDR`; port 0 picks a free one", Value: "127.0.0.1:8080"},
-			&urfave.StringFlag{Name: "tls-cert", Usage: "speak HTTPS, with the PEM certificate chain in `FILE`"},
-			&urfave.StringFlag{Name: "tls-key", Usage: "with --tls-cert, the PEM private key in `FILE`"},
-			&urfave.StringSliceFlag{Name: "trusted-proxy", Usage: "believe X-Forwarded-For from `ADDR`, or from a range such as 10.0.0.0/8"},
-			&urfave.IntFlag{Name: "rate", Usage: "let each client make `N` requests a second, or with 0 any number", Base: 10, Value: 100},
-			&urfave.IntFlag{Name: "max-queue", Usage: "refuse more actions while `N` proofs are waiting to be made", Base: 10, Value: 5000},
-			&urfave.StringFlag{Name: "max-memory", Usage: "use narrower folds to stay within `SIZE`", DefaultText: "2GB"},
-		}, executorFlags()...),
-		run: serve,
+		flags:   append(flags, executorFlags()...),
+		run:     serve,
 	})
 }
 
@@ -64,124 +78,152 @@ func serve(c call) error {
 	context.AfterFunc(ctx, stop)
 
 	var serving atomic.Bool
-	config.Store, err = storage.Open(filepath.Join(config.Home, backup.Store), storage.Options{OnFatal: func(err error) {
+	exit := func(err error) {
 		if serving.Load() {
-			time.Sleep(time.Minute) // the server answers for the failed write, and stops first
+			time.Sleep(fatalWriteGrace)
 		}
-		os.Exit(c.fail(err))
-	}})
+		status := c.fail(err)
+		os.Exit(status)
+	}
+	config.Store, err = storage.Open(c.storeDir(), storage.Options{OnFatal: exit})
 	if err != nil {
 		return c.explainLock(err)
 	}
 	pipeline := aggregator.Pipeline{Keys: config.Keys, Store: config.Store, MaxMemory: config.MaxMemory}
-	err = c.withExecutor(&pipeline, func() error {
+	serveErr := c.withExecutor(&pipeline, func() error {
 		config.Executor = pipeline.Executor
 		serving.Store(true)
 		defer serving.Store(false)
 		return c.listenAndServe(ctx, config)
 	})
-	return errors.Join(err, config.Store.Close())
+	closeErr := config.Store.Close()
+	return errors.Join(serveErr, closeErr)
 }
 
-func (c call) serverConfig() (config server.Config, err error) {
-	config = server.Config{Home: c.home(), Games: c.games, Rate: c.Int("rate"), Log: slog.New(slog.NewJSONHandler(c.stderr, nil))}
-	if term.IsTerminal(int(c.stderr.Fd())) {
-		config.Log = slog.New(slog.NewTextHandler(c.stderr, nil))
+// serverConfig checks the flags, and returns all but the store, the executor and the tokens.
+func (c call) serverConfig() (server.Config, error) {
+	log := c.serverLog()
+	config := server.Config{Home: c.home(), Games: c.games, Rate: c.Int("rate"), Log: log}
+	if config.Rate < 0 || config.Rate > maxRate {
+		return config, usage("--rate must be from 0 to %d, not %d", maxRate, config.Rate)
 	}
-	if config.Rate < 0 || config.Rate > 1e6 {
-		return config, usage("--rate must be from 0 to 1000000, not %d", config.Rate)
-	}
-	if _, _, err := net.SplitHostPort(c.String("listen")); err != nil {
+	_, _, err := net.SplitHostPort(c.String("listen"))
+	if err != nil {
 		return config, usage("--listen needs a host and a port, such as 127.0.0.1:8080, not %.80q", c.String("listen"))
 	}
 	config.MaxBacklog, err = c.positive("max-queue")
 	if err != nil {
 		return config, err
 	}
-	for _, text := range c.StringSlice("trusted-proxy") {
-		prefix, err := netip.ParsePrefix(text)
-		if addr, notAddr := netip.ParseAddr(text); notAddr == nil {
-			prefix = netip.PrefixFrom(addr, addr.BitLen())
-		} else if err != nil {
-			return config, usage("--trusted-proxy needs an IP address or a range, not %.80q", text)
-		}
-		config.Proxies = append(config.Proxies, prefix)
-	}
-	if c.IsSet("tls-cert") || c.IsSet("tls-key") {
-		certificate, err := tls.LoadX509KeyPair(c.String("tls-cert"), c.String("tls-key"))
-		if err != nil {
-			return config, usage("--tls-cert and --tls-key need a certificate and its key: %v", err)
-		}
-		config.TLS = &tls.Config{Certificates: []tls.Certificate{certificate}}
-	}
-	job, err := c.newJob()
+	config.Proxies, err = c.trustedProxies()
 	if err != nil {
 		return config, err
 	}
-	config.MaxMemory = cmp.Or(job.pipeline.MaxMemory, serveMemory)
+	config.TLS, err = c.tlsConfig()
+	if err != nil {
+		return config, err
+	}
+	maxMemory, err := c.maxMemoryFlag()
+	if err != nil {
+		return config, err
+	}
+	config.MaxMemory = cmp.Or(maxMemory, serveMemory)
 	c.limitMemory(config.MaxMemory)
 	config.Keys, err = c.openKeys(c.String("keyset"), keys.Options{
 		Make:    true,
-		OnSetup: func(circuit string) { config.Log.Info("making keys", "circuit", circuit) },
-		OnWait:  func() { config.Log.Info("waiting for another process that is making or importing keys") },
+		OnSetup: func(circuit string) { log.Info("making keys", "circuit", circuit) },
+		OnWait:  func() { log.Info("waiting for another process that is making or importing keys") },
 	})
 	return config, err
 }
 
-func (c call) listenAndServe(ctx context.Context, config server.Config) (err error) {
-	config.Tokens, err = server.EnsureTokens(config.Home, func(role server.Role) {
-		config.Log.Info("making a token", "role", role, "file", role.File(config.Home))
-	})
+// serverLog writes text to a terminal, and JSON to anything else.
+func (c call) serverLog() *slog.Logger {
+	if isTerminal(c.stderr) {
+		return slog.New(slog.NewTextHandler(c.stderr, nil))
+	}
+	return slog.New(slog.NewJSONHandler(c.stderr, nil))
+}
+
+func (c call) trustedProxies() ([]netip.Prefix, error) {
+	var proxies []netip.Prefix
+	for _, text := range c.StringSlice("trusted-proxy") {
+		if addr, err := netip.ParseAddr(text); err == nil {
+			proxies = append(proxies, netip.PrefixFrom(addr, addr.BitLen()))
+			continue
+		}
+		prefix, err := netip.ParsePrefix(text)
+		if err != nil {
+			return nil, usage("--trusted-proxy needs an IP address or a range, not %.80q", text)
+		}
+		proxies = append(proxies, prefix)
+	}
+	return proxies, nil
+}
+
+// tlsConfig returns nil unless the flags ask for HTTPS.
+func (c call) tlsConfig() (*tls.Config, error) {
+	if !c.IsSet("tls-cert") && !c.IsSet("tls-key") {
+		return nil, nil
+	}
+	certificate, err := tls.LoadX509KeyPair(c.String("tls-cert"), c.String("tls-key"))
+	if err != nil {
+		return nil, usage("--tls-cert and --tls-key need a certificate and its key: %v", err)
+	}
+	return &tls.Config{Certificates: []tls.Certificate{certificate}}, nil
+}
+
+func (c call) listenAndServe(ctx context.Context, config server.Config) error {
+	tokens, err := server.EnsureTokens(config.Home, config.Log)
 	if err != nil {
 		return err
 	}
-	for role, token := range config.Tokens {
-		if len(token) < safeTokenLength {
-			config.Log.Warn("a token is short enough to guess", "role", role)
-		}
-	}
+	config.Tokens = tokens
 	s, err := server.New(config)
 	if errors.Is(err, keys.ErrMismatch) || errors.Is(err, keys.ErrMissing) {
-		return &failure{Code: "key_mismatch", Message: err.Error() + "; choose the right keys with --keyset", status: statusMachine}
-	} else if err != nil {
+		message := err.Error() + "; choose the right keys with --keyset"
+		return &failure{Code: httpapi.CodeKeyMismatch, Message: message, status: statusMachine}
+	}
+	if err != nil {
 		return err
 	}
 	listener, err := net.Listen("tcp", c.String("listen"))
 	if err != nil {
 		return err
 	}
-	defer func() { _ = listener.Close() }() // serving closes it too
-	url, public := urlOf(listener, config.TLS != nil)
-	if public && config.TLS == nil {
-		config.Log.Warn("listening beyond this machine without TLS, so tokens travel in the clear unless a proxy is in front")
+	defer func() { _ = listener.Close() }() // Serving closes it too.
+	url, isPublic := urlOf(listener, config.TLS != nil)
+	if isPublic && config.TLS == nil {
+		config.Log.Warn("listening beyond this machine without TLS, " +
+			"so tokens travel in the clear unless a proxy is in front")
 	}
 	withdraw, err := s.Announce(url)
 	if err != nil {
 		return err
 	}
 	config.Log.Info("listening", "url", url, "keyset", config.Keys.Name())
-	err = report(c, map[string]string{"url": url}, func(w io.Writer) { fmt.Fprintln(w, "Serving at", url) })
-	if err == nil {
-		err = s.Serve(ctx, listener)
+	serveErr := report(c, map[string]string{"url": url}, func(w io.Writer) { fmt.Fprintln(w, "Serving at", url) })
+	if serveErr == nil {
+		serveErr = s.Serve(ctx, listener)
 	}
-	err = errors.Join(err, withdraw())
-	if err != nil {
+	withdrawErr := withdraw()
+	if err := errors.Join(serveErr, withdrawErr); err != nil {
 		f := classify(err)
-		f.printed = true // stdout has had its one object
+		f.printed = true // Standard output has already had its one JSON object.
 		return f
 	}
 	return nil
 }
 
 // urlOf returns how this machine reaches a listener, and whether others can too.
-func urlOf(listener net.Listener, secure bool) (url string, public bool) {
+func urlOf(listener net.Listener, hasTLS bool) (url string, isPublic bool) {
 	addr := *listener.Addr().(*net.TCPAddr)
-	public = !addr.IP.IsLoopback()
+	isPublic = !addr.IP.IsLoopback()
 	if addr.IP.IsUnspecified() {
 		addr.IP = net.IPv4(127, 0, 0, 1)
 	}
-	if secure {
-		return "https://" + addr.String(), public
+	if hasTLS {
+		return "https://" + addr.String(), isPublic
 	}
-	return "http://" + addr.String(), public
+	return "http://" + addr.String(), isPublic
 }

@@ -2,245 +2,234 @@ package cli
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
-	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/client/httpapi"
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/storage"
 )
 
 func (p *program) submit() *urfave.Command {
+	flags := []urfave.Flag{
+		serverFlag(),
+		&urfave.StringFlag{
+			Name:        "competition",
+			Usage:       "the competition's `ID`",
+			DefaultText: "from the match's context",
+		},
+		outputFlag("also write the proof to `FILE`"),
+		memoryFlag(),
+	}
 	return p.command(command{
-		name: "submit", summary: "upload a proof to a competition, or prove a match with the server's keys and upload that",
-		proves: true,
-		args:   []string{"FILE"}, example: "submit match.json --to https://league.example --competition spring",
-		flags: append([]urfave.Flag{
-			serverFlag(),
-			&urfave.StringFlag{Name: "competition", Usage: "the competition's `ID`", DefaultText: "from the match's context"},
-			outputFlag("also write the proof to `FILE`"),
-			memoryFlag(),
-		}, executorFlags()...),
-		run: remote(submit),
+		name:    "submit",
+		summary: "upload a proof to a competition, or prove a match with the server's keys and upload that",
+		proves:  true,
+		args:    []string{"FILE"},
+		example: "submit match.json --to https://league.example --competition spring",
+		flags:   append(flags, executorFlags()...),
+		run:     remote(submit),
 	})
 }
 
-// An entry is a match or a proof, and where it is to go.
-type entry struct {
-	*job
-	api         *client.Client
-	competition string
-	match       *game.Match
-	proof       *aggregator.Proof
+// A submittedFile is either a match or a proof.
+type submittedFile struct {
+	match *game.Match
+	proof *aggregator.Proof
 }
 
-func (e *entry) read(r io.Reader) (context string, err error) {
+func readSubmitted(r io.Reader) (submittedFile, error) {
 	text, err := jsonfile.Text(r, game.MaxMatchBytes)
 	if err != nil {
-		return "", err
+		return submittedFile{}, err
 	}
 	if jsonfile.FormatOf(text) == "turnfold-match" {
-		e.match, err = game.ReadMatch(bytes.NewReader(text))
-		if err != nil {
-			return "", err
-		}
-		return e.match.Setup.Context, nil
+		match, err := game.ReadMatch(bytes.NewReader(text))
+		return submittedFile{match: match}, err
 	}
-	e.proof, err = aggregator.ReadProof(bytes.NewReader(text))
-	if err != nil || len(e.proof.Claim.Matches) == 0 {
-		return "", err
-	}
-	return e.proof.Claim.Matches[0].Context, nil
+	proof, err := aggregator.ReadProof(bytes.NewReader(text))
+	return submittedFile{proof: proof}, err
 }
 
-func submit(c call, api *client.Client) (err error) {
-	e := &entry{api: api}
-	e.job, err = c.newJob()
+// context returns that of the file's first match, if it has any.
+func (f submittedFile) context() string {
+	switch {
+	case f.match != nil:
+		return f.match.Setup.Context
+	case len(f.proof.Claim.Matches) > 0:
+		return f.proof.Claim.Matches[0].Context
+	}
+	return ""
+}
+
+// A submitter sends one file to the competition with an ID.
+type submitter struct {
+	*job
+	api *client.Client
+	id  string
+}
+
+func submit(c call, api *client.Client) error {
+	job, err := c.newJob()
 	if err != nil {
 		return err
 	}
-	context, err := readFile(c.Args().First(), e.read)
+	file, err := readFile(c.Args().First(), readSubmitted)
 	if err != nil {
 		return err
 	}
-	e.competition = client.CompetitionOf(context)
+	s := submitter{job: job, api: api, id: competition.IDOf(file.context())}
 	if c.IsSet("competition") {
-		e.competition = c.String("competition")
+		s.id = c.String("competition")
 	}
-	if e.competition == "" {
+	if s.id == "" {
 		return usage("submit needs --competition ID")
 	}
-	if e.match != nil {
-		err = e.proveMatch()
-	} else {
-		err = e.out.write(e.proof)
+	if file.match != nil {
+		return s.submitMatch(file.match)
+	}
+	return s.submitProof(file.proof)
+}
+
+func (s submitter) submitProof(proof *aggregator.Proof) error {
+	if err := s.out.write(proof); err != nil {
+		return err
+	}
+	receipt, err := s.api.Submit(s.Context.Context, s.id, proof)
+	if err != nil {
+		return err
+	}
+	return s.reportReceipt(receipt, nil)
+}
+
+func (s submitter) submitMatch(match *game.Match) error {
+	plan, err := s.prepare(match)
+	if err != nil {
+		return err
+	}
+	proof, err := s.proveInMemory(plan)
+	if err != nil {
+		return err
+	}
+	submission, err := s.api.SubmitMatch(s.Context.Context, s.id, match, proof)
+	if submission.HandedIn {
+		const notice = "Match %.12s is disputed, so its file has been handed in, and is now public."
+		s.notice(notice, proof.Claim.Matches[0].Match)
+	}
+	if err != nil && !submission.Answered {
+		return s.keepUnsent(proof, err)
 	}
 	if err != nil {
 		return err
 	}
-	receipt, err := api.Submit(c.Context.Context, e.competition, e.proof)
-	if err != nil && !isAboutKnownMatch(err) {
-		return e.keepUnsent(err)
-	}
-	if e.match != nil && receipt.Counted == 0 {
-		result, handInErr := e.handInIfDisputed()
-		if handInErr != nil {
-			return handInErr
-		}
-		if result != nil {
-			return e.reportDispute(*result, err == nil)
-		}
-	}
+	return s.reportReceipt(submission.Receipt, submission.Ruling)
+}
+
+// prepare finds each reason that a match would not count, and only then fetches the keys that prove it.
+func (s submitter) prepare(match *game.Match) (*aggregator.Plan, error) {
+	ctx := s.Context.Context
+	path := s.Args().First()
+	target, err := s.api.Competition(ctx, s.id)
 	if err != nil {
-		return err
-	}
-	return e.reportReceipt(receipt, nil)
-}
-
-func isAboutKnownMatch(err error) bool {
-	refusal, ok := errors.AsType[*client.Error](err)
-	return ok && (refusal.Code == "dispute" || refusal.Code == "void")
-}
-
-// handInIfDisputed returns nil, and sends no action to the server, unless the match has
-// two proved endings.
-func (e *entry) handInIfDisputed() (*client.Result, error) {
-	ctx := e.Context.Context
-	match := e.proof.Claim.Matches[0].Match
-	result, err := e.api.Result(ctx, e.competition, match)
-	if err != nil || len(result.Disputes) == 0 {
 		return nil, err
 	}
-	result, err = e.api.HandIn(ctx, e.competition, match, e.match)
+	start, err := match.Setup.Begin(s.games)
 	if err != nil {
-		return nil, fmt.Errorf("the match is disputed, and the server has its proof but not its file: %w", err)
+		return nil, about(path, err)
 	}
-	e.notice("Match %.12s is disputed, so its file has been handed in, and is now public.", match)
-	return &result, nil
+	if err := s.api.CheckBeforeProving(ctx, target, s.games, match.Setup); err != nil {
+		return nil, err
+	}
+	s.pipeline.Keys, err = s.pinnedKeys(s.api, target)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := aggregator.NewPlan(s.games, s.pipeline.Keys.Verifier(), match, aggregator.Selection{})
+	if err != nil {
+		return nil, about(path, err)
+	}
+	circuits := s.circuitsToFetch(start.Game(), len(match.Actions), target)
+	if err := s.fetchProvingKeys(s.api, s.pipeline.Keys, circuits); err != nil {
+		return nil, err
+	}
+	return plan, nil
 }
 
-// reportDispute says what became of the submitted ending once its file was heard.
-func (e *entry) reportDispute(result client.Result, alreadyCounted bool) error {
-	if err := result.CheckCounts(e.proof.Claim.Matches[0].Winner); err != nil {
-		return err
-	}
-	receipt := client.Receipt{Matches: []client.Verdict{{Match: result.Match, Status: http.StatusOK}}}
-	if !alreadyCounted {
-		receipt.Counted, receipt.Matches[0].Status = 1, http.StatusCreated
-	}
-	return e.reportReceipt(receipt, result.Ruling)
-}
-
-// proveMatch finds each reason that the match would not count before the long work.
-func (e *entry) proveMatch() error {
-	ctx := e.Context.Context
-	competition, err := e.api.Competition(ctx, e.competition)
-	if err != nil {
-		return err
-	}
-	start, err := e.match.Setup.Begin(e.games)
-	if err != nil {
-		return about(e.Args().First(), err)
-	}
-	_, err = e.api.Result(ctx, e.competition, start.Match())
-	if isNotFound(err) {
-		err = e.checkNew(competition)
-	}
-	if err != nil {
-		return err
-	}
-	e.pipeline.Keys, err = e.pinnedKeys(e.api, competition)
-	if err != nil {
-		return err
-	}
-	plan, err := aggregator.NewPlan(e.games, e.pipeline.Keys.Verifier(), e.match, aggregator.Selection{})
-	if err != nil {
-		return about(e.Args().First(), err)
-	}
-	if err := e.fetchProvingKeys(e.api, e.pipeline.Keys, e.circuits(start, competition)); err != nil {
-		return err
-	}
-	// The home's own store may be a server's, and locked.
+// proveInMemory leaves the home's store alone, since a server may have it locked.
+func (s submitter) proveInMemory(plan *aggregator.Plan) (*aggregator.Proof, error) {
 	store, err := storage.Open("store", storage.Options{FS: vfs.NewMem()})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	_, record, err := e.prove(store, plan)
-	if err == nil {
-		e.proof, err = store.Proof(record)
-	}
-	return errors.Join(err, store.Close())
-}
-
-func isNotFound(err error) bool {
-	refusal, ok := errors.AsType[*client.Error](err)
-	return ok && refusal.Status == http.StatusNotFound
-}
-
-// checkNew asks what the server will ask of a match that it does not know.
-func (e *entry) checkNew(competition client.Competition) error {
-	if err := competition.CheckOpen(time.Now()); err != nil {
-		return err
-	}
-	if err := competition.CheckEligible(e.games, e.match.Setup); err != nil || competition.MaxPerPair == 0 {
-		return err
-	}
-	seats := e.match.Setup.Players
-	player, err := e.api.Player(e.Context.Context, e.competition, seats[0].Key)
-	for _, opponent := range player.Opponents {
-		if opponent.Key == seats[len(seats)-1].Key {
-			return competition.CheckPair(opponent.Played)
+	var proof *aggregator.Proof
+	err = useAndClose(store, func(store *storage.Store) error {
+		_, record, err := s.prove(store, plan)
+		if err != nil {
+			return err
 		}
-	}
-	return err
+		proof, err = store.Proof(record)
+		return err
+	})
+	return proof, err
 }
 
-// keepUnsent saves a proof that took work, if it could yet count.
-func (e *entry) keepUnsent(cause error) error {
-	if e.match == nil || e.out != "" || classify(explainRemote(cause)).status != statusMachine {
+// keepUnsent saves a proof whose upload failed for a reason that may pass, unless -o already has it.
+func (s submitter) keepUnsent(proof *aggregator.Proof, cause error) error {
+	mayPass := classify(explainRemote(cause)).status == statusMachine
+	if s.out != noOutput || !mayPass {
 		return cause
 	}
-	path := filepath.Join(e.home(), "unsent", e.proof.Claim.Matches[0].Match.String()+".json")
-	if os.MkdirAll(filepath.Dir(path), 0o700) != nil || output(path).write(e.proof) != nil {
+	folder := filepath.Join(s.home(), "unsent")
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return cause
+	}
+	path := filepath.Join(folder, proof.Claim.Matches[0].Match.String()+".json")
+	if err := output(path).write(proof); err != nil {
 		return cause
 	}
 	return fmt.Errorf("%w; the proof is in %s, to submit later", cause, path)
 }
 
-func (e *entry) reportReceipt(receipt client.Receipt, ruling *client.Ruling) error {
-	result := struct {
-		Competition string `json:"competition"`
-		client.Receipt
-		Ruling *client.Ruling `json:"ruling,omitzero"`
-	}{e.competition, receipt, ruling}
-	err := report(e.call, result, func(w io.Writer) {
-		for _, verdict := range receipt.Matches {
-			switch {
-			case verdict.Error != nil:
-				fmt.Fprintf(w, "Match %.12s does not count: %s.\n", verdict.Match, printable(verdict.Error.Message))
-			case verdict.Status == http.StatusCreated:
-				fmt.Fprintf(w, "Match %.12s now counts in %s.\n", verdict.Match, printable(e.competition))
-			default:
-				fmt.Fprintf(w, "Match %.12s already counts in %s.\n", verdict.Match, printable(e.competition))
-			}
-		}
-		if ruling != nil {
-			fmt.Fprintln(w, describeRuling(*ruling))
-		}
-	})
-	if err == nil && slices.ContainsFunc(receipt.Matches, func(v client.Verdict) bool { return v.Error != nil }) {
-		return &failure{Code: "not_counted", Message: "some matches of the tournament do not count", status: statusRefused, printed: true}
+type submitResult struct {
+	Competition string `json:"competition"`
+	httpapi.Receipt
+	Ruling *competition.Ruling `json:"ruling,omitzero"`
+}
+
+func (s submitter) reportReceipt(receipt httpapi.Receipt, ruling *competition.Ruling) error {
+	result := submitResult{Competition: s.id, Receipt: receipt, Ruling: ruling}
+	if err := report(s.call, result, result.describe); err != nil {
+		return err
 	}
-	return err
+	if receipt.Refused() > 0 {
+		const message = "some matches of the tournament do not count"
+		return &failure{Code: "not_counted", Message: message, status: statusRefused, printed: true}
+	}
+	return nil
+}
+
+func (r submitResult) describe(w io.Writer) {
+	for _, verdict := range r.Matches {
+		switch {
+		case verdict.Error != nil:
+			fmt.Fprintf(w, "Match %.12s does not count: %s.\n", verdict.Match, printable(verdict.Error.Message))
+		case verdict.Status == http.StatusCreated:
+			fmt.Fprintf(w, "Match %.12s now counts in %s.\n", verdict.Match, printable(r.Competition))
+		default:
+			fmt.Fprintf(w, "Match %.12s already counts in %s.\n", verdict.Match, printable(r.Competition))
+		}
+	}
+	if r.Ruling != nil {
+		fmt.Fprintln(w, describeRuling(*r.Ruling))
+	}
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/turnfold/turnfold/aggregator"
-	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/nim"
 )
@@ -26,12 +26,13 @@ func TestSubmitFetchesOnePinnedFold(t *testing.T) {
 		"the memory is short":     {[]string{"fold/16", "fold/17", "fold/18"}, 1e9, "fold/17"},
 		"no fold fits the memory": {[]string{"fold/17", "fold/18"}, 1, "fold/17"},
 	} {
-		var competition client.Competition
+		var target competition.Competition
 		for _, circuit := range c.pinned {
-			competition.Keys = append(competition.Keys, aggregator.KeyName{Circuit: circuit})
+			target.Keys = append(target.Keys, aggregator.KeyName{Circuit: circuit})
 		}
-		e := entry{job: &job{pipeline: aggregator.Pipeline{MaxMemory: c.memory}}, match: &played.Match}
-		if got := e.circuits(played.Position, competition); !slices.Equal(got, []string{c.want, "nim/1/action"}) {
+		j := job{pipeline: aggregator.Pipeline{MaxMemory: c.memory}}
+		got := j.circuitsToFetch(nim.Game, len(played.Match.Actions), target)
+		if !slices.Equal(got, []string{c.want, "nim/1/action"}) {
 			t.Errorf("%s: it fetches %v, and should fetch %s", name, got, c.want)
 		}
 	}

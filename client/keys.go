@@ -1,18 +1,22 @@
 package client
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
+	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/keys"
 )
 
@@ -22,7 +26,44 @@ const lockRetryDelay = 100 * time.Millisecond
 // [keys.Set.Import] and [keys.ReadVerifier] read. To use them is to trust whoever
 // made them.
 func (c *Client) VerifyingKeys(ctx context.Context) ([]byte, error) {
-	return fetch(ctx, c, get(c.path("keys")), io.ReadAll)
+	return fetch(ctx, c, get(c.route("keys")), io.ReadAll)
+}
+
+// ImportVerifyingKeys adds the server's verifying keys to a set. The digest is as for [keys.Set.Import].
+func (c *Client) ImportVerifyingKeys(ctx context.Context, set *keys.Set, expect *keys.Digest) (*keys.Imported, error) {
+	file, err := c.VerifyingKeys(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return set.Import(ctx, bytes.NewReader(file), expect)
+}
+
+// ServerOfKeys returns the URL of a server, given that or the URL of its keys. It reports false for
+// any other URL with a path, which can only be that of a file for [ImportKeyFile].
+func ServerOfKeys(address string) (server string, ok bool) {
+	server, isKeysRoute := strings.CutSuffix(strings.TrimRight(address, "/"), "/v1/keys")
+	u, err := url.Parse(server)
+	isFile := err == nil && u.Path != "" && !isKeysRoute
+	return server, !isFile
+}
+
+// ImportKeyFile adds to a set the exported keys at a URL, which any web server may hold.
+// The digest is as for [keys.Set.Import].
+func ImportKeyFile(ctx context.Context, address string, set *keys.Set, expect *keys.Digest) (*keys.Imported, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode != http.StatusOK {
+		message := "the answer is " + response.Status + "; for a server under a path, end its URL with /v1/keys"
+		return nil, &Error{Status: response.StatusCode, Code: httpapi.CodeHTTP, Message: message}
+	}
+	return set.Import(ctx, response.Body, expect)
 }
 
 // A KeyFetch says which of a server's proving keys to add to a key set.
@@ -47,16 +88,17 @@ func (c *Client) FetchProvingKeys(ctx context.Context, f KeyFetch) error {
 	if _, err := lock.TryLockContext(ctx, lockRetryDelay); err != nil {
 		return err
 	}
-	defer func() { _ = lock.Unlock() }() // as the end of the process would
+	defer func() { _ = lock.Unlock() }() // If this fails, the end of the process releases it.
 	listing, err := f.Set.List()
 	if err != nil {
 		return err
 	}
 	for _, key := range listing.Keys {
-		if !key.HasProvingKey && slices.Contains(f.Circuits, key.Circuit) {
-			if err := c.fetchProvingKey(ctx, f, key.Entry); err != nil {
-				return fmt.Errorf("the proving key of %s: %w", key.Circuit, err)
-			}
+		if key.HasProvingKey || !slices.Contains(f.Circuits, key.Circuit) {
+			continue
+		}
+		if err := c.fetchProvingKey(ctx, f, key.Entry); err != nil {
+			return fmt.Errorf("the proving key of %s: %w", key.Circuit, err)
 		}
 	}
 	return nil
@@ -69,56 +111,61 @@ func (c *Client) fetchProvingKey(ctx context.Context, f KeyFetch, key keys.Entry
 	if err != nil {
 		return err
 	}
-	resumed, err := c.download(ctx, part, key, f.OnStart)
-	if err == nil {
-		err = f.Set.ImportProvingKey(ctx, key.Circuit, io.NewSectionReader(part, 0, key.ProvingKeySize))
-	}
+	resumed, importErr := c.completeAndImport(ctx, f, key, part)
 	closeErr := part.Close()
-	damaged := errors.Is(err, keys.ErrMismatch)
-	if err != nil && !damaged {
-		return err // the next fetch resumes it
+	isDamaged := errors.Is(importErr, keys.ErrMismatch)
+	if importErr != nil && !isDamaged {
+		return importErr // The file stays, so that the next fetch resumes it.
 	}
-	if err := errors.Join(closeErr, os.Remove(path)); err != nil {
+	removeErr := os.Remove(path)
+	if err := errors.Join(closeErr, removeErr); err != nil {
 		return err
 	}
-	if damaged && resumed {
+	if isDamaged && resumed {
 		return c.fetchProvingKey(ctx, f, key)
 	}
-	return err
+	return importErr
 }
 
-// download fills part with a key, and asks again for as long as each try gets further.
-func (c *Client) download(ctx context.Context, part *os.File, key keys.Entry, onStart func(keys.Entry, int64)) (resumed bool, err error) {
+// completeAndImport downloads the rest of a key, and asks again for as long as each try gets further.
+// It reports whether part already had some of the key.
+func (c *Client) completeAndImport(ctx context.Context, f KeyFetch, key keys.Entry, part *os.File) (bool, error) {
 	have, err := part.Seek(0, io.SeekEnd)
 	if err != nil {
 		return false, err
 	}
-	if onStart != nil {
-		onStart(key, have)
+	if f.OnStart != nil {
+		f.OnStart(key, have)
 	}
-	for resumed = have > 0; have < key.ProvingKeySize; {
+	resumed := have > 0
+	for have < key.ProvingKeySize {
 		reached, err := c.downloadFrom(ctx, part, key, have)
 		if reached <= have {
 			return resumed, err
 		}
 		have = reached
 	}
-	return resumed, nil
+	err = f.Set.ImportProvingKey(ctx, key.Circuit, io.NewSectionReader(part, 0, key.ProvingKeySize))
+	return resumed, err
 }
 
 // downloadFrom returns how far into the key it has written, and why no further.
 func (c *Client) downloadFrom(ctx context.Context, part io.WriterAt, key keys.Entry, from int64) (int64, error) {
-	response, err := c.send(ctx, request{method: http.MethodGet, url: c.path("keys", key.ProvingKeyDigest.String()), from: from})
+	rest := get(c.route("keys", key.ProvingKeyDigest.String()))
+	rest.from = from
+	response, err := c.send(ctx, rest)
 	if err != nil {
 		return from, err
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode != http.StatusPartialContent {
-		from = 0 // a proxy may ignore the range
+		from = 0 // A proxy may ignore the range.
 	}
-	n, err := io.CopyN(io.NewOffsetWriter(part, from), response.Body, key.ProvingKeySize-from)
+	written, err := io.CopyN(io.NewOffsetWriter(part, from), response.Body, key.ProvingKeySize-from)
+	reached := from + written
 	if err != nil {
-		err = fmt.Errorf("the download stopped at %d of %d bytes, from where it can resume: %w", from+n, key.ProvingKeySize, err)
+		const message = "the download stopped at %d of %d bytes, from where it can resume: %w"
+		return reached, fmt.Errorf(message, reached, key.ProvingKeySize, err)
 	}
-	return from + n, err
+	return reached, nil
 }

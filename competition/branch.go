@@ -3,7 +3,6 @@ package competition
 import (
 	"errors"
 	"maps"
-	"slices"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/game"
@@ -26,7 +25,8 @@ type step struct {
 	// history is the hash of every action up to this one. It leaves out the bytes of
 	// signatures and proofs, so nobody can make one action pass for two by changing those.
 	history game.Digest
-	rolls   bool
+	// rolls holds if the action rolled dice, and so was countersigned by the opponent.
+	rolls bool
 }
 
 // Replay checks a whole match file, and returns its branch. The keys are as for
@@ -34,7 +34,8 @@ type step struct {
 func Replay(m *game.Match, games game.Games, own *keys.Verifier) (Branch, error) {
 	var steps []step
 	last, err := m.Replay(games, own, func(t *game.Transition) error {
-		steps = append(steps, step{t.Signed, t.After.State().History.Element(), t.Event.Dice != nil})
+		history := t.After.State().History.Element()
+		steps = append(steps, step{Signed: t.Signed, history: history, rolls: t.Event.Dice != nil})
 		return nil
 	})
 	if err != nil {
@@ -43,15 +44,17 @@ func Replay(m *game.Match, games game.Games, own *keys.Verifier) (Branch, error)
 	if !last.Outcome().Finished {
 		return Branch{}, ErrUnfinished
 	}
-	return Branch{last, steps}, nil
+	return Branch{Last: last, steps: steps}, nil
 }
 
 // History returns the hash of all of the branch's actions.
 func (b Branch) History() game.Digest { return b.steps[len(b.steps)-1].history }
 
-// part returns what is left of two different branches after the actions that they
+func (b Branch) winner() *int { return b.Last.Outcome().Winner }
+
+// afterSharedSteps returns what is left of two different branches after the actions that they
 // share. Neither is empty, since nothing follows an ending.
-func part(a, b Branch) (restOfA, restOfB []step) {
+func afterSharedSteps(a, b Branch) (restOfA, restOfB []step) {
 	shared := 0
 	for a.steps[shared].history == b.steps[shared].history {
 		shared++
@@ -68,21 +71,19 @@ func (s step) isSameAttempt(other step) bool {
 		s.Reveal == other.Reveal && s.Commitment == other.Commitment && maps.Equal(s.Params, other.Params)
 }
 
-// signers lists the seats that signed some steps, once for each signature and in
-// order. Each signature covers all that came before it.
-func signers(steps []step) (seats []int) {
+// signers lists the seats that signed some steps, once for each signature and in order.
+func signers(steps []step) []int {
+	var seats []int
 	for _, s := range steps {
-		switch {
-		case s.isTimeout():
-		case s.rolls:
-			seats = append(seats, s.Seat, opponent(s.Seat))
-		default:
-			seats = append(seats, s.Seat)
+		if s.isTimeout() {
+			continue // The referee signed it.
+		}
+		seats = append(seats, s.Seat)
+		if s.rolls {
+			seats = append(seats, opponent(s.Seat))
 		}
 	}
 	return seats
 }
-
-func hasSigned(seat int, steps []step) bool { return slices.Contains(signers(steps), seat) }
 
 func opponent(seat int) int { return 1 - seat }

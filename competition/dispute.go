@@ -1,113 +1,126 @@
-// Package competition decides between the endings of one match, by who signed what.
-//
-// A proof shows that an ending is legal, not that it is the one that happened. A
-// player can sign a second action at an earlier position, and a referee can sign a
-// timeout there. [Replay] turns each match file into a [Branch], and [Judge] compares
-// them. The server rules with it, and an audit checks that ruling with it.
 package competition
 
 import (
-	"fmt"
+	"errors"
 	"slices"
+	"time"
 
 	"github.com/turnfold/turnfold/aggregator"
+	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/keys"
 )
 
-// A Finding is the result that some branches show.
-type Finding struct {
-	// Winner is a seat, or nil for a draw.
-	Winner *int
-	Reason string
+// maxFilesPerWinner is counted by winner, so that no side can use up another's room
+// with endings of its own.
+const maxFilesPerWinner = 4
+
+// A Dispute is another valid ending of a match.
+type Dispute struct {
+	aggregator.Summary
+	Evidence
+	// History is the hash of the actions that were proved, if the server recorded it.
+	History game.Digest `json:"history,omitzero"`
 }
 
-// Judge returns what the branches of one match show, or nil if a person must decide.
-// Their order makes no difference to the winner.
-func Judge(branches []Branch) *Finding {
-	var e evidence
-	for i, a := range branches {
-		for j, b := range branches {
-			if !aggregator.SameSeat(a.Last.Outcome().Winner, b.Last.Outcome().Winner) {
-				restOfA, restOfB := part(a, b)
-				e.findDoubleSigner(restOfA, restOfB)
-				e.testTimeout(i, j, restOfA, restOfB)
-			}
+// A MatchFile is one history of a disputed match, which the server has replayed.
+type MatchFile struct {
+	// History is the hash of its actions, which names the file.
+	History game.Digest `json:"history"`
+	game.Outcome
+	Received time.Time `json:"received"`
+}
+
+// AddProof takes another verified proof of the match, and keeps it as a dispute if its winner is new. It reports
+// whether it did. A proof does not show who signed what, so by itself it never suspends a result.
+func (r *Result) AddProof(claim aggregator.MatchClaim, evidence Evidence) bool {
+	if r.isProved(claim.Winner) {
+		return false
+	}
+	if len(r.Disputes) == 0 {
+		r.Ruling = nil // It was made before there was another side to hear.
+	}
+	r.Disputes = append(r.Disputes, NewResult(claim, evidence).asDispute())
+	return true
+}
+
+// asDispute returns the result's own ending in the form of a rival one.
+func (r Result) asDispute() Dispute {
+	return Dispute{Summary: r.Summary, Evidence: r.Evidence, History: r.History}
+}
+
+// isProved reports whether the result has a proof of an ending with this winner.
+func (r Result) isProved(winner *int) bool {
+	return aggregator.SameSeat(r.Winner, winner) || r.disputeWonBy(winner) >= 0
+}
+
+// disputeWonBy returns an index of Disputes, or -1.
+func (r Result) disputeWonBy(winner *int) int {
+	return slices.IndexFunc(r.Disputes, func(d Dispute) bool { return aggregator.SameSeat(d.Winner, winner) })
+}
+
+// ReplayFile checks a match file that is offered in the result's dispute. Anyone may
+// offer one, so the quick checks come before the replay.
+func (r Result) ReplayFile(m *game.Match, games game.Games, own *keys.Verifier) (Branch, error) {
+	if len(r.Disputes) == 0 {
+		return Branch{}, refuse(CodeNotDisputed, "match %s has only one proved ending", r.Match)
+	}
+	start, err := m.Setup.Begin(games)
+	if err != nil {
+		return Branch{}, err
+	}
+	if start.Match() != r.Match {
+		return Branch{}, refuse(CodeWrongMatch, "the file is of match %s, not %s", start.Match(), r.Match)
+	}
+	branch, err := Replay(m, games, own)
+	if errors.Is(err, ErrUnfinished) {
+		return Branch{}, refuse(CodeUnfinished, "%v", err)
+	}
+	return branch, err
+}
+
+// HasFile reports whether the file with this hash of its actions has been handed in.
+func (r Result) HasFile(history game.Digest) bool {
+	return slices.ContainsFunc(r.Files, func(f MatchFile) bool { return f.History == history })
+}
+
+// CheckFile returns a [*Refusal] unless the result can take a new file with this winner.
+func (r Result) CheckFile(winner *int) error {
+	if !r.isProved(winner) {
+		return refuse(CodeUnproved, "there is no proof with this file's winner; upload that first")
+	}
+	if r.filesWonBy(winner) == maxFilesPerWinner {
+		const message = "the match has its limit of %d files with this winner; ask an admin to rule"
+		return refuse(CodeTooManyFiles, message, maxFilesPerWinner)
+	}
+	return nil
+}
+
+func (r Result) filesWonBy(winner *int) int {
+	count := 0
+	for _, file := range r.Files {
+		if aggregator.SameSeat(file.Winner, winner) {
+			count++
 		}
 	}
-	switch {
-	case e.against[0] != "" && e.against[1] != "":
-		return nil
-	case e.against[0] != "":
-		return &Finding{new(1), e.against[0]}
-	case e.against[1] != "":
-		return &Finding{new(0), e.against[1]}
+	return count
+}
+
+// AddFile lists a file that has passed [Result.CheckFile], and then suspends the result or rules on it.
+// The finding is what [Judge] makes of all of the files, including this one.
+func (r *Result) AddFile(file MatchFile, finding *Finding, now time.Time) {
+	r.Files = append(r.Files, file)
+	if r.Ruling != nil && r.Ruling.By == ByAdmin {
+		return // An admin's ruling is final.
 	}
-	return e.survivor(branches)
-}
-
-// evidence is what pairs of branches have shown.
-type evidence struct {
-	// against says, for each seat, how it signed two branches. It is "" if it did not.
-	against [2]string
-	// fallen are the indexes of branches that give way to another, and why says so of
-	// the last of them.
-	fallen []int
-	why    string
-}
-
-// findDoubleSigner looks at the seat that begins ours, where it parts from theirs.
-func (e *evidence) findDoubleSigner(ours, theirs []step) {
-	first := ours[0]
-	switch {
-	case first.isTimeout() || theirs[0].isTimeout():
-	case first.isSameAttempt(theirs[0]):
-		seat := opponent(first.Seat)
-		e.against[seat] = fmt.Sprintf("seat %d countersigned action %d in two ways", seat, first.Nonce)
-	case first.Seat == theirs[0].Seat:
-		e.against[first.Seat] = fmt.Sprintf("seat %d signed two different actions as action %d", first.Seat, first.Nonce)
-	case first.isResignation() && hasSigned(first.Seat, theirs):
-		e.against[first.Seat] = fmt.Sprintf("seat %d resigned as action %d, and also played on", first.Seat, first.Nonce)
-	}
-}
-
-// testTimeout weighs a timeout with which our branch parts from theirs.
-func (e *evidence) testTimeout(ourIndex, theirIndex int, ours, theirs []step) {
-	timeout := ours[0]
-	if !timeout.isTimeout() {
+	agreeing := r.filesWonBy(r.Winner)
+	if agreeing == len(r.Files) {
 		return
 	}
-	accused := timeout.Seat
-	gainer := opponent(timeout.Seat)
-	signed := signers(theirs)
-	answer := slices.Index(signed, accused)
-	// A roll that the accused was to countersign was signed before the timeout.
-	wasAwaited := answer == 0 || answer == 1 && theirs[0].rolls
-	switch {
-	case answer < 0:
-	case slices.Contains(signed[answer:], gainer):
-		e.fallen = append(e.fallen, ourIndex)
-		e.why = fmt.Sprintf("the timeout at action %d falls, since seat %d signed a history that holds seat %d's answer",
-			timeout.Nonce, gainer, accused)
-	case wasAwaited && !theirs[len(theirs)-1].isTimeout():
-		e.fallen = append(e.fallen, theirIndex)
-		e.why = fmt.Sprintf("the timeout at action %d stands, since seat %d alone signed what follows in the other file",
-			timeout.Nonce, accused)
+	// Nobody loses by being absent, so a ruling waits for a file on the result's side.
+	if agreeing == 0 || finding == nil {
+		r.Suspended = true
+		r.Ruling = nil
+		return
 	}
-}
-
-// survivor returns the result of the branches that have not fallen, if they agree.
-func (e *evidence) survivor(branches []Branch) (finding *Finding) {
-	if len(e.fallen) == 0 {
-		return nil
-	}
-	for i, branch := range branches {
-		winner := branch.Last.Outcome().Winner
-		switch {
-		case slices.Contains(e.fallen, i):
-		case finding == nil:
-			finding = &Finding{winner, e.why}
-		case !aggregator.SameSeat(finding.Winner, winner):
-			return nil
-		}
-	}
-	return finding
+	r.rule(Ruling{Winner: finding.Winner, By: ByServer, Reason: finding.Reason, Made: now})
 }

@@ -2,29 +2,34 @@ package server
 
 import (
 	"bytes"
-	"cmp"
 	"math"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/turnfold/turnfold/action"
-	"github.com/turnfold/turnfold/aggregator"
-	"github.com/turnfold/turnfold/client"
-	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/client/httpapi"
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/standings"
 )
 
+// defaultPage is how many rows an answer has unless the request gives a limit.
 const defaultPage = 100
+
+var (
+	limitParam    = intParam{name: "limit", usual: defaultPage, least: 1, most: httpapi.MaxPage}
+	csvLimitParam = intParam{name: "limit", usual: math.MaxInt32, least: 1, most: math.MaxInt32}
+	offsetParam   = intParam{name: "offset", most: math.MaxInt32}
+)
 
 func (s *Server) competitions(w http.ResponseWriter, _ *http.Request) error {
 	all := s.board.Competitions()
 	for i := range all {
-		all[i].Roster, all[i].Former = nil, nil
+		all[i].Roster = nil
+		all[i].Former = nil
 	}
-	return reply(w, http.StatusOK, client.CompetitionList{Competitions: all})
+	return reply(w, http.StatusOK, httpapi.CompetitionList{Competitions: all})
 }
 
 func (s *Server) competition(w http.ResponseWriter, r *http.Request) error {
@@ -33,11 +38,11 @@ func (s *Server) competition(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) create(w http.ResponseWriter, r *http.Request, body []byte) error {
-	terms, err := read[client.Terms](bytes.NewReader(body))
+	terms, err := readJSON[competition.Terms](bytes.NewReader(body))
 	if err != nil {
 		return err
 	}
-	allowLongTime(w)
+	allowLongTime(w) // The game's keys may have to be made.
 	c, err := s.board.Create(r.Context(), terms)
 	if err != nil {
 		return err
@@ -47,67 +52,30 @@ func (s *Server) create(w http.ResponseWriter, r *http.Request, body []byte) err
 }
 
 func (s *Server) amend(w http.ResponseWriter, r *http.Request, body []byte) error {
-	var patch client.Patch
-	if json.Unmarshal(body, &patch) != nil || patch == nil {
-		return client.Refusal(http.StatusBadRequest, "bad_file", "the body must be a JSON object")
+	var patch competition.Patch
+	if err := json.Unmarshal(body, &patch); err != nil || patch == nil {
+		return httpapi.Errorf(httpapi.CodeBadFile, "the body must be a JSON object")
 	}
 	c, err := s.board.Amend(r.PathValue("id"), patch)
 	return replyOK(w, c, err)
 }
 
-// submit succeeds if any match of the upload counts. Otherwise it fails as the first did.
-func (s *Server) submit(w http.ResponseWriter, r *http.Request, body []byte) error {
-	receipt, err := s.judge(r, body)
-	s.metrics.judged(receipt, err)
-	if err != nil {
-		return err
-	}
-	switch {
-	case receipt.Counted > 0:
-		return reply(w, http.StatusCreated, receipt)
-	case slices.ContainsFunc(receipt.Matches, func(v client.Verdict) bool { return v.Error == nil }):
-		return reply(w, http.StatusOK, receipt)
-	}
-	return reply(w, receipt.Matches[0].Status, struct {
-		client.ErrorBody
-		client.Receipt
-	}{client.ErrorBody{Error: receipt.Matches[0].Error}, receipt})
-}
-
-func (s *Server) judge(r *http.Request, body []byte) (client.Receipt, error) {
-	id := r.PathValue("id")
-	if _, err := s.board.Competition(id); err != nil {
-		return client.Receipt{}, err
-	}
-	proof, err := readBounded(body, maxListed, aggregator.ReadProof)
-	if err != nil {
-		return client.Receipt{}, err
-	}
-	if folds := max(len(proof.Proofs), len(proof.Statements)); folds > maxFolds {
-		return client.Receipt{}, client.Refusal(http.StatusRequestEntityTooLarge, "too_large", "%d folds are over the limit of %d in an upload", folds, maxFolds)
-	}
-	s.limits.charge(r, max(1, len(proof.Proofs), len(proof.Claim.Matches))-1)
-	return s.board.Submit(id, proof)
-}
-
 func (s *Server) standings(w http.ResponseWriter, r *http.Request) error {
-	format := r.URL.Query().Get("format")
-	usual := defaultPage
-	most := client.MaxPage
-	if format == "csv" {
-		usual = math.MaxInt32
-		most = math.MaxInt32
-	} else if format != "" && format != "json" {
-		return badQuery("format is json or csv, not %.40q", format)
-	}
-	offset, badOffset := fromQuery(r, "offset", 0, 0, math.MaxInt32)
-	limit, badLimit := fromQuery(r, "limit", usual, 1, most)
-	if err := cmp.Or(badOffset, badLimit); err != nil {
-		return err
-	}
-	table, err := s.board.Standings(r.PathValue("id"), offset, limit)
-	if err != nil || format != "csv" {
+	switch format := r.URL.Query().Get("format"); format {
+	case "", "json":
+		table, err := s.standingsPart(r, limitParam)
 		return replyOK(w, table, err)
+	case "csv":
+		return s.standingsCSV(w, r)
+	default:
+		return httpapi.Errorf(httpapi.CodeUsage, "format is json or csv, not %.40q", format)
+	}
+}
+
+func (s *Server) standingsCSV(w http.ResponseWriter, r *http.Request) error {
+	table, err := s.standingsPart(r, csvLimitParam)
+	if err != nil {
+		return err
 	}
 	var text strings.Builder
 	if err := standings.WriteRatedCSV(&text, table.Standings); err != nil {
@@ -117,48 +85,24 @@ func (s *Server) standings(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func (s *Server) player(w http.ResponseWriter, r *http.Request) error {
-	key, err := fromPath[action.PublicKey](r, "key")
+// standingsPart returns the rows that the request's offset and limit select.
+func (s *Server) standingsPart(r *http.Request, limits intParam) (competition.Standings, error) {
+	offset, err := offsetParam.read(r)
 	if err != nil {
+		return competition.Standings{}, err
+	}
+	limit, err := limits.read(r)
+	if err != nil {
+		return competition.Standings{}, err
+	}
+	return s.board.Standings(r.PathValue("id"), offset, limit)
+}
+
+func (s *Server) player(w http.ResponseWriter, r *http.Request) error {
+	var key action.PublicKey
+	if err := readPath(r, "key", &key); err != nil {
 		return err
 	}
 	player, err := s.board.Player(r.PathValue("id"), key)
 	return replyOK(w, player, err)
-}
-
-func (s *Server) results(w http.ResponseWriter, r *http.Request) error {
-	limit, err := fromQuery(r, "limit", defaultPage, 1, client.MaxPage)
-	if err != nil {
-		return err
-	}
-	page, err := s.board.Results(r.PathValue("id"), nil, r.URL.Query().Get("after"), limit)
-	s.limits.charge(r, len(page.Matches)/defaultPage)
-	return replyOK(w, page, err)
-}
-
-func (s *Server) result(w http.ResponseWriter, r *http.Request, match game.Digest) error {
-	result, err := s.board.Result(r.PathValue("id"), match)
-	return replyOK(w, result, err)
-}
-
-func (s *Server) void(w http.ResponseWriter, r *http.Request, match game.Digest) error {
-	result, err := s.board.Void(r.PathValue("id"), match)
-	return replyOK(w, result, err)
-}
-
-func (s *Server) unvoid(w http.ResponseWriter, r *http.Request, match game.Digest) error {
-	result, err := s.board.Unvoid(r.PathValue("id"), match)
-	return replyOK(w, result, err)
-}
-
-func (s *Server) resultProof(w http.ResponseWriter, r *http.Request, match game.Digest) error {
-	dispute, err := fromQuery(r, "dispute", 0, 1, game.MaxActions)
-	if err != nil {
-		return err
-	}
-	file, err := s.board.Proof(r.PathValue("id"), match, dispute)
-	if err == nil {
-		download(w, match.String()+".json", "application/json", file)
-	}
-	return err
 }

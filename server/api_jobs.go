@@ -7,7 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/turnfold/turnfold/action"
-	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/server/internal/jobs"
 )
@@ -23,14 +23,14 @@ func (s *Server) postMatch(w http.ResponseWriter, _ *http.Request, body []byte) 
 
 // postActions takes one signed action, or a list of them.
 func (s *Server) postActions(w http.ResponseWriter, r *http.Request, body []byte) error {
-	match, err := fromPath[game.Digest](r, "match")
-	if err != nil {
+	var match game.Digest
+	if err := readPath(r, "match", &match); err != nil {
 		return err
 	}
 	if jsontext.Value(body).Kind() == '{' {
 		body = slices.Concat([]byte("["), body, []byte("]"))
 	}
-	actions, err := readBounded(body, jobs.MaxActions, read[[]action.Signed])
+	actions, err := readBounded(body, jobs.MaxActions, readJSON[[]action.Signed])
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,8 @@ func (s *Server) postActions(w http.ResponseWriter, r *http.Request, body []byte
 	return replyWithJob(w, job, isNew, err)
 }
 
-func replyWithJob(w http.ResponseWriter, job client.Job, isNew bool, err error) error {
+// replyWithJob takes the results of a post, and answers 202 if anything in it was new.
+func replyWithJob(w http.ResponseWriter, job httpapi.Job, isNew bool, err error) error {
 	if err != nil || !isNew {
 		return replyOK(w, job, err)
 	}
@@ -57,8 +58,9 @@ func (s *Server) jobProof(w http.ResponseWriter, _ *http.Request, match game.Dig
 		return err
 	}
 	file, err := proof.Marshal()
-	if err == nil {
-		download(w, match.String()+".json", "application/json", string(file))
+	if err != nil {
+		return err
 	}
-	return err
+	download(w, match.String()+".json", jsonType, string(file))
+	return nil
 }

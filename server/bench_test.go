@@ -21,7 +21,7 @@ import (
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/aggregator/fold"
-	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/snark"
 	"github.com/turnfold/turnfold/rules/arena"
@@ -78,7 +78,7 @@ func BenchmarkUploads(b *testing.B) {
 		sites := make([]*site, servers)
 		for i := range sites {
 			sites[i] = startCup(b, func(c *Config) { c.Rate = 1000 })
-			must(sites[i].admin.Amend(b.Context(), cup, client.Patch{"setups": jsontext.Value("[" + string(armies) + "]")}))
+			must(sites[i].admin.Amend(b.Context(), cup, competition.Patch{"setups": jsontext.Value("[" + string(armies) + "]")}))
 		}
 		runtime.GC()
 		bare += perSecond(servers*len(files), runtime.GOMAXPROCS(0), bareVerify(proofs[0]))
@@ -99,9 +99,9 @@ func BenchmarkUploads(b *testing.B) {
 // BenchmarkStandings reads the first page of a table of 100 players, whose results are
 // put straight into the store. The first read after a change rates everyone again.
 func BenchmarkStandings(b *testing.B) {
-	terms := client.Terms{ID: cup, Game: "arena", NoReferee: true}
+	terms := competition.Terms{ID: cup, Game: "arena", NoReferee: true}
 	for i := range 100 {
-		terms.Roster = append(terms.Roster, client.Entrant{Name: fmt.Sprint("player ", i), Key: newKey().Public()})
+		terms.Roster = append(terms.Roster, competition.Entrant{Name: fmt.Sprint("player ", i), Key: newKey().Public()})
 	}
 	for _, results := range []int{1000, 100_000} {
 		dir := b.TempDir()
@@ -111,11 +111,11 @@ func BenchmarkStandings(b *testing.B) {
 		var writes []storage.Write
 		for i := range results {
 			seats := random.Perm(len(terms.Roster))
-			var r client.Result
+			var r competition.Result
 			r.Match = game.Digest(fr.NewElement(uint64(i)))
 			r.Players = []action.PublicKey{terms.Roster[seats[0]].Key, terms.Roster[seats[1]].Key}
 			r.Winner = new(min(1, random.IntN(seats[0]+seats[1]+2)/(seats[0]+1)))
-			writes = append(writes, storage.Table[client.Result]("result").Put(cup+"/"+r.Match.String(), r))
+			writes = append(writes, storage.Table[competition.Result]("result").Put(cup+"/"+r.Match.String(), r))
 		}
 		check(s.Store.Commit(writes...))
 		check(s.stop())
@@ -128,7 +128,7 @@ func BenchmarkStandings(b *testing.B) {
 				for b.Loop() {
 					if when == "changed" {
 						b.StopTimer()
-						must(s.admin.Amend(b.Context(), cup, client.Patch{}))
+						must(s.admin.Amend(b.Context(), cup, competition.Patch{}))
 						b.StartTimer()
 					}
 					if s.ask("GET /v1/competitions/cup/standings", "").status != http.StatusOK {

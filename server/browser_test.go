@@ -15,7 +15,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/turnfold/turnfold/action"
-	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/rules/arena"
 	"github.com/turnfold/turnfold/rules/wolf"
@@ -84,7 +84,7 @@ func TestPagesInABrowser(t *testing.T) {
 	held, _ := hold()
 	s := start(t, nil, t.TempDir(), held)
 	terms := cupTerms()
-	terms.Roster = append(terms.Roster, client.Entrant{Name: hostileNames[0], Key: stranger.Public()}, client.Entrant{Name: hostileNames[2], Key: newKey().Public()})
+	terms.Roster = append(terms.Roster, competition.Entrant{Name: hostileNames[0], Key: stranger.Public()}, competition.Entrant{Name: hostileNames[2], Key: newKey().Public()})
 	must(s.admin.Create(t.Context(), terms))
 	s.expect(s.upload(forfeit(seat(stranger, green), 0)), "201")
 	s.expect(s.upload(forfeit(seat(red, green), 1)), "201")

@@ -13,7 +13,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/turnfold/turnfold/internal/atomicfile"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/server/backup"
 )
@@ -24,11 +23,13 @@ var runningFormat = jsonfile.Format{Name: "turnfold-server", Version: 1, MaxByte
 // home's owner can read it, and a server that was killed leaves it behind.
 type Running struct {
 	jsonfile.Header
+	// URL is the public address.
 	URL string `json:"url"`
 	// Control is a port of its own on loopback, so that it needs neither the public
 	// one's certificate nor the admin token, and no proxy exposes it.
 	Control string `json:"control"`
-	Token   string `json:"token"`
+	// Token is the secret of the control port.
+	Token string `json:"token"`
 }
 
 func runningFile(home string) string { return filepath.Join(home, backup.Scratch, "server.json") }
@@ -63,35 +64,57 @@ func (r *Running) Snapshot(ctx context.Context, folder string) error {
 	return nil
 }
 
-// Announce lets [Find] find the server, until withdraw is called.
+// Announce lets [Find] find the server at a URL, and opens its control port, until withdraw is called.
 func (s *Server) Announce(url string) (withdraw func() error, err error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
-	running := Running{runningFormat.Header(), url, "http://" + listener.Addr().String(), rand.Text()}
-	text, err := jsonfile.Marshal(running)
-	err = errors.Join(err, os.MkdirAll(filepath.Dir(runningFile(s.Home)), 0o700))
-	if err == nil {
-		err = atomicfile.Write(runningFile(s.Home), text, 0o600)
+	running := Running{
+		Header:  runningFormat.Header(),
+		URL:     url,
+		Control: "http://" + listener.Addr().String(),
+		Token:   rand.Text(),
 	}
-	if err != nil {
-		return nil, errors.Join(err, listener.Close())
+	if err := running.write(s.Home); err != nil {
+		closeErr := listener.Close()
+		return nil, errors.Join(err, closeErr)
 	}
-	control := &http.Server{ReadTimeout: headerTime, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		folder, err := io.ReadAll(io.LimitReader(r.Body, runningFormat.MaxBytes))
-		if err != nil || !matches(bearer(r), running.Token) || !filepath.IsLocal(string(folder)) {
-			http.Error(w, "refused", http.StatusForbidden)
-		} else if err := s.Store.Snapshot(filepath.Join(s.Home, backup.Scratch, string(folder), backup.Store)); err != nil {
-			http.Error(w, err.Error(), http.StatusInternalServerError)
-		} else {
-			w.WriteHeader(http.StatusCreated)
-		}
-	})}
+	control := &http.Server{ReadTimeout: headerTime, Handler: s.snapshotHandler(running.Token)}
 	var serving sync.WaitGroup
-	serving.Go(func() { _ = control.Serve(listener) }) // a backup that cannot connect says so
-	return func() error {
-		defer serving.Wait()
-		return errors.Join(os.Remove(runningFile(s.Home)), control.Shutdown(context.Background()))
-	}, nil
+	serving.Go(func() {
+		_ = control.Serve(listener) // If this fails, a backup reports that it cannot connect.
+	})
+	withdraw = func() error {
+		removeErr := os.Remove(runningFile(s.Home))
+		shutdownErr := control.Shutdown(context.Background())
+		serving.Wait()
+		return errors.Join(removeErr, shutdownErr)
+	}
+	return withdraw, nil
+}
+
+func (r *Running) write(home string) error {
+	text, err := jsonfile.Marshal(r)
+	if err != nil {
+		return err
+	}
+	return writePrivate(runningFile(home), text)
+}
+
+// snapshotHandler answers [Running.Snapshot].
+func (s *Server) snapshotHandler(token string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(io.LimitReader(r.Body, runningFormat.MaxBytes))
+		folder := string(body)
+		if err != nil || !isSameToken(bearerToken(r), token) || !filepath.IsLocal(folder) {
+			http.Error(w, "refused", http.StatusForbidden)
+			return
+		}
+		if err := s.Store.Snapshot(filepath.Join(s.Home, backup.Scratch, folder, backup.Store)); err != nil {
+			http.Error(w, err.Error(), http.StatusInternalServerError)
+			return
+		}
+		w.WriteHeader(http.StatusCreated)
+	}
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/aggregator"
-	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 )
 
@@ -27,15 +27,17 @@ func (s *site) handIn(m *game.Match) answer {
 	return s.ask(fmt.Sprintf("POST /v1/competitions/cup/matches/%s/files", idOf(m)), string(must(m.Marshal())))
 }
 
-func (s *site) uphold(m *game.Match, decision client.Decision) answer {
+func (s *site) uphold(m *game.Match, decision competition.Decision) answer {
 	return s.askAs(adminToken, fmt.Sprintf("PUT /v1/competitions/cup/matches/%s/ruling", idOf(m)), jsonOf(decision))
 }
 
-func winFor(player action.Signer) client.Decision {
-	return client.Decision{Winner: new(player.Public()), Reason: "<b>seen</b>"}
+func winFor(player action.Signer) competition.Decision {
+	return competition.Decision{Winner: new(player.Public()), Reason: "<b>seen</b>"}
 }
 
-func (s *site) audit() *client.Audit { return must(s.public.Audit(s.Context(), cup, verifier(), nil)) }
+func (s *site) audit() *competition.Audit {
+	return must(competition.Auditor{Source: s.public, Verifier: verifier()}.Audit(s.Context(), cup))
+}
 
 func (s *site) expectOnPage(path string, texts ...string) {
 	s.Helper()
@@ -92,7 +94,7 @@ func TestFalseTimeoutIsSuspendedAndThenFalls(t *testing.T) {
 	if fileOf(must(s.public.Proof(t.Context(), cup, match))) != fileOf(finalProof()) {
 		t.Error("the result's proof is not of the ending that was upheld")
 	}
-	if a := s.audit(); a.Rulings[match].By != client.ByServer || *a.Winners[match] != 0 || len(a.Suspended) > 0 {
+	if a := s.audit(); a.Rulings[match].By != competition.ByServer || *a.Winners[match] != 0 || len(a.Suspended) > 0 {
 		t.Errorf("the audit is %+v", a)
 	}
 
@@ -101,10 +103,10 @@ func TestFalseTimeoutIsSuspendedAndThenFalls(t *testing.T) {
 	s.expect(s.handIn(play(finalSeats(), move, resign(1))), "200")
 	s.expectTable("blue:1-0-0 red:0-0-1")
 	s.expectOnPage(page, "The admin ruled", "&lt;b&gt;seen")
-	if a := s.audit(); a.Rulings[match].By != client.ByAdmin {
+	if a := s.audit(); a.Rulings[match].By != competition.ByAdmin {
 		t.Errorf("the audit is %+v", a)
 	}
-	if err := s.auditThroughLiar(`"by":"admin"`, `"by":"server"`); !errors.Is(err, client.ErrAudit) {
+	if err := s.auditThroughLiar(`"by":"admin"`, `"by":"server"`); !errors.Is(err, competition.ErrAudit) {
 		t.Errorf("an admin's ruling passes for the server's: %v", err)
 	}
 }
@@ -149,13 +151,13 @@ func TestAdminRulesWhereSignaturesDoNot(t *testing.T) {
 	s.expect(s.handIn(second), "200")
 	s.expectTable("")
 
-	for _, bad := range []client.Decision{
+	for _, bad := range []competition.Decision{
 		winFor(green), {Reason: "neither"}, {Draw: true, Reason: " "}, {Draw: true, Reason: strings.Repeat("x", 1001)},
 		{Winner: new(red.Public()), Draw: true, Reason: "both"},
 	} {
 		s.expect(s.uphold(first, bad), "400 usage")
 	}
-	s.expect(s.uphold(first, client.Decision{Draw: true, Reason: "the referee erred"}), "200")
+	s.expect(s.uphold(first, competition.Decision{Draw: true, Reason: "the referee erred"}), "200")
 	if a := s.audit(); a.Winners[idOf(first)] != nil || len(a.Counted) != 1 || len(a.Passengers) > 0 {
 		t.Errorf("the audit is %+v", a)
 	}
@@ -190,7 +192,7 @@ func TestBadMatchFilesChangeNothing(t *testing.T) {
 
 func TestVoidCanBeUndoneWithinThePairLimit(t *testing.T) {
 	s := startCup(t)
-	must(s.admin.Amend(t.Context(), cup, client.Patch{"max_per_pair": jsontext.Value("1")}))
+	must(s.admin.Amend(t.Context(), cup, competition.Patch{"max_per_pair": jsontext.Value("1")}))
 	first := idOf(finalMatch())
 	second := forfeit(seat(red, blue), 0)
 	s.expect(s.upload(finalProof()), "201")

@@ -26,6 +26,8 @@ import (
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/aggregator/fold"
 	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/client/httpapi"
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules/arena"
@@ -85,10 +87,10 @@ func keyOf(seed byte) *action.PrivateKey {
 	return must(action.GenerateKey(mathrand.NewChaCha8([32]byte{seed})))
 }
 
-func cupTerms() client.Terms {
-	return client.Terms{
+func cupTerms() competition.Terms {
+	return competition.Terms{
 		ID: cup, Game: "arena", Referee: new(referee.Public()), Setups: []jsontext.Value{jsontext.Value(duel)},
-		Roster: []client.Entrant{
+		Roster: []competition.Entrant{
 			{Name: "red", Key: red.Public()}, {Name: "blue", Key: blue.Public()}, {Name: "green", Key: green.Public()},
 		},
 	}
@@ -241,7 +243,7 @@ type answer struct {
 
 // String gives the status, and the code of a refusal.
 func (a answer) String() string {
-	var body client.ErrorBody
+	var body httpapi.ErrorBody
 	if json.Unmarshal([]byte(a.body), &body) != nil || body.Error == nil {
 		return fmt.Sprint(a.status)
 	}
@@ -292,7 +294,7 @@ func (s *site) expectTable(want string) {
 	}
 }
 
-func (s *site) await(match game.Digest, state client.JobState) client.Job {
+func (s *site) await(match game.Digest, state httpapi.JobState) client.Job {
 	s.Helper()
 	for {
 		switch job := must(s.prover.Job(s.Context(), match)); job.State {

@@ -13,6 +13,8 @@ import (
 
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/client/httpapi"
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/rules"
 	"github.com/turnfold/turnfold/rules/compass"
@@ -124,7 +126,7 @@ func fuzzSeeds() (truth, []fuzzSeed) {
 		{"POST /v1/competitions/{id}/matches/{match}/files", "cup/" + match,
 			string(must(fork.Marshal())), "409 not_disputed"},
 		{"PUT /v1/competitions/{id}/matches/{match}/ruling", "cup/" + match,
-			jsonOf(client.Decision{Winner: new(red.Public()), Reason: "seen"}), "200"},
+			jsonOf(competition.Decision{Winner: new(red.Public()), Reason: "seen"}), "200"},
 		{"GET /v1/competitions/{id}/standings", "cup?offset=1&limit=2&format=csv", "", "200"},
 		{"GET /v1/competitions/{id}/matches", "cup?limit=1&after=0", "", "200"},
 		{"GET /v1/competitions/{id}/matches/{match}/proof", "cup/" + match + "?dispute=1", "", "404 not_found"},
@@ -156,8 +158,8 @@ func checkShape(t testing.TB, got answer) {
 		return // a page's refusal is a page
 	}
 	var body struct {
-		client.ErrorBody
-		client.Receipt
+		httpapi.ErrorBody
+		httpapi.Receipt
 	}
 	err := json.Unmarshal([]byte(got.body), &body, json.RejectUnknownMembers(true))
 	if err != nil || body.Error == nil || body.Error.Code == "" || body.Error.Message == "" || got.header.Get("Content-Type") != "application/json" {
@@ -183,7 +185,7 @@ func (truth truth) hold(t testing.TB, s *direct, got answer) {
 	}
 	for _, c := range s.board.Competitions() {
 		counted := 0
-		for _, result := range must(s.board.Results(c.ID, nil, "", client.MaxPage)).Matches {
+		for _, result := range must(s.board.Results(c.ID, nil, "", httpapi.MaxPage)).Matches {
 			if c.ID != cup || !slices.ContainsFunc(truth.results, func(s aggregator.Summary) bool { return reflect.DeepEqual(s, result.Summary) }) {
 				t.Errorf("%s counts %+v", c.ID, result)
 			}

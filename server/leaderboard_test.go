@@ -23,6 +23,8 @@ import (
 
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/client/httpapi"
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/snark"
 	"github.com/turnfold/turnfold/keys"
@@ -98,7 +100,7 @@ func TestBareRivalProofIsOnlyKeptAndVoidOutlastsUploads(t *testing.T) {
 	s = start(t, nil, dir)
 	s.expect(s.upload(finalProof()), "422 void")
 	s.expectTable("")
-	if audit := must(s.public.Audit(t.Context(), cup, verifier(), nil)); !slices.Equal(audit.Void, []game.Digest{match}) {
+	if audit := s.audit(); !slices.Equal(audit.Void, []game.Digest{match}) {
 		t.Errorf("the void matches are %v", audit.Void)
 	}
 }
@@ -109,7 +111,7 @@ func verifier() aggregator.Verifier {
 
 func TestTournamentIsAnsweredMatchByMatch(t *testing.T) {
 	s := startCup(t)
-	must(s.admin.Amend(t.Context(), cup, client.Patch{"max_per_pair": jsontext.Value("2")}))
+	must(s.admin.Amend(t.Context(), cup, competition.Patch{"max_per_pair": jsontext.Value("2")}))
 	known := seat(red, blue)
 	disputed := seat(blue, red)
 	s.expect(s.upload(forfeit(known, 1)), "201")
@@ -149,7 +151,7 @@ func TestTournamentIsAnsweredMatchByMatch(t *testing.T) {
 		t.Errorf("it counted %d of %d", receipt.Counted, len(receipt.Matches))
 	}
 	s.expect(s.upload(proof), "200")
-	if audit := must(s.public.Audit(t.Context(), cup, verifier(), nil)); len(audit.Counted) != 4 || len(audit.Passengers) != len(entries)-3 {
+	if audit := s.audit(); len(audit.Counted) != 4 || len(audit.Passengers) != len(entries)-3 {
 		t.Errorf("the audit counts %d, with %d passengers", len(audit.Counted), len(audit.Passengers))
 	}
 }
@@ -161,7 +163,7 @@ func TestTermsBindUploads(t *testing.T) {
 		s.Referee = nil
 		s.Options = jsontext.Value(strings.Replace(duel, `"archer"`, `"archer", "health": 1`, 1))
 	}), 1)
-	roster := must(json.Marshal(append(cupTerms().Roster, client.Entrant{Name: "guest", Key: stranger.Public()})))
+	roster := must(json.Marshal(append(cupTerms().Roster, competition.Entrant{Name: "guest", Key: stranger.Public()})))
 	for _, step := range []struct{ patch, want string }{
 		{`{"opens": "2999-01-01T00:00:00Z"}`, "422 not_open"},
 		{`{"opens": null, "closes": "2001-01-01T00:00:00Z"}`, "422 closed"},
@@ -184,7 +186,7 @@ func TestTermsBindUploads(t *testing.T) {
 }
 
 func refusal(err error) (*client.Error, error) {
-	if refusal, ok := errors.AsType[*client.Error](err); ok {
+	if refusal, ok := httpapi.AsError(err); ok {
 		return refusal, nil
 	}
 	return nil, fmt.Errorf("not a refusal: %w", err)
@@ -228,7 +230,7 @@ func TestOtherKeysCannotServeACompetition(t *testing.T) {
 	if _, err := New(other); !errors.Is(err, keys.ErrMismatch) {
 		t.Errorf("starting with other keys gives %v", err)
 	}
-	must(s.admin.Amend(t.Context(), cup, client.Patch{"closed": jsontext.Value("true")}))
+	must(s.admin.Amend(t.Context(), cup, competition.Patch{"closed": jsontext.Value("true")}))
 	if _, err := New(other); err != nil {
 		t.Errorf("a closed competition stops a server with new keys: %v", err)
 	}
@@ -249,7 +251,7 @@ func TestPagesOfResultsAddUpToTheStandings(t *testing.T) {
 
 	results := aggregator.Results{}
 	for after, pages := "", 1; ; pages++ {
-		var page client.ResultPage
+		var page httpapi.ResultPage
 		check(json.Unmarshal([]byte(s.ask("GET /v1/competitions/cup/matches?limit=2&after="+after, "").body), &page))
 		for _, result := range page.Matches {
 			proof := must(s.public.Proof(t.Context(), cup, result.Match))
@@ -280,11 +282,11 @@ func TestAuditCatchesFalseArithmetic(t *testing.T) {
 	s.expect(s.upload(finalProof()), "201")
 	for lie, want := range map[[2]string]error{
 		{`"wins":1`, `"wins":1`}:         nil,
-		{`"wins":1`, `"wins":2`}:         client.ErrAudit,
-		{`"rating":15`, `"rating":19`}:   client.ErrAudit,
-		{`"void":false`, `"void": true`}: client.ErrAudit,
+		{`"wins":1`, `"wins":2`}:         competition.ErrAudit,
+		{`"rating":15`, `"rating":19`}:   competition.ErrAudit,
+		{`"void":false`, `"void": true`}: competition.ErrAudit,
 		{`"winner": 0`, `"winner": 1`}:   aggregator.ErrInvalid,
-		{`"id":"cup"`, `"id":"cap"`}:     client.ErrAudit,
+		{`"id":"cup"`, `"id":"cap"`}:     competition.ErrAudit,
 	} {
 		if err := s.auditThroughLiar(lie[0], lie[1]); !errors.Is(err, want) {
 			t.Errorf("%s for %s gives %v", lie[1], lie[0], err)
@@ -301,13 +303,13 @@ func (s *site) auditThroughLiar(truthsAndLies ...string) error {
 		fmt.Fprint(w, strings.NewReplacer(truthsAndLies...).Replace(truth.Body.String()))
 	}))
 	defer liar.Close()
-	_, err := must(client.New(liar.URL)).Audit(s.Context(), cup, verifier(), nil)
+	_, err := competition.Auditor{Source: must(client.New(liar.URL)), Verifier: verifier()}.Audit(s.Context(), cup)
 	return err
 }
 
 var hostileNames = []string{`<script>alert("x")</script><img src=x onerror=alert(1)>`, `=HYPERLINK("http://x","y");+1`, "\u202e\"',\r\n@a" + strings.Repeat("w", 80)}
 
-func hostileTerms() client.Terms {
+func hostileTerms() competition.Terms {
 	terms := cupTerms()
 	for i, name := range hostileNames {
 		terms.Roster[i].Name = name

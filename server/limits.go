@@ -7,16 +7,13 @@ import (
 	"net/netip"
 	"os"
 	"runtime"
-	"slices"
-	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize"
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
-	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/client/httpapi"
 )
 
 // Limits on one request.
@@ -28,129 +25,97 @@ const (
 	maxListed = 1024
 )
 
-// Limits on all requests together.
+// Limits on all requests together. Costly work is anything with a body, and a replay for a page.
 const (
 	maxBufferedBytes = 256 << 20
-	maxWaiting       = 256 // for a turn at costly work
-	turnsPerCore     = 4   // enough that a wait for the disk leaves no core idle
-	maxClients       = 1 << 16
-	burstSeconds     = 4
+	// maxWaiting is how many requests may wait to do costly work.
+	maxWaiting = 256
+	// workingPerCore is enough that a wait for the disk leaves no core idle.
+	workingPerCore = 4
 )
 
+var (
+	errBusy     = httpapi.Errorf(httpapi.CodeBusy, "the server has all the work that it can take")
+	errLongBody = httpapi.Errorf(httpapi.CodeTooLarge, "a body is at most %s", humanize.IBytes(maxBodyBytes))
+)
+
+// limits keep any client, and all of them together, from using up the server.
 type limits struct {
+	// rate is how many requests a client may make each second, or 0 for any number.
 	rate    int
 	proxies []netip.Prefix
 	clients *lru.Cache[netip.Addr, *rate.Limiter]
 
-	buffered, waiting, working *semaphore.Weighted
+	buffered *semaphore.Weighted // bytes of bodies
+	waiting  *semaphore.Weighted // requests that wait to do costly work
+	working  *semaphore.Weighted // requests that are doing it
 }
 
 func newLimits(perSecond int, proxies []netip.Prefix) (*limits, error) {
 	clients, err := lru.New[netip.Addr, *rate.Limiter](maxClients)
+	if err != nil {
+		return nil, err
+	}
 	return &limits{
-		rate: perSecond, proxies: proxies, clients: clients,
+		rate:     perSecond,
+		proxies:  proxies,
+		clients:  clients,
 		buffered: semaphore.NewWeighted(maxBufferedBytes),
 		waiting:  semaphore.NewWeighted(maxWaiting),
-		working:  semaphore.NewWeighted(int64(turnsPerCore * runtime.GOMAXPROCS(0))),
-	}, err
+		working:  semaphore.NewWeighted(int64(workingPerCore * runtime.GOMAXPROCS(0))),
+	}, nil
 }
 
-// client returns who sent a request. Each proxy adds its own peer to the end of
-// X-Forwarded-For, so all before the last stranger there is that stranger's word.
-func (l *limits) client(r *http.Request) netip.Addr {
-	addr := parseAddr(r.RemoteAddr)
-	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
-		earlier := parseAddr(strings.TrimSpace(hop))
-		if !earlier.IsValid() || !slices.ContainsFunc(l.proxies, func(p netip.Prefix) bool { return p.Contains(addr) }) {
-			break
-		}
-		addr = earlier
+// startWork waits until few enough others are at costly work, so that reads stay quick.
+// If it succeeds, the caller must call endWork.
+func (l *limits) startWork(r *http.Request) error {
+	if !l.waiting.TryAcquire(1) {
+		return errBusy
 	}
-	return addr
-}
-
-func parseAddr(text string) netip.Addr {
-	addr, err := netip.ParseAddr(text)
-	if err != nil {
-		withPort, _ := netip.ParseAddrPort(text) // what is neither is the invalid address
-		addr = withPort.Addr()
-	}
-	return addr.Unmap().WithZone("")
-}
-
-func (l *limits) bucket(r *http.Request) *rate.Limiter {
-	addr := l.client(r)
-	if addr.Is6() {
-		addr = netip.PrefixFrom(addr, 64).Masked().Addr() // one subscriber has all of these
-	}
-	bucket, ok := l.clients.Get(addr)
-	if !ok {
-		bucket = rate.NewLimiter(rate.Limit(l.rate), burstSeconds*l.rate)
-		if earlier, ok, _ := l.clients.PeekOrAdd(addr, bucket); ok {
-			return earlier
-		}
-	}
-	return bucket
-}
-
-func (l *limits) admit(r *http.Request) error {
-	if l.rate > 0 && !l.bucket(r).Allow() {
-		return client.Refusal(http.StatusTooManyRequests, "rate_limited", "a client may make %d requests a second", l.rate)
+	defer l.waiting.Release(1)
+	if err := l.working.Acquire(r.Context(), 1); err != nil {
+		return errBusy
 	}
 	return nil
 }
 
-// charge counts a costly request as so many more, against those that follow it.
-func (l *limits) charge(r *http.Request, requests int) {
-	if l.rate > 0 {
-		l.bucket(r).ReserveN(time.Now(), min(requests, burstSeconds*l.rate))
-	}
-}
+func (l *limits) endWork() { l.working.Release(1) }
 
-var errBusy = client.Refusal(http.StatusTooManyRequests, "busy", "the server has all the work that it can take")
-
-// takeTurn waits until few enough others are at costly work, so that reads stay quick.
-func (l *limits) takeTurn(r *http.Request) (done func(), err error) {
-	if !l.waiting.TryAcquire(1) {
-		return nil, errBusy
-	}
-	defer l.waiting.Release(1)
-	if l.working.Acquire(r.Context(), 1) != nil {
-		return nil, errBusy
-	}
-	return func() { l.working.Release(1) }, nil
-}
-
-// withBody reads a request's body, and then takes a turn to handle it. A slow sender
-// so holds no turn, and no more memory than it has sent.
+// withBody reads a request's whole body before it starts on the work. A slow sender
+// therefore holds up no other, and takes no more memory than it has sent.
 func (l *limits) withBody(handle func(http.ResponseWriter, *http.Request, []byte) error) handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
-		tooLarge := client.Refusal(http.StatusRequestEntityTooLarge, "too_large", "a body is at most %s", humanize.IBytes(maxBodyBytes))
 		if r.ContentLength > maxBodyBytes {
-			return tooLarge
+			return errLongBody
 		}
 		counted := &countedBody{Reader: http.MaxBytesReader(w, r.Body, maxBodyBytes), budget: l.buffered}
-		defer func() { l.buffered.Release(counted.held) }()
+		defer counted.release()
 		body, err := io.ReadAll(counted)
-		switch _, isTooLarge := errors.AsType[*http.MaxBytesError](err); {
-		case isTooLarge:
-			return tooLarge
-		case errors.Is(err, errBusy):
-			return err
-		case errors.Is(err, os.ErrDeadlineExceeded):
-			return client.Refusal(http.StatusRequestTimeout, "timeout", "a request must arrive within %v", readTime)
-		case err != nil:
-			return client.Refusal(http.StatusBadRequest, "bad_file", "the body is cut short")
-		}
-		done, err := l.takeTurn(r)
 		if err != nil {
+			return explainUnreadBody(err)
+		}
+		if err := l.startWork(r); err != nil {
 			return err
 		}
-		defer done()
+		defer l.endWork()
 		return handle(w, r, body)
 	}
 }
 
+func explainUnreadBody(err error) error {
+	_, isTooLong := errors.AsType[*http.MaxBytesError](err)
+	switch {
+	case isTooLong:
+		return errLongBody
+	case errors.Is(err, errBusy):
+		return err
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return httpapi.Errorf(httpapi.CodeTimeout, "a request must arrive within %v", readTime)
+	}
+	return httpapi.Errorf(httpapi.CodeBadFile, "the body is cut short")
+}
+
+// A countedBody takes each byte that it reads from a budget.
 type countedBody struct {
 	io.Reader
 	budget *semaphore.Weighted
@@ -165,3 +130,5 @@ func (c *countedBody) Read(p []byte) (int, error) {
 	c.held += int64(n)
 	return n, err
 }
+
+func (c *countedBody) release() { c.budget.Release(c.held) }

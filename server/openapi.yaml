@@ -253,8 +253,46 @@ components:
         error: {$ref: "#/components/schemas/Error"}
     Error:
       type: object
+      x-codes:
+        - {code: usage, status: 400, meaning: "A query or a ruling is malformed."}
+        - {code: bad_file, status: 400, meaning: "The body is not what the route takes."}
+        - {code: bad_terms, status: 400, meaning: "The terms are not valid."}
+        - {code: unauthorized, status: 401, meaning: "The route's token is missing or wrong."}
+        - {code: not_found, status: 404, meaning: "There is no such route or record."}
+        - {code: wrong_method, status: 405, meaning: "The route takes another method."}
+        - {code: timeout, status: 408, meaning: "The request took too long to arrive."}
+        - {code: exists, status: 409, meaning: "A competition already has this ID."}
+        - {code: dispute, status: 409, meaning: "The match has another winner, or is suspended."}
+        - {code: not_disputed, status: 409, meaning: "The match has only one proved ending."}
+        - {code: unproved, status: 409, meaning: "No proof has the match file's winner."}
+        - {code: too_many_files, status: 409, meaning: "This winner has all the files allowed."}
+        - {code: out_of_order, status: 409, meaning: "The job lacks an earlier action."}
+        - {code: forked_history, status: 409, meaning: "The job has another action in that place."}
+        - {code: not_ready, status: 409, meaning: "The job has no proof yet."}
+        - {code: too_large, status: 413, meaning: "The body, or a list in it, is over a limit."}
+        - {code: invalid_proof, status: 422, meaning: "The proof does not verify."}
+        - {code: wrong_level, status: 422, meaning: "The proof is of only part of a match."}
+        - {code: key_mismatch, status: 422, meaning: "The proof or match uses other keys."}
+        - {code: missing_keys, status: 422, meaning: "The server lacks a key. GET /v1/keys says so with 404."}
+        - {code: not_open, status: 422, meaning: "The competition has not opened yet."}
+        - {code: closed, status: 422, meaning: "The competition has closed."}
+        - {code: wrong_game, status: 422, meaning: "The match is of another game or version."}
+        - {code: wrong_context, status: 422, meaning: "The match has another context."}
+        - {code: wrong_referee, status: 422, meaning: "The match lacks the referee of the terms."}
+        - {code: not_on_roster, status: 422, meaning: "A player is not on the roster."}
+        - {code: custom_setup, status: 422, meaning: "The terms do not admit the match's setup."}
+        - {code: pair_limit, status: 422, meaning: "The pair has had all the matches that count."}
+        - {code: void, status: 422, meaning: "An admin has voided the match."}
+        - {code: wrong_match, status: 422, meaning: "The file is of another match."}
+        - {code: unfinished, status: 422, meaning: "The match file has no ending."}
+        - {code: rate_limited, status: 429, meaning: "The client is over its rate."}
+        - {code: busy, status: 429, meaning: "The server has all the work that it can take."}
+        - {code: queue_full, status: 429, meaning: "The proving queue is at its limit."}
+        - {code: internal, status: 500, meaning: "The server has a fault, which is in its log."}
+        - {code: disk_full, status: 507, meaning: "The server's disk is full."}
+        - {code: store_failed, status: 507, meaning: "The server cannot write to its disk."}
       properties:
-        code: {type: string}
+        code: {type: string, description: "One of x-codes, or with 422 the code of a game's rule."}
         message: {type: string}
         action: {type: integer, description: "The number of the action at fault, from 1."}
     Entrant:

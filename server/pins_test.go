@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/keys"
 )
 
@@ -46,7 +47,8 @@ func TestAFineFoldIsPinnedWithItsFirstResult(t *testing.T) {
 	s.expectPins("arena/1/action", "fold/17", "fold/15.5")
 	served := verifier()
 	served.Keys = must(keys.ReadVerifier(bytes.NewReader(must(s.public.VerifyingKeys(t.Context())))))
-	if audit := must(s.public.Audit(t.Context(), cup, served, nil)); len(audit.Counted) != 1 {
+	auditor := competition.Auditor{Source: s.public, Verifier: served}
+	if audit := must(auditor.Audit(t.Context(), cup)); len(audit.Counted) != 1 {
 		t.Errorf("the audit counts %v", audit.Counted)
 	}
 }

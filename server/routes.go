@@ -1,14 +1,10 @@
 package server
 
 import (
-	"cmp"
-	"log/slog"
 	"net/http"
 	"strings"
 
-	"github.com/felixge/httpsnoop"
-
-	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/server/internal/web"
 )
 
@@ -21,7 +17,7 @@ type route struct {
 	handle  handler
 }
 
-// api is for programs. A test holds it against openapi.yaml.
+// api lists the routes for programs. A test checks that openapi.yaml has the same.
 func (s *Server) api() []route {
 	withBody := s.limits.withBody
 	return []route{
@@ -54,7 +50,7 @@ func (s *Server) api() []route {
 	}
 }
 
-// pages are for browsers.
+// pages lists the routes for browsers.
 func (s *Server) pages() []route {
 	return []route{
 		{"GET /{$}", anyone, s.homePage},
@@ -68,86 +64,27 @@ func (s *Server) pages() []route {
 
 func (s *Server) handler() http.Handler {
 	mux := http.NewServeMux()
-	allowed := map[string][]string{}
+	methodsByPath := map[string][]string{}
 	for _, r := range append(s.api(), s.pages()...) {
 		method, path, _ := strings.Cut(r.pattern, " ")
-		allowed[path] = append(allowed[path], method)
+		methodsByPath[path] = append(methodsByPath[path], method)
 		mux.Handle(r.pattern, s.serve(r))
 	}
 	// The mux's own refusals would not be in the shape of ours.
-	for path, methods := range allowed {
-		mux.Handle(path, s.serve(route{path, anyone, func(w http.ResponseWriter, _ *http.Request) error {
-			w.Header().Set("Allow", strings.Join(methods, ", "))
-			return client.Refusal(http.StatusMethodNotAllowed, "wrong_method", "this route takes %s", strings.Join(methods, " or "))
-		}}))
+	for path, methods := range methodsByPath {
+		mux.Handle(path, s.serve(route{path, anyone, refuseMethod(methods)}))
 	}
-	mux.Handle("/", s.serve(route{"/", anyone, func(_ http.ResponseWriter, r *http.Request) error {
-		return client.Refusal(http.StatusNotFound, "not_found", "there is nothing at %.100q", r.URL.Path)
-	}}))
+	mux.Handle("/", s.serve(route{"/", anyone, refusePath}))
 	return mux
 }
 
-// serve wraps a route in all that every request goes through.
-func (s *Server) serve(route route) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		var err error
-		seen := httpsnoop.CaptureMetricsFn(w, func(w http.ResponseWriter) {
-			w.Header().Set("X-Content-Type-Options", "nosniff")
-			w.Header().Set("Cache-Control", "no-cache")
-			err = s.admit(w, r, route.role)
-			if err == nil {
-				err = route.handle(w, r)
-			}
-			if err != nil {
-				refuse(w, r, refusalOf(err))
-			}
-		})
-		s.metrics.answered(route.pattern, seen)
-
-		// Neither the headers nor the query are logged, so that no token ever is.
-		level := slog.LevelInfo
-		about := []slog.Attr{
-			slog.String("method", r.Method), slog.String("path", r.URL.Path[:min(len(r.URL.Path), 256)]), slog.Int("status", seen.Code),
-			slog.Float64("seconds", seen.Duration.Seconds()), slog.String("client", s.limits.client(r).String()),
-		}
-		if err != nil {
-			about = append(about, slog.String("error", err.Error()))
-		}
-		if seen.Code >= http.StatusInternalServerError {
-			level = slog.LevelError
-		} else if isProbe(r) {
-			level = slog.LevelDebug
-		}
-		s.Log.LogAttrs(r.Context(), level, "request", about...)
+func refuseMethod(allowed []string) handler {
+	return func(w http.ResponseWriter, _ *http.Request) error {
+		w.Header().Set("Allow", strings.Join(allowed, ", "))
+		return httpapi.Errorf(httpapi.CodeWrongMethod, "this route takes %s", strings.Join(allowed, " or "))
 	}
 }
 
-func isProbe(r *http.Request) bool { return r.URL.Path == "/healthz" || r.URL.Path == "/metrics" }
-
-// isPage holds for the routes that a browser asks for, and for its guesses at them.
-func isPage(r *http.Request) bool {
-	return r.Method == http.MethodGet && !isProbe(r) && !strings.HasPrefix(r.URL.Path, "/v1/")
-}
-
-func (s *Server) admit(w http.ResponseWriter, r *http.Request, role Role) error {
-	if r.URL.Path == "/healthz" {
-		return nil
-	}
-	if err := s.limits.admit(r); err != nil || role == anyone {
-		return err
-	}
-	// A browser sends its password unasked, so that must be good for reading alone.
-	token := bearer(r)
-	challenge := "Bearer"
-	if isPage(r) {
-		_, password, _ := r.BasicAuth()
-		token = cmp.Or(token, password)
-		challenge = "Basic"
-		w.Header().Set("Cache-Control", "no-store")
-	}
-	if !matches(token, s.Tokens[role]) {
-		w.Header().Set("WWW-Authenticate", challenge+` realm="turnfold"`)
-		return client.Refusal(http.StatusUnauthorized, "unauthorized", "this needs the %s token", role)
-	}
-	return nil
+func refusePath(_ http.ResponseWriter, r *http.Request) error {
+	return httpapi.Errorf(httpapi.CodeNotFound, "there is nothing at %.100q", r.URL.Path)
 }

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/turnfold/turnfold/aggregator"
-	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/keys"
 )
@@ -87,31 +87,32 @@ func timeSite(t timer) {
 }
 
 func timeLeague(t timer, name string) {
-	const id, competition = "arena", "/v1/competitions/{id}"
+	const id = "arena"
+	const base = "/v1/competitions/{id}"
 	s := openScene(t.B, name)
 	terms := must(s.board.Competition(id)).Terms
-	page := must(s.board.Results(id, nil, "", client.MaxPage))
+	page := must(s.board.Results(id, nil, "", httpapi.MaxPage))
 	busiest := id + "/" + terms.Roster[0].Key.String()
 	match := func(i int) string { return id + "/" + page.Matches[i].Match.String() }
 
 	t.get(s, "metrics", "/metrics", "")
 	t.get(s, "competitions", "/v1/competitions", "")
-	t.get(s, "competition", competition, id)
+	t.get(s, "competition", base, id)
 	t.each("standings-after-a-change", func(i int) call {
 		must(s.board.Void(id, page.Matches[10+i].Match))
-		return call{s, "GET " + competition + "/standings", id, "", 200}
+		return call{s, "GET " + base + "/standings", id, "", 200}
 	})
-	t.get(s, "standings", competition+"/standings", id)
-	t.get(s, "standings-csv", competition+"/standings", id+"?format=csv")
-	t.get(s, "player", competition+"/players/{key}", busiest)
-	t.get(s, "results", competition+"/matches", id+"?after="+page.Next)
-	t.get(s, "result", competition+"/matches/{match}", match(0))
+	t.get(s, "standings", base+"/standings", id)
+	t.get(s, "standings-csv", base+"/standings", id+"?format=csv")
+	t.get(s, "player", base+"/players/{key}", busiest)
+	t.get(s, "results", base+"/matches", id+"?after="+page.Next)
+	t.get(s, "result", base+"/matches/{match}", match(0))
 	t.get(s, "home-page", "/{$}", "")
 	t.get(s, "competition-page", "/competitions/{id}", id)
 	t.get(s, "player-page", "/competitions/{id}/players/{key}", busiest)
 	t.get(s, "result-page", "/competitions/{id}/matches/{match}", match(0))
-	t.each("void", func(i int) call { return call{s, "DELETE " + competition + "/matches/{match}", match(i), "", 200} })
-	t.same("amend", call{s, "PATCH " + competition, id, `{"max_per_pair": 1000}`, 200})
+	t.each("void", func(i int) call { return call{s, "DELETE " + base + "/matches/{match}", match(i), "", 200} })
+	t.same("amend", call{s, "PATCH " + base, id, `{"max_per_pair": 1000}`, 200})
 	t.each("create", func(i int) call {
 		terms.ID = fmt.Sprint("new-", i)
 		return call{s, "POST /v1/competitions", "", jsonOf(terms), 201}

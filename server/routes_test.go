@@ -12,6 +12,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/client/httpapi"
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/standings"
 )
@@ -63,15 +65,15 @@ func TestOpenAPIHoldsAgainstTheRoutes(t *testing.T) {
 		return fields
 	}
 	for name, want := range map[string][]string{
-		"ErrorBody": jsonfile.Fields[client.ErrorBody](), "Error": jsonfile.Fields[client.Error](),
-		"Terms": jsonfile.Fields[client.Terms](), "Competition": jsonfile.Fields[client.Competition](),
-		"CompetitionList": jsonfile.Fields[client.CompetitionList](), "Job": jsonfile.Fields[client.Job](),
-		"Receipt": jsonfile.Fields[client.Receipt](), "Verdict": jsonfile.Fields[client.Verdict](),
-		"Result": jsonfile.Fields[client.Result](), "Dispute": jsonfile.Fields[client.Dispute](),
-		"ResultPage": jsonfile.Fields[client.ResultPage](), "Standings": jsonfile.Fields[client.Standings](),
-		"MatchFile": jsonfile.Fields[client.MatchFile](), "Ruling": jsonfile.Fields[client.Ruling](),
-		"Decision": jsonfile.Fields[client.Decision](),
-		"Player":   jsonfile.Fields[client.Player](), "Opponent": jsonfile.Fields[standings.Opponent](),
+		"ErrorBody": jsonfile.Fields[httpapi.ErrorBody](), "Error": jsonfile.Fields[client.Error](),
+		"Terms": jsonfile.Fields[competition.Terms](), "Competition": jsonfile.Fields[competition.Competition](),
+		"CompetitionList": jsonfile.Fields[httpapi.CompetitionList](), "Job": jsonfile.Fields[client.Job](),
+		"Receipt": jsonfile.Fields[httpapi.Receipt](), "Verdict": jsonfile.Fields[httpapi.Verdict](),
+		"Result": jsonfile.Fields[competition.Result](), "Dispute": jsonfile.Fields[competition.Dispute](),
+		"ResultPage": jsonfile.Fields[httpapi.ResultPage](), "Standings": jsonfile.Fields[competition.Standings](),
+		"MatchFile": jsonfile.Fields[competition.MatchFile](), "Ruling": jsonfile.Fields[competition.Ruling](),
+		"Decision": jsonfile.Fields[competition.Decision](),
+		"Player":   jsonfile.Fields[competition.Player](), "Opponent": jsonfile.Fields[standings.Opponent](),
 	} {
 		if got := slices.Sorted(slices.Values(fieldsOf(name))); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 			t.Errorf("%s is described with %v, and has %v", name, got, want)

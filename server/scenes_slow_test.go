@@ -20,6 +20,7 @@ import (
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/rules"
 	"github.com/turnfold/turnfold/rules/arena"
@@ -151,7 +152,7 @@ func storeJob(store string, m *game.Match, more ...storage.Write) {
 func (s sample) finish(b *testing.B, m *game.Match) {
 	if s.unproved {
 		claim := planOf(m, aggregator.Selection{}).Claim.Matches[0]
-		storeJob("played", m, plant(client.Result{Summary: claim.Summary, History: claim.To.History.Element()})...)
+		storeJob("played", m, plant(competition.Result{Summary: claim.Summary, History: claim.To.History.Element()})...)
 		return
 	}
 	played := start(b, nil, scenePath("played"), func(c *Config) { c.MaxMemory = narrowFolds })
@@ -174,7 +175,7 @@ func makeLeague(name string, competitions, players, results int) {
 		must(s.board.Create(context.Background(), terms))
 	}
 	for len(terms.Roster) < players {
-		terms.Roster = append(terms.Roster, client.Entrant{Name: rand.Text(), Key: newKey().Public()})
+		terms.Roster = append(terms.Roster, competition.Entrant{Name: rand.Text(), Key: newKey().Public()})
 	}
 	terms.ID = "arena"
 	terms.CustomSetups = true
@@ -183,7 +184,7 @@ func makeLeague(name string, competitions, players, results int) {
 	for i := range results {
 		a := mathrand.IntN(players) * min(1, i%10)
 		b := (a + 1 + mathrand.IntN(players-1)) % players
-		var r client.Result
+		var r competition.Result
 		r.Match = game.Digest(*must(new(fr.Element).SetRandom()))
 		r.Players = []action.PublicKey{terms.Roster[a].Key, terms.Roster[b].Key}
 		r.Context = terms.ID
@@ -196,10 +197,10 @@ func makeLeague(name string, competitions, players, results int) {
 	check(s.Store.Close())
 }
 
-const resultRows storage.Table[client.Result] = "result"
+const resultRows storage.Table[competition.Result] = "result"
 
 // plant returns the rows of a result that has no proof.
-func plant(r client.Result) []storage.Write {
+func plant(r competition.Result) []storage.Write {
 	r.Received = time.Now()
 	writes := []storage.Write{resultRows.Put(r.Context+"/"+r.Match.String(), r)}
 	for _, feed := range []string{"all", r.Players[0].String(), r.Players[1].String()} {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/rules/arena"
 	"github.com/turnfold/turnfold/storage"
@@ -31,8 +31,8 @@ func TestAResultCountsOnlyOnTheServerThatItWasPlayedFor(t *testing.T) {
 	theirs.expect(theirs.upload(proof), "422 wrong_context")
 	ours.expect(ours.upload(finalProof()), "422 wrong_context")
 
-	amended := must(ours.admin.Amend(t.Context(), cup, client.Patch{"max_per_pair": jsontext.Value("9")}))
-	if amended.Context != context || client.CompetitionOf(context) != cup || len(ours.audit().Counted) != 1 {
+	amended := must(ours.admin.Amend(t.Context(), cup, competition.Patch{"max_per_pair": jsontext.Value("9")}))
+	if amended.Context != context || competition.IDOf(context) != cup || len(ours.audit().Counted) != 1 {
 		t.Errorf("the context %q became %q", context, amended.Context)
 	}
 	ours.expectOnPage("", context)
@@ -56,7 +56,7 @@ func TestSetupsArePinned(t *testing.T) {
 	setup.Options = jsontext.Value(duel)
 	check(must(s.public.Competition(t.Context(), cup)).CheckEligible(games, setup))
 
-	cleared := must(s.admin.Amend(t.Context(), cup, client.Patch{"setups": jsontext.Value("null")}))
+	cleared := must(s.admin.Amend(t.Context(), cup, competition.Patch{"setups": jsontext.Value("null")}))
 	if len(cleared.Setups) != 1 || string(cleared.Setups[0]) != string(must(arena.Game.FairOptions())) {
 		t.Errorf("with its setups cleared it pins %s", cleared.Setups)
 	}
@@ -71,7 +71,7 @@ func TestStoredCompetitionKeepsItsContextAndSetups(t *testing.T) {
 	check(store.Close())
 
 	s := start(t, nil, dir, func(c *Config) { c.NewContext = nil })
-	must(s.admin.Amend(t.Context(), cup, client.Patch{"max_per_pair": jsontext.Value("9")}))
+	must(s.admin.Amend(t.Context(), cup, competition.Patch{"max_per_pair": jsontext.Value("9")}))
 	s.expect(s.upload(finalProof()), "201")
 	wounded := strings.Replace(duel, `"archer"`, `"archer", "health": 1`, 1)
 	s.expect(s.upload(forfeit(seat(red, blue, withOptions(wounded)), 1)), "422 custom_setup")
@@ -83,7 +83,7 @@ func TestFormerPlayersKeepTheirNames(t *testing.T) {
 	must(s.admin.Create(t.Context(), cupTerms()))
 	s.expect(s.upload(finalProof()), "201")
 	for range 2 {
-		must(s.admin.Amend(t.Context(), cup, client.Patch{"roster": jsontext.Value(jsonOf(cupTerms().Roster[:1]))}))
+		must(s.admin.Amend(t.Context(), cup, competition.Patch{"roster": jsontext.Value(jsonOf(cupTerms().Roster[:1]))}))
 	}
 	check(s.stop())
 	s = start(t, nil, dir)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -14,6 +15,9 @@ import (
 
 	"github.com/turnfold/turnfold/internal/atomicfile"
 )
+
+// safeTokenLength is the length under which a token that an operator chose could be guessed.
+const safeTokenLength = 16
 
 // A Role is who may use a route.
 type Role string
@@ -40,43 +44,58 @@ func (r Role) Token(home string) (string, error) {
 		return token, nil
 	}
 	text, err := os.ReadFile(r.File(home))
-	token := strings.TrimSpace(string(text))
-	if err == nil && token == "" {
-		err = fmt.Errorf("%s is empty; delete it, and the server makes a new token", r.File(home))
+	if err != nil {
+		return "", err
 	}
-	return token, err
+	token := strings.TrimSpace(string(text))
+	if token == "" {
+		return "", fmt.Errorf("%s is empty; delete it, and the server makes a new token", r.File(home))
+	}
+	return token, nil
 }
 
-// EnsureTokens returns each role's token, and makes those that are not there.
-func EnsureTokens(home string, onMake func(Role)) (Tokens, error) {
+// EnsureTokens returns each role's token, and makes those that are not there. It logs each
+// one that it makes, and warns of any that could be guessed.
+func EnsureTokens(home string, log *slog.Logger) (Tokens, error) {
 	tokens := Tokens{}
 	for _, role := range []Role{Admin, Prover} {
 		token, err := role.Token(home)
 		if errors.Is(err, fs.ErrNotExist) {
+			log.Info("making a token", "role", role, "file", role.File(home))
 			token = rand.Text()
-			onMake(role)
-			err = os.MkdirAll(filepath.Dir(role.File(home)), 0o700)
-			if err == nil {
-				err = atomicfile.Write(role.File(home), []byte(token+"\n"), 0o600)
-			}
+			err = writePrivate(role.File(home), []byte(token+"\n"))
 		}
 		if err != nil {
 			return nil, err
+		}
+		if len(token) < safeTokenLength {
+			log.Warn("a token is short enough to guess", "role", role)
 		}
 		tokens[role] = token
 	}
 	return tokens, nil
 }
 
-func bearer(r *http.Request) string {
-	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return strings.TrimSpace(token)
+// writePrivate writes a file, and any folders above it, that only their owner can read.
+func writePrivate(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
 	}
-	return ""
+	return atomicfile.Write(path, content, 0o600)
 }
 
-// matches compares digests, so that its time shows not even the token's length.
-func matches(given, token string) bool {
+// bearerToken returns the token in a request's Authorization header, or "".
+func bearerToken(r *http.Request) string {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}
+
+// isSameToken compares digests, so that its time does not reveal even the token's length.
+// Nothing matches an empty token.
+func isSameToken(given, token string) bool {
 	a := sha256.Sum256([]byte(given))
 	b := sha256.Sum256([]byte(token))
 	return subtle.ConstantTimeCompare(a[:], b[:]) == 1 && token != ""

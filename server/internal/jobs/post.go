@@ -1,120 +1,127 @@
 package jobs
 
 import (
-	"net/http"
 	"reflect"
 
 	"github.com/turnfold/turnfold/action"
-	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/storage"
 )
 
 // Post starts the job of a match if there is none, and extends it with the match's
 // actions. It reports whether anything was new, which is then stored.
-func (q *Queue) Post(m *game.Match) (_ client.Job, isNew bool, err error) {
+func (q *Queue) Post(m *game.Match) (job httpapi.Job, isNew bool, err error) {
 	start, err := m.Begin(q.Games, q.Keys.Verifier())
 	if err != nil {
-		return client.Job{}, false, err
+		return httpapi.Job{}, false, err
 	}
 	defer q.lock(start.Match()).Unlock()
-	r, err := records.Get(q.Store, start.Match().String())
+	r, err := q.findRecord(start.Match())
 	if err != nil {
-		return client.Job{}, false, err
+		return httpapi.Job{}, false, err
 	}
 	if r == nil {
-		r = &record{Job: client.Job{Match: start.Match(), Game: m.Setup.Game}, Agreement: m.Agreement}
-		q.library.put(newStory(start))
+		r = &record{Job: httpapi.Job{Match: start.Match(), Game: m.Setup.Game}, Agreement: m.Agreement}
+		q.histories.put(newHistory(start))
 	}
 	return q.extend(r, m.Actions)
 }
 
 // Extend adds consecutive actions to a job: all that are new, or none if one is
 // illegal. It reports whether any was new.
-func (q *Queue) Extend(match game.Digest, actions []action.Signed) (_ client.Job, isNew bool, err error) {
+func (q *Queue) Extend(match game.Digest, actions []action.Signed) (job httpapi.Job, isNew bool, err error) {
 	defer q.lock(match).Unlock()
 	r, err := q.record(match)
 	if err != nil {
-		return client.Job{}, false, err
+		return httpapi.Job{}, false, err
 	}
 	return q.extend(r, actions)
 }
 
-func (q *Queue) extend(r *record, actions []action.Signed) (_ client.Job, isNew bool, err error) {
+func (q *Queue) extend(r *record, actions []action.Signed) (job httpapi.Job, isNew bool, err error) {
 	actions, err = q.skipKnown(r, actions)
 	if err != nil {
-		return client.Job{}, false, err
+		return httpapi.Job{}, false, err
 	}
-	if state := r.Job.State; len(actions) == 0 && state != "" && state != client.Failed {
+	// Even with no new action, a job that was never stored is stored, and one that failed is tried again.
+	isStored := r.Job.State != ""
+	if len(actions) == 0 && isStored && r.Job.State != httpapi.Failed {
 		return r.Job, false, nil
 	}
-	if r.Job.Actions+len(actions) > MaxActions {
-		return client.Job{}, false, client.Refusal(http.StatusRequestEntityTooLarge, "too_large", "this server proves matches of up to %d actions", MaxActions)
+	if err := q.addActions(r, actions); err != nil {
+		return httpapi.Job{}, false, err
 	}
-	release, ok := q.line.reserve(len(actions), q.MaxBacklog)
-	if !ok {
-		return client.Job{}, false, client.Refusal(http.StatusTooManyRequests, "queue_full", "the proving queue is at its limit of %d proofs", q.MaxBacklog)
-	}
-	defer release()
-
-	s, _, err := q.storyLocked(r)
-	if err != nil {
-		return client.Job{}, false, err
-	}
-	var writes []storage.Write
-	for _, a := range actions {
-		if next := s.last.Actions() + 1; a.Nonce > next {
-			return client.Job{}, false, conflict("out_of_order", a, "the next action is %d, not %d", next, a.Nonce)
-		}
-		t, err := s.last.Apply(a)
-		if err != nil {
-			return client.Job{}, false, err
-		}
-		s.add(t)
-		writes = append(writes, steps.Put(stepsOf(r.Job.Match)+stepKey(a.Nonce), a))
-	}
-	r.Job.Actions = s.last.Actions()
-	r.Job.Outcome = s.last.Outcome()
-	r.Job.Failure = ""
-	if err := q.save(r, writes...); err != nil {
-		return client.Job{}, false, err
-	}
-	q.library.put(s)
 	return r.Job, true, nil
 }
 
-// save stores a job, whose lock is held, and keeps its place in line up to date.
-func (q *Queue) save(r *record, writes ...storage.Write) error {
-	if err := q.Store.Commit(append(writes, r.settle()...)...); err != nil {
-		return err
+// addActions checks and stores actions that follow the job's last.
+func (q *Queue) addActions(r *record, actions []action.Signed) error {
+	if r.Job.Actions+len(actions) > MaxActions {
+		return httpapi.Errorf(httpapi.CodeTooLarge, "this server proves matches of up to %d actions", MaxActions)
 	}
-	q.line.owe(r.Job.Match, r.backlog())
-	return nil
-}
-
-// skipKnown returns what follows the actions that the job already has.
-func (q *Queue) skipKnown(r *record, actions []action.Signed) ([]action.Signed, error) {
-	for last := 0; len(actions) > 0 && last < actions[0].Nonce && actions[0].Nonce <= r.Job.Actions; actions = actions[1:] {
-		a := actions[0]
-		known, err := steps.Get(q.Store, stepsOf(r.Job.Match)+stepKey(a.Nonce))
-		last = a.Nonce
-		if err == nil && !reflect.DeepEqual(known, &a) {
-			err = q.checkSameState(r, a)
-		}
-		if err != nil {
-			return nil, err
-		}
+	if isReserved := q.schedule.reserve(len(actions), q.MaxBacklog); !isReserved {
+		return httpapi.Errorf(httpapi.CodeQueueFull, "the proving queue is at its limit of %d proofs", q.MaxBacklog)
 	}
-	return actions, nil
-}
+	defer q.schedule.release(len(actions))
 
-// checkSameState lets pass a known action in other bytes, as with another signature.
-func (q *Queue) checkSameState(r *record, a action.Signed) error {
-	s, _, err := q.storyLocked(r)
+	h, _, err := q.historyLocked(r)
 	if err != nil {
 		return err
 	}
-	before, err := q.position(s, a.Nonce-1)
+	var writes []storage.Write
+	for _, a := range actions {
+		if next := h.last.Actions() + 1; a.Nonce > next {
+			return refuseAction(httpapi.CodeOutOfOrder, a, "the next action is %d, not %d", next, a.Nonce)
+		}
+		t, err := h.last.Apply(a)
+		if err != nil {
+			return err
+		}
+		h.add(t)
+		writes = append(writes, actionRows.Put(actionKey(r.Job.Match, a.Nonce), a))
+	}
+	r.Job.Actions = h.last.Actions()
+	r.Job.Outcome = h.last.Outcome()
+	r.Job.Failure = ""
+	if err := q.save(r, writes...); err != nil {
+		return err
+	}
+	q.histories.put(h)
+	return nil
+}
+
+// skipKnown returns what follows the actions that the job already has. It stops at one that
+// is out of order, which the rules will then refuse.
+func (q *Queue) skipKnown(r *record, actions []action.Signed) ([]action.Signed, error) {
+	previous := 0
+	for i, a := range actions {
+		if a.Nonce <= previous || a.Nonce > r.Job.Actions {
+			return actions[i:], nil
+		}
+		if err := q.checkKnown(r, a); err != nil {
+			return nil, err
+		}
+		previous = a.Nonce
+	}
+	return nil, nil
+}
+
+// checkKnown fails unless an action is the one that the job has in its place.
+func (q *Queue) checkKnown(r *record, a action.Signed) error {
+	stored, err := actionRows.Get(q.Store, actionKey(r.Job.Match, a.Nonce))
+	if err != nil {
+		return err
+	}
+	if reflect.DeepEqual(stored, &a) {
+		return nil
+	}
+	// The same action can have other bytes, as with another signature. It then leads to the same state.
+	h, _, err := q.historyLocked(r)
+	if err != nil {
+		return err
+	}
+	before, err := q.position(h, a.Nonce-1)
 	if err != nil {
 		return err
 	}
@@ -122,15 +129,18 @@ func (q *Queue) checkSameState(r *record, a action.Signed) error {
 	if err != nil {
 		return err
 	}
-	known, err := q.recall(before, a.Nonce, func(*game.Transition) {})
-	if err == nil && known.Digest() != posted.After.Digest() {
-		err = conflict("forked_history", a, "the match already has another action %d", a.Nonce)
+	known, err := q.recall(before, a.Nonce, nil)
+	if err != nil {
+		return err
 	}
-	return err
+	if known.Digest() != posted.After.Digest() {
+		return refuseAction(httpapi.CodeForkedHistory, a, "the match already has another action %d", a.Nonce)
+	}
+	return nil
 }
 
-func conflict(code string, a action.Signed, format string, args ...any) error {
-	refusal := client.Refusal(http.StatusConflict, code, format, args...)
+func refuseAction(code string, a action.Signed, format string, args ...any) error {
+	refusal := httpapi.Errorf(code, format, args...)
 	refusal.Action = a.Nonce
 	return refusal
 }

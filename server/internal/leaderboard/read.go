@@ -1,96 +1,82 @@
 package leaderboard
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/turnfold/turnfold/action"
-	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/client/httpapi"
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/standings"
 )
 
-func resultKey(id string, match game.Digest) string { return id + "/" + match.String() }
-
-func feedKey(id string, player *action.PublicKey) string {
-	if player == nil {
-		return id + "/all/"
-	}
-	return id + "/" + player.String() + "/"
-}
-
 // Standings returns up to limit rows of a table, which must not be changed.
-func (b *Board) Standings(id string, offset, limit int) (client.Standings, error) {
-	l, err := b.league(id)
+func (b *Board) Standings(id string, offset, limit int) (competition.Standings, error) {
+	s, err := b.state(id)
 	if err != nil {
-		return client.Standings{}, err
+		return competition.Standings{}, err
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	table := l.tableLocked()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	table := s.tableLocked()
 	rows := table[min(offset, len(table)):]
-	byID := func(a, b game.Digest) int { return strings.Compare(a.String(), b.String()) }
-	return client.Standings{
-		Standings: rows[:min(limit, len(rows))], Players: len(table), Counted: l.ladder.Matches(),
-		Suspended: slices.SortedFunc(maps.Keys(l.suspended), byID),
+	rows = rows[:min(limit, len(rows))]
+	return competition.Standings{
+		Standings: rows,
+		Players:   len(table),
+		Counted:   s.counted.Matches(),
+		Suspended: slices.SortedFunc(maps.Keys(s.suspended), compareDigests),
 	}, nil
 }
 
-func (l *league) tableLocked() []standings.Rated {
-	if l.table == nil {
-		// A former player has a row only while a match of theirs counts.
-		l.table = l.ladder.Rank(l.competition.Names())
-		for i, row := range l.table {
-			l.table[i].Name = l.names[row.Key]
-		}
-	}
-	return l.table
-}
+func compareDigests(a, b game.Digest) int { return strings.Compare(a.String(), b.String()) }
 
 // Player returns the record of someone who is on the roster or has a counted match.
-func (b *Board) Player(id string, key action.PublicKey) (client.Player, error) {
-	l, err := b.league(id)
+func (b *Board) Player(id string, key action.PublicKey) (competition.Player, error) {
+	s, err := b.state(id)
 	if err != nil {
-		return client.Player{}, err
+		return competition.Player{}, err
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	i := slices.IndexFunc(l.tableLocked(), func(s standings.Rated) bool { return s.Key == key })
-	if i < 0 {
-		return client.Player{}, notFound("%s has no player %s", id, key)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, row := range s.tableLocked() {
+		if row.Key == key {
+			return competition.Player{Rated: row, Opponents: s.counted.Opponents(key, s.names)}, nil
+		}
 	}
-	return client.Player{Rated: l.table[i], Opponents: l.ladder.Opponents(key, l.names)}, nil
+	return competition.Player{}, notFound("%s has no player %s", id, key)
 }
 
 // Result returns what a competition holds of one match.
-func (b *Board) Result(id string, match game.Digest) (client.Result, error) {
-	if _, err := b.league(id); err != nil {
-		return client.Result{}, err
+func (b *Board) Result(id string, match game.Digest) (competition.Result, error) {
+	if _, err := b.state(id); err != nil {
+		return competition.Result{}, err
 	}
-	result, err := results.Get(b.store, resultKey(id, match))
+	row, err := resultRows.Get(b.store, resultKey(id, match))
 	if err != nil {
-		return client.Result{}, err
+		return competition.Result{}, err
 	}
-	if result == nil {
-		return client.Result{}, notFound("%s has no match %s", id, match)
+	if row == nil {
+		return competition.Result{}, notFound("%s has no match %s", id, match)
 	}
-	return *result, nil
+	return row.result(), nil
 }
 
 // Results returns a page of a competition's results, or of one player's, newest
 // first. The first page is after "".
-func (b *Board) Results(id string, player *action.PublicKey, after string, limit int) (page client.ResultPage, err error) {
-	if _, err := b.league(id); err != nil {
+func (b *Board) Results(id string, player *action.PublicKey, after string, limit int) (httpapi.ResultPage, error) {
+	var page httpapi.ResultPage
+	if _, err := b.state(id); err != nil {
 		return page, err
 	}
-	for entry, err := range feeds.Scan(b.store, feedKey(id, player), after) {
+	last := after
+	for entry, err := range feedRows.Scan(b.store, feedPrefix(id, player), after) {
 		if err != nil {
 			return page, err
 		}
 		if len(page.Matches) == limit {
-			page.Next = after
+			page.Next = last
 			break
 		}
 		result, err := b.Result(id, entry.Row)
@@ -98,29 +84,35 @@ func (b *Board) Results(id string, player *action.PublicKey, after string, limit
 			return page, err
 		}
 		page.Matches = append(page.Matches, result)
-		after = entry.Suffix
+		last = entry.Suffix
 	}
 	return page, nil
 }
 
-// Proof returns the file of a result's proof, or of its dispute with this number.
+// Proof returns the file of a result's own proof if dispute is 0, or else that of its dispute with this number.
 func (b *Board) Proof(id string, match game.Digest, dispute int) (string, error) {
 	result, err := b.Result(id, match)
 	if err != nil {
 		return "", err
 	}
-	evidence := result.Evidence
 	if dispute > len(result.Disputes) {
 		return "", notFound("match %s has no dispute %d", match, dispute)
-	} else if dispute > 0 {
+	}
+	evidence := result.Evidence
+	if dispute > 0 {
 		evidence = result.Disputes[dispute-1].Evidence
 	}
-	file, err := proofs.Get(b.store, evidence.Proof.String())
+	return b.readFile(proofFiles, "proof", evidence.Proof.String())
+}
+
+// MatchFile returns one of the files that were handed in for a match.
+func (b *Board) MatchFile(id string, match, history game.Digest) (string, error) {
+	result, err := b.Result(id, match)
 	if err != nil {
 		return "", err
 	}
-	if file == nil {
-		return "", fmt.Errorf("the store is damaged: it has lost proof %s", evidence.Proof)
+	if !result.HasFile(history) {
+		return "", notFound("match %s has no file %s", match, history)
 	}
-	return *file, nil
+	return b.readFile(matchFiles, "match file", history.String())
 }

@@ -2,133 +2,131 @@ package leaderboard
 
 import (
 	"crypto/sha256"
-	"errors"
-	"fmt"
-	"math"
 	"net/http"
-	"slices"
 	"time"
 
-	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/aggregator"
-	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/client/httpapi"
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/standings"
 	"github.com/turnfold/turnfold/storage"
 )
 
 // Submit verifies a proof, and judges each of its matches. All that the receipt
 // says is stored, in one synced write, before it is returned.
-func (b *Board) Submit(id string, proof *aggregator.Proof) (client.Receipt, error) {
-	l, err := b.league(id)
+func (b *Board) Submit(id string, proof *aggregator.Proof) (httpapi.Receipt, error) {
+	s, err := b.state(id)
 	if err != nil {
-		return client.Receipt{}, err
+		return httpapi.Receipt{}, err
 	}
-	if err := (aggregator.Verifier{Games: b.games, Keys: b.keys.Verifier()}).Verify(proof); err != nil {
-		return client.Receipt{}, err
+	verifier := aggregator.Verifier{Games: b.games, Keys: b.keys.Verifier()}
+	if err := verifier.Verify(proof); err != nil {
+		return httpapi.Receipt{}, err
 	}
-	return b.enter(l, proof)
+	return b.submitVerified(s, proof)
 }
 
-// An upload is a verified proof on its way into a league.
+// An upload gathers the changes that one verified proof makes to a competition.
 type upload struct {
-	*Board
-	league   *league
-	evidence client.Evidence
-	writes   []storage.Write
-	counted  []aggregator.Summary
-	ladder   standings.Ladder // of counted
+	board    *Board
+	state    *state
+	evidence competition.Evidence
+
+	writes []storage.Write
+	// counted are the matches that are new, and pairs tallies them for the limit on each pair.
+	counted []aggregator.Summary
+	pairs   standings.Ratings
 }
 
-func (b *Board) enter(l *league, proof *aggregator.Proof) (receipt client.Receipt, err error) {
+func (b *Board) submitVerified(s *state, proof *aggregator.Proof) (httpapi.Receipt, error) {
 	file, err := proof.Marshal()
 	if err != nil {
+		return httpapi.Receipt{}, err
+	}
+	s.writing.Lock()
+	defer s.writing.Unlock()
+
+	// The key set may have gained a fold since the competition's keys were last pinned.
+	c := s.competition
+	if !c.PinsKeysOf(proof) {
+		c, err = c.PinnedTo(b.games, b.keys)
+		if err != nil {
+			return httpapi.Receipt{}, err
+		}
+	}
+	evidence := competition.Evidence{Proof: sha256.Sum256(file), Received: time.Now().UTC()}
+	u := upload{board: b, state: s, evidence: evidence}
+	receipt, err := u.judgeAll(proof.Claim.Matches)
+	if err != nil || len(u.writes) == 0 {
 		return receipt, err
 	}
-	l.writing.Lock()
-	defer l.writing.Unlock()
-	u := upload{Board: b, league: l, evidence: client.Evidence{Proof: sha256.Sum256(file), Received: time.Now().UTC()}}
-	c := l.competition
-	if !isPinned(proof, c) {
-		c, err = b.pin(c)
-		if err != nil {
-			return receipt, err
-		}
+	if len(c.Keys) > len(s.competition.Keys) {
+		u.writes = append(u.writes, putCompetition(c))
 	}
-	for _, match := range proof.Claim.Matches {
-		verdict := client.Verdict{Match: match.Match}
-		verdict.Status, err = u.judge(match)
-		if refusal, ok := errors.AsType[*client.Error](err); ok {
-			verdict.Status = refusal.Status
-			verdict.Error = refusal
-		} else if err != nil {
-			return client.Receipt{}, err
+	u.writes = append(u.writes, proofFiles.Put(evidence.Proof.String(), string(file)))
+	err = s.commit(b.store, u.writes, func() {
+		s.competition = c
+		for _, match := range u.counted {
+			s.counted.Add(match)
 		}
-		receipt.Matches = append(receipt.Matches, verdict)
+	})
+	return receipt, err
+}
+
+// judgeAll puts each refusal in the receipt, and fails only if the server does.
+func (u *upload) judgeAll(claims []aggregator.MatchClaim) (httpapi.Receipt, error) {
+	var receipt httpapi.Receipt
+	for _, claim := range claims {
+		status, err := u.judge(claim)
+		refusal, isRefusal := httpapi.AsError(err)
+		if isRefusal {
+			status = refusal.Status
+		} else if err != nil {
+			return httpapi.Receipt{}, err
+		}
+		receipt.Matches = append(receipt.Matches, httpapi.Verdict{Match: claim.Match, Status: status, Error: refusal})
 	}
 	receipt.Counted = len(u.counted)
-	if u.writes == nil {
-		return receipt, nil
-	}
-	if len(c.Keys) > len(l.competition.Keys) {
-		u.writes = append(u.writes, competitions.Put(c.ID, c))
-	}
-	return receipt, l.commit(b.store, append(u.writes, proofs.Put(u.evidence.Proof.String(), string(file))), func() {
-		l.competition = c
-		for _, match := range u.counted {
-			l.ladder.Add(match)
-		}
-	})
+	return receipt, nil
 }
 
-func isPinned(proof *aggregator.Proof, c client.Competition) bool {
-	return !slices.ContainsFunc(proof.Statements, func(s aggregator.Statement) bool {
-		return !slices.Contains(c.Keys, s.Leaf) || s.IsFold() && !slices.Contains(c.Keys, s.Fold)
-	})
-}
-
-// judge returns the status of a match that counts, or why it does not. A known
-// match comes first, so that a retry gets the same answer after the terms change.
-func (u *upload) judge(match aggregator.MatchClaim) (status int, err error) {
-	c := u.league.competition
-	known, err := results.Get(u.store, resultKey(c.ID, match.Match))
+// judge returns the status of a match that counts, or why it does not. A known match is not held
+// to the terms, so that a retry gets the same answer after they change.
+func (u *upload) judge(claim aggregator.MatchClaim) (status int, err error) {
+	known, err := resultRows.Get(u.board.store, resultKey(u.state.competition.ID, claim.Match))
 	if err != nil {
 		return 0, err
 	}
 	if known != nil {
-		return http.StatusOK, u.compare(*known, match)
+		return http.StatusOK, u.addToKnown(known.result(), claim)
 	}
-	if err := c.CheckOpen(u.evidence.Received); err != nil {
-		return 0, err
-	}
-	if err := c.CheckEligible(u.games, match.Setup); err != nil {
-		return 0, err
-	}
-	a := match.Players[0]
-	b := match.Players[1]
-	if err := c.CheckPair(u.league.met(a, b) + u.ladder.Between(a, b)); err != nil {
-		return 0, err
-	}
-	result := client.Result{Summary: match.Summary, Evidence: u.evidence, History: match.To.History.Element()}
-	u.writes = append(u.writes, results.Put(resultKey(c.ID, match.Match), result))
-	for _, player := range []*action.PublicKey{nil, &a, &b} {
-		age := fmt.Sprintf("%016x%s", math.MaxInt64-result.Received.UnixNano(), match.Match)
-		u.writes = append(u.writes, feeds.Put(feedKey(c.ID, player)+age, match.Match))
-	}
-	u.counted = append(u.counted, match.Summary)
-	u.ladder.Add(match.Summary)
-	return http.StatusCreated, nil
+	return http.StatusCreated, u.addNew(claim)
 }
 
-// compare keeps one proof of each winner. A proof does not show who signed what, so
-// by itself it changes no result.
-func (u *upload) compare(known client.Result, match aggregator.MatchClaim) error {
-	if !isProved(known, match.Winner) {
-		if len(known.Disputes) == 0 {
-			known.Ruling = nil // it was made before there was another side to hear
-		}
-		rival := client.Dispute{Summary: match.Summary, Evidence: u.evidence, History: match.To.History.Element()}
-		known.Disputes = append(known.Disputes, rival)
-		u.writes = append(u.writes, results.Put(resultKey(u.league.competition.ID, match.Match), known))
+func (u *upload) addToKnown(result competition.Result, claim aggregator.MatchClaim) error {
+	if isKept := result.AddProof(claim, u.evidence); isKept {
+		u.writes = append(u.writes, putResult(u.state.competition.ID, result))
 	}
-	return known.CheckCounts(match.Winner)
+	return result.CheckCounts(claim.Winner)
+}
+
+func (u *upload) addNew(claim aggregator.MatchClaim) error {
+	c := u.state.competition
+	if err := c.CheckOpen(u.evidence.Received); err != nil {
+		return err
+	}
+	if err := c.CheckEligible(u.board.games, claim.Setup); err != nil {
+		return err
+	}
+	first := claim.Players[0]
+	second := claim.Players[1]
+	if err := c.CheckPair(u.state.met(first, second) + u.pairs.Between(first, second)); err != nil {
+		return err
+	}
+	result := competition.NewResult(claim, u.evidence)
+	u.writes = append(u.writes, putResult(c.ID, result))
+	u.writes = append(u.writes, putInFeeds(c.ID, result)...)
+	u.counted = append(u.counted, claim.Summary)
+	u.pairs.Add(claim.Summary)
+	return nil
 }

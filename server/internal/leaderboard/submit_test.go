@@ -8,7 +8,7 @@ import (
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/aggregator"
-	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/nim"
 	"github.com/turnfold/turnfold/storage"
@@ -24,9 +24,9 @@ func TestMatchesWhoseIDsStartAlikeAreBothListed(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = store.Close() }()
-	terms := client.Terms{ID: "cup", Game: "nim", CustomSetups: true}
-	l := newLeague(client.Competition{Terms: terms, RulesVersion: 1})
-	b := &Board{store: store, games: game.Games{nim.Game}, leagues: map[string]*league{"cup": l}}
+	terms := competition.Terms{ID: "cup", Game: "nim", CustomSetups: true}
+	s := newState(competition.Competition{Terms: terms, RulesVersion: 1})
+	b := &Board{store: store, games: game.Games{nim.Game}, states: map[string]*state{"cup": s}}
 
 	var proof aggregator.Proof
 	for _, last := range []string{"1", "2"} {
@@ -38,7 +38,7 @@ func TestMatchesWhoseIDsStartAlikeAreBothListed(t *testing.T) {
 		claim.Setup = game.Setup{Game: "nim", RulesVersion: 1}
 		proof.Claim.Matches = append(proof.Claim.Matches, claim)
 	}
-	if receipt, err := b.enter(l, &proof); err != nil || receipt.Counted != 2 {
+	if receipt, err := b.submitVerified(s, &proof); err != nil || receipt.Counted != 2 {
 		t.Fatalf("the receipt is %+v (%v)", receipt, err)
 	}
 	for _, player := range []*action.PublicKey{nil, new(red.Public())} {

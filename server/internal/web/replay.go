@@ -1,23 +1,21 @@
 package web
 
 import (
-	"fmt"
-
 	"github.com/turnfold/turnfold/action"
-	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/rules"
 	"github.com/turnfold/turnfold/server/internal/jobs"
 )
 
-// reach bounds the actions on a page, which so costs the same for a match of any length.
+// reach is how many actions a page lists on each side of its step. A page therefore costs
+// the same for a match of any length.
 const reach = 50
 
 // A Replay is the board at one step of a match, with the actions around that step as a
 // tree of turns and phases.
 type Replay struct {
-	League
-	Job     client.Job
+	NamedCompetition
+	Job     httpapi.Job
 	Players []action.PublicKey
 	// History is the hash of all of the actions.
 	History game.Digest
@@ -47,29 +45,36 @@ type Phase struct {
 	Progress
 }
 
-// An Action is one line of the story.
+// An Action is one entry in the list of a phase.
 type Action struct {
 	Number, Seat  int
 	Player, Words string
 }
 
-// Progress is of a run of actions, of which some have proofs.
+// Progress says how many of the actions from First to Last have proofs.
 type Progress struct {
 	First, Last int
-	job         *client.Job
+	job         *httpapi.Job
 }
 
 // Total returns the number of actions.
 func (p Progress) Total() int { return p.Last - p.First + 1 }
 
 // Proved returns how many of them have proofs.
-func (p Progress) Proved() int { return min(max(p.job.Proved-p.First+1, 0), p.Total()) }
+func (p Progress) Proved() int {
+	provedFromFirst := max(p.job.Proved-p.First+1, 0)
+	return min(provedFromFirst, p.Total())
+}
 
 // NewReplay lays out the actions around the one at which a match is stopped.
-func NewReplay(league League, m *jobs.Replay) *Replay {
+func NewReplay(c NamedCompetition, m *jobs.Replay) *Replay {
 	r := &Replay{
-		League: league, Job: m.Job, Players: m.Last.Players(), History: m.Last.State().History.Element(),
-		Step: m.After.Actions(), Text: m.After.Describe(),
+		NamedCompetition: c,
+		Job:              m.Job,
+		Players:          m.Last.Players(),
+		History:          m.Last.State().History.Element(),
+		Step:             m.After.Actions(),
+		Text:             m.After.Describe(),
 	}
 	r.First, r.Last = around(m.Lines, r.Step)
 	for n := r.First; n <= r.Last; n++ {
@@ -81,88 +86,51 @@ func NewReplay(league League, m *jobs.Replay) *Replay {
 	return r
 }
 
-// around returns the actions within reach of a step, with the rest of their turns if
-// that is within twice the reach.
+// around returns the numbers of the first and last actions within reach of a step. It takes in
+// the rest of their turns, as far as twice the reach.
 func around(lines []jobs.Line, step int) (first, last int) {
+	turnOf := func(number int) int { return lines[number-1].Turn }
 	first = max(1, step-reach)
-	last = min(len(lines), step+reach)
-	for first > max(1, step-2*reach) && lines[first-2].Turn == lines[first-1].Turn {
+	earliest := max(1, step-2*reach)
+	for first > earliest && turnOf(first-1) == turnOf(first) {
 		first--
 	}
-	for last < min(len(lines), step+2*reach) && lines[last].Turn == lines[last-1].Turn {
+	last = min(len(lines), step+reach)
+	latest := min(len(lines), step+2*reach)
+	for last < latest && turnOf(last+1) == turnOf(last) {
 		last++
 	}
 	return first, last
 }
 
-func (r *Replay) add(n int, line jobs.Line) {
-	a := &Action{n, line.Seat, r.Name(r.Players[line.Seat]), line.Words}
-	progress := Progress{First: n, job: &r.Job}
-	if r.Turns == nil || r.Turns[len(r.Turns)-1].Number != line.Turn {
+// add puts the next action in the tree, and starts its turn or its phase if it is the first there.
+func (r *Replay) add(number int, line jobs.Line) {
+	progress := Progress{First: number, job: &r.Job}
+	if len(r.Turns) == 0 || lastOf(r.Turns).Number != line.Turn {
 		r.Turns = append(r.Turns, &Turn{Number: line.Turn, Progress: progress})
 	}
-	turn := r.Turns[len(r.Turns)-1]
-	if turn.Phases == nil || turn.Phases[len(turn.Phases)-1].Name != line.Phase {
+	turn := lastOf(r.Turns)
+	turn.Last = number
+
+	if len(turn.Phases) == 0 || lastOf(turn.Phases).Name != line.Phase {
 		turn.Phases = append(turn.Phases, &Phase{Name: line.Phase, Progress: progress})
 	}
-	phase := turn.Phases[len(turn.Phases)-1]
+	phase := lastOf(turn.Phases)
+	phase.Last = number
+
+	a := &Action{Number: number, Seat: line.Seat, Player: r.Name(r.Players[line.Seat]), Words: line.Words}
 	phase.Actions = append(phase.Actions, a)
-	phase.Last = n
-	turn.Last = n
-	if n == r.Step {
+	if number == r.Step {
 		r.Current = a
 	}
 }
+
+func lastOf[T any](list []T) T { return list[len(list)-1] }
 
 // Ending says how the match ended, if it has.
 func (r *Replay) Ending() *Verdict {
 	if !r.Job.Finished {
 		return nil
 	}
-	return new(r.verdict(r.Players, r.Job.Outcome))
-}
-
-// A Board is a picture, with what the last action did to it.
-type Board struct {
-	rules.Picture
-	Marks []Mark
-	// ViewBox leaves room for a mark on the field's edge.
-	ViewBox string
-}
-
-// A Mark has a From if it has just moved.
-type Mark struct {
-	rules.Mark
-	Changed bool
-	From    *rules.Mark
-}
-
-func newBoard(now, before rules.Picture) *Board {
-	board := &Board{Picture: now}
-	margin := 1
-	for i, m := range now.Marks {
-		mark := Mark{Mark: m}
-		if len(before.Marks) == len(now.Marks) {
-			was := before.Marks[i]
-			mark.Changed = was != m
-			if was.X != m.X || was.Y != m.Y {
-				mark.From = &was
-			}
-		}
-		board.Marks = append(board.Marks, mark)
-		margin = max(margin, m.Radius+1)
-	}
-	board.ViewBox = fmt.Sprint(-margin, -margin, now.Width+2*margin, now.Height+2*margin)
-	return board
-}
-
-// Grid returns the path of the field's grid.
-func (b *Board) Grid() (path string) {
-	for x := b.Cell; b.Cell > 0 && x < b.Width; x += b.Cell {
-		path += fmt.Sprintf("M%d 0V%d", x, b.Height)
-	}
-	for y := b.Cell; b.Cell > 0 && y < b.Height; y += b.Cell {
-		path += fmt.Sprintf("M0 %dH%d", y, b.Width)
-	}
-	return path
+	return new(r.endingVerdict(r.Players, r.Job.Outcome))
 }

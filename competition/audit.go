@@ -1,0 +1,199 @@
+package competition
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+
+	"github.com/turnfold/turnfold/action"
+	"github.com/turnfold/turnfold/aggregator"
+	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/keys"
+	"github.com/turnfold/turnfold/standings"
+)
+
+// ErrAudit reports standings that do not follow from a competition's proofs.
+var ErrAudit = errors.New("the standings do not follow from the proofs")
+
+// ratingTolerance allows for processors that round a rating differently.
+const ratingTolerance = 1
+
+// A Source gives what a server publishes of its competitions. Package client has one.
+// An audit trusts nothing that it gives.
+type Source interface {
+	Competition(ctx context.Context, id string) (Competition, error)
+	// Standings returns the whole table.
+	Standings(ctx context.Context, id string) (Standings, error)
+	// Results yields every result, whether it counts or not.
+	Results(ctx context.Context, id string) iter.Seq2[Result, error]
+	Proof(ctx context.Context, id string, match game.Digest) (*aggregator.Proof, error)
+	// DisputeProof counts a result's disputes from 1.
+	DisputeProof(ctx context.Context, id string, match game.Digest, n int) (*aggregator.Proof, error)
+	MatchFile(ctx context.Context, id string, match, history game.Digest) (*game.Match, error)
+}
+
+// An Auditor checks a server's tables against their proofs.
+type Auditor struct {
+	Source   Source
+	Verifier aggregator.Verifier
+	// Keep, if set, is called once with each verified proof, and the first result that needed it.
+	Keep func(Result, *aggregator.Proof) error
+}
+
+// Audit verifies the proof of every result that counts, and fails with [ErrAudit]
+// unless they come to the server's wins, draws, losses and ratings.
+func (a Auditor) Audit(ctx context.Context, id string) (*Audit, error) {
+	c, err := a.Source.Competition(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	table, err := a.Source.Standings(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if IDOf(c.Context) != c.ID {
+		return nil, auditFailure("the context %.100q is not that of %s", c.Context, c.ID)
+	}
+	run := auditRun{
+		Auditor: a,
+		id:      id,
+		report:  newAudit(c, table),
+		claims:  map[keys.Digest][]aggregator.MatchClaim{},
+		counted: aggregator.Results{},
+	}
+	for result, err := range a.Source.Results(ctx, id) {
+		if err != nil {
+			return nil, err
+		}
+		if err := run.add(ctx, result); err != nil {
+			return nil, err
+		}
+	}
+	if len(run.counted) != table.Counted {
+		const message = "they are of %d matches, and %d are listed; try again if one has just come in"
+		return nil, auditFailure(message, table.Counted, len(run.counted))
+	}
+	run.listPassengers()
+	if err := run.compareTables(); err != nil {
+		return nil, err
+	}
+	return run.report, nil
+}
+
+func auditFailure(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrAudit, fmt.Sprintf(format, args...))
+}
+
+// An auditRun is one audit in progress.
+type auditRun struct {
+	Auditor
+	id     string
+	report *Audit
+	// claims are those of each verified proof, by the digest of its file.
+	claims map[keys.Digest][]aggregator.MatchClaim
+	// counted has what the proof of each counted match says, whatever was ruled.
+	counted aggregator.Results
+	ratings standings.Ratings
+}
+
+// add believes nothing of a result but which match it is, whether it counts, and what an admin ruled.
+func (a *auditRun) add(ctx context.Context, result Result) error {
+	a.report.noteStatus(result)
+	if !result.Counts() {
+		return nil
+	}
+	claims, err := a.verifiedClaims(ctx, result)
+	if err != nil {
+		return fmt.Errorf("match %s: %w", result.Match, err)
+	}
+	proved, err := a.claimOf(result.Match, claims)
+	if err != nil {
+		return err
+	}
+	if _, isRepeat := a.counted[result.Match]; isRepeat {
+		return auditFailure("%s is listed twice", result.Match)
+	}
+	if a.report.Competition.CheckEligible(a.Verifier.Games, proved.Setup) != nil {
+		a.report.Ineligible = append(a.report.Ineligible, result.Match)
+	}
+	result.Summary = proved.Summary
+	if result.Ruling != nil {
+		if err := a.checkRuling(ctx, result); err != nil {
+			return err
+		}
+		a.report.Rulings[result.Match] = *result.Ruling
+	}
+	a.counted[result.Match] = proved.Summary
+	a.report.Counted = append(a.report.Counted, result.Match)
+	a.report.Winners[result.Match] = result.AsRuled().Winner
+	a.ratings.Add(result.AsRuled())
+	return nil
+}
+
+// verifiedClaims returns what a result's proof claims. A proof that several results share is fetched once.
+func (a *auditRun) verifiedClaims(ctx context.Context, result Result) ([]aggregator.MatchClaim, error) {
+	if claims := a.claims[result.Proof]; claims != nil {
+		return claims, nil
+	}
+	proof, err := a.Source.Proof(ctx, a.id, result.Match)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.Verifier.Verify(proof); err != nil {
+		return nil, err
+	}
+	if a.Keep != nil {
+		if err := a.Keep(result, proof); err != nil {
+			return nil, err
+		}
+	}
+	a.claims[result.Proof] = proof.Claim.Matches
+	return proof.Claim.Matches, nil
+}
+
+// claimOf finds one of the competition's matches among the claims of a verified proof.
+func (a *auditRun) claimOf(match game.Digest, claims []aggregator.MatchClaim) (aggregator.MatchClaim, error) {
+	c := a.report.Competition
+	for _, claim := range claims {
+		belongs := claim.Context == c.Context && claim.Game == c.Game && len(claim.Players) == seatsInMatch
+		if claim.Match == match && belongs {
+			return claim, nil
+		}
+	}
+	return aggregator.MatchClaim{}, auditFailure("the proof given for %s is not of that match in %s", match, c.ID)
+}
+
+func (a *auditRun) listPassengers() {
+	for _, claims := range a.claims {
+		for _, claim := range claims {
+			if counted, ok := a.counted[claim.Match]; !ok || !counted.SameWinner(claim.Summary) {
+				a.report.Passengers = append(a.report.Passengers, claim.Match)
+			}
+		}
+	}
+}
+
+// compareTables holds the server's table against the one that the proofs give.
+func (a *auditRun) compareTables() error {
+	proved := a.ratings.Rank(a.report.Competition.Names())
+	if len(proved) != len(a.report.Standings) {
+		return auditFailure("they have %d players, not %d", len(a.report.Standings), len(proved))
+	}
+	given := map[action.PublicKey]standings.Rated{}
+	for _, row := range a.report.Standings {
+		given[row.Key] = row
+	}
+	for _, want := range proved {
+		got, isListed := given[want.Key]
+		ratingGap := max(got.Rating-want.Rating, want.Rating-got.Rating)
+		if !isListed || got.Record != want.Record || ratingGap > ratingTolerance {
+			return auditFailure("%s has %s, and the proofs give %s", want.Key, describeRow(got), describeRow(want))
+		}
+	}
+	return nil
+}
+
+func describeRow(row standings.Rated) string {
+	return fmt.Sprintf("%d wins, %d draws, %d losses and rating %d", row.Wins, row.Draws, row.Losses, row.Rating)
+}
