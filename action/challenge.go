@@ -17,6 +17,7 @@ const ChallengeTag = "signature"
 // of a [Message]. It takes whole field elements, in big-endian order.
 func NewHasher() hash.Hash { return new(hasher) }
 
+// A hasher gathers field elements, and hashes them all at once, as the circuit does.
 type hasher struct {
 	inputs []arith.Value
 }

@@ -29,7 +29,8 @@ func (k *PublicKey) UnmarshalText(text []byte) error { return jsonfile.DecodeHex
 // of a point of prime order: anyone can sign for a point of small order.
 func (k PublicKey) Decode() (*eddsa.PublicKey, error) {
 	key := new(eddsa.PublicKey)
-	if _, err := key.SetBytes(k[:]); err != nil || !key.A.IsOnCurve() || !bytes.Equal(key.Bytes(), k[:]) {
+	_, err := key.SetBytes(k[:]) // which refuses a point of any other order
+	if err != nil || !key.A.IsOnCurve() || !bytes.Equal(key.Bytes(), k[:]) {
 		return nil, errors.New("not a point of prime order")
 	}
 	return key, nil
@@ -75,9 +76,13 @@ func GenerateKey(random io.Reader) (*PrivateKey, error) {
 	if _, err := io.ReadFull(random, k.seed[:]); err != nil {
 		return nil, err
 	}
-	return k, k.expand()
+	if err := k.expand(); err != nil {
+		return nil, err
+	}
+	return k, nil
 }
 
+// expand derives the signing key from the seed.
 func (k *PrivateKey) expand() (err error) {
 	k.key, err = eddsa.GenerateKey(bytes.NewReader(k.seed[:]))
 	return err

@@ -50,6 +50,5 @@ func (p *Position) CheckConsent(seat int, consent *action.Signature) error {
 	return nil
 }
 
-func (p *Position) consent() action.Message {
-	return action.Message{State: p.digest, History: p.Match()}
-}
+// consent is the message of the first state and the empty history, which is the match ID.
+func (p *Position) consent() action.Message { return p.message(p.state.Match) }

@@ -13,62 +13,77 @@ func (s Setup) CheckOffer(games Games) error {
 	return err
 }
 
-func (s Setup) check(games Games) (*terms, rules.Start[engine.Board], error) {
-	var start rules.Start[engine.Board]
-	g, err := games.Find(s.Game, s.RulesVersion)
-	switch {
-	case err != nil:
-		return nil, start, err
-	case len(s.Players) > g.Seats:
-		return nil, start, wrongSeats(g, len(s.Players))
-	case len(s.Context) > MaxContextBytes:
-		return nil, start, badSetup("the context is over the limit of %d bytes", MaxContextBytes)
-	case len(s.Options) > MaxOptionsBytes:
-		return nil, start, badSetup("the options are over the limit of %d bytes", MaxOptionsBytes)
-	}
-	for seat, player := range s.Players {
-		if g.Dice > 0 != (player.Commitment != Digest{}) {
-			return nil, start, badSetup("seat %d needs a dice commitment if, and only if, the game has dice", seat)
-		}
-	}
-	start, err = g.Begin(s.Options)
-	if err != nil {
-		return nil, start, refuseOptions(err)
-	}
-	parties, err := s.parties()
-	return &terms{game: g, setup: s, parties: parties}, start, err
-}
-
 // Begin checks the setup, and returns the position that players consent to.
 func (s Setup) Begin(games Games) (*Position, error) {
-	terms, start, err := s.check(games)
+	info, start, err := s.check(games)
 	if err != nil {
 		return nil, err
 	}
-	g := terms.game
+	g := info.game
 	if len(s.Players) < g.Seats {
 		return nil, wrongSeats(g, len(s.Players))
 	}
+
 	state := blankState(g)
-	state.Match = terms.parties.id()
-	state.Turn = turn.Initial()
+	state.Match = info.parties.matchID()
 	state.History = state.Match
+	state.Turn = turn.Initial()
 	for seat, player := range s.Players {
 		if g.Dice > 0 {
 			state.Commitments[seat] = player.Commitment.Value()
 		}
-		state.Scores[seat] = rules.Const(start.Scores[seat])
+		state.Scores[seat] = arith.Const(start.Scores[seat])
 	}
-	p := &Position{terms: terms, board: start.Board, tallies: make([]tally, g.Seats)}
-	trace := arith.Run(func(s arith.Scope) {
-		state.Board = rootOf(s, start.Board)
-		p.state = state
-		p.digest = state.digest(s, g).Element()
+	var digest Digest
+	trace := arith.Run(func(scope arith.Scope) {
+		state.Board = rootOf(scope, start.Board)
+		digest = state.digest(scope, g).Element()
 	})
 	if trace.Violation != nil {
 		return nil, badSetup("%s", trace.Violation.Reason)
 	}
-	return p, nil
+	seedUses := make([]seedUse, g.Seats)
+	return &Position{matchInfo: info, state: state, digest: digest, board: start.Board, seedUses: seedUses}, nil
+}
+
+// check is all of a setup's checks but that every seat is taken.
+func (s Setup) check(games Games) (*matchInfo, engine.Start, error) {
+	g, err := games.Find(s.Game, s.RulesVersion)
+	if err != nil {
+		return nil, engine.Start{}, err
+	}
+	if err := s.checkShape(g); err != nil {
+		return nil, engine.Start{}, err
+	}
+	start, err := definitionOf(g).Begin(s.Options)
+	if err != nil {
+		return nil, engine.Start{}, rejectOptions(err)
+	}
+	parties, err := s.parties()
+	if err != nil {
+		return nil, engine.Start{}, err
+	}
+	return &matchInfo{game: g, setup: s, parties: parties}, start, nil
+}
+
+// checkShape checks the setup's sizes, and that it has the commitments that g needs.
+func (s Setup) checkShape(g *rules.Game) error {
+	switch {
+	case len(s.Players) > g.Seats:
+		return wrongSeats(g, len(s.Players))
+	case len(s.Context) > maxContextBytes:
+		return badSetup("the context is over the limit of %d bytes", maxContextBytes)
+	case len(s.Options) > MaxOptionsBytes:
+		return badSetup("the options are over the limit of %d bytes", MaxOptionsBytes)
+	}
+	hasDice := g.Dice > 0
+	for seat, player := range s.Players {
+		hasCommitment := player.Commitment != Digest{}
+		if hasCommitment != hasDice {
+			return badSetup("seat %d needs a dice commitment if, and only if, the game has dice", seat)
+		}
+	}
+	return nil
 }
 
 func wrongSeats(g *rules.Game, players int) error {

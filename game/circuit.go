@@ -16,8 +16,12 @@ type Circuit struct {
 	To     frontend.Variable `gnark:",public"`
 	Advice []frontend.Variable
 
-	statement func(arith.Scope) (from, to arith.Value) `gnark:"-"`
+	statement statement `gnark:"-"`
 }
+
+// A statement takes a witness as advice, requires all that a leaf proves of it, and
+// returns the digests of its first and last states.
+type statement func(arith.Scope) (from, to arith.Value)
 
 // NewCircuit returns g's action circuit, to be compiled.
 func NewCircuit(g *rules.Game) *Circuit {
@@ -28,17 +32,25 @@ func NewCircuit(g *rules.Game) *Circuit {
 	})
 }
 
-func newCircuit(statement func(arith.Scope) (from, to arith.Value)) *Circuit {
-	trace := arith.Run(func(s arith.Scope) { statement(s) })
-	return &Circuit{Advice: make([]frontend.Variable, len(trace.Advice)), statement: statement}
+// newCircuit runs a statement natively, to learn how much advice it takes.
+func newCircuit(run statement) *Circuit {
+	trace := arith.Run(func(s arith.Scope) { run(s) })
+	return &Circuit{Advice: make([]frontend.Variable, len(trace.Advice)), statement: run}
 }
 
+// blankWitness has the shape of every witness of g's actions.
 func blankWitness(g *rules.Game) witness {
 	body, err := encode(g, action.Signed{Action: action.Action{Kind: action.Resign}})
 	if err != nil {
 		panic(err) // every game has this kind
 	}
-	w := witness{game: g, parties: parties{Players: make([]gadget.Point, g.Seats)}, state: blankState(g), board: g.Blank(), body: body}
+	w := witness{
+		game:    g,
+		parties: parties{Players: make([]gadget.Point, g.Seats)},
+		state:   blankState(g),
+		board:   definitionOf(g).Blank(),
+		body:    body,
+	}
 	if g.HasSecrets() {
 		w.secret = new(secret)
 	}
@@ -48,10 +60,11 @@ func blankWitness(g *rules.Game) witness {
 // Define emits the constraints.
 func (c *Circuit) Define(api frontend.API) error {
 	to, _, err := c.Transition(api)
-	if err == nil {
-		api.AssertIsEqual(to, c.To)
+	if err != nil {
+		return err
 	}
-	return err
+	api.AssertIsEqual(to, c.To)
+	return nil
 }
 
 // A Section is a part of a circuit, with its number of constraints.
@@ -79,7 +92,14 @@ type Advice = arith.Advice
 
 // Assignment returns w in the form that gnark solves.
 func (w Witness) Assignment() *Circuit {
-	c := &Circuit{From: w.From.Value().Variable(), To: w.To.Value().Variable(), Advice: make([]frontend.Variable, len(w.Advice))}
+	// The circuit may have been read from a file, and never compiled in this process.
+	arith.RegisterHint()
+
+	c := &Circuit{
+		From:   w.From.Value().Variable(),
+		To:     w.To.Value().Variable(),
+		Advice: make([]frontend.Variable, len(w.Advice)),
+	}
 	for i, advice := range w.Advice {
 		c.Advice[i] = advice.Value.Value().Variable()
 	}

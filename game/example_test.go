@@ -52,7 +52,8 @@ func Example() {
 	// Each player checks the whole setup and consents. The server checks the consents.
 	match := &game.Match{Agreement: game.Agreement{Setup: setup}}
 	for _, player := range []game.Party{red, blue} {
-		match.Consents = append(match.Consents, must(must(setup.Begin(games)).Consent(player)))
+		start := must(setup.Begin(games))
+		match.Consents = append(match.Consents, must(start.Consent(player)))
 	}
 	position := must(match.Begin(games, nil))
 
@@ -83,7 +84,8 @@ func Example() {
 
 	// Anyone can replay the match file.
 	file := must(match.Marshal())
-	end := must(must(game.ReadMatch(bytes.NewReader(file))).Replay(games, nil, nil))
+	read := must(game.ReadMatch(bytes.NewReader(file)))
+	end := must(read.Replay(games, nil, nil))
 	fmt.Printf("seat %d wins after %d actions\n", *end.Outcome().Winner, end.Actions())
 	fmt.Printf("red signed %d messages\n", redWallet.signed)
 	// Output:
@@ -117,7 +119,8 @@ func ExamplePosition_Prove() {
 	}
 	agreement := game.Agreement{Setup: setup}
 	for _, player := range players {
-		agreement.Consents = append(agreement.Consents, must(must(setup.Begin(games)).Consent(player)))
+		start := must(setup.Begin(games))
+		agreement.Consents = append(agreement.Consents, must(start.Consent(player)))
 	}
 	position := must(agreement.Begin(games, set.Verifier()))
 
@@ -130,7 +133,8 @@ func ExamplePosition_Prove() {
 	} {
 		// The player signs and proves, and sends only the signed action.
 		player := players[a.Seat]
-		sent := must(position.Prove(ctx, must(position.Sign(a, player)), player, prover)).Signed
+		signed := must(position.Sign(a, player))
+		sent := must(position.Prove(ctx, signed, player, prover)).Signed
 
 		// The server needs no secret to apply it.
 		transition := must(position.Apply(sent))

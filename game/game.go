@@ -7,8 +7,8 @@
 //
 // Replaying and proving are one function, run natively or compiled. A replay
 // therefore yields each action's witness, and accepts just what can be proved. That
-// function is in step.go. [Circuit], [Witness], [Pack] and [Summary] hand it to package
-// aggregator, and a program that only plays needs none of them.
+// function is in step.go. [Circuit], [Witness], [Position.Pack] and [Summary] hand it
+// to package aggregator, and a program that only plays needs none of them.
 package game
 
 import (
@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/turnfold/turnfold/action"
+	"github.com/turnfold/turnfold/internal/engine"
 	"github.com/turnfold/turnfold/rules"
 )
 
@@ -26,7 +27,8 @@ type Digest = action.Digest
 type Games []*rules.Game
 
 // Latest returns the highest version of the game with this name.
-func (games Games) Latest(name string) (latest *rules.Game, err error) {
+func (games Games) Latest(name string) (*rules.Game, error) {
+	var latest *rules.Game
 	for _, g := range games {
 		if strings.EqualFold(g.Name, name) && (latest == nil || g.Version > latest.Version) {
 			latest = g
@@ -54,6 +56,11 @@ func (games Games) unknown(wanted string) error {
 		known = append(known, fmt.Sprintf("%s version %d", g.Name, g.Version))
 	}
 	return badSetup("there is no game %s here, only %s", wanted, strings.Join(known, ", "))
+}
+
+// definitionOf returns the part of a game that only the engine calls.
+func definitionOf(g *rules.Game) engine.Definition[rules.Action, rules.Event, rules.Choice, rules.Picture] {
+	return engine.DefinitionOf(g)
 }
 
 // A Rejection says which rule an action or a setup breaks.

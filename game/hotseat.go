@@ -31,7 +31,7 @@ type Seating struct {
 	Players []action.Signer
 	Referee action.Signer // or nil
 	// Keys prove the secret actions of a game that has them. With no keys those
-	// get no proofs, and the match is a rehearsal that nobody else can replay.
+	// get no proofs, and the match is one that nobody else can replay.
 	Keys ProvingKeys
 }
 
@@ -42,6 +42,7 @@ func NewHotseat(ctx context.Context, seating Seating, random io.Reader) (*Hotsea
 	if err != nil {
 		return nil, err
 	}
+	setup.Context = seating.Context
 	h := &Hotseat{referee: seating.Referee}
 	for _, signer := range seating.Players {
 		party := Party{Signer: signer}
@@ -51,55 +52,79 @@ func NewHotseat(ctx context.Context, seating Seating, random io.Reader) (*Hotsea
 		h.Players = append(h.Players, party)
 		setup = setup.Join(g, party)
 	}
-	setup.Context = seating.Context
 	if h.referee != nil {
 		setup.Referee = new(h.referee.Public())
 	}
 	if g.HasSecrets() {
-		setup.ActionKey = new(KeyDigest)
-	}
-	if g.HasSecrets() && seating.Keys != nil {
-		h.prover, err = seating.Keys.ActionProver(ctx, g)
+		setup.ActionKey, err = h.loadProver(ctx, g, seating.Keys)
 		if err != nil {
 			return nil, err
 		}
-		*setup.ActionKey = h.prover.ActionKey()
 	}
-	h.Position, err = setup.Begin(Games{g})
+	if err := h.agree(g, setup); err != nil {
+		return nil, err
+	}
+	return h, nil
+}
+
+// loadProver gets the prover of secret actions, and returns the digest of its key. With
+// no keys there is no prover, and the digest is zeros.
+func (h *Hotseat) loadProver(ctx context.Context, g *rules.Game, keys ProvingKeys) (*KeyDigest, error) {
+	if keys == nil {
+		return new(KeyDigest), nil
+	}
+	prover, err := keys.ActionProver(ctx, g)
 	if err != nil {
 		return nil, err
 	}
+	h.prover = prover
+	return new(prover.ActionKey()), nil
+}
+
+// agree begins the match, with every player's consent.
+func (h *Hotseat) agree(g *rules.Game, setup Setup) error {
+	start, err := setup.Begin(Games{g})
+	if err != nil {
+		return err
+	}
+	h.Position = start
 	h.Match.Setup = setup
 	for _, party := range h.Players {
-		consent, err := h.Position.Consent(party)
+		consent, err := start.Consent(party)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		h.Match.Consents = append(h.Match.Consents, consent)
 	}
-	return h, nil
+	return nil
 }
 
 // Sign returns an action with every signature that it needs, legal or not, and the
 // party that made it.
 func (h *Hotseat) Sign(a action.Action) (action.Signed, Party, error) {
-	// An action that has no rightful signer gets another, and is refused for it.
-	party := h.player(a.Seat)
+	p := h.Position
+	party := h.nearestPlayer(a.Seat)
 	if a.Kind == action.Timeout && h.referee != nil {
 		party = Party{Signer: h.referee}
 	}
-	kind, _ := h.Position.game.Kind(a.Kind)
+	kind := p.kindOf(a)
 	if kind.Secret == rules.Hides {
 		party.Secret = a.Secret
 	}
-	signed, err := h.Position.Sign(a, party)
-	if err == nil && kind.Rolls {
-		signed, err = h.Position.countersign(signed, h.player(h.Position.Countersigner(a.Seat)))
+	signed, err := p.Sign(a, party)
+	if err != nil || !kind.Rolls {
+		return signed, party, err
 	}
+	signed, err = p.countersign(signed, h.nearestPlayer(p.Countersigner(a.Seat)))
 	return signed, party, err
 }
 
-func (h *Hotseat) player(seat int) Party { return h.Players[min(max(seat, 0), len(h.Players)-1)] }
+// nearestPlayer returns a seat's player. For a seat that the game does not have, it
+// returns another, so that the action can be signed and then refused by the rules.
+func (h *Hotseat) nearestPlayer(seat int) Party {
+	last := len(h.Players) - 1
+	return h.Players[min(max(seat, 0), last)]
+}
 
 // Play signs an action and, if it is legal, adds it to the match.
 func (h *Hotseat) Play(ctx context.Context, a action.Action) (*Transition, error) {

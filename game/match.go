@@ -15,8 +15,8 @@ const (
 
 var matchFormat = jsonfile.Format{Name: "turnfold-match", Version: 1, MaxBytes: MaxMatchBytes}
 
-// A Match is the public record of a game: what was agreed, and each signed action
-// since. It holds nothing secret.
+// A Match is the public record of one playing of a game: what was agreed, and each
+// signed action since. It holds nothing secret.
 //
 // A match that replays is legal, but need not be the one that was played: a seat can
 // sign another action at an earlier position. Keep the file, which shows who did.
@@ -39,7 +39,8 @@ func ReadMatch(r io.Reader) (*Match, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &file.Match, checkLength(len(file.Actions))
+	err = checkLength(len(file.Actions))
+	return &file.Match, err
 }
 
 func checkLength(actions int) error {
@@ -51,5 +52,5 @@ func checkLength(actions int) error {
 
 // Marshal returns the match file.
 func (m *Match) Marshal() ([]byte, error) {
-	return jsonfile.Marshal(matchFile{matchFormat.Header(), *m})
+	return jsonfile.Marshal(matchFile{Header: matchFormat.Header(), Match: *m})
 }

@@ -6,39 +6,34 @@ import (
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/action/gadget"
 	"github.com/turnfold/turnfold/internal/arith"
+	"github.com/turnfold/turnfold/internal/engine"
 	"github.com/turnfold/turnfold/rules"
 )
 
-// A pack proves a run of actions at once, with the steps of step.go. It saves on
-// three things that only its ends need.
+// A pack is one leaf for up to PackSize consecutive actions. It judges each of them with
+// the functions that judge a single action, and reaches the same last state. It is
+// cheaper because it leaves out three kinds of work, each for a reason of its own.
 //
-// States are hashed only there. So is the board, but for the two roots at which
-// the last turn and the last phase began. And each party shows only its last
-// signature, which is of a history that holds all that the party did before. The
-// circuit, not the prover, picks which that is.
+//  1. It hashes only the first state and the last. Each state between is computed by
+//     the circuit from the one before, so the prover has no say in it.
+//  2. It hashes the board only for the roots in those two states. See [fillInRoots].
+//  3. It verifies one signature for each party, not one for each action. See
+//     [requireLastSignatures].
+//
+// A circuit has a fixed size, so a short pack ends in idle steps. See [pack.openIsActive].
 
-// packCrown is how many levels of a table a pack hashes once, not for each path.
-const packCrown = 4
+// packTableLevels is how many levels of a table a pack hashes once, not for each path.
+const packTableLevels = 4
 
 // NewPackCircuit returns g's pack circuit, to be compiled.
 func NewPackCircuit(g *rules.Game) *Circuit {
-	return newCircuit(pack{steps: []witness{blankWitness(g)}, befores: make([]Digest, 1)}.run)
+	shape := pack{steps: []witness{blankWitness(g)}, befores: make([]Digest, 1)}
+	return newCircuit(shape.run)
 }
 
-// Pack returns the witness of one to PackSize consecutive actions. Beside a
-// rejection it returns what a prover would hold who ignored it.
-func Pack(transitions []*Transition) (Witness, error) {
-	var actions []action.Signed
-	var befores []Digest
-	for _, t := range transitions {
-		actions = append(actions, t.Signed)
-		befores = append(befores, t.Before.digest)
-	}
-	return transitions[0].Before.Pack(actions, befores)
-}
-
-// Pack is the function [Pack] for the actions that follow this position, given the digest
-// of the state before each. It saves replaying them one by one.
+// Pack returns the witness of one to PackSize actions that follow this position, given
+// the digest of the state before each. Beside a rejection it returns what a prover
+// would hold who ignored it.
 func (p *Position) Pack(actions []action.Signed, befores []Digest) (Witness, error) {
 	if p.game.HasSecrets() || len(actions) > p.game.PackSize {
 		return Witness{}, fmt.Errorf("game: %d actions of %s cannot be packed", len(actions), p.game.Name)
@@ -54,123 +49,181 @@ func (p *Position) Pack(actions []action.Signed, befores []Digest) (Witness, err
 		}
 		whole.steps = append(whole.steps, w)
 	}
+
 	var from, to arith.Value
 	trace := arith.Run(func(s arith.Scope) { from, to = whole.run(s) })
-	packed := Witness{from.Element(), to.Element(), trace.Advice}
+	packed := Witness{From: from.Element(), To: to.Element(), Advice: trace.Advice}
 	if v := trace.Violation; v != nil {
 		return packed, p.reject(v.Code, "in the pack that starts here, "+v.Reason)
 	}
 	return packed, nil
 }
 
+// A pack is what a prover knows of consecutive actions.
 type pack struct {
 	steps   []witness // only the first one's state and board are read
 	befores []Digest  // the state that each step's signatures cover
 }
 
-// A debt is the latest history that a party must have signed, if any.
-type debt struct {
-	Due     rules.Bool
-	History arith.Value
-
-	before    Digest           `bits:"-"`
-	signature action.Signature `bits:"-"`
-}
-
+// run is the pack's statement. It returns the digests of its first and last states.
 func (p pack) run(s arith.Scope) (from, to arith.Value) {
 	first := p.steps[0]
-	g := p.steps[0].game
+	g := first.game
 	s.Section("state")
 	start := arith.Open(s, "state", first.state)
 	from = start.digest(s, g)
-	parties, board := first.openMatch(s, start, packCrown)
+	parties, board := first.openMatch(s, start, packTableLevels)
 
 	state := start
-	active := rules.Truth(true)
-	boards := [][][]arith.Value{board.Words(s)}
-	debts := make([]debt, g.Seats+1) // the referee's is last
+	isActive := arith.Truth(true)                 // the first step always is
+	boards := []engine.PackedBoard{board.Pack(s)} // boards[i] is the board after i steps
+	due := make([]dueSignature, g.Seats+1)        // by seat, and then the referee's
 	for i := range g.PackSize {
-		w := idleWitness(g)
-		before := Digest{}
-		if i < len(p.steps) {
-			w = p.steps[i]
-			before = p.befores[i]
-		}
-		// Idle steps are a suffix.
 		if i > 0 {
-			wasActive := active
-			active = arith.Open(s, fmt.Sprintf("active[%d]", i), rules.Truth(i < len(p.steps)))
-			s.When(active).Require(wasActive, rules.BadAction, "an action follows an idle step")
+			isActive = p.openIsActive(s, i, isActive)
 		}
-		s := s.When(active)
-		m := w.openMove(s, state.History)
-		m.requireBlank(s.Otherwise())
-		w.incur(s, m, before, debts)
+		active := s.When(isActive)
+		w, before := p.stepAt(i)
+		m := w.openMove(active, state.History)
+		m.requireBlank(active.Otherwise())
+		w.noteDueSignatures(active, m, before, due)
 
 		next := arith.Clone(state)
-		r := advance(s, g, next, arith.Value{}, board, m, m.roll(s, g, next, parties.Nonce))
+		dice := m.roll(active, g, next, parties.Nonce)
+		var unknownRoot arith.Value
+		r := advance(active, g, next, unknownRoot, board, m, dice)
+
+		// No rule is enabled in an idle step, so the state that it gives is thrown away.
 		s.Section("board")
-		state = arith.If(active, r.state, state)
+		state = arith.If(isActive, r.state, state)
 		board = r.board
-		boards = append(boards, board.Words(s))
+		boards = append(boards, board.Pack(active))
 	}
 
-	// Whatever an idle step did to the board, no root is taken from after it.
-	rootAfter := func(actions rules.Int) arith.Value {
-		return board.RootOf(arith.Pick(boards, actions.Sub(start.Actions)).Get())
-	}
-	restore := func(root *arith.Value, firstAction rules.Int) {
-		arith.Set(s.When(start.Actions.Less(firstAction)), root, rootAfter(firstAction.Sub(rules.Const(1))))
-	}
-	state.Board = rootAfter(state.Actions)
-	restore(&state.Turn.Start, state.Turn.First)
-	restore(&state.Turn.Phase.Start, state.Turn.Phase.First)
-
-	settle(s, parties, debts)
+	fillInRoots(s, &state, start.Actions, board, boards)
+	requireLastSignatures(s, parties, due)
 	s.Section("state")
 	return from, state.digest(s, g)
 }
 
-// idleWitness is an action of all zeros.
-func idleWitness(g *rules.Game) witness {
-	w := blankWitness(g)
-	w.body.Kind = rules.Int{}
-	return w
+// stepAt returns the witness of step i, and the digest of the state before it. Both are
+// zeros for an idle step.
+func (p pack) stepAt(i int) (witness, Digest) {
+	if i < len(p.steps) {
+		return p.steps[i], p.befores[i]
+	}
+	idle := blankWitness(p.steps[0].game)
+	idle.body.Kind = arith.Const(0)
+	return idle, Digest{}
 }
 
+// openIsActive takes as advice whether step i holds an action.
+//
+// A step may be active only if the one before it was. So the active steps come first,
+// and the board after n actions is the board after n steps, as [fillInRoots] assumes.
+func (p pack) openIsActive(s arith.Scope, i int, wasActive arith.Bool) arith.Bool {
+	isActive := arith.Open(s, fmt.Sprintf("active[%d]", i), arith.Truth(i < len(p.steps)))
+	s.When(isActive).Require(wasActive, rules.BadAction, "an action follows an idle step")
+	return isActive
+}
+
+// requireBlank requires that the move is all zeros, so that an idle step leaves the
+// prover nothing to choose.
 func (m move) requireBlank(s arith.Scope) {
 	for _, word := range arith.Pack(s, "action", m.Body) {
-		s.RequireEqual(word, arith.Value{}, rules.BadAction, "an idle step has an action")
+		s.RequireZero(word, rules.BadAction, "an idle step has an action")
 	}
 }
 
-// incur records the signatures that a move calls for, over any earlier ones.
-func (w witness) incur(s arith.Scope, m move, before Digest, debts []debt) {
+// fillInRoots sets the three roots of the board that the pack's last state holds: the
+// present one, and those at which the latest turn and the latest phase began.
+//
+// No rule reads these roots, so the steps could run without them. Each is now hashed
+// from a board that the circuit itself computed, picked by a count in the state. No
+// count is past the last action, so no root is of a board that an idle step touched.
+func fillInRoots(s arith.Scope, last *State, actionsBefore arith.Int, shape engine.Board, boards []engine.PackedBoard) {
+	rootAfter := func(actions arith.Int) arith.Value {
+		steps := actions.Sub(actionsBefore)
+		return shape.RootOf(arith.Pick(boards, steps).Get())
+	}
+	// A turn or phase that began before the pack keeps its root from the first state.
+	fillInStart := func(start *arith.Value, firstAction arith.Int) {
+		beganInPack := s.When(actionsBefore.Less(firstAction))
+		arith.Set(beganInPack, start, rootAfter(firstAction.Sub(arith.Const(1))))
+	}
+	last.Board = rootAfter(last.Actions)
+	fillInStart(&last.Turn.Start, last.Turn.First)
+	fillInStart(&last.Turn.Phase.Start, last.Turn.Phase.First)
+}
+
+// A dueSignature is the latest signature that the pack has called for from one party.
+type dueSignature struct {
+	IsDue   arith.Bool
+	History arith.Value // that the party must have signed
+
+	// These are for the native run, which gives them as advice.
+	state     Digest           `bits:"-"`
+	signature action.Signature `bits:"-"`
+}
+
+// noteDueSignatures records the signatures that a move calls for, which are those that
+// [witness.authenticate] would verify. Each replaces its party's earlier one. So it is
+// the circuit, and not the prover, that decides which signature is a party's last.
+func (w witness) noteDueSignatures(s arith.Scope, m move, before Digest, due []dueSignature) {
 	s.Section("signatures")
-	signer := arith.If(m.timesOut, rules.Const(w.game.Seats), m.Seat)
-	for party := range debts {
-		arith.Set(s.When(signer.Is(party)), &debts[party], debt{rules.Truth(true), m.sent, before, w.signed.Signature})
-		if w.game.Dice > 0 && party < w.game.Seats {
-			counter := debt{rules.Truth(true), m.final, before, w.signed.Countersignature.Signature}
-			arith.Set(s.When(m.rolls).When(m.other.Is(party)), &debts[party], counter)
+	signature := dueSignature{IsDue: arith.Truth(true), History: m.sent, state: before, signature: w.signed.Signature}
+	countersignature := signature
+	countersignature.History = m.final
+	countersignature.signature = w.signed.Countersignature.Signature
+
+	referee := w.game.Seats
+	signer := arith.If(m.timesOut, arith.Const(referee), m.Seat)
+	for party := range due {
+		arith.Set(s.When(signer.Is(party)), &due[party], signature)
+		if w.game.Dice > 0 && party != referee {
+			countersigns := s.When(m.rolls).When(m.countersigner.Is(party))
+			arith.Set(countersigns, &due[party], countersignature)
 		}
 	}
 }
 
-// settle requires each party's last signature. The state in its message is mere
-// advice: the history beside it fixes every state since the match began. That holds
-// if the pack's first state is real, which is all that any span takes for granted.
-func settle(s arith.Scope, parties parties, debts []debt) {
+// requireLastSignatures verifies the last signature that is due from each party.
+//
+// Why the last is enough. A history is a hash chain that starts at the match ID and
+// takes in every action and reveal. The circuit computed the history that the party must
+// have signed, and it holds every earlier action of the pack. An honest party signs a
+// history only after it has replayed it and verified every signature in it. So if a
+// prover forged or altered any action in that party's name, the party has signed no
+// history that holds it, and the prover has no last signature to give.
+//
+// Why the state need not be checked. A party signs a state's digest beside the history,
+// but the pack does not hash the states between its ends, so that digest is unchecked
+// advice. The rules are deterministic, so the history alone fixes every state of the
+// match. If the pack's first state is one that its history leads to, then so is each
+// later one. No leaf shows that of its own first state: a chain of leaves from the
+// start of the match does.
+//
+// So a pack shows that each party agreed to every action in its name. It does not show
+// that the earlier signatures in a match file are valid. A replay checks those.
+func requireLastSignatures(s arith.Scope, parties parties, due []dueSignature) {
 	s.Section("signatures")
-	parties.requireReferee(s.When(debts[len(debts)-1].Due))
-	for party, d := range debts {
-		s := s.When(d.Due)
-		name := fmt.Sprintf("last signature of party %d", party)
-		key := parties.Players[min(party, len(parties.Players)-1)]
-		if party == len(parties.Players) {
-			// A signature check needs a real key even where it is not enabled.
-			key = arith.If(d.Due, parties.Referee, key)
-		}
-		gadget.OpenSignature(s, name, d.signature).Require(s, key, s.AdviseIfEnabled(name+".State", d.before.Value()), d.History)
+	referee := len(parties.Players)
+	parties.requireReferee(s.When(due[referee].IsDue))
+	for seat, key := range parties.Players {
+		due[seat].require(s, seat, key)
 	}
+
+	// A signature check needs a real key even where it is not enabled, and a match may
+	// have no referee. Unless the referee's signature is due, the last seat's key stands in.
+	key := arith.If(due[referee].IsDue, parties.Referee, parties.Players[referee-1])
+	due[referee].require(s, referee, key)
+}
+
+// require verifies the signature, if it is due, under the party's key.
+func (d dueSignature) require(s arith.Scope, party int, key gadget.Point) {
+	s = s.When(d.IsDue)
+	name := fmt.Sprintf("last signature of party %d", party)
+	signature := gadget.OpenSignature(s, name, d.signature)
+	state := s.AdviseIfEnabled(name+".State", d.state.Value())
+	signature.Require(s, key, state, d.History)
 }

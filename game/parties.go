@@ -14,43 +14,60 @@ import (
 
 const matchTag arith.Tag = "match"
 
-// parties is the part of a setup that the circuit reads, and the hash of the rest.
-// Whoever checks a setup checks its keys, and the match ID holds a prover to them.
+// parties is the part of a setup that the circuit reads, and the hash of the whole.
+//
+// The circuit never checks that a key is a point of prime order. Whoever checks a setup
+// does that natively, and computes the match ID from those keys. The circuit requires
+// that its own keys hash to that ID, so they are the same ones.
 type parties struct {
-	Nonce, Terms arith.Value
-	Players      []gadget.Point
-	Referee      gadget.Point // (0, 0) if there is none
+	Nonce   arith.Value
+	Terms   arith.Value // the hash of the whole setup
+	Players []gadget.Point
+	Referee gadget.Point // (0, 0) if there is none
 }
 
+// parties checks the setup's keys, and returns it as the circuit reads it.
 func (s Setup) parties() (parties, error) {
 	keys := s.playerKeys()
 	if s.Referee != nil {
 		keys = append(keys, *s.Referee)
 	}
-	points := make([]gadget.Point, len(s.Players)+1)
+	referee := len(s.Players)
+	points := make([]gadget.Point, referee+1)
 	for i, key := range keys {
-		var err error
-		points[i], err = gadget.PointOf(key)
+		point, err := gadget.PointOf(key)
 		if err != nil {
 			return parties{}, badSetup("key %s is %v", key, err)
 		}
 		if slices.Contains(keys[:i], key) {
 			return parties{}, badSetup("key %s is used twice", key)
 		}
+		points[i] = point
 	}
-	// RFC 8785, but for integers past 2^53, which it would round.
-	text, err := json.Marshal(s)
-	if err == nil {
-		err = (*jsontext.Value)(&text).Canonicalize(jsontext.CanonicalizeRawInts(false))
-	}
+	text, err := s.canonicalJSON()
 	if err != nil {
 		return parties{}, badSetup("%v", err)
 	}
-	terms := arith.ElementOf(sha256.Sum256(text))
-	return parties{s.Nonce.element().Value(), terms.Value(), points[:len(s.Players)], points[len(s.Players)]}, nil
+	return parties{
+		Nonce:   s.Nonce.value(),
+		Terms:   arith.ElementOf(sha256.Sum256(text)).Value(),
+		Players: points[:referee],
+		Referee: points[referee],
+	}, nil
 }
 
-func (p parties) id() arith.Value {
+// canonicalJSON follows RFC 8785, but for integers past 2^53, which that would round.
+func (s Setup) canonicalJSON() (jsontext.Value, error) {
+	text, err := json.Marshal(s)
+	if err != nil {
+		return nil, err
+	}
+	canonical := jsontext.Value(text)
+	err = canonical.Canonicalize(jsontext.CanonicalizeRawInts(false))
+	return canonical, err
+}
+
+func (p parties) matchID() arith.Value {
 	inputs := []arith.Value{p.Nonce, p.Terms}
 	for _, key := range append(slices.Clone(p.Players), p.Referee) {
 		inputs = append(inputs, key.X, key.Y)
@@ -58,7 +75,9 @@ func (p parties) id() arith.Value {
 	return matchTag.Hash(inputs...)
 }
 
+// requireReferee requires, wherever s is enabled, that the match has a referee. A
+// signature check under the stand-in (0, 0) would prove nothing. No real key has x = 0.
 func (p parties) requireReferee(s arith.Scope) {
-	absent := p.Referee.X.Equal(arith.Value{}) // no key has x = 0
+	absent := p.Referee.X.Equal(arith.Value{})
 	s.Require(absent.Not(), rules.BadSignature, "only a referee can call a timeout, and this match has none")
 }

@@ -12,15 +12,15 @@ import (
 // A Position is a match at one moment, with its whole board. It never changes:
 // applying an action gives another.
 type Position struct {
-	*terms
-	state   State
-	digest  Digest
-	board   engine.Board
-	tallies []tally
+	*matchInfo
+	state    State
+	digest   Digest
+	board    engine.Board
+	seedUses []seedUse // by seat
 }
 
-// terms is what all positions of a match share.
-type terms struct {
+// matchInfo is what all positions of a match share.
+type matchInfo struct {
 	game     *rules.Game
 	setup    Setup
 	parties  parties
@@ -55,27 +55,47 @@ func (p *Position) Awaited() int { return p.state.Awaited.Known() }
 func (p *Position) Outcome() Outcome { return p.state.outcome() }
 
 // View returns the board as its game shows it to programs.
-func (p *Position) View() (jsontext.Value, error) { return p.game.View(p.board) }
+func (p *Position) View() (jsontext.Value, error) { return definitionOf(p.game).View(p.board) }
 
 // Describe returns the board as its game shows it to people.
-func (p *Position) Describe() string { return p.game.Describe(p.board) }
+func (p *Position) Describe() string { return definitionOf(p.game).Describe(p.board) }
+
+// DescribeSecret shows a seat the secret that party holds for it, if any.
+func (p *Position) DescribeSecret(seat int, party Party) (string, error) {
+	if party.Secret == nil {
+		return "", nil
+	}
+	definition := definitionOf(p.game)
+	hidden, err := definition.ParseSecret(party.Secret)
+	if err != nil {
+		return "", err
+	}
+	return definition.DescribeSecret(p.board, seat, hidden), nil
+}
 
 // Draw returns the board as its game draws it, or nil if the game has no picture.
-func (p *Position) Draw() *rules.Picture { return p.game.Draw(p.board) }
+func (p *Position) Draw() *rules.Picture { return definitionOf(p.game).Draw(p.board) }
 
 // Setup returns what the players agreed to.
 func (p *Position) Setup() Setup { return p.setup }
 
-// A tally tells a seat's seed which of its secrets are in use.
-type tally struct {
-	rolls int // how many dice secrets it has revealed
-	hidAt int // the nonce of the action that hid its secret
+// kindOf returns an action's kind. One that the game does not have is all zeros here,
+// and is refused when the action is encoded.
+func (p *Position) kindOf(a action.Action) rules.Kind {
+	kind, _ := p.game.Kind(a.Kind)
+	return kind
 }
 
-// tally is zero for a seat that the game does not have, which the rules refuse.
-func (p *Position) tally(seat int) tally {
-	if seat < 0 || seat >= len(p.tallies) {
-		return tally{}
+// A seedUse says which of the values that a seat's seed derives are in use.
+type seedUse struct {
+	rolls    int // how many dice secrets it has revealed
+	hiddenAt int // the nonce of the action that hid its secret, which picks the salt
+}
+
+// seedUseOf is zero for a seat that the game does not have, which the rules refuse.
+func (p *Position) seedUseOf(seat int) seedUse {
+	if seat < 0 || seat >= len(p.seedUses) {
+		return seedUse{}
 	}
-	return p.tallies[seat]
+	return p.seedUses[seat]
 }

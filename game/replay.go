@@ -14,55 +14,80 @@ func (m *Match) Replay(games Games, own VerifyingKeys, visit func(*Transition) e
 	if err != nil {
 		return nil, err
 	}
-	// The rules must go in order, but signatures and proofs need not. So the rules run
-	// a little ahead, while other threads verify the actions that they have passed.
-	lead := 4 * runtime.GOMAXPROCS(0)
-	var ahead []func() *Transition
-	defer func() {
-		for _, wait := range ahead {
-			wait()
-		}
-	}()
-	for i, front := 0, p; i < len(m.Actions); i++ {
-		for front != nil && len(ahead) < min(lead, len(m.Actions)-i) {
-			var verified func() *Transition
-			front, verified = front.runAhead(m.Actions[i+len(ahead)])
-			ahead = append(ahead, verified)
-		}
-		t := ahead[0]()
-		ahead = ahead[1:]
+	ahead := lookahead{front: p, unstarted: m.Actions, limit: lookaheadPerThread * runtime.GOMAXPROCS(0)}
+	defer ahead.wait()
+
+	for _, a := range m.Actions {
+		t := ahead.next()
 		if t == nil {
 			// Only the checks in their own order can say which is the first to fail.
-			t, err = p.Apply(m.Actions[i])
+			t, err = p.Apply(a)
+			if err != nil {
+				return nil, err
+			}
 		}
-		if err == nil && visit != nil {
-			err = visit(t)
-		}
-		if err != nil {
-			return nil, err
+		if visit != nil {
+			if err := visit(t); err != nil {
+				return nil, err
+			}
 		}
 		p = t.After
 	}
 	return p, nil
 }
 
-// runAhead returns the position that an action leads to if it is authentic, and a
-// function that waits to know. Each gives nil for an action that it finds illegal.
-func (p *Position) runAhead(a action.Signed) (next *Position, verified func() *Transition) {
-	var postponed []func() bool
-	t, err := p.apply(a, func(check func() bool) { postponed = append(postponed, check) })
-	if err != nil {
-		return nil, func() *Transition { return nil }
+const lookaheadPerThread = 4
+
+// A lookahead spreads a replay over threads. The rules must go in order, but signatures
+// and proofs need not. So it runs the rules a little ahead, while other threads verify
+// the actions that the rules have passed.
+type lookahead struct {
+	front     *Position // after the last action started, or nil if the rules refused that
+	unstarted []action.Signed
+	limit     int // on the verdicts that are pending
+	// Each pending verdict gives its action's transition, or nil if that is illegal.
+	pending []<-chan *Transition
+}
+
+// next returns the transition of the next action, or nil if the action is illegal.
+func (l *lookahead) next() *Transition {
+	for l.front != nil && len(l.unstarted) > 0 && len(l.pending) < l.limit {
+		l.start(l.unstarted[0])
+		l.unstarted = l.unstarted[1:]
 	}
+	verdict := l.pending[0]
+	l.pending = l.pending[1:]
+	return <-verdict
+}
+
+// start runs the rules on an action, and has another goroutine make its other checks.
+func (l *lookahead) start(a action.Signed) {
 	verdict := make(chan *Transition, 1)
+	l.pending = append(l.pending, verdict)
+
+	var checks []func() bool
+	postpone := func(check func() bool) { checks = append(checks, check) }
+	t, err := l.front.apply(a, postpone)
+	if err != nil {
+		l.front = nil
+		close(verdict)
+		return
+	}
+	l.front = t.After
 	go func() {
 		defer close(verdict)
-		for _, holds := range postponed {
+		for _, holds := range checks {
 			if !holds() {
 				return
 			}
 		}
 		verdict <- t
 	}()
-	return t.After, func() *Transition { return <-verdict }
+}
+
+// wait returns once no check is running.
+func (l *lookahead) wait() {
+	for _, verdict := range l.pending {
+		<-verdict
+	}
 }

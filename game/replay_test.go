@@ -10,9 +10,14 @@ import (
 	"github.com/turnfold/turnfold/rules/arena"
 )
 
-// A replay runs ahead of its signature checks, which nothing that it returns may show.
+// A replay runs the rules ahead of its signature checks. It must still report the first
+// illegal action, and visit none after it, even if it met a later fault sooner.
 func TestReplayStopsAtTheFirstFault(t *testing.T) {
-	honest := must(game.Simulation{Game: arena.Game, Seed: 5, Actions: 24}.Play(t.Context(), nil)).Match
+	length := 24
+	if testing.Short() {
+		length = 10
+	}
+	honest := must(game.Simulation{Game: arena.Game, Seed: 5, Actions: length}.Play(t.Context(), nil)).Match
 	for name, forge := range map[string]func(*action.Signed){
 		"signature":        func(a *action.Signed) { a.Signature[40]++ },
 		"countersignature": func(a *action.Signed) { a.Countersignature.Signature[40]++ },
@@ -27,9 +32,13 @@ func TestReplayStopsAtTheFirstFault(t *testing.T) {
 				forged.Actions[i+2].Kind = "fly"
 			}
 			visited := 0
-			_, got := forged.Replay(games, nil, func(*game.Transition) error { visited++; return nil })
+			_, got := forged.Replay(games, nil, func(*game.Transition) error {
+				visited++
+				return nil
+			})
 			_, want := before.Apply(forged.Actions[i])
-			if rejection, ok := errors.AsType[*game.Rejection](got); !ok || want == nil || rejection.Error() != want.Error() || visited != i {
+			rejection, isRejection := errors.AsType[*game.Rejection](got)
+			if !isRejection || want == nil || rejection.Error() != want.Error() || visited != i {
 				t.Errorf("%s of action %d: got %v after %d visits, want %v", name, i+1, got, visited, want)
 			}
 			before = must(before.Apply(a)).After

@@ -35,12 +35,15 @@ func ReadScript(r io.Reader) (*Script, error) {
 		}
 		return nil, err
 	}
-	return s, checkLength(len(s.Actions))
+	err = checkLength(len(s.Actions))
+	return s, err
 }
 
 // Start agrees the script's match, with fresh dice, between the signers that
-// identity gives for its names. The key set is as in [Seating].
-func (s *Script) Start(ctx context.Context, games Games, set ProvingKeys, identity func(name string) (action.Signer, error)) (*Hotseat, error) {
+// identity gives for its names. The keys are as in [Seating].
+func (s *Script) Start(
+	ctx context.Context, games Games, keys ProvingKeys, identity func(name string) (action.Signer, error),
+) (*Hotseat, error) {
 	g, err := games.Latest(s.Game)
 	if err != nil {
 		return nil, err
@@ -48,12 +51,13 @@ func (s *Script) Start(ctx context.Context, games Games, set ProvingKeys, identi
 	if len(s.Players) != g.Seats {
 		return nil, wrongSeats(g, len(s.Players))
 	}
-	seating := Seating{Game: g, Options: s.Setup, Context: s.Context, Players: make([]action.Signer, g.Seats), Keys: set}
-	for seat, name := range s.Players {
-		seating.Players[seat], err = identity(name)
+	seating := Seating{Game: g, Options: s.Setup, Context: s.Context, Keys: keys}
+	for _, name := range s.Players {
+		player, err := identity(name)
 		if err != nil {
 			return nil, err
 		}
+		seating.Players = append(seating.Players, player)
 	}
 	if s.Referee != "" {
 		seating.Referee, err = identity(s.Referee)
@@ -68,10 +72,10 @@ func (s *Script) Start(ctx context.Context, games Games, set ProvingKeys, identi
 func (h *Hotseat) PlayTyped(ctx context.Context, actions ...Typed) error {
 	for _, typed := range actions {
 		a, err := h.Position.Parse(typed)
-		if err == nil {
-			_, err = h.Play(ctx, a)
-		}
 		if err != nil {
+			return err
+		}
+		if _, err := h.Play(ctx, a); err != nil {
 			return err
 		}
 	}

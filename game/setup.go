@@ -12,22 +12,22 @@ import (
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/action/gadget"
+	"github.com/turnfold/turnfold/internal/arith"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/rules"
 )
 
-// Limits on a setup.
-const (
-	MaxContextBytes = 256
-	MaxOptionsBytes = 256 << 10
-)
+// MaxOptionsBytes limits the options of a setup.
+const MaxOptionsBytes = 256 << 10
+
+const maxContextBytes = 256
 
 // A Setup is all that players agree to before a match. Its digest is the match ID.
 type Setup struct {
 	Game         string `json:"game"`
 	RulesVersion int    `json:"rules_version"`
 	Nonce        Nonce  `json:"nonce"`
-	// Context names the event that the match is for, and may be empty.
+	// Context names the event that the match is for, in up to 256 bytes. It may be empty.
 	Context string   `json:"context"`
 	Players []Player `json:"players"`
 	// Referee may end the match with a timeout, and is trusted with the result.
@@ -41,17 +41,19 @@ type Setup struct {
 // NewSetup returns a setup of g with a nonce from random, and with options as a
 // person might type them, or nil for none. It still needs players, from
 // [Setup.Join], and in a game with secrets the ActionKey.
-func NewSetup(g *rules.Game, options jsontext.Value, random io.Reader) (s Setup, err error) {
+func NewSetup(g *rules.Game, options jsontext.Value, random io.Reader) (Setup, error) {
 	if options == nil {
 		options = jsontext.Value("{}")
 	}
-	s = Setup{Game: g.Name, RulesVersion: g.Version}
-	s.Options, err = g.Normalize(options)
+	normalized, err := g.Normalize(options)
 	if err != nil {
-		return s, refuseOptions(err)
+		return Setup{}, rejectOptions(err)
 	}
-	_, err = io.ReadFull(random, s.Nonce[:])
-	return s, err
+	s := Setup{Game: g.Name, RulesVersion: g.Version, Options: normalized}
+	if _, err := io.ReadFull(random, s.Nonce[:]); err != nil {
+		return Setup{}, err
+	}
+	return s, nil
 }
 
 // Join returns the setup with party in its next free seat.
@@ -66,7 +68,8 @@ func (s Setup) Join(g *rules.Game, party Party) Setup {
 
 // commitment returns party's commitment to the secret for its seat's roll k, from 0.
 func (s Setup) commitment(party Party, seat, k int) Digest {
-	return gadget.Commit(s.Nonce.element().Value(), rules.Const(seat), party.Seed.DiceSecret(k).Value()).Element()
+	secret := party.Seed.DiceSecret(k)
+	return gadget.Commit(s.Nonce.value(), arith.Const(seat), secret.Value()).Element()
 }
 
 func (s Setup) playerKeys() []action.PublicKey {
@@ -77,7 +80,7 @@ func (s Setup) playerKeys() []action.PublicKey {
 	return keys
 }
 
-// Verifier returns the verifier for the key that the setup names, which must be among the verifier's
+// Verifier returns the verifier for the key that the setup names, which must be among
 // own. It returns nil for a game with no secrets, and then own may be nil.
 func (s Setup) Verifier(g *rules.Game, own VerifyingKeys) (ActionVerifier, error) {
 	switch {
@@ -107,10 +110,15 @@ func (n Nonce) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, n[:]
 // UnmarshalText accepts only what MarshalText returns.
 func (n *Nonce) UnmarshalText(text []byte) error { return jsonfile.DecodeHex(n[:], text) }
 
-func (n Nonce) element() Digest { return Digest(*new(fr.Element).SetBytes(n[:])) }
+func (n Nonce) value() arith.Value {
+	var element fr.Element
+	element.SetBytes(n[:])
+	return arith.Element(element).Value()
+}
 
-// refuseOptions keeps options that cannot be read apart from those that break a rule.
-func refuseOptions(err error) error {
+// rejectOptions leaves malformed options an error of that sort, and makes a rejection
+// of any other fault in them.
+func rejectOptions(err error) error {
 	if errors.Is(err, jsonfile.ErrMalformed) {
 		return err
 	}

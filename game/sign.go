@@ -1,6 +1,8 @@
 package game
 
 import (
+	"slices"
+
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/turnfold/turnfold/action"
@@ -22,21 +24,22 @@ type Party struct {
 // dice then needs [Position.Countersign], and one that hides or reads a secret
 // needs [Position.Prove].
 //
-// No circuit can see a rewind. Whoever signs or countersigns two actions at one
-// position lets the other side choose between them, and between two rolls. They can
-// also give the match a second ending, and lose a dispute over it for that reason.
+// Never sign or countersign two actions at one position. No circuit can see that, and
+// it lets the other side choose between the two actions, and between two rolls. It can
+// also give the match a second ending, and whoever signed twice loses that dispute.
 func (p *Position) Sign(a action.Action, party Party) (action.Signed, error) {
-	signed, _, err := p.rehearse(a, party)
+	signed, _, err := p.dryRun(a, party)
 	if err != nil {
 		return signed, err
 	}
-	if kind, _ := p.game.Kind(a.Kind); kind.Rolls {
+	if p.kindOf(a).Rolls {
 		signed.Reveal = p.reveal(a.Seat, party)
 	}
-	m, _, err := p.move(signed)
-	if err == nil {
-		signed.Signature, err = party.Sign(action.Message{State: p.digest, History: m.sent.Element()})
+	m, _, err := p.moveOf(signed)
+	if err != nil {
+		return signed, err
 	}
+	signed.Signature, err = party.Sign(p.message(m.sent))
 	return signed, err
 }
 
@@ -51,31 +54,36 @@ func (p *Position) Countersign(a action.Signed, party Party) (action.Signed, err
 
 func (p *Position) countersign(a action.Signed, party Party) (action.Signed, error) {
 	a.Countersignature.Reveal = p.reveal(p.Countersigner(a.Seat), party)
-	m, _, err := p.move(a)
-	if err == nil {
-		a.Countersignature.Signature, err = party.Sign(action.Message{State: p.digest, History: m.final.Element()})
+	m, _, err := p.moveOf(a)
+	if err != nil {
+		return a, err
 	}
+	a.Countersignature.Signature, err = party.Sign(p.message(m.final))
 	return a, err
 }
 
 // CheckSent judges an action that rolls dice, and still awaits its countersignature.
 func (p *Position) CheckSent(a action.Signed) error {
-	m, violation, err := p.move(a)
+	m, violation, err := p.moveOf(a)
 	switch {
 	case err != nil:
 		return err
 	case violation != nil:
-		return p.reject(violation.Code, violation.Reason)
+		return p.rejectViolation(violation)
 	case !m.rolls.Known() || a.Countersignature != (action.Countersignature{}):
 		return p.reject(rules.BadAction, "it awaits no countersignature")
-	case a.Proof != nil || a.Commitment != (Digest{}):
-		return p.reject(rules.BadAction, "the action uses no secret")
-	case a.Nonce != p.Actions()+1 || !p.parties.Players[a.Seat].Verify(action.Message{State: p.digest, History: m.sent.Element()}, a.Signature):
+	case hasSecretFields(a):
+		return p.rejectSecretFields()
+	}
+
+	key := p.parties.Players[a.Seat]
+	if a.Nonce != p.Actions()+1 || !key.Verify(p.message(m.sent), a.Signature) {
 		return p.reject(rules.BadSignature, "the signature is not valid for this action in this position")
 	}
-	trace := arith.Run(func(s arith.Scope) { m.reveal.Redeem(s, p.parties.Nonce, m.Seat, p.State().Commitments) })
-	if v := trace.Violation; v != nil {
-		return p.reject(v.Code, v.Reason)
+	commitments := slices.Clone(p.state.Commitments) // since Redeem writes to them
+	trace := arith.Run(func(s arith.Scope) { m.reveal.Redeem(s, p.parties.Nonce, m.Seat, commitments) })
+	if trace.Violation != nil {
+		return p.rejectViolation(trace.Violation)
 	}
 	return p.Check(a.Action, Party{})
 }
@@ -83,16 +91,25 @@ func (p *Position) CheckSent(a action.Signed) error {
 // Countersigner returns the seat that countersigns the rolls of seat.
 func (p *Position) Countersigner(seat int) int { return seatAfter(p.game, arith.Const(seat)).Known() }
 
+// message returns what is signed at this position for a history that leads on from it.
+func (p *Position) message(history arith.Value) action.Message {
+	return action.Message{State: p.digest, History: history.Element()}
+}
+
+// reveal returns party's half of its seat's next roll.
 func (p *Position) reveal(seat int, party Party) action.Reveal {
-	k := p.tally(seat).rolls
+	k := p.seedUseOf(seat).rolls
 	return action.Reveal{Secret: party.Seed.DiceSecret(k), Next: p.setup.commitment(party, seat, k+1)}
 }
 
-func (p *Position) move(a action.Signed) (m move, _ *arith.Violation, err error) {
+// moveOf writes the next action into the history. The violation, if any, says why it
+// is not an action of this game.
+func (p *Position) moveOf(a action.Signed) (move, *arith.Violation, error) {
 	w, err := p.witness(a)
 	if err != nil {
-		return m, nil, err
+		return move{}, nil, err
 	}
+	var m move
 	trace := arith.Run(func(s arith.Scope) { m = w.openMove(s, p.state.History) })
 	return m, trace.Violation, nil
 }

@@ -28,7 +28,8 @@ func (s Simulation) Play(ctx context.Context, visit func(*Transition) error) (*H
 	if err != nil {
 		return nil, err
 	}
-	for h.OnAction = visit; !h.Position.Outcome().Finished; {
+	h.OnAction = visit
+	for !h.Position.Outcome().Finished {
 		if _, err := h.Play(ctx, next()); err != nil {
 			return nil, err
 		}
@@ -42,16 +43,13 @@ func (s Simulation) Start(ctx context.Context) (*Hotseat, func() action.Action, 
 	if err := checkLength(s.Actions); err != nil {
 		return nil, nil, err
 	}
-	stream := func(purpose string) *rand.ChaCha8 {
-		return rand.NewChaCha8(sha256.Sum256(fmt.Appendf(nil, "turnfold/simulate/%d/%s", s.Seed, purpose)))
-	}
-	random := stream(fmt.Sprintf("%s/%d", s.Game.Name, s.Actions))
-	options, bot, err := s.Game.Simulate(rand.New(random), s.Actions)
+	random := s.stream(fmt.Sprintf("%s/%d", s.Game.Name, s.Actions))
+	options, bot, err := definitionOf(s.Game).Simulate(rand.New(random), s.Actions)
 	if err != nil {
 		return nil, nil, err
 	}
 	seating := Seating{Game: s.Game, Options: options, Keys: s.Keys}
-	keyStream := stream("keys")
+	keyStream := s.stream("keys")
 	for range s.Game.Seats {
 		key, err := action.GenerateKey(keyStream)
 		if err != nil {
@@ -60,5 +58,15 @@ func (s Simulation) Start(ctx context.Context) (*Hotseat, func() action.Action, 
 		seating.Players = append(seating.Players, key)
 	}
 	h, err := NewHotseat(ctx, seating, random)
-	return h, func() action.Action { return bot(h.Position.board, h.Position.Awaited()) }, err
+	if err != nil {
+		return nil, nil, err
+	}
+	next := func() action.Action { return bot(h.Position.board, h.Position.Awaited()) }
+	return h, next, nil
+}
+
+// stream returns the random bytes that the seed gives for one purpose.
+func (s Simulation) stream(purpose string) *rand.ChaCha8 {
+	label := fmt.Appendf(nil, "turnfold/simulate/%d/%s", s.Seed, purpose)
+	return rand.NewChaCha8(sha256.Sum256(label))
 }

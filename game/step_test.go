@@ -14,44 +14,53 @@ import (
 // A cheat can sign what no file can express, and what Sign would never make.
 func TestSignedNonsense(t *testing.T) {
 	t.Parallel()
-	h, next, err := Simulation{Game: arena.Game, Seed: 1, Actions: 40}.Start(t.Context())
-	attack := next()
-	for ; err == nil && attack.Kind == "move"; attack = next() {
-		_, err = h.Play(t.Context(), attack)
-	}
-	if err != nil || attack.Seat != 0 {
-		t.Fatalf("the first turn has no attack: %v", err)
-	}
+	h, attack := beforeFirstAttack(t)
 	p := h.Position
 	pass := action.Action{Kind: "pass"}
-	circuit := arithtest.Compile(t, len(NewCircuit(arena.Game).Advice), func(s arith.Scope) { blankWitness(arena.Game).step(s) })
+	timeout := action.Action{Seat: 1, Kind: action.Timeout}
+	ownKey := p.parties.Players[0]
+	shape := func(s arith.Scope) { blankWitness(arena.Game).step(s) }
+	circuit := arithtest.Compile(t, len(NewCircuit(arena.Game).Advice), shape)
 
 	for name, c := range map[string]struct {
 		action action.Action
-		change func(*witness)
 		want   rules.Code
+		change func(*witness)
 	}{
-		"nothing amiss":               {attack, func(*witness) {}, ""},
-		"an unknown kind":             {pass, func(w *witness) { w.body.Kind = rules.Const(4) }, rules.BadAction},
-		"another kind's parameter":    {pass, func(w *witness) { w.body.Params[1].Int = rules.Const(1) }, rules.BadAction},
-		"a skipped nonce":             {pass, func(w *witness) { w.body.Nonce = w.body.Nonce.Add(rules.Const(1)) }, rules.BadSignature},
-		"a reveal with no roll":       {pass, func(w *witness) { w.signed.Reveal.Next = p.digest }, rules.BadAction},
-		"a secret kept to reuse":      {attack, func(w *witness) { w.signed.Reveal.Next = p.state.Commitments[0].Element() }, rules.BadSignature},
-		"the other's kept to reuse":   {attack, func(w *witness) { w.signed.Countersignature.Reveal.Next = p.state.Commitments[1].Element() }, rules.BadSignature},
-		"one's own key for the other": {pass, func(w *witness) { w.parties.Players = []gadget.Point{w.parties.Players[0], w.parties.Players[0]} }, rules.BadSetup},
-		"oneself as referee":          {action.Action{Seat: 1, Kind: action.Timeout}, func(w *witness) { w.parties.Referee = w.parties.Players[0] }, rules.BadSetup},
-		"another board":               {pass, func(w *witness) { w.board = arena.Game.Blank() }, rules.BadSetup},
+		"nothing amiss": {attack, "", func(*witness) {}},
+		"an unknown kind": {pass, rules.BadAction, func(w *witness) {
+			w.body.Kind = arith.Const(len(arena.Game.Kinds))
+		}},
+		"another kind's parameter": {pass, rules.BadAction, func(w *witness) {
+			w.body.Params[1].Int = arith.Const(1)
+		}},
+		"a skipped nonce": {pass, rules.BadSignature, func(w *witness) {
+			w.body.Nonce = w.body.Nonce.Add(arith.Const(1))
+		}},
+		"a reveal with no roll": {pass, rules.BadAction, func(w *witness) {
+			w.signed.Reveal.Next = p.digest
+		}},
+		"a secret kept to reuse": {attack, rules.BadSignature, func(w *witness) {
+			w.signed.Reveal.Next = p.state.Commitments[0].Element()
+		}},
+		"the other's kept to reuse": {attack, rules.BadSignature, func(w *witness) {
+			w.signed.Countersignature.Reveal.Next = p.state.Commitments[1].Element()
+		}},
+		"one's own key for the other": {pass, rules.BadSetup, func(w *witness) {
+			w.parties.Players = []gadget.Point{ownKey, ownKey}
+		}},
+		"oneself as referee": {timeout, rules.BadSetup, func(w *witness) {
+			w.parties.Referee = ownKey
+		}},
+		"another board": {pass, rules.BadSetup, func(w *witness) {
+			w.board = definitionOf(arena.Game).Blank()
+		}},
 	} {
 		signed, _, _ := h.Sign(c.action)
 		w, _ := p.witness(signed)
 		c.change(&w)
-		arith.Run(func(s arith.Scope) {
-			m := w.openMove(s, p.state.History)
-			w.signed.Signature, _ = h.Players[0].Sign(action.Message{State: p.digest, History: m.sent.Element()})
-			if m.rolls.Known() {
-				w.signed.Countersignature.Signature, _ = h.Players[1].Sign(action.Message{State: p.digest, History: m.final.Element()})
-			}
-		})
+		signAgain(h, &w)
+
 		trace := arith.Run(func(s arith.Scope) { w.step(s) })
 		var got rules.Code
 		if trace.Violation != nil {
@@ -60,5 +69,36 @@ func TestSignedNonsense(t *testing.T) {
 		if accepted := circuit.Accepts(trace); got != c.want || accepted != (c.want == "") {
 			t.Errorf("%s: natively %v, and the circuit's verdict is %t", name, trace.Violation, accepted)
 		}
+	}
+}
+
+// beforeFirstAttack returns a match of Arena, and the attack that seat 0 is about to make.
+func beforeFirstAttack(t *testing.T) (*Hotseat, action.Action) {
+	t.Helper()
+	h, next, err := Simulation{Game: arena.Game, Seed: 1, Actions: 40}.Start(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	a := next()
+	for a.Kind == "move" {
+		if _, err := h.Play(t.Context(), a); err != nil {
+			t.Fatal(err)
+		}
+		a = next()
+	}
+	if a.Seat != 0 {
+		t.Fatal("the first turn has no attack")
+	}
+	return h, a
+}
+
+// signAgain has seat 0 sign whatever w now holds, and seat 1 countersign any roll.
+func signAgain(h *Hotseat, w *witness) {
+	p := h.Position
+	var m move
+	arith.Run(func(s arith.Scope) { m = w.openMove(s, p.state.History) })
+	w.signed.Signature, _ = h.Players[0].Sign(p.message(m.sent))
+	if m.rolls.Known() {
+		w.signed.Countersignature.Signature, _ = h.Players[1].Sign(p.message(m.final))
 	}
 }

@@ -65,10 +65,10 @@ func (p *Position) Summarize(from, to State) (Summary, error) {
 	if first == last {
 		summary.Levels = append(summary.Levels, LevelAction)
 	}
-	if to.Turn.Phase.Spans(first, last) {
+	if to.Turn.Phase.ConsistsOf(first, last) {
 		summary.Levels = append(summary.Levels, LevelPhase)
 	}
-	if to.Turn.Spans(first) {
+	if to.Turn.IsWholeFrom(first) {
 		summary.Levels = append(summary.Levels, LevelTurn)
 	}
 	if summary.Finished {

@@ -27,7 +27,7 @@ type Typed struct {
 func (p *Position) Parse(t Typed) (action.Action, error) {
 	a, err := t.parse(p.game)
 	if err != nil {
-		return a, p.refuse(err)
+		return a, p.rejectUnencodable(err)
 	}
 	return a, nil
 }
@@ -38,7 +38,7 @@ func (t Typed) parse(g *rules.Game) (action.Action, error) {
 	if !ok {
 		return a, unknownKind(g, t.Kind)
 	}
-	// Where it goes without saying it is left out, so that an action has one encoding.
+	// A kind that always ends the turn does not carry the flag, so that it has one encoding.
 	a.EndTurn = t.EndTurn && kind.EndsTurn != rules.Always
 
 	secret := map[string]jsontext.Value{}
@@ -66,24 +66,28 @@ func (t Typed) parse(g *rules.Game) (action.Action, error) {
 	return a, nil
 }
 
-func parseParam(p rules.Param, text jsontext.Value) (n int, err error) {
+// parseParam reads one of a parameter's words, or a number if it has none.
+func parseParam(p rules.Param, text jsontext.Value) (int, error) {
 	var word string
-	_ = json.Unmarshal(text, &word) // what is no string is no word either
-	if p.Words == nil {
-		if jsontext.Value(word).Kind() == '0' && jsontext.Value(word).IsValid() {
-			return 0, jsonfile.Malformed("%s must be a whole number, without the quotes", p.Name)
-		}
-		if jsonfile.Unmarshal(text, &n, jsonfile.AnyCase) != nil {
-			return 0, jsonfile.Malformed("%s must be a whole number", p.Name)
+	_ = json.Unmarshal(text, &word) // a value that is not a string leaves it empty
+	if p.Words != nil {
+		n := slices.IndexFunc(p.Words, func(w string) bool { return strings.EqualFold(w, word) })
+		if n < 0 {
+			return 0, fmt.Errorf("%s must be one of %s", p.Name, strings.Join(p.Words, ", "))
 		}
 		return n, nil
 	}
-	n = slices.IndexFunc(p.Words, func(w string) bool { return strings.EqualFold(w, word) })
-	if n < 0 {
-		return 0, fmt.Errorf("%s must be one of %s", p.Name, strings.Join(p.Words, ", "))
+	if isNumber(jsontext.Value(word)) {
+		return 0, jsonfile.Malformed("%s must be a whole number, without the quotes", p.Name)
+	}
+	var n int
+	if jsonfile.Unmarshal(text, &n, jsonfile.AnyCase) != nil {
+		return 0, jsonfile.Malformed("%s must be a whole number", p.Name)
 	}
 	return n, nil
 }
+
+func isNumber(text jsontext.Value) bool { return text.Kind() == '0' && text.IsValid() }
 
 // Spell returns a legal action of g as a person would write it, but for any secret.
 func Spell(g *rules.Game, a action.Action) Typed {

@@ -55,15 +55,15 @@ type actionVector struct {
 	Dice      []int         `json:"dice,omitzero"`
 }
 
-// A notary is a signer that notes each history that it signs.
-type notary struct {
+// A recordingSigner notes each history that it signs.
+type recordingSigner struct {
 	action.Signer
 	histories *[]game.Digest
 }
 
-func (n notary) Sign(m action.Message) (action.Signature, error) {
-	*n.histories = append(*n.histories, m.History)
-	return n.Signer.Sign(m)
+func (r recordingSigner) Sign(m action.Message) (action.Signature, error) {
+	*r.histories = append(*r.histories, m.History)
+	return r.Signer.Sign(m)
 }
 
 func wordsOf[Record any](record Record) (words []arith.Value) {
@@ -76,19 +76,21 @@ func hashVectors() (vectors []hashVector) {
 	var inputs []arith.Value
 	for _, n := range []int{0, 1, -1} {
 		inputs = append(inputs, arith.Const(n).Value())
-		vectors = append(vectors, hashVector{tag, inputs, tag.Hash(inputs...)})
+		vectors = append(vectors, hashVector{Tag: tag, Inputs: inputs, Hash: tag.Hash(inputs...)})
 	}
 	return vectors
 }
 
 // recordMatch plays actions between two seats, before a referee if there is a third key.
-func recordMatch(t *testing.T, seating game.Seating, parties int, actions ...string) (v matchVector) {
+func recordMatch(t *testing.T, seating game.Seating, parties int, actions ...string) matchVector {
 	t.Helper()
+	var v matchVector
 	var histories []game.Digest
 	random := rand.NewChaCha8([32]byte{byte(parties)})
 	for i := range parties {
 		v.PrivateKeys = append(v.PrivateKeys, must(action.GenerateKey(random)))
-		if signer := (notary{v.PrivateKeys[i], &histories}); i < seating.Game.Seats {
+		signer := recordingSigner{Signer: v.PrivateKeys[i], histories: &histories}
+		if i < seating.Game.Seats {
 			seating.Players = append(seating.Players, signer)
 		} else {
 			seating.Referee = signer
@@ -115,9 +117,14 @@ func recordMatch(t *testing.T, seating game.Seating, parties int, actions ...str
 		a := must(h.Position.Parse(typed))
 		played := must(h.Play(t.Context(), a))
 		v.Steps = append(v.Steps, actionVector{
-			State: played.Before.State(), PackedState: wordsOf(played.Before.State()), StateDigest: played.Before.Digest(),
-			Secret: a.Secret, Action: played.Signed, PackedAction: wordsOf(must(game.Encode(seating.Game, played.Signed))),
-			Histories: histories, Dice: played.Event.Dice,
+			State:        played.Before.State(),
+			PackedState:  wordsOf(played.Before.State()),
+			StateDigest:  played.Before.Digest(),
+			Secret:       a.Secret,
+			Action:       played.Signed,
+			PackedAction: wordsOf(must(game.Encode(seating.Game, played.Signed))),
+			Histories:    histories,
+			Dice:         played.Event.Dice,
 		})
 	}
 	return v
@@ -144,7 +151,7 @@ func TestSigningVectors(t *testing.T) {
 		`{"seat": 1, "kind": "hide", "sheep": 12}`,
 		`{"seat": 0, "kind": "resign"}`,
 	)
-	vectors := signingVectors{hashVectors(), []matchVector{withDice, withSecrets}}
+	vectors := signingVectors{Hashes: hashVectors(), Matches: []matchVector{withDice, withSecrets}}
 	got := append(must(json.Marshal(vectors, json.Deterministic(true), jsontext.WithIndent("  "))), '\n')
 	if *rewriteVectors {
 		if err := os.WriteFile(vectorsFile, got, 0o644); err != nil {
@@ -152,6 +159,7 @@ func TestSigningVectors(t *testing.T) {
 		}
 	}
 	if !bytes.Equal(got, must(os.ReadFile(vectorsFile))) {
-		t.Errorf("the signed bytes differ from %s; if they should, run this test with -rewrite-vectors, and revise docs/signing.md", vectorsFile)
+		t.Errorf("the signed bytes differ from %s", vectorsFile)
+		t.Log("If they should, run this test with -rewrite-vectors, and revise docs/signing.md.")
 	}
 }

@@ -16,57 +16,46 @@ const (
 	boardTag arith.Tag = "board"
 )
 
-// A board is an author's B as an [engine.Board].
-type board[O, B, V any] struct {
-	game  *definition[O, B, V]
+// Root returns the root of a board's field that is no table, outside the step function.
+func Root[Field any](field Field) Digest {
+	var root arith.Value
+	arith.Run(func(s arith.Scope) { root = condense(partTag, arith.Pack(s, "field", field)) })
+	return root.Element()
+}
+
+// A board is an author's B as an [engine.Board], which says what each method does.
+type board[B any] struct {
 	state B
+
+	outline *Outline
+	step    func(Step, *B)
+	secret  SecretOf[B]
 }
 
-// tables returns the tables among b's fields, each at its field's index.
-func tables[B any](b *B) map[int]table {
-	found := map[int]table{}
-	for field, value := range reflect.ValueOf(b).Elem().Fields() {
-		if !field.IsExported() {
-			continue
-		}
-		if t, ok := value.Addr().Interface().(table); ok {
-			found[field.Index[0]] = t
-		}
-	}
-	return found
+// with returns another board of the same game.
+func (b *board[B]) with(state B) *board[B] {
+	return &board[B]{state: state, outline: b.outline, step: b.step, secret: b.secret}
 }
 
-// blank returns a B of zeros whose tables have the length that their tags give.
-func blank[B any]() (b B) {
-	for i, t := range tables(&b) {
-		field := reflect.TypeFor[B]().Field(i)
-		rows, _ := strconv.ParseUint(field.Tag.Get("rows"), 10, 31)
-		if bits.OnesCount64(rows) != 1 {
-			panic(fmt.Sprintf("rules: table %s needs a power of two in a tag such as `rows:\"32\"`", field.Name))
-		}
-		t.resize(bits.TrailingZeros64(rows))
-	}
-	return b
-}
-
-func (b *board[O, B, V]) Open(s arith.Scope, levels int) engine.Board {
+func (b *board[B]) Open(s arith.Scope, tableLevels int) engine.Board {
 	state := b.state
-	for _, t := range tables(&state) {
-		t.crown(levels)
+	for _, t := range tablesOf(&state) {
+		t.placeTop(tableLevels)
 	}
-	return &board[O, B, V]{b.game, arith.Open(s, "board", state)}
+	return b.with(arith.Open(s, "board", state))
 }
 
-func (b *board[O, B, V]) Words(s arith.Scope) [][]arith.Value {
+func (b *board[B]) Pack(s arith.Scope) engine.PackedBoard {
 	return arith.PackFields(s, "board", b.state)
 }
 
-func (b *board[O, B, V]) RootOf(fields [][]arith.Value) arith.Value {
+// RootOf hashes the roots of the board's fields, in order.
+func (b *board[B]) RootOf(packed engine.PackedBoard) arith.Value {
 	var roots []arith.Value
-	tables := tables(&b.state)
-	for i, words := range fields {
-		if t, ok := tables[i]; ok {
-			roots = append(roots, t.rootOf(words))
+	tables := tablesOf(&b.state)
+	for i, words := range packed {
+		if _, isTable := tables[i]; isTable {
+			roots = append(roots, rootAbove(words))
 		} else if len(words) > 0 {
 			roots = append(roots, condense(partTag, words))
 		}
@@ -74,23 +63,54 @@ func (b *board[O, B, V]) RootOf(fields [][]arith.Value) arith.Value {
 	return boardTag.Hash(roots...)
 }
 
-// Root returns the root of a board's field that is no table, outside the step function.
-func Root[Field any](field Field) (root Digest) {
-	arith.Run(func(s arith.Scope) { root = condense(partTag, arith.Pack(s, "field", field)).Element() })
-	return root
-}
-
-func (b *board[O, B, V]) Step(s arith.Scope, in engine.Input, standing *engine.Standing) engine.Board {
-	after := &board[O, B, V]{b.game, arith.Clone(b.state)}
-	b.game.Step(Step{s, &b.game.Outline, &in, standing, nil}, &after.state)
+func (b *board[B]) Step(s arith.Scope, in engine.Input, progress *engine.Progress) engine.Board {
+	after := b.with(arith.Clone(b.state))
+	b.step(Step{scope: s, outline: b.outline, in: &in, progress: progress}, &after.state)
 	arith.Fit(s, "board", &after.state)
 	return after
 }
 
-// Confide hands over copies, since others could not follow a change made in secret.
-func (b *board[O, B, V]) Confide(s arith.Scope, in engine.Input, scores []Int, h engine.Secret) ([]arith.Value, []Int) {
+// StepSecret gives the author's step copies of the board and the scores, and drops
+// them afterwards. Other players could not follow a change that was made in secret.
+func (b *board[B]) StepSecret(
+	s arith.Scope, in engine.Input, scores []arith.Int, secret engine.Secret,
+) engine.SecretResult {
 	state := arith.Clone(b.state)
-	standing := engine.Standing{Scores: slices.Clone(scores), Reports: map[string]int{}}
-	step := Step{s, &b.game.Outline, &in, &standing, make([]Int, len(b.game.Params))}
-	return b.game.Secret.step(step, &state, h), step.disclosed
+	step := Step{
+		scope:     s,
+		outline:   b.outline,
+		in:        &in,
+		progress:  &engine.Progress{Scores: slices.Clone(scores), Reports: map[string]int{}},
+		disclosed: make([]arith.Int, len(b.outline.Params)),
+	}
+	packed := b.secret.step(step, &state, secret)
+	return engine.SecretResult{Packed: packed, Disclosed: step.disclosed}
+}
+
+// tablesOf returns the tables among b's fields, each at its field's index.
+func tablesOf[B any](b *B) map[int]anyTable {
+	tables := map[int]anyTable{}
+	for field, value := range reflect.ValueOf(b).Elem().Fields() {
+		if !field.IsExported() {
+			continue
+		}
+		if t, ok := value.Addr().Interface().(anyTable); ok {
+			tables[field.Index[0]] = t
+		}
+	}
+	return tables
+}
+
+// blank returns a B of zeros whose tables have the length that their tags give.
+func blank[B any]() B {
+	var b B
+	for i, t := range tablesOf(&b) {
+		field := reflect.TypeFor[B]().Field(i)
+		rows, _ := strconv.ParseUint(field.Tag.Get("rows"), 10, 31) // text that is no number gives 0
+		if bits.OnesCount64(rows) != 1 {
+			panic(fmt.Sprintf("rules: table %s needs a power of two in a tag such as `rows:\"32\"`", field.Name))
+		}
+		t.resize(bits.TrailingZeros64(rows))
+	}
+	return b
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+
+	"github.com/turnfold/turnfold/internal/engine"
 )
 
 // A Definition is a whole game.
@@ -53,6 +55,9 @@ type Definition[Options, Board, View any] struct {
 	// Bots returns options for a match, and a player for all of its seats. The
 	// match should last this many actions, or any number if that is 0. Optional.
 	Bots func(random *rand.Rand, actions int) (Options, Bot[Board])
+
+	// Pins tell verifiers which circuits prove the game. Optional.
+	Pins Pins
 }
 
 // A Choice is an action that a player could make.
@@ -78,14 +83,19 @@ type Event struct {
 	Reports map[string]int // from [Step.Report]
 }
 
+const defaultPackSize = 32
+
 // Define returns the game that d describes. It panics if d is not well formed, so
 // call it where a package's variables are initialised.
 func Define[Options, Board, View any](d Definition[Options, Board, View]) *Game {
-	d.PackSize = cmp.Or(d.PackSize, 32)
+	d.PackSize = cmp.Or(d.PackSize, defaultPackSize)
 	if err := d.check(); err != nil {
 		panic(fmt.Sprintf("rules: game %q: %v", d.Name, err))
 	}
-	return &Game{d.Outline, &definition[Options, Board, View]{d}}
+	var definition engineDefinition = &untyped[Options, Board, View]{typed: d}
+	g := &Game{Outline: d.Outline, engineHandle: engine.NewHandle(definition)}
+	g.Pin(d.Pins)
+	return g
 }
 
 func (d *Definition[Options, Board, View]) check() error {
@@ -94,7 +104,7 @@ func (d *Definition[Options, Board, View]) check() error {
 		return errors.New("only Secret, Draw, Fair, Standard, Choices and Bots may be left out")
 	case d.HasSecrets() != (d.Secret != nil):
 		return errors.New("it needs a Secret if, and only if, a kind of action uses one")
-	case d.Secret != nil && !d.Secret.complete():
+	case d.Secret != nil && !d.Secret.isComplete():
 		return errors.New("its Secret needs a Parse and a Step")
 	}
 	return d.Outline.check()

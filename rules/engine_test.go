@@ -30,7 +30,7 @@ var lawless = rules.Define(rules.Definition[wager, card, int]{
 		},
 	},
 	Secret: rules.Secret[card, typedCard, card]{
-		Parse: func(c typedCard) (card, error) { return card{rules.Const(c.Rank)}, nil },
+		Parse: parseCard,
 		Step:  func(rules.Step, *card, card) {},
 	},
 	Setup:    func(*wager, *rules.Start[card]) error { return nil },
@@ -44,11 +44,26 @@ func playLawless(kit *rulestest.Kit, actions ...string) (*game.Hotseat, error) {
 	return kit.Script(`{"game": "lawless", "players": ["a", "b"], "actions": [` + strings.Join(actions, ",") + `]}`)
 }
 
+// signAgain has a cheat sign the history that an altered action leads to.
+func signAgain(t *testing.T, p *game.Position, altered *action.Signed, cheat game.Party) {
+	t.Helper()
+	forced, _ := p.Force(*altered, cheat) // it is refused, if only for its old signature
+	history := forced.After.State().History.Element()
+	signature, err := cheat.Sign(action.Message{State: p.Digest(), History: history})
+	if err != nil {
+		t.Fatal(err)
+	}
+	altered.Signature = signature
+}
+
 func TestEachRuleOfTheEngineHoldsAlone(t *testing.T) {
 	t.Parallel()
 	const (
-		hide, ask, tell = `{"seat": 0, "kind": "hide", "rank": 3}`, `{"seat": 0, "kind": "ask"}`, `{"seat": 0, "kind": "tell"}`
-		reply, retort   = `{"seat": 1, "kind": "tell"}`, `{"seat": 1, "kind": "tell", "end_turn": true}`
+		hide   = `{"seat": 0, "kind": "hide", "rank": 3}`
+		ask    = `{"seat": 0, "kind": "ask"}`
+		tell   = `{"seat": 0, "kind": "tell"}`
+		reply  = `{"seat": 1, "kind": "tell"}`
+		retort = `{"seat": 1, "kind": "tell", "end_turn": true}`
 	)
 	kit := rulestest.New(t, lawless)
 	if _, err := playLawless(kit, hide, ask, reply); err != nil {
@@ -77,13 +92,8 @@ func TestOnlyAnActionThatHidesCarriesACommitment(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// The cheat signs the history that has the commitment in it.
 	signed.Commitment = h.Position.Digest()
-	forced, _ := h.Position.Force(signed, party)
-	signed.Signature, err = party.Sign(action.Message{State: h.Position.Digest(), History: forced.After.State().History.Element()})
-	if err != nil {
-		t.Fatal(err)
-	}
+	signAgain(t, h.Position, &signed, party)
 	if err := kit.Judge(h.Position, signed, party); err == nil || !strings.Contains(err.Error(), "hides nothing") {
 		t.Errorf("got %v", err)
 	}
@@ -130,7 +140,8 @@ func firstWitness(t *testing.T, kit *rulestest.Kit, g *rules.Game) game.Witness 
 func TestOptionsPastTwoToThe53Survive(t *testing.T) {
 	t.Parallel()
 	const stake int64 = 1<<53 + 1
-	h, err := rulestest.New(t, lawless).Script(fmt.Sprintf(`{"game": "lawless", "players": ["a", "b"], "setup": {"stake": %d}, "actions": []}`, stake))
+	const script = `{"game": "lawless", "players": ["a", "b"], "setup": {"stake": %d}, "actions": []}`
+	h, err := rulestest.New(t, lawless).Script(fmt.Sprintf(script, stake))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -139,12 +150,17 @@ func TestOptionsPastTwoToThe53Survive(t *testing.T) {
 		t.Fatalf("the match file is %s (%v)", file, err)
 	}
 	for _, written := range []int64{stake, stake - 1} {
-		m, err := game.ReadMatch(bytes.NewReader(bytes.Replace(file, fmt.Append(nil, stake), fmt.Append(nil, written), 1)))
+		edited := bytes.Replace(file, fmt.Append(nil, stake), fmt.Append(nil, written), 1)
+		m, err := game.ReadMatch(bytes.NewReader(edited))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if start, err := m.Setup.Begin(game.Games{lawless}); err != nil || (start.Match() == h.Position.Match()) != (written == stake) {
-			t.Errorf("a stake of %d gives the wrong match ID (%v)", written, err)
+		start, err := m.Setup.Begin(game.Games{lawless})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if isSameMatch := start.Match() == h.Position.Match(); isSameMatch != (written == stake) {
+			t.Errorf("a stake of %d gives the wrong match ID", written)
 		}
 	}
 }

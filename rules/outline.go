@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/turnfold/turnfold/action"
@@ -16,27 +15,22 @@ type Outline struct {
 	Version int
 	// Seats is the number of players, from 1 to [MaxSeats].
 	Seats int
-	// Phases are the parts of a turn, in order. Any may be empty.
+	// Phases are the parts of a turn, in order. There are up to 15, and any may be empty.
 	Phases []string
 	// Params are the numbers that actions carry.
 	Params []Param
-	// Kinds are what players can do. Their order is part of what is signed.
+	// Kinds are what players can do. There are up to 254, and their order is part
+	// of what is signed.
 	Kinds []Kind
-	// Dice is how many six-sided dice a kind that rolls is given.
+	// Dice is how many six-sided dice a kind that rolls is given, up to 12.
 	Dice int
 	// PackSize is how many actions one proof of a pack holds, or 0 for 32. The best
 	// is the most with which the pack's constraints stay under a power of two.
 	PackSize int
 }
 
-// Limits of an [Outline], which come from the widths of the engine's state, and of
-// the hash that dice are drawn from.
-const (
-	MaxSeats  = 8
-	MaxPhases = 15
-	MaxKinds  = 254
-	MaxDice   = 12
-)
+// MaxSeats is the most players that a game may have.
+const MaxSeats = 8
 
 // A Param is a number from 0 to 2^Bits − 1, with Bits from 1 to 30.
 type Param struct {
@@ -71,9 +65,9 @@ type Ending int
 
 // The endings.
 const (
-	Never    Ending = iota
-	Optional        // if the action has end_turn
-	Always
+	Never    Ending = iota // the turn goes on
+	Optional               // it ends if the action has end_turn
+	Always                 // it ends
 )
 
 // A SecretUse is what a kind of action does with its player's secret.
@@ -81,9 +75,9 @@ type SecretUse int
 
 // The uses.
 const (
-	Public SecretUse = iota // nothing
-	Hides                   // commits to a new one, in place of any other
-	Reads
+	Public SecretUse = iota // it does not use it
+	Hides                   // it commits to a new one, in place of any other
+	Reads                   // it is judged against the one that is hidden
 )
 
 // HasSecrets reports whether any kind of action uses a secret.
@@ -102,8 +96,8 @@ func (o *Outline) Kind(name string) (Kind, bool) {
 	return Kind{}, false
 }
 
-// param returns the place of a declared parameter.
-func (o *Outline) param(name string) int {
+// paramIndex returns the place of a declared parameter.
+func (o *Outline) paramIndex(name string) int {
 	i := slices.IndexFunc(o.Params, func(p Param) bool { return p.Name == name })
 	if i < 0 {
 		panic(fmt.Sprintf("rules: parameter %q is not declared", name))
@@ -111,52 +105,7 @@ func (o *Outline) param(name string) int {
 	return i
 }
 
-var namePattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,31}$`)
-
-func (o *Outline) check() error {
-	switch {
-	case o.Version < 1:
-		return fmt.Errorf("the version is %d, not 1 or more", o.Version)
-	case o.PackSize < 1:
-		return fmt.Errorf("the pack size is %d", o.PackSize)
-	case o.Seats < 1 || o.Seats > MaxSeats:
-		return fmt.Errorf("it has %d seats, not 1 to %d", o.Seats, MaxSeats)
-	case len(o.Phases) > MaxPhases || len(o.Kinds) > MaxKinds:
-		return fmt.Errorf("it has over %d phases or %d kinds", MaxPhases, MaxKinds)
-	case o.Dice < 0 || o.Dice > MaxDice || o.Dice > 0 && o.Seats == 1:
-		return fmt.Errorf("an action can roll at most %d dice, and needs a second seat for any", MaxDice)
-	}
-	// A parameter's name stands beside these in files.
-	reserved := []string{"nonce", "seat", "kind", "end_turn", "reveal", "signature", "countersignature", "turn", "phase", "dice", "commitment", "proof"}
-	params := []string{}
-	kinds := []string{action.Resign, action.Timeout}
-	for _, p := range o.Params {
-		params = append(params, p.Name)
-		if p.Bits < 1 || p.Bits > 30 || len(p.Words) > 1<<p.Bits {
-			return fmt.Errorf("parameter %q needs 1 to 30 bits, and enough for its words", p.Name)
-		}
-	}
-	for _, k := range o.Kinds {
-		kinds = append(kinds, k.Name)
-		switch {
-		case k.Phase != "" && !slices.Contains(o.Phases, k.Phase):
-			return fmt.Errorf("kind %q is in phase %q, which is not declared", k.Name, k.Phase)
-		case slices.ContainsFunc(slices.Concat(k.Params, k.Discloses), func(p string) bool { return !slices.Contains(params, p) }):
-			return fmt.Errorf("kind %q takes a parameter that is not declared", k.Name)
-		case k.Rolls && (o.Dice == 0 || k.Secret != Public):
-			return fmt.Errorf("kind %q rolls, which needs dice and no secret", k.Name)
-		case k.Discloses != nil && k.Secret == Public:
-			return fmt.Errorf("kind %q discloses, and uses no secret", k.Name)
-		case k.BeforeTurns && (k.Phase != "" || k.EndsTurn != Never):
-			return fmt.Errorf("kind %q is in no turn, so it can have no phase and end none", k.Name)
-		}
-	}
-	for _, names := range [][]string{{o.Name}, o.Phases, append(reserved, params...), kinds} {
-		for i, name := range names {
-			if !namePattern.MatchString(name) || slices.Contains(names[:i], name) {
-				return fmt.Errorf("the name %q is taken or ill formed", name)
-			}
-		}
-	}
-	return nil
+// discloses reports whether any kind of action discloses a parameter.
+func (o *Outline) discloses(param string) bool {
+	return slices.ContainsFunc(o.Kinds, func(k Kind) bool { return slices.Contains(k.Discloses, param) })
 }

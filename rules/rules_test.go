@@ -30,7 +30,7 @@ func TestAnyNumberOfSeats(t *testing.T) {
 }
 
 // The ledger game has what the real games lack: dice among three seats, a table too
-// deep for its crown, and one whose rows are wider than a field element.
+// deep for a pack to hold whole, and one whose rows are wider than a field element.
 type ledger struct {
 	Deep rules.Table[account] `rows:"256"`
 	Wide rules.Table[page]    `rows:"2"`
@@ -72,7 +72,9 @@ func ledgerGame() rules.Definition[struct{}, ledger, []int] {
 		Narrate:  func(rules.Event, *ledger, *ledger) string { return "" },
 		Bots: func(random *rand.Rand, _ int) (struct{}, rules.Bot[ledger]) {
 			return struct{}{}, func(_ *ledger, seat int) rules.Action {
-				return rules.Action{Seat: seat, Kind: "add", Params: map[string]int{"row": 85 * random.IntN(4), "side": random.IntN(2)}}
+				// Four rows, from the first to the last, so that some are added to twice.
+				params := map[string]int{"row": 85 * random.IntN(4), "side": random.IntN(2)}
+				return rules.Action{Seat: seat, Kind: "add", Params: params}
 			}
 		},
 	}
@@ -89,8 +91,12 @@ func TestTablesAndDice(t *testing.T) {
 	for _, step := range played {
 		want[step.Event.Params["row"]] += step.Event.Dice[11]
 	}
+	text, err := played[len(played)-1].After.View()
+	if err != nil {
+		t.Fatal(err)
+	}
 	var got []int
-	if text, err := played[len(played)-1].After.View(); err != nil || json.Unmarshal(text, &got) != nil || !slices.Equal(got, want) {
+	if json.Unmarshal(text, &got) != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	h, _, err := game.Simulation{Game: g}.Start(t.Context())
@@ -102,7 +108,8 @@ func TestTablesAndDice(t *testing.T) {
 			t.Errorf("%v: got %v", params, err)
 		}
 	}
-	if !slices.ContainsFunc(kit.Action().Sections(), func(s game.Section) bool { return s.Name == "rules: tables" && s.Constraints > 1000 }) {
+	isTables := func(s game.Section) bool { return s.Name == "rules: tables" && s.Constraints > 1000 }
+	if !slices.ContainsFunc(kit.Action().Sections(), isTables) {
 		t.Errorf("the author's section is missing from %v", kit.Action().Sections())
 	}
 }
@@ -121,25 +128,79 @@ func TestIllFormedDefinitionsPanic(t *testing.T) {
 		"needs dice":        func(d *definition) { d.Dice = 0 },
 		"needs a Secret":    func(d *definition) { d.Kinds[0].Secret = rules.Reads },
 		"a Parse and a Step": func(d *definition) {
-			d.Kinds[0].Secret, d.Secret = rules.Reads, rules.Secret[ledger, typedCard, card]{}
+			d.Kinds[0].Secret = rules.Reads
+			d.Secret = rules.Secret[ledger, typedCard, card]{}
 		},
 		"may be left out": func(d *definition) { d.Step = nil },
 		`parameter "col"`: func(d *definition) { d.Step = func(s rules.Step, _ *ledger) { s.Param("col") } },
 		`kind "sub"`:      func(d *definition) { d.Step = func(s rules.Step, _ *ledger) { s.Is("sub") } },
 		"could pass 2^61": func(d *definition) {
-			d.Step = func(s rules.Step, b *ledger) { sum := b.Deep.Get(s, rules.Const(0)).Sum; sum.Mul(sum) }
+			d.Step = func(s rules.Step, b *ledger) {
+				sum := b.Deep.Get(s, rules.Const(0)).Sum
+				sum.Mul(sum)
+			}
 		},
 	} {
-		func() {
-			defer func() {
-				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
-					t.Errorf("got %s, want %q", got, want)
-				}
-			}()
-			d := ledgerGame()
-			spoil(&d)
-			game.NewCircuit(rules.Define(d))
-		}()
+		d := ledgerGame()
+		spoil(&d)
+		if got := panicOf(func() { game.NewCircuit(rules.Define(d)) }); !strings.Contains(got, want) {
+			t.Errorf("got %s, want %q", got, want)
+		}
+	}
+}
+
+// panicOf returns what f panics with, as text.
+func panicOf(f func()) (text string) {
+	defer func() { text = fmt.Sprint(recover()) }()
+	f()
+	return ""
+}
+
+func TestPinsComeFromTheDefinitionUntilReplaced(t *testing.T) {
+	t.Parallel()
+	d := ledgerGame()
+	d.Pins = rules.Pins{Action: []string{"defined"}}
+	g := rules.Define(d)
+	namesake := rules.Define(d)
+	g.Pin(rules.Pins{Action: []string{"replaced"}})
+	if got := g.Pins().Action; !slices.Equal(got, []string{"replaced"}) {
+		t.Errorf("the game has %v", got)
+	}
+	if got := namesake.Pins().Action; !slices.Equal(got, d.Pins.Action) {
+		t.Errorf("another game of the same name has %v", got)
+	}
+}
+
+// An Int holds its number in an embedded field, and a game's own struct may embed an Int.
+func TestAStructThatEmbedsAnIntKeepsItsOtherFields(t *testing.T) {
+	t.Parallel()
+	type embedding struct {
+		rules.Int `bits:"4"`
+		Flag      rules.Bool
+	}
+	type plain struct {
+		Count rules.Int `bits:"4"`
+		Flag  rules.Bool
+	}
+	got := rules.Root(embedding{Int: rules.Const(5), Flag: rules.Truth(true)})
+	want := rules.Root(plain{Count: rules.Const(5), Flag: rules.Truth(true)})
+	if got != want {
+		t.Errorf("got the root %s, want %s", got, want)
+	}
+}
+
+func TestIntsAndBoolsAreJSON(t *testing.T) {
+	t.Parallel()
+	const text = `{"N":-3,"B":true}`
+	var read struct {
+		N rules.Int
+		B rules.Bool
+	}
+	if err := json.Unmarshal([]byte(text), &read); err != nil || read.N.Known() != -3 || !read.B.Known() {
+		t.Fatalf("got %v, %v", read, err)
+	}
+	if written, err := json.Marshal(read); err != nil || string(written) != text {
+		t.Errorf("got %s, %v", written, err)
 	}
 }
 
@@ -162,7 +223,8 @@ func TestStepThatBranchesDoesNotCompile(t *testing.T) {
 			s.Require(rules.Truth(false), "unlucky", "row 200 is closed")
 		}
 	}
-	if _, err := snark.Compile(ecc.BLS12_377, game.NewCircuit(rules.Define(d))); err == nil || !strings.Contains(err.Error(), "asks for a Known value") {
+	_, err := snark.Compile(ecc.BLS12_377, game.NewCircuit(rules.Define(d)))
+	if err == nil || !strings.Contains(err.Error(), "asks for a Known value") {
 		t.Errorf("got %v", err)
 	}
 }

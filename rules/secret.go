@@ -36,10 +36,10 @@ type Secret[Board, Typed, Held any] struct {
 // SecretOf is any [Secret] of a game with this board.
 type SecretOf[Board any] interface {
 	parse(typed jsontext.Value) (engine.Secret, error)
-	step(s Step, b *Board, h engine.Secret) []arith.Value
-	describe(b *Board, seat int, h engine.Secret) string
+	step(s Step, b *Board, secret engine.Secret) []arith.Value
+	describe(b *Board, seat int, secret engine.Secret) string
 	fields() []string
-	complete() bool
+	isComplete() bool
 }
 
 func (d Secret[B, T, H]) parse(text jsontext.Value) (engine.Secret, error) {
@@ -52,28 +52,29 @@ func (d Secret[B, T, H]) parse(text jsontext.Value) (engine.Secret, error) {
 }
 
 // step takes the secret as advice, runs the author's step, and returns it packed.
-func (d Secret[B, T, H]) step(s Step, b *B, h engine.Secret) []arith.Value {
-	known, _ := h.(engine.Held[H])
-	secret := arith.Open(s.scope, "secret", known.Record)
-	words := arith.Pack(s.scope, "secret", secret)
+func (d Secret[B, T, H]) step(s Step, b *B, secret engine.Secret) []arith.Value {
+	known, _ := secret.(engine.Held[H]) // nil stands for zeros
+	held := arith.Open(s.scope, "secret", known.Record)
+	words := arith.Pack(s.scope, "secret", held)
+	// An action that uses no secret must give zeros, so that it has only one witness.
 	for _, word := range words {
-		s.scope.Otherwise().RequireEqual(word, arith.Value{}, BadAction, "the action takes no secret")
+		s.scope.Otherwise().RequireZero(word, BadAction, "the action takes no secret")
 	}
-	d.Step(s, b, secret)
+	d.Step(s, b, held)
 	return words
 }
 
-func (d Secret[B, T, H]) describe(b *B, seat int, h engine.Secret) string {
+func (d Secret[B, T, H]) describe(b *B, seat int, secret engine.Secret) string {
 	if d.Describe == nil {
 		return ""
 	}
-	known, _ := h.(engine.Held[H])
+	known, _ := secret.(engine.Held[H])
 	return d.Describe(b, seat, known.Record)
 }
 
 func (Secret[B, T, H]) fields() []string { return jsonfile.Fields[T]() }
 
-func (d Secret[B, T, H]) complete() bool { return d.Parse != nil && d.Step != nil }
+func (d Secret[B, T, H]) isComplete() bool { return d.Parse != nil && d.Step != nil }
 
 // Hide returns what a person would type as typed, for a bot's [Action].Secret.
 func Hide[Typed any](typed Typed) jsontext.Value {

@@ -1,11 +1,9 @@
 package rules_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
-	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/rules"
 	"github.com/turnfold/turnfold/rules/rulestest"
@@ -19,8 +17,10 @@ type typedCard struct {
 	Rank int `json:"rank"`
 }
 
-// highCard's one action scores the better of a hidden card and what sofar gives.
-func highCard(sofar func(rules.Step) rules.Int) *rules.Game {
+func parseCard(typed typedCard) (card, error) { return card{Rank: rules.Const(typed.Rank)}, nil }
+
+// highCard's one action scores the better of a hidden card and what soFar gives.
+func highCard(soFar func(rules.Step) rules.Int) *rules.Game {
 	return rules.Define(rules.Definition[struct{}, card, int]{
 		Outline: rules.Outline{
 			Name: "high_card", Version: 1, Seats: 1,
@@ -28,8 +28,8 @@ func highCard(sofar func(rules.Step) rules.Int) *rules.Game {
 			Kinds:  []rules.Kind{{Name: "draw", Secret: rules.Hides, Discloses: []string{"best"}}},
 		},
 		Secret: rules.Secret[card, typedCard, card]{
-			Parse: func(c typedCard) (card, error) { return card{rules.Const(c.Rank)}, nil },
-			Step:  func(s rules.Step, _ *card, c card) { s.Disclose("best", sofar(s).Max(c.Rank)) },
+			Parse: parseCard,
+			Step:  func(s rules.Step, _ *card, c card) { s.Disclose("best", soFar(s).Max(c.Rank)) },
 		},
 		Setup:    func(*struct{}, *rules.Start[card]) error { return nil },
 		Step:     func(s rules.Step, _ *card) { s.SetScore(s.Seat(), s.Param("best")) },
@@ -54,21 +54,14 @@ func TestDisclosureCannotFeedOnItself(t *testing.T) {
 	if text, err := h.Position.DescribeSecret(0, party); text != "" || err != nil {
 		t.Errorf("with no Describe: got %q, %v", text, err)
 	}
-	// The cheat signs the history that a best of 200 leads to.
 	signed.Params["best"] = 200
-	forced, _ := h.Position.Force(signed, party)
-	signed.Signature, err = party.Sign(action.Message{State: h.Position.Digest(), History: forced.After.State().History.Element()})
-	if err != nil {
-		t.Fatal(err)
-	}
+	signAgain(t, h.Position, &signed, party)
 	if err := kit.Judge(h.Position, signed, party); rulestest.Code(err) != rules.WrongSecret {
 		t.Errorf("got %v", err)
 	}
 
-	defer func() {
-		if got := fmt.Sprint(recover()); !strings.Contains(got, "which it is to disclose") {
-			t.Errorf("reading the parameter itself: got %s", got)
-		}
-	}()
-	game.NewCircuit(highCard(func(s rules.Step) rules.Int { return s.Param("best") }))
+	readsItself := highCard(func(s rules.Step) rules.Int { return s.Param("best") })
+	if got := panicOf(func() { game.NewCircuit(readsItself) }); !strings.Contains(got, "which it is to disclose") {
+		t.Errorf("reading the parameter itself: got %s", got)
+	}
 }

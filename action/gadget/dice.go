@@ -5,15 +5,28 @@ import (
 	"github.com/turnfold/turnfold/internal/arith"
 )
 
+// A roll is the hash of two secrets, one from the seat that acts and one from the next.
+// Each seat committed to its secret before it could know the other's, so neither can
+// choose the roll. The acting seat signs its action before it sees the other secret, so
+// it cannot foresee the roll either.
+
 const (
 	commitmentTag arith.Tag = "dice/commitment"
 	rollTag       arith.Tag = "dice/roll"
 )
 
-// Commit binds a secret to one seat of one match, so that a copied commitment
-// cannot be opened. A setup's nonce has 128 bits, which leaves room for the seat.
+const (
+	seatBits = 3
+	dieSides = 6
+	rollBits = 128 // of the hash, which the dice are drawn from
+)
+
+// Commit returns a seat's commitment to a secret. The hash takes the setup's nonce and
+// the seat too, so a commitment that is copied from another seat or match cannot be
+// opened. The nonce has 128 bits, so it shares one element with the seat.
 func Commit(setupNonce arith.Value, seat arith.Int, secret arith.Value) arith.Value {
-	return commitmentTag.Hash(arith.Shift(setupNonce, 3).Add(seat.Value()), secret)
+	owner := arith.Shift(setupNonce, seatBits).Add(seat.Value())
+	return commitmentTag.Hash(owner, secret)
 }
 
 // A Reveal is an [action.Reveal] as a circuit holds it.
@@ -23,26 +36,34 @@ type Reveal struct {
 
 // OpenReveal takes r as advice. It must be absent unless s is enabled.
 func OpenReveal(s arith.Scope, name string, r action.Reveal) Reveal {
-	return Reveal{s.AdviseIfEnabled(name+".Secret", r.Secret.Value()), s.AdviseIfEnabled(name+".Next", r.Next.Value())}
+	return Reveal{
+		Secret: s.AdviseIfEnabled(name+".Secret", r.Secret.Value()),
+		Next:   s.AdviseIfEnabled(name+".Next", r.Next.Value()),
+	}
 }
 
 // Redeem requires, wherever s is enabled, that r opens seat's commitment, and
 // puts the next one in its place.
 func (r Reveal) Redeem(s arith.Scope, setupNonce arith.Value, seat arith.Int, commitments []arith.Value) {
 	held := arith.Pick(commitments, seat)
-	s.RequireEqual(Commit(setupNonce, seat, r.Secret), held.Get(), BadSignature, "a dice secret is not the one committed to")
-	s.Require(r.Next.Equal(held.Get()).Not(), BadSignature, "the next dice commitment is to the secret just revealed")
+	opened := Commit(setupNonce, seat, r.Secret)
+	s.RequireEqual(opened, held.Get(), BadSignature, "a dice secret is not the one committed to")
+
+	// The secret is now public. If it stayed in use, the other seat could foresee a roll.
+	isReused := r.Next.Equal(held.Get())
+	s.Require(isReused.Not(), BadSignature, "the next dice commitment is to the secret just revealed")
 	held.Set(s, r.Next)
 }
 
-// Roll returns count dice, each from 1 to 6, for the action with this nonce.
-//
-// They are the base-6 digits, lowest first, of the hash's low 128 bits. A field
-// element has a second decomposition, and so a second roll, unless it is held
-// below the modulus. The bias is under 2^-90.
+// Roll returns count dice, each from 1 to 6, for the action with this nonce. They are
+// the base-6 digits, lowest first, of the hash's low 128 bits. The bias is under 2^-90.
 func Roll(s arith.Scope, match arith.Value, nonce arith.Int, actor, other Reveal, count int) []arith.Int {
 	hash := rollTag.Hash(match, nonce.Value(), actor.Secret, other.Secret)
-	dice := s.Digits(arith.CanonicalBits(hash)[:128], 6, count, "die")
+
+	// The bits of hash + r add up to the same field element, and would give the prover
+	// a second roll to choose. Canonical bits rule them out.
+	bits := arith.CanonicalBits(hash)
+	dice := s.Digits(bits[:rollBits], dieSides, count, "die")
 	for i, digit := range dice {
 		dice[i] = digit.Add(arith.Const(1))
 	}

@@ -30,8 +30,9 @@ const (
 // Sent returns the history with b added, which is what its party signs. In a
 // game with dice it also takes the party's reveal.
 //
-// A history starts as the match ID. It holds no signature, so another valid
-// signature for the same action leads to the same state.
+// A history starts as the match ID, and each action is hashed with the one before. So
+// to sign a history is to sign the match and every action in it so far. It holds no
+// signature, so another valid signature for the same action leads to the same state.
 func (b Body) Sent(s arith.Scope, history arith.Value, reveal ...Reveal) arith.Value {
 	inputs := append([]arith.Value{history}, arith.Pack(s, "action", b)...)
 	for _, r := range reveal {
@@ -41,7 +42,8 @@ func (b Body) Sent(s arith.Scope, history arith.Value, reveal ...Reveal) arith.V
 }
 
 // Answered returns a sent history with the other half of its roll added, which
-// is what the next seat countersigns.
+// is what the next seat countersigns. Its tag differs from that of [Body.Sent], so a
+// signature cannot serve as a countersignature, nor the other way round.
 func Answered(sent arith.Value, r Reveal) arith.Value {
 	return answeredTag.Hash(sent, r.Secret, r.Next)
 }

@@ -28,15 +28,11 @@ func must[T any](value T, err error) T {
 
 func plus(n *big.Int, k int64) *big.Int { return new(big.Int).Add(n, big.NewInt(k)) }
 
-func coordinates(p twistededwards.PointAffine) Point {
-	return Point{arith.Element(p.X).Value(), arith.Element(p.Y).Value()}
-}
-
 func times(p twistededwards.PointAffine, k *big.Int) (product twistededwards.PointAffine) {
 	return *product.ScalarMultiplication(&p, k)
 }
 
-// edgeScalars make every run of digits, and pass each multiple of the order.
+// edgeScalars have long runs of each digit, or lie near a multiple of the order.
 func edgeScalars() []*big.Int {
 	scalars := []*big.Int{big.NewInt(0), big.NewInt(1), big.NewInt(2), plus(fr.Modulus(), -1)}
 	for k := range int64(4) {
@@ -52,41 +48,51 @@ func edgeScalars() []*big.Int {
 	return scalars
 }
 
-func TestLaddersOnEdgeScalars(t *testing.T) {
+// A multiplication is one of the two in a signature check.
+type multiplication struct {
+	point   twistededwards.PointAffine
+	limit   *big.Int // of the scalars that it accepts
+	product func(c curve, key Point, scalar arith.Value) edwards
+}
+
+func TestMultiplicationsOnEdgeScalars(t *testing.T) {
 	key := times(params.Base, big.NewInt(12345))
-	for name, ladder := range map[string]struct {
-		point twistededwards.PointAffine
-		limit *big.Int
-	}{"fixed": {params.Base, &params.Order}, "variable": {key, fr.Modulus()}} {
+	mulBase := func(c curve, _ Point, scalar arith.Value) edwards { return c.mulBase(scalar) }
+	for name, m := range map[string]multiplication{
+		"fixed":    {point: params.Base, limit: &params.Order, product: mulBase},
+		"variable": {point: key, limit: fr.Modulus(), product: curve.mul},
+	} {
+		// The advice is the scalar, the key and the claimed product.
 		circuit := arithtest.Compile(t, 5, func(s arith.Scope) {
 			scalar := s.Advise("", arith.Value{})
 			key := arith.Open(s, "", Point{})
 			want := arith.Open(s, "", Point{})
-			got := newCurve(s).mul(key, scalar)
-			if name == "fixed" {
-				got = newCurve(s).mulBase(scalar)
-			}
+			got := m.product(newCurve(s), key, scalar)
 			s.RequireEqual(s.Wire(got.x), want.X, "", "")
 			s.RequireEqual(s.Wire(got.y), want.Y, "", "")
 		})
+		claim := func(k, multiple *big.Int) *arith.Trace {
+			base := coordinates(m.point)
+			product := coordinates(times(m.point, multiple))
+			return arithtest.Given(arithtest.Value(k), base.X, base.Y, product.X, product.Y)
+		}
 		for _, k := range edgeScalars() {
 			k.Mod(k, fr.Modulus())
-			given := func(k, multiple *big.Int) *arith.Trace {
-				base := coordinates(key)
-				product := coordinates(times(ladder.point, multiple))
-				return arithtest.Given(arithtest.Value(k), base.X, base.Y, product.X, product.Y)
-			}
-			if got := circuit.Accepts(given(k, k)); got != (k.Cmp(ladder.limit) < 0) {
+			if got := circuit.Accepts(claim(k, k)); got != (k.Cmp(m.limit) < 0) {
 				t.Errorf("%s base, scalar %d: got %t", name, k, got)
 			}
-			// The bits of k + r would give another point.
-			if circuit.Accepts(given(k, plus(k, 1))) || circuit.Accepts(given(k, new(big.Int).Add(k, fr.Modulus())), arithtest.Skew(fr.Modulus())) {
+			if circuit.Accepts(claim(k, plus(k, 1))) {
 				t.Errorf("%s base, scalar %d: a wrong product is accepted", name, k)
+			}
+			wrapped := new(big.Int).Add(k, fr.Modulus())
+			if circuit.Accepts(claim(k, wrapped), arithtest.Skew(fr.Modulus())) {
+				t.Errorf("%s base, scalar %d: the bits of k + r are accepted", name, k)
 			}
 		}
 	}
 }
 
+// A signing is all that a signature check takes, but for the signature.
 type signing struct {
 	Enabled        arith.Bool
 	Key            Point
@@ -110,59 +116,98 @@ func TestSignaturesAgree(t *testing.T) {
 		must(random.Read(seed[:]))
 		key := must(action.GenerateKey(bytes.NewReader(seed[:])))
 		raw := must(eddsa.GenerateKey(bytes.NewReader(seed[:])))
-		in := signing{arith.Truth(true), must(PointOf(key.Public())), edges[i%4], edges[i/4]}
-		signature := must(key.Sign(action.Message{State: in.State.Element(), History: in.History.Element()}))
+		honest := signing{
+			Enabled: arith.Truth(true),
+			Key:     must(PointOf(key.Public())),
+			State:   edges[i%len(edges)],
+			History: edges[i/len(edges)],
+		}
+		message := action.Message{State: honest.State.Element(), History: honest.History.Element()}
+		signature := must(key.Sign(message))
 		judge := func(what string, in signing, signature action.Signature, want bool) {
 			trace := arith.Run(in.check(signature))
-			if native, inCircuit := trace.Violation == nil, circuit.Accepts(trace); native != want || inCircuit != want {
+			native := trace.Violation == nil
+			inCircuit := circuit.Accepts(trace)
+			if native != want || inCircuit != want {
 				t.Errorf("%s: natively %t, in the circuit %t", what, native, inCircuit)
 			}
 		}
-		judge("honest", in, signature, true)
-		judge("none", in, action.Signature{}, false)
-		judge("another key", signing{in.Enabled, must(PointOf(must(action.GenerateKey(random)).Public())), in.State, in.History}, signature, false)
-		judge("another state", signing{in.Enabled, in.Key, in.State.Add(edges[1]), in.History}, signature, false)
-		judge("another history", signing{in.Enabled, in.Key, in.State, in.History.Add(edges[1])}, signature, false)
-		judge("none, where none is due", signing{Key: in.Key}, action.Signature{}, true)
-		judge("one where none is due", signing{arith.Truth(false), in.Key, in.State, in.History}, signature, false)
+		judge("honest", honest, signature, true)
+		judge("none", honest, action.Signature{}, false)
+		judge("S + ℓ", honest, withOrderAdded(signature), false)
+		judge("R with torsion", honest, signWithTorsion(raw, message), false)
+		judge("none, where none is due", signing{Key: honest.Key}, action.Signature{}, true)
 
-		longer := signature
-		new(big.Int).Add(new(big.Int).SetBytes(signature[32:]), &params.Order).FillBytes(longer[32:])
-		judge("S + ℓ", in, longer, false)
-		judge("R with torsion", in, signWithTorsion(raw, action.Message{State: in.State.Element(), History: in.History.Element()}), false)
+		otherKey := must(PointOf(must(action.GenerateKey(random)).Public()))
+		one := arith.Const(1).Value()
+		for what, change := range map[string]func(*signing){
+			"another key":           func(in *signing) { in.Key = otherKey },
+			"another state":         func(in *signing) { in.State = in.State.Add(one) },
+			"another history":       func(in *signing) { in.History = in.History.Add(one) },
+			"one where none is due": func(in *signing) { in.Enabled = arith.Truth(false) },
+		} {
+			changed := honest
+			change(&changed)
+			judge(what, changed, signature, false)
+		}
 	}
 }
 
+// withOrderAdded returns a signature whose S is the same modulo ℓ.
+func withOrderAdded(signature action.Signature) action.Signature {
+	s := new(big.Int).SetBytes(signature[pointBytes:])
+	s.Add(s, &params.Order)
+	s.FillBytes(signature[pointBytes:])
+	return signature
+}
+
 // signWithTorsion adds the point of order 2 to R, which only the cofactor hides.
-func signWithTorsion(key *eddsa.PrivateKey, m action.Message) (signature action.Signature) {
+func signWithTorsion(key *eddsa.PrivateKey, m action.Message) action.Signature {
 	nonce := big.NewInt(77)
-	a := key.PublicKey.A
 	r := times(params.Base, nonce)
 	r.X.Neg(&r.X)
 	r.Y.Neg(&r.Y)
-	h := arith.Tag(action.ChallengeTag).Hash(coordinates(r).X, coordinates(r).Y, coordinates(a).X, coordinates(a).Y, m.State.Value(), m.History.Value()).Element().Big()
-	h.Mul(h, new(big.Int).SetBytes(key.Bytes()[32:64])).Add(h, nonce).Mod(h, &params.Order).FillBytes(signature[32:])
+	R := coordinates(r)
+	A := coordinates(key.PublicKey.A)
+	h := arith.Tag(action.ChallengeTag).Hash(R.X, R.Y, A.X, A.Y, m.State.Value(), m.History.Value())
+
+	// S = nonce + h·secret, where the secret scalar follows the public key in its encoding.
+	s := new(big.Int).SetBytes(key.Bytes()[pointBytes:][:fr.Bytes])
+	s.Mul(s, h.Element().Big())
+	s.Add(s, nonce)
+	s.Mod(s, &params.Order)
+
+	var signature action.Signature
 	copy(signature[:], r.Marshal())
+	s.FillBytes(signature[pointBytes:])
 	return signature
 }
 
 func TestOnlyKeysOfPrimeOrderAreKeys(t *testing.T) {
 	good := times(params.Base, big.NewInt(5))
 	var minusOne, i, zero fr.Element
-	i.Sqrt(minusOne.SetInt64(-1))
+	minusOne.SetInt64(-1)
+	i.Sqrt(&minusOne)
 	order2 := twistededwards.NewPointAffine(zero, minusOne)
 	order4 := twistededwards.NewPointAffine(i, zero)
 	mixed := new(twistededwards.PointAffine).Add(&good, &order2)
-	for name, p := range map[string]twistededwards.PointAffine{"the identity": times(good, &params.Order), "order 2": order2, "order 4": order4, "order 2ℓ": *mixed} {
+	for name, p := range map[string]twistededwards.PointAffine{
+		"the identity": times(good, &params.Order),
+		"order 2":      order2,
+		"order 4":      order4,
+		"order 2ℓ":     *mixed,
+	} {
 		if _, err := PointOf(p.Bytes()); err == nil || !p.IsOnCurve() {
 			t.Errorf("%s is accepted, or is no point", name)
 		}
 	}
 	// The same point, with r added to its little-endian y.
 	key := action.PublicKey(good.Bytes())
-	respelled := action.PublicKey(new(big.Int).Add(arith.Element(good.Y).Big(), fr.Modulus()).FillBytes(make([]byte, 32)))
+	var respelled action.PublicKey
+	y := new(big.Int).Add(arith.Element(good.Y).Big(), fr.Modulus())
+	y.FillBytes(respelled[:])
 	slices.Reverse(respelled[:])
-	respelled[31] |= key[31] & 0x80
+	respelled[31] |= key[31] & 0x80 // the sign of x
 	if _, err := PointOf(key); err != nil {
 		t.Error(err)
 	}
@@ -183,30 +228,41 @@ func TestAnyGnarkCryptoClientCanSign(t *testing.T) {
 	}
 }
 
-func roll(s arith.Scope, match, nonce, first, second int) (dice [3]int) {
+// roll returns three dice. It takes the match and the two secrets as advice, in that order.
+func roll(s arith.Scope, match, nonce, first, second int) [3]int {
 	advise := func(n int) arith.Value { return s.Advise("", arith.Const(n).Value()) }
-	for i, die := range Roll(s, advise(match), arith.Const(nonce), Reveal{Secret: advise(first)}, Reveal{Secret: advise(second)}, 3) {
+	matchID := advise(match)
+	actor := Reveal{Secret: advise(first)}
+	other := Reveal{Secret: advise(second)}
+	var dice [3]int
+	for i, die := range Roll(s, matchID, arith.Const(nonce), actor, other, len(dice)) {
 		dice[i] = int(die.Value().Element().Big().Int64())
 	}
 	return dice
 }
 
 func TestDiceAreFairInEachInput(t *testing.T) {
-	const rolls = 216 * 20
+	if testing.Short() {
+		t.Skip("it rolls thousands of times")
+	}
+	const (
+		outcomes = dieSides * dieSides * dieSides
+		expected = 20 // of each outcome
+	)
 	for input := range 4 {
 		counts := map[[3]int]float64{}
-		for n := range rolls {
+		for n := range outcomes * expected {
 			var in [4]int
 			in[input] = n
 			arith.Run(func(s arith.Scope) { counts[roll(s, in[0], in[1], in[2], in[3])]++ })
 		}
 		chiSquare := 0.0
-		for outcome := range 216 {
-			gap := counts[[3]int{outcome%6 + 1, outcome/6%6 + 1, outcome/36 + 1}] - rolls/216
-			chiSquare += gap * gap / (rolls / 216)
+		for outcome := range outcomes {
+			gap := counts[[3]int{outcome%6 + 1, outcome/6%6 + 1, outcome/36 + 1}] - expected
+			chiSquare += gap * gap / expected
 		}
 		// With 215 degrees of freedom, fair dice pass 300 once in ten thousand.
-		if chiSquare > 300 || len(counts) > 216 {
+		if chiSquare > 300 || len(counts) > outcomes {
 			t.Errorf("input %d: χ² is %.0f over %d outcomes", input, chiSquare, len(counts))
 		}
 	}
@@ -222,13 +278,15 @@ func TestDiceCannotComeFromASecondDecomposition(t *testing.T) {
 		}
 		one := arith.Const(1).Value()
 		other := rollTag.Hash(arith.Value{}, one, arith.Const(secret).Value(), arith.Value{}).Element().Big()
-		if other.Add(other, fr.Modulus()).BitLen() > fr.Bits {
+		other.Add(other, fr.Modulus())
+		if other.BitLen() > fr.Bits {
 			continue
 		}
-		other.Mod(other, new(big.Int).Lsh(big.NewInt(1), 128))
+		other.Mod(other, new(big.Int).Lsh(big.NewInt(1), rollBits))
 		for i := range 3 {
-			_, digit := other.QuoRem(other, big.NewInt(6), new(big.Int))
-			trace.Advice[3+i].Value = arithtest.Value(digit).Element()
+			digit := new(big.Int)
+			other.QuoRem(other, big.NewInt(dieSides), digit)
+			trace.Advice[3+i].Value = arithtest.Value(digit).Element() // after the match and the secrets
 		}
 		tried++
 		if circuit.Accepts(trace, arithtest.Skew(fr.Modulus())) {

@@ -20,15 +20,23 @@ func PointOf(key action.PublicKey) (Point, error) {
 	if err != nil {
 		return Point{}, err
 	}
-	return Point{arith.Element(decoded.A.X).Value(), arith.Element(decoded.A.Y).Value()}, nil
+	return coordinates(decoded.A), nil
+}
+
+func coordinates(p twistededwards.PointAffine) Point {
+	return Point{X: arith.Element(p.X).Value(), Y: arith.Element(p.Y).Value()}
 }
 
 // Verify reports whether signature is key's signature of m.
 func (key Point) Verify(m action.Message, signature action.Signature) bool {
-	public := eddsa.PublicKey{A: twistededwards.NewPointAffine(fr.Element(key.X.Element()), fr.Element(key.Y.Element()))}
+	point := twistededwards.NewPointAffine(fr.Element(key.X.Element()), fr.Element(key.Y.Element()))
+	public := eddsa.PublicKey{A: point}
 	valid, err := public.Verify(signature[:], m.Bytes(), action.NewHasher())
 	return valid && err == nil
 }
+
+// pointBytes is the length of R, which comes before S in a signature.
+const pointBytes = 32
 
 // A Signature is an [action.Signature] as a circuit holds it.
 type Signature struct {
@@ -43,32 +51,45 @@ func OpenSignature(s arith.Scope, name string, signature action.Signature) Signa
 	var r twistededwards.PointAffine
 	var scalar fr.Element
 	if signature != (action.Signature{}) {
-		_, _ = r.SetBytes(signature[:32]) // fails only on a short buffer
-		scalar.SetBytes(signature[32:])
+		_, _ = r.SetBytes(signature[:pointBytes]) // fails only on a short buffer
+		scalar.SetBytes(signature[pointBytes:])
 	}
 	advise := func(part string, e fr.Element) arith.Value {
 		return s.AdviseIfEnabled(name+part, arith.Element(e).Value())
 	}
-	return Signature{name, signature, Point{advise(".R.X", r.X), advise(".R.Y", r.Y)}, advise(".S", scalar)}
+	return Signature{
+		name:      name,
+		signature: signature,
+		r:         Point{X: advise(".R.X", r.X), Y: advise(".R.Y", r.Y)},
+		scalar:    advise(".S", scalar),
+	}
 }
 
 // Require requires, wherever s is enabled, that sig is key's signature of the message
-// (state, history). The key must have prime order in any case, which whoever checks
-// a match's setup has seen to.
+// (state, history). The key must have the prime order ℓ even where s is not enabled.
+// The circuit does not check that: whoever checks a match's setup does.
 //
-// The native run asks gnark-crypto. The circuit checks R = S·G − h·A, with h the
-// hash of R, A and the message. That puts R in the subgroup, as gnark-crypto
-// demands, and there its equation with the cofactor says the same.
+// The native run asks gnark-crypto, which accepts if S < ℓ, R is in the subgroup of
+// order ℓ, and S·G = R + h·A once both sides are multiplied by the cofactor. Here A is
+// the key, and h is the hash of R, A and the message.
+//
+// The circuit computes S·G − h·A, and requires that it is R. That point is in the
+// subgroup, so R needs no check of its own. Within the subgroup the cofactor is
+// invertible, so the equations with and without it accept the same signatures.
 func (sig Signature) Require(s arith.Scope, key Point, state, history arith.Value) {
 	reason := "the " + sig.name + " is not valid for this action in this position"
-	if s.API() == nil {
-		valid := s.Enabled().Known() && key.Verify(action.Message{State: state.Element(), History: history.Element()}, sig.signature)
-		s.Require(arith.Truth(valid), BadSignature, reason)
+	if s.IsNative() {
+		if s.Enabled().Known() {
+			message := action.Message{State: state.Element(), History: history.Element()}
+			s.Require(arith.Truth(key.Verify(message, sig.signature)), BadSignature, reason)
+		}
 		return
 	}
 	c := newCurve(s)
 	h := arith.Tag(action.ChallengeTag).Hash(sig.r.X, sig.r.Y, key.X, key.Y, state, history)
-	r := c.subtract(c.mulBase(sig.scalar), c.mul(key, h))
+	sG := c.mulBase(sig.scalar)
+	hA := c.mul(key, h)
+	r := c.subtract(sG, hA)
 	s.RequireEqual(s.Wire(r.x), sig.r.X, BadSignature, reason)
 	s.RequireEqual(s.Wire(r.y), sig.r.Y, BadSignature, reason)
 }

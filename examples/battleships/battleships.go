@@ -91,7 +91,9 @@ func fire(s rules.Step, b *board, opponent rules.Int) {
 
 func answer(s rules.Step, b *board, opponent rules.Int) {
 	hit := s.Param("hit").Is(1)
-	b.Seas.Update(s, b.Target.inSeaOf(s.Seat()), func(p *peg) { *p = peg{Shot: rules.Truth(true), Hit: hit} })
+	b.Seas.Update(s, b.Target.inSeaOf(s.Seat()), func(p *peg) {
+		*p = peg{Shot: rules.Truth(true), Hit: hit}
+	})
 	rules.Set(s, &b.Stage, rules.Const(firing))
 
 	hits := s.Score(opponent).Add(hit.Int())

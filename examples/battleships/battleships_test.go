@@ -45,11 +45,13 @@ func play(t *testing.T, actions ...rules.Action) (*rulestest.Kit, *game.Hotseat)
 	t.Helper()
 	kit := rulestest.New(t, battleships.Game)
 	match, err := kit.Script(`{"game": "battleships", "players": ["red", "blue"], "actions": []}`)
-	for i := 0; err == nil && i < len(actions); i++ {
-		err = kit.Play(match, actions[i])
-	}
 	if err != nil {
 		t.Fatal(err)
+	}
+	for _, a := range actions {
+		if err := kit.Play(match, a); err != nil {
+			t.Fatal(err)
+		}
 	}
 	return kit, match
 }
@@ -84,7 +86,12 @@ func TestFleets(t *testing.T) {
 func TestShotsAndTheirOrder(t *testing.T) {
 	t.Parallel()
 	// Seat 0 hits, and seat 1 misses.
-	opening := []rules.Action{hide(0, moored), hide(1, moored), fire(0, 0, 0), answer(1), fire(1, 9, 9), answer(0), fire(0, 5, 5), answer(1)}
+	opening := []rules.Action{
+		hide(0, moored), hide(1, moored),
+		fire(0, 0, 0), answer(1),
+		fire(1, 9, 9), answer(0),
+		fire(0, 5, 5), answer(1),
+	}
 	for name, c := range map[string]struct {
 		after int
 		next  rules.Action
@@ -148,7 +155,8 @@ func TestSampleIsWonOnTheFourteenthHit(t *testing.T) {
 		t.Errorf("the outcome is %+v", match.Position.Outcome())
 	}
 	var v battleships.View
-	if text, err := match.Position.View(); err != nil || json.Unmarshal(text, &v) != nil || v.Hits != [2]int{14, 6} {
+	text, err := match.Position.View()
+	if err != nil || json.Unmarshal(text, &v) != nil || v.Hits != [2]int{14, 6} {
 		t.Errorf("the view is %s (%v)", text, err)
 	}
 	if drawn := match.Position.Describe(); !strings.Contains(tutorial(t), drawn) {

@@ -12,7 +12,8 @@ func bots(random *rand.Rand, actions int) (Options, rules.Bot[board]) {
 	played := 0
 	return Options{}, func(b *board, seat int) rules.Action {
 		played++
-		switch stage := b.Stage.Known(); {
+		stage := b.Stage.Known()
+		switch {
 		case played == actions:
 			return rules.Action{Seat: seat, Kind: "resign"}
 		case stage == hiding:
@@ -34,18 +35,24 @@ func randomFleet(random *rand.Rand) Fleet {
 	for {
 		var typed Fleet
 		for range lengths {
-			typed.Ships = append(typed.Ships, Ship{random.IntN(side), random.IntN(side), random.IntN(2) == 0})
+			ship := Ship{Row: random.IntN(side), Column: random.IntN(side), Down: random.IntN(2) == 0}
+			typed.Ships = append(typed.Ships, ship)
 		}
 		f, _ := parseFleet(typed) // it has four ships
-		hulls := f.hulls()
-		legal := true
-		for i, hull := range hulls {
-			legal = legal && hull.last.onBoard().Known() && !hull.meets(hulls[:i]).Known()
-		}
-		if legal {
+		if f.isLegal() {
 			return typed
 		}
 	}
+}
+
+func (f fleet) isLegal() bool {
+	hulls := f.hulls()
+	for i, hull := range hulls {
+		if !hull.last.onBoard().Known() || hull.meets(hulls[:i]).Known() {
+			return false
+		}
+	}
+	return true
 }
 
 // aim returns a cell that has not been shot at, and if possible one beside a hit.

@@ -26,12 +26,14 @@ type fleet [len(lengths)]struct {
 	Down rules.Bool
 }
 
-func parseFleet(typed Fleet) (f fleet, err error) {
+func parseFleet(typed Fleet) (fleet, error) {
+	var f fleet
 	if len(typed.Ships) != len(f) {
 		return f, errors.New("a fleet is four ships, of 5, 4, 3 and 2 cells in that order")
 	}
 	for i, ship := range typed.Ships {
-		f[i].Bow, f[i].Down = cellAt(ship.Row, ship.Column), rules.Truth(ship.Down)
+		f[i].Bow = cellAt(ship.Row, ship.Column)
+		f[i].Down = rules.Truth(ship.Down)
 	}
 	return f, nil
 }
@@ -54,7 +56,9 @@ type area struct {
 
 func (c cell) area() area { return area{c, c} }
 
-func (f fleet) hulls() (hulls []area) {
+// hulls returns the area that each ship covers.
+func (f fleet) hulls() []area {
+	var hulls []area
 	for i, ship := range f {
 		bow := ship.Bow
 		rest := rules.Const(lengths[i] - 1)
@@ -65,7 +69,8 @@ func (f fleet) hulls() (hulls []area) {
 }
 
 // meets reports whether a shares a cell with any of the others.
-func (a area) meets(others []area) (met rules.Bool) {
+func (a area) meets(others []area) rules.Bool {
+	met := rules.Truth(false)
 	for _, b := range others {
 		met = met.Or(rules.All(
 			a.first.Row.AtMost(b.last.Row), b.first.Row.AtMost(a.last.Row),

@@ -23,7 +23,8 @@ type View struct {
 	Seas [2][side]string `json:"seas"`
 }
 
-func view(b *board) (v View) {
+func view(b *board) View {
+	var v View
 	for seat := range v.Seas {
 		v.Seas[seat] = chart(func(c cell) rune { return b.mark(seat, c) })
 		v.Hits[1-seat] = strings.Count(strings.Join(v.Seas[seat][:], ""), string(hitMark))
@@ -32,7 +33,8 @@ func view(b *board) (v View) {
 }
 
 func (b *board) mark(seat int, c cell) rune {
-	switch p := b.Seas.Row(c.inSeaOf(rules.Const(seat)).Known()); {
+	p := b.Seas.Row(c.inSeaOf(rules.Const(seat)).Known())
+	switch {
 	case p.Hit.Known():
 		return hitMark
 	case p.Shot.Known():
@@ -63,7 +65,9 @@ func draw(charts ...[side]string) string {
 
 func describe(b *board) string {
 	v := view(b)
-	text := fmt.Sprintf("     seat 0, %2d afloat       seat 1, %2d afloat\n", fleetCells-v.Hits[1], fleetCells-v.Hits[0]) + draw(v.Seas[:]...)
+	const heading = "     seat 0, %2d afloat       seat 1, %2d afloat\n"
+	text := fmt.Sprintf(heading, fleetCells-v.Hits[1], fleetCells-v.Hits[0])
+	text += draw(v.Seas[:]...)
 	if b.Stage.Known() == answering {
 		text += fmt.Sprintf("the shot at %s awaits its answer\n", b.Target)
 	}

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/consensys/gnark-crypto/ecc/bls12-377/fr"
-	"github.com/consensys/gnark/constraint/solver"
 
 	"github.com/turnfold/turnfold/internal/arith"
 	"github.com/turnfold/turnfold/internal/arith/arithtest"
@@ -26,6 +25,7 @@ type operands struct {
 	List [3]arith.Int `bits:"2"`
 }
 
+// evaluate returns the result of each operation on the operands, and then the list.
 func evaluate(s arith.Scope, in operands) []arith.Int {
 	in = arith.Open(s, "in", in)
 	a := in.A.Sub(arith.Const(3))
@@ -34,50 +34,86 @@ func evaluate(s arith.Scope, in operands) []arith.Int {
 	cursor := arith.Pick(in.List[:], a)
 	picked := cursor.Get()
 	cursor.Set(s.When(flag), arith.Const(2))
-	return append([]arith.Int{
-		a.Mul(b), a.Min(b), a.Max(b), a.Less(b).Int(), a.AtMost(b).Int(), a.Mul(b).AtLeast(b).Int(), a.Is(-1).Int(), in.Flag.Is(0).Int(),
-		a.Less(arith.Const(5)).Int(), arith.If(flag, a, b).Less(arith.Const(-4)).Int(), picked,
-		arith.All(flag, a.Is(0), b.Less(a)).Int(), arith.Any(flag, a.Is(0), b.Less(a)).Int(),
-	}, in.List[:]...)
+	results := []arith.Int{
+		a.Mul(b),
+		a.Min(b),
+		a.Max(b),
+		a.Less(b).Int(),
+		a.AtMost(b).Int(),
+		a.Mul(b).AtLeast(b).Int(),
+		a.Is(-1).Int(),
+		in.Flag.Is(0).Int(),
+		a.Less(arith.Const(5)).Int(),
+		arith.If(flag, a, b).Less(arith.Const(-4)).Int(),
+		picked,
+		arith.All(flag, a.Is(0), b.Less(a)).Int(),
+		arith.Any(flag, a.Is(0), b.Less(a)).Int(),
+	}
+	return append(results, in.List[:]...)
+}
+
+// evaluateInGo is the same as evaluate, in Go's own integers.
+func evaluateInGo(in operands) []int {
+	a := in.A.Known() - 3
+	b := in.B.Known() - 9
+	flag := in.Flag.Known() == 1
+	list := []int{in.List[0].Known(), in.List[1].Known(), in.List[2].Known()}
+	picked := 0
+	if a >= 0 && a < len(list) {
+		picked = list[a]
+		if flag {
+			list[a] = 2
+		}
+	}
+	chosen := b
+	if flag {
+		chosen = a
+	}
+	results := []int{
+		a * b,
+		min(a, b),
+		max(a, b),
+		bit(a < b),
+		bit(a <= b),
+		bit(a*b >= b),
+		bit(a == -1),
+		bit(!flag),
+		bit(a < 5),
+		bit(chosen < -4),
+		picked,
+		bit(flag && a == 0 && b < a),
+		bit(flag || a == 0 || b < a),
+	}
+	return append(results, list...)
 }
 
 // Over every input, Go's integers, the native run and the circuit agree, and the
 // circuit takes no other result.
 func TestIntsAgree(t *testing.T) {
-	claim := func(s arith.Scope, in operands, claimed []int) {
-		for i, result := range evaluate(s, in) {
-			s.RequireEqual(result.Value(), s.Advise("", arith.Const(claimed[i]).Value()), "", "")
-		}
-	}
-	shape := func(s arith.Scope) { claim(s, operands{}, make([]int, 16)) }
-	circuit := arithtest.Compile(t, len(arith.Run(shape).Advice), shape)
-	for n := range 256 {
-		in := operands{arith.Const(n & 7), arith.Const(n >> 3 & 15), arith.Const(n >> 7), [3]arith.Int{arith.Const(3), {}, arith.Const(1)}}
-		a := n&7 - 3
-		b := n>>3&15 - 9
-		flag := n>>7 == 1
-		list := []int{3, 0, 1}
-		picked := 0
-		chosen := n>>3&15 - 9
-		if a >= 0 && a < len(list) {
-			picked = list[a]
-			if flag {
-				list[a] = 2
+	claim := func(in operands, claimed []int) func(arith.Scope) {
+		return func(s arith.Scope) {
+			for i, result := range evaluate(s, in) {
+				s.RequireEqual(result.Value(), s.Advise("", arith.Const(claimed[i]).Value()), "", "")
 			}
 		}
-		if flag {
-			chosen = a
+	}
+	shape := claim(operands{}, evaluateInGo(operands{}))
+	circuit := arithtest.Compile(t, len(arith.Run(shape).Advice), shape)
+	for n := range 8 * 16 * 2 {
+		in := operands{
+			A:    arith.Const(n % 8),
+			B:    arith.Const(n / 8 % 16),
+			Flag: arith.Const(n / 8 / 16),
+			List: [3]arith.Int{arith.Const(3), arith.Const(0), arith.Const(1)},
 		}
-		want := append([]int{
-			a * b, min(a, b), max(a, b), bit(a < b), bit(a <= b), bit(a*b >= b), bit(a == -1), bit(!flag),
-			1, bit(chosen < -4), picked, bit(flag && a == 0 && b < a), bit(flag || a == 0 || b < a),
-		}, list...)
-		if trace := arith.Run(func(s arith.Scope) { claim(s, in, want) }); trace.Violation != nil || !circuit.Accepts(trace) {
-			t.Fatalf("a = %d, b = %d, flag = %t: no agreement on %v", a, b, flag, want)
+		results := evaluateInGo(in)
+		if trace := arith.Run(claim(in, results)); trace.Violation != nil || !circuit.Accepts(trace) {
+			t.Fatalf("input %d: no agreement on %v", n, results)
 		}
-		want[n%len(want)] ^= 1
-		if trace := arith.Run(func(s arith.Scope) { claim(s, in, want) }); trace.Violation == nil || circuit.Accepts(trace) {
-			t.Fatalf("a = %d, b = %d, flag = %t: result %d can be false", a, b, flag, n%len(want))
+		falsified := n % len(results)
+		results[falsified] ^= 1
+		if trace := arith.Run(claim(in, results)); trace.Violation == nil || circuit.Accepts(trace) {
+			t.Fatalf("input %d: result %d can be false", n, falsified)
 		}
 	}
 }
@@ -88,7 +124,7 @@ func TestRangeCheckHasNoOtherWitness(t *testing.T) {
 		// Every answer from −1 to 4 for each of the two bits that the hint gives.
 		accepted := 0
 		for answer := range int64(36) {
-			lie := solver.OverrideHint(solver.GetHintID(arith.BitsHint), func(_ *big.Int, _, bits []*big.Int) error {
+			lie := arithtest.AnswerHint(func(_ *big.Int, _, bits []*big.Int) error {
 				bits[0].Mod(big.NewInt(answer%6-1), r)
 				bits[1].Mod(big.NewInt(answer/6-1), r)
 				return nil
@@ -109,10 +145,11 @@ func TestBitsBetweenSmallBounds(t *testing.T) {
 			arith.BitsBetween(s.Advise("", arith.Value{}), big.NewInt(low), big.NewInt(limit))
 		})
 		for v := -low - 2; v < 70; v++ {
-			honest := solver.OverrideHint(solver.GetHintID(arith.BitsHint), func(field *big.Int, _, bits []*big.Int) error {
+			honest := arithtest.AnswerHint(func(field *big.Int, _, bits []*big.Int) error {
 				return arith.BitsHint(field, []*big.Int{big.NewInt(low), big.NewInt(v)}, bits)
 			})
-			if got := circuit.Accepts(arithtest.Given(arith.Const(int(v)).Value()), honest); got != (v >= 0 && low+v < limit) {
+			given := arithtest.Given(arith.Const(int(v)).Value())
+			if got := circuit.Accepts(given, honest); got != (v >= 0 && low+v < limit) {
 				t.Errorf("%d + %d in [%d, %d): got %t", low, v, low, limit, got)
 			}
 		}
@@ -122,14 +159,18 @@ func TestBitsBetweenSmallBounds(t *testing.T) {
 func TestWideNumbersHaveOneDecomposition(t *testing.T) {
 	offset := new(big.Int).Rsh(r, 3)
 	for _, low := range []*big.Int{new(big.Int), offset} {
-		circuit := arithtest.Compile(t, 1, func(s arith.Scope) { arith.BitsBetween(s.Advise("", arith.Value{}), low, new(big.Int).Add(low, r)) })
+		circuit := arithtest.Compile(t, 1, func(s arith.Scope) {
+			arith.BitsBetween(s.Advise("", arith.Value{}), low, new(big.Int).Add(low, r))
+		})
 		for _, v := range []*big.Int{big.NewInt(0), big.NewInt(1), offset, plus(r, -1), new(big.Int).Sub(r, offset)} {
 			given := arithtest.Given(arithtest.Value(v))
 			if !circuit.Accepts(given) {
 				t.Errorf("%d + %d is refused", low, v)
 			}
-			if circuit.Accepts(given, arithtest.Skew(r)) || circuit.Accepts(given, arithtest.Skew(new(big.Int).Neg(r))) {
-				t.Errorf("%d + %d has a second decomposition", low, v)
+			for _, skew := range []*big.Int{r, new(big.Int).Neg(r)} {
+				if circuit.Accepts(given, arithtest.Skew(skew)) {
+					t.Errorf("%d + %d has a second decomposition", low, v)
+				}
 			}
 		}
 	}
@@ -137,7 +178,8 @@ func TestWideNumbersHaveOneDecomposition(t *testing.T) {
 
 func TestDigitsAreTheOnlyOnes(t *testing.T) {
 	digits := func(s arith.Scope, n int) []arith.Int {
-		return s.Digits(s.Bits(s.Advise("", arith.Const(n).Value()), 16, ""), 6, 2, "digit")
+		number := s.Advise("", arith.Const(n).Value())
+		return s.Digits(s.Bits(number, 16, ""), 6, 2, "digit")
 	}
 	circuit := arithtest.Compile(t, 3, func(s arith.Scope) { digits(s, 0) })
 	for _, n := range []int{0, 6, 7, 35, 36, 65535} {
@@ -166,11 +208,11 @@ func TestHashesAgreeAndStayApart(t *testing.T) {
 				s.RequireEqual(tag.Hash(inputs...), s.Advise("", arith.Value{}), "", "")
 			})
 			inputs := make([]arith.Value, arity)
-			if zeros := tag.Hash(inputs...).Element(); seen[zeros] {
+			ofZeros := tag.Hash(inputs...).Element()
+			if seen[ofZeros] {
 				t.Errorf("%d zeros under %q collide", arity, tag)
-			} else {
-				seen[zeros] = true
 			}
+			seen[ofZeros] = true
 			for range 8 {
 				if !circuit.Accepts(arithtest.Given(append(slices.Clone(inputs), tag.Hash(inputs...))...)) {
 					t.Errorf("the hashes of %v differ", inputs)
@@ -183,7 +225,9 @@ func TestHashesAgreeAndStayApart(t *testing.T) {
 
 func TestElementHasOneSpelling(t *testing.T) {
 	var e arith.Element
-	if err := e.UnmarshalText([]byte(arithtest.Value(plus(r, -1)).Element().String())); err != nil || e.Big().Cmp(plus(r, -1)) != 0 {
+	greatest := plus(r, -1)
+	text := arithtest.Value(greatest).Element().String()
+	if err := e.UnmarshalText([]byte(text)); err != nil || e.Big().Cmp(greatest) != 0 {
 		t.Errorf("r − 1 came back as %v, %v", e, err)
 	}
 	if e.UnmarshalText([]byte(plus(r, 1).Text(16))) == nil {
@@ -192,20 +236,21 @@ func TestElementHasOneSpelling(t *testing.T) {
 }
 
 func TestWritesAgree(t *testing.T) {
-	write := func(s arith.Scope, want ...int) {
-		first := arith.Open(s, "", arith.Truth(true))
+	violation := arithtest.Judge(t, func(s arith.Scope) {
+		yes := arith.Open(s, "", arith.Truth(true))
 		list := []arith.Int{{}, {}}
-		a := arith.Pick(list, first.Int())
-		b := arith.Pick(list, first.Int())
-		a.Set(s.When(first), arith.Const(7))
-		b.Set(s.When(first.Not()), arith.Const(8))      // which must not undo a's write
-		arith.If(first, list, list)[0] = arith.Const(9) // which is to a copy
-		for i, n := range append(list, list[1].In(list[0], arith.Const(7)).Int(), list[1].In(list[0]).Int()) {
-			s.Require(n.Is(want[i]), "", "")
-		}
-	}
-	f := func(s arith.Scope) { write(s, 0, 7, 1, 0) }
-	if trace := arith.Run(f); trace.Violation != nil || !arithtest.Compile(t, 1, f).Accepts(trace) {
-		t.Errorf("natively %v", trace.Violation)
+		a := arith.Pick(list, yes.Int())
+		b := arith.Pick(list, yes.Int())
+		a.Set(s.When(yes), arith.Const(7))
+		b.Set(s.When(yes.Not()), arith.Const(8))
+		arith.If(yes, list, list)[0] = arith.Const(9)
+
+		s.Require(list[0].Is(0), "", "If did not return a copy")
+		s.Require(list[1].Is(7), "", "a write that is not enabled undid another")
+		s.Require(list[1].In(list[0], arith.Const(7)), "", "7 is not among 0 and 7")
+		s.Require(list[1].In(list[0]).Not(), "", "7 is among 0 alone")
+	})
+	if violation != nil {
+		t.Error(violation.Reason)
 	}
 }

@@ -21,15 +21,11 @@ func Truth(b bool) Bool {
 // Known returns b outside a circuit, and panics inside one.
 func (b Bool) Known() bool { return b.Int().Known() == 1 }
 
+// isKnownFalse reports whether b is false whatever the witness.
+func (b Bool) isKnownFalse() bool { return b.value.circuit == nil && !b.Known() }
+
 // Not returns the opposite of b.
 func (b Bool) Not() Bool { return Bool{Truth(true).value.Sub(b.value)} }
-
-func (b Bool) is(truth bool) Bool {
-	if truth {
-		return b
-	}
-	return b.Not()
-}
 
 // And reports whether b and c both hold.
 func (b Bool) And(c Bool) Bool { return Bool{b.value.Mul(c.value)} }
@@ -38,15 +34,17 @@ func (b Bool) And(c Bool) Bool { return Bool{b.value.Mul(c.value)} }
 func (b Bool) Or(c Bool) Bool { return Bool{b.value.Add(c.value).Sub(b.And(c).value)} }
 
 // Int returns 1 if b holds, and 0 if not.
-func (b Bool) Int() Int { return Int{b.value, 0, 1} }
+func (b Bool) Int() Int { return Int{value: b.value, low: 0, high: 1} }
 
 // Value returns b as a field element.
 func (b Bool) Value() Value { return b.value }
 
+// choose returns no + b·(yes − no), which is yes if b is 1, and no if b is 0.
 func (b Bool) choose(yes, no Value) Value { return no.Add(b.value.Mul(yes.Sub(no))) }
 
 // Count returns how many of the conditions hold.
-func Count(conditions ...Bool) (n Int) {
+func Count(conditions ...Bool) Int {
+	var n Int
 	for _, c := range conditions {
 		n = n.Add(c.Int())
 	}
@@ -65,12 +63,14 @@ func All(conditions ...Bool) Bool {
 }
 
 // Any reports whether at least one condition holds, at the cost of [All].
-func Any(conditions ...Bool) Bool {
-	opposites := make([]Bool, len(conditions))
+func Any(conditions ...Bool) Bool { return All(opposites(conditions)...).Not() }
+
+func opposites(conditions []Bool) []Bool {
+	negated := make([]Bool, len(conditions))
 	for i, c := range conditions {
-		opposites[i] = c.Not()
+		negated[i] = c.Not()
 	}
-	return All(opposites...).Not()
+	return negated
 }
 
 // MarshalJSON encodes a known condition.

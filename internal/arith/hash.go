@@ -14,7 +14,8 @@ import (
 // are the least that give 128 bits, plus the paper's margin of two full rounds
 // and 7.5% more partial ones.
 const (
-	spongeWidth   = 3
+	spongeRate    = 2
+	spongeWidth   = spongeRate + 1 // the last element is the capacity
 	fullRounds    = 8
 	partialRounds = 31
 )
@@ -23,20 +24,25 @@ var nativePermutation = sync.OnceValue(func() *poseidon2.Permutation {
 	return poseidon2.NewPermutation(spongeWidth, fullRounds, partialRounds)
 })
 
+// The capacity starts as some bytes of the tag's SHA-256, and then the number of
+// inputs in four bytes. Together they are the 31 bytes that [ElementOf] takes.
+const tagBytes = 27
+
 // A Tag names one kind of hashed thing, and keeps it apart from all others.
 type Tag string
 
 // Hash returns the Poseidon2 sponge of inputs, at 275 constraints for each two.
 //
-// The capacity starts as 27 bytes of the tag's SHA-256 followed by the number of
-// inputs, so no hash is a prefix or a padding of another.
+// The capacity starts from the tag and the number of inputs. So hashes of different
+// things are independent, and inputs cannot be extended or padded with zeros.
 func (t Tag) Hash(inputs ...Value) Value {
 	seed := sha256.Sum256([]byte("turnfold/" + t))
-	binary.BigEndian.PutUint32(seed[27:31], uint32(len(inputs)))
-	state := [spongeWidth]Value{2: ElementOf(seed).Value()}
+	binary.BigEndian.PutUint32(seed[tagBytes:], uint32(len(inputs)))
+	state := [spongeWidth]Value{spongeRate: ElementOf(seed).Value()}
 	for i, input := range inputs {
-		state[i%2] = state[i%2].Add(input)
-		if i%2 == 1 || i == len(inputs)-1 {
+		place := i % spongeRate
+		state[place] = state[place].Add(input)
+		if place == spongeRate-1 || i == len(inputs)-1 {
 			permute(&state)
 		}
 	}

@@ -17,11 +17,15 @@ type Int struct {
 	low, high int64
 }
 
+// maxMagnitude is far below r/2, so distinct Ints are distinct field elements. It also
+// leaves room to add two bounds in an int64.
 const maxMagnitude = 1 << 61
 
 // Const returns the constant n.
 func Const(n int) Int {
-	return Int{Value{known: *new(fr.Element).SetInt64(int64(n))}, int64(n), int64(n)}
+	var element fr.Element
+	element.SetInt64(int64(n))
+	return Int{value: Value{known: element}, low: int64(n), high: int64(n)}
 }
 
 // Known returns n outside a circuit, and panics inside one: a rule that branched
@@ -30,10 +34,12 @@ func (n Int) Known() int {
 	if n.value.circuit != nil {
 		panic("rules: a step asks for a Known value, which a circuit does not have")
 	}
-	if x := n.value.known; !x.IsUint64() {
-		return -int(x.Neg(&x).Uint64())
+	element := n.value.known
+	if element.IsUint64() {
+		return int(element.Uint64())
 	}
-	return int(n.value.known.Uint64())
+	element.Neg(&element)
+	return -int(element.Uint64())
 }
 
 // Value returns n as a field element.
@@ -66,7 +72,7 @@ func bounded(v Value, low, high int64) Int {
 	if low < -maxMagnitude || high > maxMagnitude {
 		panic("rules: an integer could pass 2^61 in magnitude")
 	}
-	return Int{v, low, high}
+	return Int{value: v, low: low, high: high}
 }
 
 // Equal reports whether n = m.
@@ -74,14 +80,20 @@ func (n Int) Equal(m Int) Bool { return n.value.Equal(m.value) }
 
 // Is reports whether n is the constant k.
 func (n Int) Is(k int) Bool {
-	if n.value.circuit != nil && n.fits(1) && (k == 0 || k == 1) {
-		return Bool{n.value}.is(k == 1)
+	// A wire that is 0 or 1 is a condition already, and needs no constraint.
+	isBit := n.value.circuit != nil && n.fits(1)
+	switch {
+	case isBit && k == 1:
+		return Bool{n.value}
+	case isBit && k == 0:
+		return Bool{n.value}.Not()
 	}
 	return n.Equal(Const(k))
 }
 
 // In reports whether n is among the values, at one constraint for each.
 func (n Int) In(values ...Int) Bool {
+	// In a field, a product is 0 only if one of its factors is.
 	product := Const(1).value
 	for _, m := range values {
 		product = product.Mul(n.value.Sub(m.value))
@@ -96,10 +108,13 @@ func (n Int) AtLeast(m Int) Bool {
 	switch {
 	case d.value.circuit == nil:
 		return Truth(d.Known() >= 0)
-	case d.low >= 0 || d.high < 0:
-		return Truth(d.low >= 0)
+	case d.low >= 0:
+		return Truth(true)
+	case d.high < 0:
+		return Truth(false)
 	}
-	// −2^k ≤ d < 2^k, so d + 2^k has k+1 bits, and the top one is set iff d ≥ 0.
+	// The bounds give −2^k ≤ d < 2^k for every witness. So d + 2^k has k+1 bits, which
+	// split fixes uniquely, and the top one is set just if d ≥ 0.
 	k := bits.Len64(uint64(max(-d.low-1, d.high)))
 	return split(d.value.Add(powersOfTwo[k]), k+1)[k]
 }
@@ -112,12 +127,14 @@ func (n Int) Less(m Int) Bool { return n.AtLeast(m).Not() }
 
 // Min returns the lesser of n and m.
 func (n Int) Min(m Int) Int {
-	return Int{n.Less(m).choose(n.value, m.value), min(n.low, m.low), min(n.high, m.high)}
+	lesser := n.Less(m).choose(n.value, m.value)
+	return Int{value: lesser, low: min(n.low, m.low), high: min(n.high, m.high)}
 }
 
 // Max returns the greater of n and m.
 func (n Int) Max(m Int) Int {
-	return Int{n.Less(m).choose(m.value, n.value), max(n.low, m.low), max(n.high, m.high)}
+	greater := n.Less(m).choose(m.value, n.value)
+	return Int{value: greater, low: max(n.low, m.low), high: max(n.high, m.high)}
 }
 
 // fits reports whether the bounds alone show that 0 ≤ n < 2^width.

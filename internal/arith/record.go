@@ -2,11 +2,6 @@ package arith
 
 import "reflect"
 
-// A record is a Value, a Bool, an Int, a Sized, or a struct, array or slice of
-// records. An Int that is stored has its width in a `bits:"n"` tag on its field
-// or on a field around it, and is from 0 to 2^n − 1. A field tagged `bits:"-"`
-// is for the native run alone, and is no part of the record.
-
 // Sized is an Int in a record whose width is not known until run time.
 type Sized struct {
 	Int  Int
@@ -19,60 +14,64 @@ const maxBits = 60
 
 // Clone returns a copy of record that shares no slice with it.
 func Clone[T any](record T) T {
-	switch any(record).(type) {
-	case Value, Bool, Int:
+	switch pointerTo(reflect.ValueOf(&record).Elem()).(type) {
+	case *Value, *Bool, *Int: // a lone number has no slice
 	default:
 		cells(&record, "")
 	}
 	return record
 }
 
-// Open takes a whole record as advice, and checks each number against its width.
-// In a circuit, record gives only the shape.
+// Open takes a whole record as advice. In a circuit, record gives only the shape.
+//
+// Each Int and Bool is range-checked as it comes in, even where s is not enabled.
+// That is why an Int's bounds hold for every witness, and why a Bool is 0 or 1.
 func Open[T any](s Scope, name string, record T) T {
 	for _, c := range cells(&record, name) {
 		*c.value = s.AdviseBits(c.name, *c.value, c.storedWidth())
-		if c.int != nil {
-			c.int.low, c.int.high = 0, 1<<c.width-1
-		}
+		c.boundByWidth()
 	}
 	return record
 }
 
 // Pack returns a record as few field elements: first its Values, then words that
-// hold its Ints and Bools side by side, the first in the lowest bits. It checks
-// every Int that could be outside its width, so distinct records pack distinctly.
+// hold its Ints and Bools side by side, the first in the lowest bits.
+//
+// Two records of one shape pack to the same elements only if they are equal. Every
+// Int that could be outside its width is range-checked, so none can spill into its
+// neighbour, and a word has at most WordBits bits, so none can wrap.
 func Pack[T any](s Scope, name string, record T) []Value { return pack(s, cells(&record, name)) }
 
 // Fit checks every Int of a record that could be outside its width, as [Pack] does,
 // and tightens its bounds to match. They would otherwise grow with every step.
 func Fit[T any](s Scope, name string, record *T) {
 	for _, c := range cells(record, name) {
-		c.narrow(s)
+		c.requireFit(s)
 	}
 }
 
 // PackFields is like [Pack] for each field of a struct by itself. A field that is
 // no part of the record has no words.
-func PackFields[T any](s Scope, name string, record T) (packed [][]Value) {
+func PackFields[T any](s Scope, name string, record T) [][]Value {
 	v := reflect.ValueOf(&record).Elem()
-	packed = make([][]Value, v.NumField())
+	packed := make([][]Value, v.NumField())
 	for _, f := range fieldsOf(v.Type()) {
-		packed[f.index] = pack(s, appendCells(nil, v.Field(f.index), name+f.suffix, f.width))
+		list := appendCells(nil, v.Field(f.index), fieldName(name, f), f.width)
+		packed[f.index] = pack(s, list)
 	}
 	return packed
 }
 
 func pack(s Scope, list []cell) []Value {
 	var values, words []Value
-	used := WordBits // of the last word
+	used := WordBits // of the last word, so that the first number starts a new one
 	for _, c := range list {
 		width := c.storedWidth()
 		if width == 0 {
 			values = append(values, *c.value)
 			continue
 		}
-		c.narrow(s)
+		c.requireFit(s)
 		if used+width > WordBits {
 			words = append(words, Value{})
 			used = 0
@@ -86,7 +85,8 @@ func pack(s Scope, list []cell) []Value {
 
 // Width returns the bits that a T packs into, or more than [WordBits] if it does
 // not fit within a word.
-func Width[T any]() (bits int) {
+func Width[T any]() int {
+	bits := 0
 	for _, c := range cells(new(T), "row") {
 		if c.storedWidth() == 0 {
 			return WordBits + 1
@@ -96,28 +96,26 @@ func Width[T any]() (bits int) {
 	return bits
 }
 
-// If returns the record yes if condition holds, and no if it does not.
+// If returns the record yes if condition holds, and no if it does not. The result
+// shares no slice with either, in a native run just as in a circuit.
 func If[T any](condition Bool, yes, no T) T {
-	if condition.value.circuit == nil {
-		// Copies, as a circuit's result would be.
-		if condition.Known() {
-			return Clone(yes)
-		}
+	switch {
+	case condition.value.circuit != nil:
+		return chooseByWire(condition, yes, no)
+	case condition.Known():
+		return Clone(yes)
+	default:
 		return Clone(no)
 	}
+}
+
+func chooseByWire[T any](condition Bool, yes, no T) T {
 	others := cells(&no, "")
 	for i, c := range cells(&yes, "") {
 		*c.value = condition.choose(*c.value, *others[i].value)
-		c.cover(others[i])
+		c.widenBounds(others[i].integer)
 	}
 	return yes
-}
-
-// cover widens c's bounds to include other's.
-func (c cell) cover(other cell) {
-	if c.int != nil {
-		c.int.low, c.int.high = min(c.int.low, other.int.low), max(c.int.high, other.int.high)
-	}
 }
 
 // Set assigns a record wherever s is enabled.

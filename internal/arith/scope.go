@@ -43,12 +43,13 @@ type Scope struct {
 	circuit *circuit // otherwise
 }
 
+// A circuit is one compilation in progress.
 type circuit struct {
 	rankone.Builder
 	api         frontend.API
 	permutation *poseidon2.Permutation
 	advice      []frontend.Variable // not yet read
-	census      census
+	counter     sectionCounter
 }
 
 func (c *circuit) value(wire frontend.Variable) Value { return Value{wire: wire, circuit: c} }
@@ -61,9 +62,10 @@ func Run(f func(Scope)) *Trace {
 	return trace
 }
 
-// Compile emits f's constraints, and counts them by section. There must be one advice wire for each value
-// that a native run of f records.
+// Compile emits f's constraints, and counts them by section. There must be one
+// advice wire for each value that a native run of f records.
 func Compile(api frontend.API, advice []frontend.Variable, f func(Scope)) ([]Section, error) {
+	RegisterHint()
 	permutation, err := poseidon2.NewPoseidon2FromParameters(api, spongeWidth, fullRounds, partialRounds)
 	if err != nil {
 		return nil, err
@@ -72,24 +74,22 @@ func Compile(api frontend.API, advice []frontend.Variable, f func(Scope)) ([]Sec
 	if err != nil {
 		return nil, err
 	}
-	c := &circuit{builder, api, permutation, advice, census{total: builder.Constraints}}
+	c := &circuit{Builder: builder, api: api, permutation: permutation, advice: advice}
 	f(Scope{enabled: Truth(true), circuit: c})
 	if len(c.advice) > 0 {
 		return nil, errors.New(divergence)
 	}
-	return c.census.close(), nil
+	c.counter.endSection(c.Constraints())
+	return c.counter.sections, nil
 }
 
 const divergence = "the circuit and the native run take different paths: a step must do the same work every time"
 
-// API returns the compiler for gadgets that are not shared with the native run,
-// in which it is nil.
-func (s Scope) API() frontend.API {
-	if s.circuit == nil {
-		return nil
-	}
-	return s.circuit.api
-}
+// IsNative reports whether s is part of a native run, and not of a circuit.
+func (s Scope) IsNative() bool { return s.circuit == nil }
+
+// API returns the compiler, for a gadget that is not shared with the native run.
+func (s Scope) API() frontend.API { return s.circuit.api }
 
 // RankOne returns what such a gadget adds raw constraints with.
 func (s Scope) RankOne() rankone.Builder { return s.circuit.Builder }
@@ -124,15 +124,24 @@ func (s Scope) Require(condition Bool, code Code, reason string) {
 	s.RequireEqual(condition.value, Truth(true).value, code, reason)
 }
 
-// RequireEqual is a cheaper Require(v.Equal(w), …).
+// RequireEqual is a cheaper Require(v.Equal(w), …). The one constraint is
+// (v − w)·enabled = 0, which forces v = w if s is enabled, and says nothing if not.
 func (s Scope) RequireEqual(v, w Value, code Code, reason string) {
-	switch {
-	case s.enabled.value.circuit == nil && !s.enabled.Known():
-	case s.circuit != nil:
+	if s.enabled.isKnownFalse() {
+		return
+	}
+	if s.circuit != nil {
 		s.circuit.AssertProduct(v.Sub(w).Variable(), s.enabled.value.Variable(), 0)
-	case v.known != w.known:
+		return
+	}
+	if v.known != w.known {
 		s.fail(code, reason)
 	}
+}
+
+// RequireZero is like [Scope.RequireEqual], and demands that v is 0.
+func (s Scope) RequireZero(v Value, code Code, reason string) {
+	s.RequireEqual(v, Value{}, code, reason)
 }
 
 func (s Scope) fail(code Code, reason string) {
@@ -140,7 +149,7 @@ func (s Scope) fail(code Code, reason string) {
 		panic("rules: " + reason) // a constant is at fault, so no witness can help
 	}
 	if s.trace.Violation == nil {
-		s.trace.Violation = &Violation{code, reason}
+		s.trace.Violation = &Violation{Code: code, Reason: reason}
 	}
 }
 
@@ -152,7 +161,7 @@ func (s Scope) Advise(name string, v Value) Value { return s.AdviseBits(name, v,
 func (s Scope) AdviseBits(name string, v Value, n int) Value {
 	v = s.advise(name, v, n)
 	if n > 0 {
-		s.Narrow(v, n, name)
+		s.requireWidth(v, n, name)
 	}
 	return v
 }
@@ -160,7 +169,7 @@ func (s Scope) AdviseBits(name string, v Value, n int) Value {
 func (s Scope) advise(name string, v Value, bits int) Value {
 	c := s.circuit
 	if c == nil {
-		s.trace.Advice = append(s.trace.Advice, Advice{name, v.Element(), bits})
+		s.trace.Advice = append(s.trace.Advice, Advice{Name: name, Value: v.Element(), Bits: bits})
 		return v
 	}
 	if len(c.advice) == 0 {
@@ -175,6 +184,6 @@ func (s Scope) advise(name string, v Value, bits int) Value {
 // is not enabled. There it must be 0, so that a prover has no freedom at all.
 func (s Scope) AdviseIfEnabled(name string, v Value) Value {
 	v = s.Advise(name, v)
-	s.Otherwise().RequireEqual(v, Value{}, BadAction, "the action takes no "+name)
+	s.Otherwise().RequireZero(v, BadAction, "the action takes no "+name)
 	return v
 }

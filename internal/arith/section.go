@@ -10,32 +10,29 @@ type Section struct {
 
 // Section counts the constraints that follow under a name, which may recur.
 func (s Scope) Section(name string) {
-	if s.circuit != nil {
-		s.circuit.census.enter(name)
+	if c := s.circuit; c != nil {
+		c.counter.endSection(c.Constraints())
+		c.counter.current = name
 	}
 }
 
-type census struct {
-	total    func() int
+// A sectionCounter shares out a circuit's constraints among its sections.
+type sectionCounter struct {
 	sections []Section
 	current  string
 	counted  int
 }
 
-func (c *census) enter(name string) {
-	if added := c.total() - c.counted; added > 0 {
-		i := slices.IndexFunc(c.sections, func(s Section) bool { return s.Name == c.current })
-		if i < 0 {
-			i = len(c.sections)
-			c.sections = append(c.sections, Section{Name: c.current})
-		}
-		c.sections[i].Constraints += added
-		c.counted += added
+// endSection gives the current section each of the total that is not yet counted.
+func (c *sectionCounter) endSection(total int) {
+	if total == c.counted {
+		return
 	}
-	c.current = name
-}
-
-func (c *census) close() []Section {
-	c.enter("")
-	return c.sections
+	i := slices.IndexFunc(c.sections, func(s Section) bool { return s.Name == c.current })
+	if i < 0 {
+		i = len(c.sections)
+		c.sections = append(c.sections, Section{Name: c.current})
+	}
+	c.sections[i].Constraints += total - c.counted
+	c.counted = total
 }

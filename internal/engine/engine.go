@@ -1,50 +1,69 @@
 // Package engine is what passes between a game's definition, in package rules, and
-// package game, which runs it. It keeps these types out of a game author's sight.
+// package game, which runs it. It keeps all this out of a game author's sight.
 //
-// Start with [Board]. Its Step takes an [Input] and changes a [Standing].
+// Start with [DefinitionOf], whose result gives the first [Board]. A board's Step
+// takes an [Input], and changes a [Progress].
 package engine
 
-import "github.com/turnfold/turnfold/internal/arith"
+import (
+	"math/rand/v2"
 
-// A Board is a game's own state, with its type hidden. It never changes.
-type Board interface {
-	// Open takes the board as advice, which the caller must check against a root.
-	// That includes the top of each table, down to a number of levels.
-	Open(s arith.Scope, levels int) Board
-	// Words returns each field packed, and RootOf the hash of their roots.
-	Words(s arith.Scope) [][]arith.Value
-	RootOf(words [][]arith.Value) arith.Value
-	// Step runs the game's step function, which may change standing.
-	Step(s arith.Scope, in Input, standing *Standing) Board
-	// Confide takes a secret as advice and runs the game's secret step. It returns
-	// the secret packed, and what it discloses for each of the game's parameters.
-	Confide(s arith.Scope, in Input, scores []arith.Int, secret Secret) (words []arith.Value, disclosed []arith.Int)
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// MaxKinds is the most kinds of action that a game may have. A kind is numbered in
+// eight bits, and the last two numbers are for resignation and timeout.
+const MaxKinds = 254
+
+// A Definition is a rules.Definition whose options, board and view have their types
+// hidden. Its type parameters are the types of the same names in package rules, which
+// this package cannot import.
+type Definition[Action, Event, Choice, Picture any] interface {
+	// Normalize returns options as a person typed them, in the form that is signed.
+	Normalize(typed jsontext.Value) (jsontext.Value, error)
+	// FairOptions returns what a competition pins by default, in that form too.
+	FairOptions() (jsontext.Value, error)
+	// CheckStandard says why a competition without pinned setups refuses legal options.
+	CheckStandard(options jsontext.Value) error
+
+	// Begin returns the first position of a match with these options.
+	Begin(options jsontext.Value) (Start, error)
+	// Blank returns a board of zeros, which gives a circuit its shape.
+	Blank() Board
+	// Simulate returns options and a player for a match between bots.
+	Simulate(random *rand.Rand, actions int) (jsontext.Value, func(b Board, seat int) Action, error)
+
+	// ParseSecret returns the secret that a person typed.
+	ParseSecret(typed jsontext.Value) (Secret, error)
+	// SecretFields names the fields that a hiding action has for its secret.
+	SecretFields() []string
+
+	// The rest call the author's functions of the same names. Draw returns nil, and
+	// Choices false, if the game has none.
+	View(Board) (jsontext.Value, error)
+	Describe(Board) string
+	DescribeSecret(b Board, seat int, secret Secret) string
+	Draw(Board) *Picture
+	Narrate(e Event, before, after Board) string
+	Choices(b Board, seat int) ([]Choice, bool)
 }
 
-// Input is what the engine tells a step function of an action.
-type Input struct {
-	Seat arith.Int
-	// Is reports whether the action is of any of these kinds.
-	Is func(kinds ...string) arith.Bool
-	// Params has every parameter of the game, in the order that they are declared.
-	Params                []arith.Sized
-	Dice                  []arith.Int
-	BeginsPhase, EndsTurn arith.Bool
-	Turns                 arith.Int
+// A Start is the first position of a match.
+type Start struct {
+	Board  Board
+	Scores []int // by seat
 }
 
-// Standing is what a step function tells the engine.
-type Standing struct {
-	Scores          []arith.Int
-	Player, Awaited arith.Int
-	Ended           arith.Bool
-	Reports         map[string]int
+// A Handle holds a game's [Definition]. A rules.Game embeds one, which gains it no
+// exported field or method, and yet lets [DefinitionOf] reach the definition.
+type Handle[D any] struct {
+	definition D
 }
 
-// A Secret is what a seat has hidden: a [Held] of its game's type, or nil for zeros.
-type Secret interface{ secret() }
+// NewHandle returns the handle of a definition.
+func NewHandle[D any](definition D) Handle[D] { return Handle[D]{definition} }
 
-// Held is a [Secret] of a known type.
-type Held[Record any] struct{ Record Record }
+func (h *Handle[D]) get() D { return h.definition }
 
-func (Held[Record]) secret() {}
+// DefinitionOf returns the [Definition] of a *rules.Game.
+func DefinitionOf[D any](game interface{ get() D }) D { return game.get() }

@@ -37,32 +37,41 @@ func New(name string, seats int) *rules.Game {
 				{Name: "pass", EndsTurn: rules.Always},
 			},
 		},
-		Setup: func(o *Options, start *rules.Start[board]) error {
-			start.Board.Heap = rules.Const(o.Heap)
-			if o.Heap < 1 {
-				return errors.New("the heap is empty")
-			}
-			return nil
-		},
-		Step: func(s rules.Step, b *board) {
-			s = s.When(s.Is("take", "grab"))
-			rules.Set(s, &b.Heap, b.Heap.Sub(rules.Const(1)))
-			s.When(b.Heap.Is(0)).SetScore(s.Seat(), rules.Const(1))
-			s.When(b.Heap.Is(0)).End()
-		},
-		View:     func(b *board) Options { return Options{b.Heap.Known()} },
+		Setup:    setUp,
+		Step:     step,
+		View:     func(b *board) Options { return Options{Heap: b.Heap.Known()} },
 		Describe: func(b *board) string { return fmt.Sprintln(b.Heap.Known(), "counters") },
 		Narrate:  func(e rules.Event, _, _ *board) string { return "does " + e.Kind },
 		Bots:     bots,
 	})
 }
 
+func setUp(o *Options, start *rules.Start[board]) error {
+	if o.Heap < 1 {
+		return errors.New("the heap is empty")
+	}
+	start.Board.Heap = rules.Const(o.Heap)
+	return nil
+}
+
+func step(s rules.Step, b *board) {
+	takes := s.When(s.Is("take", "grab"))
+	rules.Set(takes, &b.Heap, b.Heap.Sub(rules.Const(1)))
+	takes.When(b.Heap.Is(0)).SetScore(s.Seat(), rules.Const(1))
+	takes.When(b.Heap.Is(0)).End()
+}
+
+const (
+	defaultHeap    = 10
+	actionsPerTurn = 3
+)
+
 // bots play turns of two takes and a grab.
 func bots(_ *rand.Rand, actions int) (Options, rules.Bot[board]) {
 	played := 0
-	return Options{cmp.Or(actions, 10)}, func(_ *board, seat int) rules.Action {
+	return Options{Heap: cmp.Or(actions, defaultHeap)}, func(_ *board, seat int) rules.Action {
 		played++
-		if played%3 == 0 {
+		if played%actionsPerTurn == 0 {
 			return rules.Action{Seat: seat, Kind: "grab", EndTurn: true}
 		}
 		return rules.Action{Seat: seat, Kind: "take"}

@@ -10,19 +10,26 @@ import "github.com/turnfold/turnfold/rules"
 // Game is Arena.
 var Game = rules.Define(rules.Definition[Options, board, View]{
 	Outline: rules.Outline{
-		Name: "arena", Version: 1, Seats: 2, Dice: 3, PackSize: 52,
+		Name: "arena", Version: 1, Seats: seats, Dice: 3, PackSize: 52,
 		Phases: []string{"movement", "shooting", "melee"},
-		Params: []rules.Param{{Name: "piece", Bits: 8}, {Name: "x", Bits: 16}, {Name: "y", Bits: 16}, {Name: "target", Bits: 8}},
+		Params: []rules.Param{
+			{Name: "piece", Bits: 8}, {Name: "x", Bits: 16}, {Name: "y", Bits: 16}, {Name: "target", Bits: 8},
+		},
 		Kinds: []rules.Kind{
-			{Name: "move", Phase: "movement", Params: []string{"piece", "x", "y"}, EndsTurn: rules.Optional},
-			{Name: "ranged", Phase: "shooting", Params: []string{"piece", "target"}, EndsTurn: rules.Optional, Rolls: true},
-			{Name: "melee", Phase: "melee", Params: []string{"piece", "target"}, EndsTurn: rules.Optional, Rolls: true},
+			{Name: "move", Phase: "movement", Params: pieceAndCell, EndsTurn: rules.Optional},
+			{Name: "ranged", Phase: "shooting", Params: pieceAndTarget, EndsTurn: rules.Optional, Rolls: true},
+			{Name: "melee", Phase: "melee", Params: pieceAndTarget, EndsTurn: rules.Optional, Rolls: true},
 			{Name: "pass", EndsTurn: rules.Always},
 		},
 	},
 	Setup: setUp, Step: step, View: view, Describe: describe, Narrate: narrate, Choices: choices, Bots: bots,
-	Draw: draw, Fair: fair, Standard: standard,
+	Draw: draw, Fair: fair, Standard: standard, Pins: pins,
 })
+
+var (
+	pieceAndCell   = []string{"piece", "x", "y"}
+	pieceAndTarget = []string{"piece", "target"}
+)
 
 // The rules that an action of Arena can break.
 const (
@@ -38,9 +45,17 @@ const (
 )
 
 const (
+	seats      = 2
 	maxPieces  = 32
 	maxSide    = 1024
 	meleeReach = 50
+)
+
+// The dice of an attack.
+const (
+	hitDie = iota
+	woundDie
+	saveDie
 )
 
 // A seat's score is the total health of its pieces.
@@ -113,7 +128,8 @@ func move(s rules.Step, f *field, mover piece, here *spot) {
 	for _, other := range f.Spots {
 		taken = append(taken, other.cell())
 	}
-	s.When(here.cell().Equal(there.cell()).Not()).Require(there.cell().In(taken...).Not(), Occupied, "another piece holds that cell")
+	leaves := s.When(here.cell().Equal(there.cell()).Not())
+	leaves.Require(there.cell().In(taken...).Not(), Occupied, "another piece holds that cell")
 	rules.Set(s, here, there)
 }
 
@@ -128,8 +144,10 @@ func attack(s rules.Step, b *board, attacker piece, here spot) {
 		s.Require(target.lives(), TargetDead, "the target is dead")
 		s.Require(here.reaches(there, reach), OutOfRange, "the target is out of reach")
 
-		wounds := rules.All(s.Die(0).AtLeast(weapon.Hit), s.Die(1).AtLeast(weapon.Wound), s.Die(2).Less(target.Save))
-		damage := rules.If(wounds, weapon.Damage, rules.Const(0))
+		hits := s.Die(hitDie).AtLeast(weapon.Hit)
+		wounds := s.Die(woundDie).AtLeast(weapon.Wound)
+		failsToSave := s.Die(saveDie).Less(target.Save)
+		damage := rules.If(rules.All(hits, wounds, failsToSave), weapon.Damage, rules.Const(0))
 		s.Report("damage", damage)
 
 		loss := damage.Min(target.Health)

@@ -37,6 +37,9 @@ func pieces(p *game.Position) []arena.PieceView {
 }
 
 func TestCircuitAgreesOnRandomPlay(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it solves the pack circuit, and alters every input")
+	}
 	t.Parallel()
 	rulestest.Check(t, arena.Game, 1)
 }
@@ -61,13 +64,17 @@ func TestCases(t *testing.T) {
 			t.Fatal(err)
 		}
 		count++
-		h := seat(t, v)
+		if testing.Short() && count%30 != 0 {
+			continue
+		}
+		h := matchBefore(t, v)
 		want := pieces(h.Position)
 		if got := rulestest.Code(kit.Play(h, v.Action)); got != v.Expect {
 			t.Errorf("case %d, %s: got %s, want %s", count, v.Case, got, v.Expect)
 		}
 		if v.Expect == "ok" {
-			p := &want[slices.IndexFunc(want, func(p arena.PieceView) bool { return p.ID == v.After.ID })]
+			i := slices.IndexFunc(want, func(p arena.PieceView) bool { return p.ID == v.After.ID })
+			p := &want[i]
 			p.X = v.After.X
 			p.Y = v.After.Y
 			p.Health = v.After.Health
@@ -81,38 +88,41 @@ func TestCases(t *testing.T) {
 	}
 }
 
-// seat returns a match in which the case's action is next, and will roll its dice.
-// Nobody can choose dice, so it tries seeds for one player until they fall right.
-func seat(t *testing.T, v vector) *game.Hotseat {
+// matchBefore returns a match in which the case's action is next, and will roll its dice.
+// Nobody can choose dice, so it tries seeds until they fall right.
+func matchBefore(t *testing.T, v vector) *game.Hotseat {
 	random := rand.NewChaCha8([32]byte{})
 	seating := game.Seating{Game: arena.Game, Options: must(json.Marshal(arena.Options{Pieces: v.Pieces}))}
 	seating.Players = []action.Signer{must(action.GenerateKey(random)), must(action.GenerateKey(random))}
 	// A hotseat reads the nonce and then each seed.
-	deal := make([]byte, len(game.Nonce{})+2*len(action.Seed{}))
-	setup := must(game.NewSetup(arena.Game, seating.Options, bytes.NewReader(deal)))
+	nonceAndSeeds := make([]byte, len(game.Nonce{})+2*len(action.Seed{}))
+	seeds := nonceAndSeeds[len(game.Nonce{}):]
+	setup := must(game.NewSetup(arena.Game, seating.Options, bytes.NewReader(nonceAndSeeds)))
 	for v.Expect == "ok" && v.Dice != nil {
-		must(random.Read(deal[len(setup.Nonce):]))
-		if slices.Equal(firstRoll(setup, seating.Players, deal[len(setup.Nonce):], v.Action.Seat), v.Dice) {
+		must(random.Read(seeds))
+		if slices.Equal(firstRoll(setup, seating.Players, seeds, v.Action.Seat), v.Dice) {
 			break
 		}
 	}
-	h := must(game.NewHotseat(t.Context(), seating, bytes.NewReader(deal)))
+	h := must(game.NewHotseat(t.Context(), seating, bytes.NewReader(nonceAndSeeds)))
 	if v.Action.Seat == 1 {
 		must(h.Play(t.Context(), rules.Action{Kind: "pass"}))
 	}
 	return h
 }
 
+// firstRoll returns the dice of a seat's attack, if it is that seat's first action.
 func firstRoll(setup game.Setup, signers []action.Signer, seeds []byte, actor int) (dice []int) {
-	var openings [2]gadget.Reveal
+	var reveals [2]gadget.Reveal
 	for seat, signer := range signers {
-		party := game.Party{Signer: signer, Seed: action.Seed(seeds[32*seat:])}
+		party := game.Party{Signer: signer, Seed: action.Seed(seeds[len(action.Seed{})*seat:])}
 		setup = setup.Join(arena.Game, party)
-		openings[seat].Secret = party.Seed.DiceSecret(0).Value()
+		reveals[seat].Secret = party.Seed.DiceSecret(0).Value()
 	}
 	match := must(setup.Begin(game.Games{arena.Game})).Match()
 	arith.Run(func(s arith.Scope) {
-		for _, die := range gadget.Roll(s, match.Value(), rules.Const(actor+1), openings[actor], openings[1-actor], 3) {
+		nonce := arith.Const(actor + 1)
+		for _, die := range gadget.Roll(s, match.Value(), nonce, reveals[actor], reveals[1-actor], arena.Game.Dice) {
 			dice = append(dice, die.Known())
 		}
 	})
@@ -141,31 +151,56 @@ func TestScripts(t *testing.T) {
 	}
 }
 
-// sure hits, wounds and fails to save whatever the dice.
-const sure = `"stats": {"health": 3, "movement": 5, "range": 2047, "ranged_hit": 0, "ranged_wound": 1, "ranged_damage": 2,
-	"melee_hit": 7, "melee_wound": 0, "melee_damage": 255, "save": 7}`
+// With these stats a shot always does 2 damage, and a blow never hits, whatever the dice.
+const sure = `"stats": {"health": 3, "movement": 5, "save": 7,
+	"range": 2047, "ranged_hit": 0, "ranged_wound": 1, "ranged_damage": 2,
+	"melee_hit": 7, "melee_wound": 0, "melee_damage": 255}`
 
-func duel(options, actions string) string {
-	return fmt.Sprintf(`{"game": "arena", "players": ["a", "b"], "setup": {%s "pieces": [
-		{"id": 0, "seat": 0, "x": 0, "y": 0, %s}, {"id": 31, "seat": 1, "x": 0, "y": 50, %s}]}, "actions": [%s]}`, options, sure, sure, actions)
+// duel returns a script for pieces 0 and 31. Any options end with a comma.
+func duel(options string, actions ...string) string {
+	const script = `{"game": "arena", "players": ["a", "b"], "setup": {%s "pieces": [
+		{"id": 0, "seat": 0, "x": 0, "y": 0, %s},
+		{"id": 31, "seat": 1, "x": 0, "y": 50, %s}]}, "actions": [%s]}`
+	return fmt.Sprintf(script, options, sure, sure, strings.Join(actions, ","))
 }
 
 const (
 	shot0 = `{"seat": 0, "kind": "ranged", "piece": 0, "target": 31, "end_turn": true}`
 	shot1 = `{"seat": 1, "kind": "ranged", "piece": 31, "target": 0, "end_turn": true}`
+	pass0 = `{"seat": 0, "kind": "pass"}`
 	pass1 = `{"seat": 1, "kind": "pass"}`
 )
 
 func TestEndings(t *testing.T) {
 	t.Parallel()
-	for _, c := range []struct{ name, options, actions, want string }{
-		{"the last piece dies", ``, shot0 + "," + shot1 + "," + shot0, `{"finished":true,"winner":0,"ended_by":"play"}`},
-		{"more health at the limit", `"max_turns": 2,`, `{"seat": 0, "kind": "pass"},` + shot1, `{"finished":true,"winner":1,"ended_by":"play"}`},
-		{"equal health at the limit", `"max_turns": 2,`, shot0 + "," + shot1, `{"finished":true,"winner":null,"ended_by":"play"}`},
-		{"a threshold of 7 never hits", ``, `{"seat": 0, "kind": "melee", "piece": 0, "target": 31}`, `{"finished":false,"winner":null,"ended_by":null}`},
-		{"the leader resigns out of turn", ``, shot0 + `, {"seat": 0, "kind": "resign"}`, `{"finished":true,"winner":1,"ended_by":"resign"}`},
+	for _, c := range []struct{ name, script, want string }{
+		{
+			name:   "the last piece dies",
+			script: duel("", shot0, shot1, shot0),
+			want:   `{"finished":true,"winner":0,"ended_by":"play"}`,
+		},
+		{
+			name:   "more health at the limit",
+			script: duel(`"max_turns": 2,`, pass0, shot1),
+			want:   `{"finished":true,"winner":1,"ended_by":"play"}`,
+		},
+		{
+			name:   "equal health at the limit",
+			script: duel(`"max_turns": 2,`, shot0, shot1),
+			want:   `{"finished":true,"winner":null,"ended_by":"play"}`,
+		},
+		{
+			name:   "a threshold of 7 never hits",
+			script: duel("", `{"seat": 0, "kind": "melee", "piece": 0, "target": 31}`),
+			want:   `{"finished":false,"winner":null,"ended_by":null}`,
+		},
+		{
+			name:   "the leader resigns out of turn",
+			script: duel("", shot0, `{"seat": 0, "kind": "resign"}`),
+			want:   `{"finished":true,"winner":1,"ended_by":"resign"}`,
+		},
 	} {
-		h, err := rulestest.New(t, arena.Game).Script(duel(c.options, c.actions))
+		h, err := rulestest.New(t, arena.Game).Script(c.script)
 		if err != nil {
 			t.Fatalf("%s: %v", c.name, err)
 		}
@@ -226,7 +261,7 @@ func TestBadSetups(t *testing.T) {
 		{`["a", "b"]`, `["a", "a"]`, "used twice"},
 		{`["a", "b"]`, `["a"]`, "takes 2 players"},
 	} {
-		_, err := rulestest.New(t, arena.Game).Script(strings.Replace(duel("", ""), c.old, c.replacement, 1))
+		_, err := rulestest.New(t, arena.Game).Script(strings.Replace(duel(""), c.old, c.replacement, 1))
 		if rulestest.Code(err) != rules.BadSetup || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %q", c.replacement, err, c.want)
 		}
@@ -236,6 +271,9 @@ func TestBadSetups(t *testing.T) {
 func TestBotsPlayExactlyTheLengthAsked(t *testing.T) {
 	t.Parallel()
 	for seed, actions := range []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 15, 22, 23, 24, 57, 400} {
+		if testing.Short() && actions > 100 {
+			continue
+		}
 		h, err := game.Simulation{Game: arena.Game, Seed: int64(seed), Actions: actions}.Play(t.Context(), nil)
 		if err != nil || h.Position.Actions() != actions {
 			t.Errorf("%d actions: %v", actions, err)

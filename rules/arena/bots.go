@@ -14,35 +14,54 @@ import (
 const (
 	survivors   = 3
 	fullestTurn = survivors + 1
-	armyPoints  = 100
 )
 
+// Asked for any length, bots choose one in this range.
+const (
+	fewestActions = 40
+	mostActions   = 90
+)
+
+// A bot's army stands in a row, with each piece shifted a little at random.
+const (
+	firstRow    = 165
+	rowGap      = 200
+	columnShift = 30
+	rowShift    = 20
+)
+
+// approach is how far from an enemy, along each axis, a piece aims to stand.
+const approach = 30
+
+// A bot plays both seats.
 type bot struct {
 	random         *rand.Rand
-	actions, turns int // still to be planned
-	plan           []rules.Action
+	actions, turns int            // still to be planned
+	plan           []rules.Action // the rest of this turn
 }
 
 func bots(random *rand.Rand, actions int) (Options, rules.Bot[board]) {
 	if actions == 0 {
-		actions = 40 + random.IntN(51)
+		actions = fewestActions + random.IntN(mostActions-fewestActions+1)
 	}
-	b := &bot{random: random, actions: actions, turns: (2*actions + 6) / 7}
-	options := Options{MaxTurns: new(b.turns)}
-	for seat := range 2 {
+	turns := (2*actions + 6) / 7 // one for each three and a half actions, rounded up
+	b := &bot{random: random, actions: actions, turns: turns}
+	options := Options{MaxTurns: new(turns)}
+	for seat := range seats {
 		for i, u := range b.army() {
-			x := 175 + 50*i + random.IntN(30)
-			y := 165 + 200*seat + random.IntN(20)
-			options.Pieces = append(options.Pieces, Piece{ID: len(options.Pieces) + 1, Seat: seat, X: x, Y: y, Unit: u.name})
+			x := firstColumn + columnGap*i + random.IntN(columnShift)
+			y := firstRow + rowGap*seat + random.IntN(rowShift)
+			options.place(seat, x, y, u.name)
 		}
 	}
 	return options, b.next
 }
 
-// army returns four to six units within the points of a standard army.
+// army returns four to six units that use most of the points of a standard army.
 func (b *bot) army() []unit {
+	const smallest, largest = survivors + 1, survivors + 3
 	for {
-		army := make([]unit, survivors+1+b.random.IntN(3))
+		army := make([]unit, smallest+b.random.IntN(largest-smallest+1))
 		points := 0
 		for i := range army {
 			army[i] = units[b.random.IntN(len(units))]
@@ -56,11 +75,9 @@ func (b *bot) army() []unit {
 
 func (b *bot) next(state *board, seat int) rules.Action {
 	if len(b.plan) == 0 {
-		b.turns--
-		least := max(1, b.actions-fullestTurn*b.turns)
-		most := min(fullestTurn, b.actions-b.turns)
-		quota := min(max(b.actions/(b.turns+1)+b.random.IntN(2), least), most)
+		quota := b.nextQuota()
 		b.actions -= quota
+		b.turns--
 		b.plan = b.planTurn(state, seat, quota)
 	}
 	next := b.plan[0]
@@ -68,63 +85,90 @@ func (b *bot) next(state *board, seat int) rules.Action {
 	return next
 }
 
-// planTurn returns exactly quota actions, with as many attacks as are in reach.
+// nextQuota returns the number of actions for the next turn. It is about an even
+// share, and leaves each later turn from one action to a full turn.
+func (b *bot) nextQuota() int {
+	laterTurns := b.turns - 1
+	least := max(1, b.actions-fullestTurn*laterTurns)
+	most := min(fullestTurn, b.actions-laterTurns)
+	share := b.actions/b.turns + b.random.IntN(2)
+	return min(max(share, least), most)
+}
+
+// planTurn returns exactly quota actions, with as many attacks as are in reach. It
+// tries again with one more move until there are enough.
 func (b *bot) planTurn(state *board, seat, quota int) []rules.Action {
 	for moves := min(1, quota-1); ; moves++ {
-		t := turnPlan{bot: b, state: state, pieces: state.pieces(), seat: seat}
-		b.random.Shuffle(len(t.pieces), func(i, j int) { t.pieces[i], t.pieces[j] = t.pieces[j], t.pieces[i] })
-		for _, mover := range t.living(seat)[:moves] {
-			t.move(mover)
+		actions := b.moveAndAttack(state, seat, moves)
+		if len(actions) >= quota {
+			actions[quota-1].EndTurn = true
+			return actions[:quota]
 		}
-		for _, kind := range []string{"ranged", "melee"} {
-			for _, attacker := range t.living(seat) {
-				t.attack(kind, attacker)
-			}
-		}
-		if len(t.actions) >= quota {
-			t.actions[quota-1].EndTurn = true
-			return t.actions[:quota]
-		}
-		if len(t.actions) == quota-1 && moves >= min(survivors, quota) {
-			return append(t.actions, rules.Action{Seat: seat, Kind: "pass"})
+		if len(actions) == quota-1 && moves >= min(survivors, quota) {
+			return append(actions, rules.Action{Seat: seat, Kind: "pass"})
 		}
 	}
 }
 
+// moveAndAttack returns moves by this many pieces, and then every attack in reach.
+func (b *bot) moveAndAttack(state *board, seat, moves int) []rules.Action {
+	pieces := state.pieces()
+	b.random.Shuffle(len(pieces), func(i, j int) { pieces[i], pieces[j] = pieces[j], pieces[i] })
+	t := turnPlan{random: b.random, state: state, pieces: pieces, seat: seat}
+	for _, mover := range t.living(seat)[:moves] {
+		t.move(mover)
+	}
+	for _, kind := range attackKinds {
+		for _, attacker := range t.living(seat) {
+			t.attack(kind, attacker)
+		}
+	}
+	return t.actions
+}
+
 // A turnPlan follows the board through a turn, supposing that every attack wounds.
 type turnPlan struct {
-	*bot
+	random  *rand.Rand
 	state   *board
 	pieces  []PieceView
 	seat    int
 	actions []rules.Action
 }
 
-func (t *turnPlan) living(seat int) (pieces []*PieceView) {
-	for i := range t.pieces {
-		if p := &t.pieces[i]; p.Seat == seat && p.Health > 0 {
-			pieces = append(pieces, p)
+func (t *turnPlan) living(seat int) []*PieceView {
+	var living []*PieceView
+	for i, p := range t.pieces {
+		if p.Seat == seat && p.Health > 0 {
+			living = append(living, &t.pieces[i])
 		}
 	}
-	return pieces
+	return living
 }
 
-// move heads for a cell near an enemy, or stays if it finds none free.
+// move heads for a cell near an enemy, or stays if the cell that it reaches is taken.
 func (t *turnPlan) move(p *PieceView) {
 	enemy := t.living(1 - t.seat)[0]
+	dx := float64(t.near(enemy.X) - p.X)
+	dy := float64(t.near(enemy.Y) - p.Y)
+	distance := max(1, math.Sqrt(dx*dx+dy*dy))
 	movement := t.state.Pieces.Row(p.ID).Movement.Known()
-	dx := float64(enemy.X - 30 + t.random.IntN(61) - p.X)
-	dy := float64(enemy.Y - 30 + t.random.IntN(61) - p.Y)
-	share := min(1, float64(movement)/max(1, math.Sqrt(dx*dx+dy*dy)))
+	share := min(1, float64(movement)/distance)
+
 	x := min(max(p.X+int(dx*share), 0), defaultWidth-1)
 	y := min(max(p.Y+int(dy*share), 0), defaultLength-1)
-	if !slices.ContainsFunc(t.pieces, func(other PieceView) bool { return other.X == x && other.Y == y }) {
+	isTaken := slices.ContainsFunc(t.pieces, func(other PieceView) bool { return other.X == x && other.Y == y })
+	if !isTaken {
 		p.X = x
 		p.Y = y
 	}
-	t.actions = append(t.actions, rules.Action{Seat: t.seat, Kind: "move", Params: map[string]int{"piece": p.ID, "x": p.X, "y": p.Y}})
+	t.add(moveAction(p.ID, p.X, p.Y))
 }
 
+func (t *turnPlan) near(coordinate int) int {
+	return coordinate - approach + t.random.IntN(2*approach+1)
+}
+
+// attack goes for the first enemy in reach whose death would leave enough survivors.
 func (t *turnPlan) attack(kind string, p *PieceView) {
 	row := t.state.Pieces.Row(p.ID)
 	damage := row.Melee.Damage.Known()
@@ -135,12 +179,19 @@ func (t *turnPlan) attack(kind string, p *PieceView) {
 	}
 	enemies := t.living(1 - t.seat)
 	for _, enemy := range enemies {
-		if p.spot().reaches(enemy.spot(), reach).Known() && (enemy.Health > damage || len(enemies) > survivors) {
+		isInReach := p.spot().reaches(enemy.spot(), reach).Known()
+		leavesSurvivors := enemy.Health > damage || len(enemies) > survivors
+		if isInReach && leavesSurvivors {
 			enemy.Health -= damage
-			t.actions = append(t.actions, rules.Action{Seat: t.seat, Kind: kind, Params: map[string]int{"piece": p.ID, "target": enemy.ID}})
+			t.add(attackAction(kind, p.ID, enemy.ID))
 			return
 		}
 	}
+}
+
+func (t *turnPlan) add(a rules.Action) {
+	a.Seat = t.seat
+	t.actions = append(t.actions, a)
 }
 
 func (p *PieceView) spot() spot { return spot{X: rules.Const(p.X), Y: rules.Const(p.Y)} }

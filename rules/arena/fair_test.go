@@ -8,14 +8,14 @@ import (
 
 func TestFairSetupFavoursNoSeat(t *testing.T) {
 	text, err := Game.FairOptions()
-	if err == nil {
-		err = Game.CheckStandard(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := Game.CheckStandard(text); err != nil {
+		t.Fatal(err)
 	}
 	var o Options
-	if err == nil {
-		err = json.Unmarshal(text, &o)
-	}
-	if err != nil {
+	if err := json.Unmarshal(text, &o); err != nil {
 		t.Fatal(err)
 	}
 	if *o.MaxTurns%2 != 0 {

@@ -7,10 +7,13 @@ import (
 	"github.com/turnfold/turnfold/rules"
 )
 
+// radiiAcross is how many times a piece's radius goes into the field's longer side.
+const radiiAcross = 36
+
 func draw(b *board) rules.Picture {
 	picture := rules.Picture{Width: b.Arena.Width.Known(), Height: b.Arena.Length.Known(), Cell: meleeReach}
-	radius := max(1, max(picture.Width, picture.Height)/36)
-	var health [2]int
+	radius := max(1, max(picture.Width, picture.Height)/radiiAcross)
+	var health [seats]int
 	for _, p := range b.pieces() {
 		health[p.Seat] += p.Health
 		picture.Marks = append(picture.Marks, rules.Mark{

@@ -37,15 +37,20 @@ const (
 	defaultMaxTurns = 40
 )
 
+// longestMatch is the most turns that the board can count.
+const longestMatch = 1<<16 - 1
+
 func setUp(o *Options, start *rules.Start[board]) error {
-	o.Width, o.Length = cmp.Or(o.Width, new(defaultWidth)), cmp.Or(o.Length, new(defaultLength))
+	o.Width = cmp.Or(o.Width, new(defaultWidth))
+	o.Length = cmp.Or(o.Length, new(defaultLength))
 	o.MaxTurns = cmp.Or(o.MaxTurns, new(defaultMaxTurns))
-	if err := check(
+	err := checkLimits(
 		limit{"width", *o.Width, 1, maxSide},
 		limit{"length", *o.Length, 1, maxSide},
-		limit{"max_turns", *o.MaxTurns, 1, 65535},
-		limit{"the number of pieces", len(o.Pieces), 2, maxPieces},
-	); err != nil {
+		limit{"max_turns", *o.MaxTurns, 1, longestMatch},
+		limit{"the number of pieces", len(o.Pieces), seats, maxPieces},
+	)
+	if err != nil {
 		return err
 	}
 	f := &start.Board.Arena
@@ -85,15 +90,21 @@ func (p *Piece) check(o *Options, placed []Piece) (piece, error) {
 		}
 	}
 	health := *cmp.Or(p.Health, &stats.Health)
-	return stats.piece(p.Seat, health, p.Unit), check(
+	err = checkLimits(
 		limit{"id", p.ID, 0, maxPieces - 1},
-		limit{"seat", p.Seat, 0, 1},
+		limit{"seat", p.Seat, 0, seats - 1},
 		limit{"x", p.X, 0, *o.Width - 1},
 		limit{"y", p.Y, 0, *o.Length - 1},
 		limit{"health", health, 0, stats.Health},
 	)
+	if err != nil {
+		return piece{}, err
+	}
+	return stats.piece(p.Seat, health, p.Unit), nil
 }
 
+// stats returns the piece's own stats, or its unit's. It also respells the unit's name in
+// lower case, which is what players sign.
 func (p *Piece) stats() (Stats, error) {
 	if (p.Unit == "") == (p.Stats == nil) {
 		return Stats{}, errors.New(`it needs a "unit" or "stats", and not both`)
@@ -101,13 +112,13 @@ func (p *Piece) stats() (Stats, error) {
 	if p.Stats != nil {
 		return *p.Stats, p.Stats.check()
 	}
+	if u, isNamed := unitNamed(p.Unit); isNamed {
+		p.Unit = u.name
+		return u.Stats, nil
+	}
 	var names []string
 	for _, u := range units {
 		names = append(names, u.name)
-		if strings.EqualFold(u.name, p.Unit) {
-			p.Unit = u.name
-			return u.Stats, nil
-		}
 	}
 	return Stats{}, fmt.Errorf("there is no unit %.40q, only %s", p.Unit, strings.Join(names, ", "))
 }

@@ -2,6 +2,7 @@ package arena
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/turnfold/turnfold/rules"
 )
@@ -27,15 +28,52 @@ type unit struct {
 }
 
 var units = []unit{
-	{"peasant", 5, Stats{2, 150, 0, 0, 0, 0, 4, 5, 1, 6}},
-	{"archer", 10, Stats{2, 150, 300, 3, 4, 1, 4, 5, 1, 6}},
-	{"swordsman", 20, Stats{3, 120, 0, 0, 0, 0, 3, 3, 1, 4}},
-	{"spearman", 20, Stats{3, 120, 0, 0, 0, 0, 3, 3, 1, 4}},
-	{"light_cavalry", 30, Stats{3, 350, 0, 0, 0, 0, 3, 4, 1, 5}},
-	{"heavy_cavalry", 30, Stats{5, 280, 0, 0, 0, 0, 3, 3, 2, 3}},
-	{"ballista", 30, Stats{3, 70, 500, 3, 2, 2, 4, 5, 1, 5}},
-	{"hero", 60, Stats{5, 150, 100, 2, 3, 2, 2, 3, 2, 3}},
+	{name: "peasant", points: 5, Stats: Stats{
+		Health: 2, Movement: 150, Save: 6, MeleeHit: 4, MeleeWound: 5, MeleeDamage: 1,
+	}},
+	{name: "archer", points: 10, Stats: Stats{
+		Health: 2, Movement: 150, Save: 6, MeleeHit: 4, MeleeWound: 5, MeleeDamage: 1,
+		Range: 300, RangedHit: 3, RangedWound: 4, RangedDamage: 1,
+	}},
+	{name: "swordsman", points: 20, Stats: Stats{
+		Health: 3, Movement: 120, Save: 4, MeleeHit: 3, MeleeWound: 3, MeleeDamage: 1,
+	}},
+	{name: "spearman", points: 20, Stats: Stats{
+		Health: 3, Movement: 120, Save: 4, MeleeHit: 3, MeleeWound: 3, MeleeDamage: 1,
+	}},
+	{name: "light_cavalry", points: 30, Stats: Stats{
+		Health: 3, Movement: 350, Save: 5, MeleeHit: 3, MeleeWound: 4, MeleeDamage: 1,
+	}},
+	{name: "heavy_cavalry", points: 30, Stats: Stats{
+		Health: 5, Movement: 280, Save: 3, MeleeHit: 3, MeleeWound: 3, MeleeDamage: 2,
+	}},
+	{name: "ballista", points: 30, Stats: Stats{
+		Health: 3, Movement: 70, Save: 5, MeleeHit: 4, MeleeWound: 5, MeleeDamage: 1,
+		Range: 500, RangedHit: 3, RangedWound: 2, RangedDamage: 2,
+	}},
+	{name: "hero", points: 60, Stats: Stats{
+		Health: 5, Movement: 150, Save: 3, MeleeHit: 2, MeleeWound: 3, MeleeDamage: 2,
+		Range: 100, RangedHit: 2, RangedWound: 3, RangedDamage: 2,
+	}},
 }
+
+// unitNamed finds a unit by its name, in any letter case.
+func unitNamed(name string) (unit, bool) {
+	for _, u := range units {
+		if strings.EqualFold(u.name, name) {
+			return u, true
+		}
+	}
+	return unit{}, false
+}
+
+// The greatest stats that a piece's row has room for.
+const (
+	maxHealth    = 1<<8 - 1
+	maxDamage    = 1<<8 - 1
+	maxDistance  = 1<<11 - 1
+	maxThreshold = 1<<3 - 1
+)
 
 // A limit is a number of the setup, and the range that it must be in.
 type limit struct {
@@ -43,7 +81,7 @@ type limit struct {
 	value, least, most int
 }
 
-func check(limits ...limit) error {
+func checkLimits(limits ...limit) error {
 	for _, l := range limits {
 		if l.value < l.least || l.value > l.most {
 			return fmt.Errorf("%s is %d, and must be from %d to %d", l.name, l.value, l.least, l.most)
@@ -53,25 +91,34 @@ func check(limits ...limit) error {
 }
 
 func (s Stats) check() error {
-	return check(
-		limit{"the health in its stats", s.Health, 1, 255},
-		limit{"movement", s.Movement, 0, 2047},
-		limit{"range", s.Range, 0, 2047},
-		limit{"ranged_hit", s.RangedHit, 0, 7},
-		limit{"ranged_wound", s.RangedWound, 0, 7},
-		limit{"ranged_damage", s.RangedDamage, 0, 255},
-		limit{"melee_hit", s.MeleeHit, 0, 7},
-		limit{"melee_wound", s.MeleeWound, 0, 7},
-		limit{"melee_damage", s.MeleeDamage, 0, 255},
-		limit{"save", s.Save, 0, 7},
+	return checkLimits(
+		limit{"the health in its stats", s.Health, 1, maxHealth},
+		limit{"movement", s.Movement, 0, maxDistance},
+		limit{"range", s.Range, 0, maxDistance},
+		limit{"ranged_hit", s.RangedHit, 0, maxThreshold},
+		limit{"ranged_wound", s.RangedWound, 0, maxThreshold},
+		limit{"ranged_damage", s.RangedDamage, 0, maxDamage},
+		limit{"melee_hit", s.MeleeHit, 0, maxThreshold},
+		limit{"melee_wound", s.MeleeWound, 0, maxThreshold},
+		limit{"melee_damage", s.MeleeDamage, 0, maxDamage},
+		limit{"save", s.Save, 0, maxThreshold},
 	)
 }
 
+// piece returns the row of a piece with these stats.
 func (s Stats) piece(seat, health int, unit string) piece {
-	c := rules.Const
 	return piece{
-		Seat: c(seat), Health: c(health), Movement: c(s.Movement), Range: c(s.Range), Save: c(s.Save), Unit: unit,
-		Ranged: weapon{c(s.RangedHit), c(s.RangedWound), c(s.RangedDamage)},
-		Melee:  weapon{c(s.MeleeHit), c(s.MeleeWound), c(s.MeleeDamage)},
+		Seat:     rules.Const(seat),
+		Health:   rules.Const(health),
+		Movement: rules.Const(s.Movement),
+		Range:    rules.Const(s.Range),
+		Ranged:   newWeapon(s.RangedHit, s.RangedWound, s.RangedDamage),
+		Melee:    newWeapon(s.MeleeHit, s.MeleeWound, s.MeleeDamage),
+		Save:     rules.Const(s.Save),
+		Unit:     unit,
 	}
+}
+
+func newWeapon(hit, wound, damage int) weapon {
+	return weapon{Hit: rules.Const(hit), Wound: rules.Const(wound), Damage: rules.Const(damage)}
 }

@@ -25,9 +25,12 @@ type PieceView struct {
 	Unit   string `json:"unit,omitzero"`
 }
 
-func view(b *board) View { return View{b.pieces(), b.Pieces.Root(), rules.Root(b.Arena)} }
+func view(b *board) View {
+	return View{Pieces: b.pieces(), PiecesRoot: b.Pieces.Root(), ArenaRoot: rules.Root(b.Arena)}
+}
 
-func (b *board) pieces() (pieces []PieceView) {
+func (b *board) pieces() []PieceView {
+	var pieces []PieceView
 	for id, at := range b.Arena.Spots {
 		if at.Held.Known() {
 			pieces = append(pieces, b.piece(id))
@@ -39,7 +42,14 @@ func (b *board) pieces() (pieces []PieceView) {
 func (b *board) piece(id int) PieceView {
 	p := b.Pieces.Row(id)
 	at := b.Arena.Spots[id]
-	return PieceView{id, p.Seat.Known(), at.X.Known(), at.Y.Known(), p.Health.Known(), p.Unit}
+	return PieceView{
+		ID:     id,
+		Seat:   p.Seat.Known(),
+		X:      at.X.Known(),
+		Y:      at.Y.Known(),
+		Health: p.Health.Known(),
+		Unit:   p.Unit,
+	}
 }
 
 func (p PieceView) name() string {
@@ -48,17 +58,21 @@ func (p PieceView) name() string {
 
 func (p PieceView) place() string { return fmt.Sprintf("(%d, %d)", p.X, p.Y) }
 
+func (p PieceView) condition() string {
+	if p.Health == 0 {
+		return "dead"
+	}
+	return fmt.Sprint("health ", p.Health)
+}
+
 func describe(b *board) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "field %d × %d, turn limit %d\n", b.Arena.Width.Known(), b.Arena.Length.Known(), b.Arena.MaxTurns.Known())
-	for seat := range 2 {
+	f := b.Arena
+	fmt.Fprintf(&text, "field %d × %d, turn limit %d\n", f.Width.Known(), f.Length.Known(), f.MaxTurns.Known())
+	for seat := range seats {
 		for _, p := range b.pieces() {
-			health := fmt.Sprint("health ", p.Health)
-			if p.Health == 0 {
-				health = "dead"
-			}
 			if p.Seat == seat {
-				fmt.Fprintf(&text, "seat %d  %-16s  %-12s  %s\n", seat, p.name(), p.place(), health)
+				fmt.Fprintf(&text, "seat %d  %-16s  %-12s  %s\n", seat, p.name(), p.place(), p.condition())
 			}
 		}
 	}
@@ -79,30 +93,13 @@ func narrate(e rules.Event, before, after *board) string {
 	}
 	target := after.piece(e.Params["target"])
 	effect := "no damage"
-	switch damage := e.Reports["damage"]; {
+	damage := e.Reports["damage"]
+	switch {
 	case target.Health == 0:
 		effect = fmt.Sprintf("%d damage, and it dies", damage)
 	case damage > 0:
 		effect = fmt.Sprintf("%d damage, health %d left", damage, target.Health)
 	}
 	return fmt.Sprintf("%s %s with %s, rolling hit %d, wound %d, save %d: %s",
-		verb, target.name(), actor.name(), e.Dice[0], e.Dice[1], e.Dice[2], effect)
-}
-
-func choices(b *board, seat int) []rules.Choice {
-	var moves, attacks []rules.Choice
-	for _, p := range b.pieces() {
-		if p.Seat != seat {
-			continue
-		}
-		stay := rules.Action{Kind: "move", Params: map[string]int{"piece": p.ID, "x": p.X, "y": p.Y}}
-		note := fmt.Sprintf("or to any free cell within %d", b.Pieces.Row(p.ID).Movement.Known())
-		moves = append(moves, rules.Choice{Action: stay, Note: note})
-		for _, target := range b.pieces() {
-			for _, kind := range []string{"ranged", "melee"} {
-				attacks = append(attacks, rules.Choice{Action: rules.Action{Kind: kind, Params: map[string]int{"piece": p.ID, "target": target.ID}}})
-			}
-		}
-	}
-	return append(append(moves, attacks...), rules.Choice{Action: rules.Action{Kind: "pass"}})
+		verb, target.name(), actor.name(), e.Dice[hitDie], e.Dice[woundDie], e.Dice[saveDie], effect)
 }

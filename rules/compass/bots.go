@@ -8,53 +8,69 @@ import (
 	"github.com/turnfold/turnfold/rules"
 )
 
+// A bot reads at random once in so many readings, and challenges once in so many.
+const (
+	bluffOdds     = 4
+	challengeOdds = 6
+)
+
+// A bot plays both seats.
+type bot struct {
+	random     *rand.Rand
+	grids      [seats]grid
+	challenges int // that it may still make
+}
+
 // bots bluff now and then, and challenge now and then. Asked for a length, they
 // ration turns and challenges so as not to pass it.
 func bots(random *rand.Rand, actions int) (Options, rules.Bot[board]) {
-	var options Options
-	challenges := math.MaxInt
-	if actions > 0 {
-		turns := min(max(1, (actions-2)*2/5), 65535)
-		options.MaxTurns = &turns
-		challenges = (actions-2)/2 - turns
+	b := &bot{random: random, challenges: math.MaxInt}
+	if actions <= 0 {
+		return Options{}, b.next
 	}
-	var grids [2]grid
-	return options, func(b *board, seat int) rules.Action {
-		a := rules.Action{Seat: seat, Kind: "step"}
-		truth := grids[seat].dominant(b.Players[seat].Marker).Known()
-		switch b.Stage.Known() {
-		case hiding:
-			typed := counterfeit(random)
-			grids[seat], _ = parseGrid(typed)
-			a.Kind = "hide"
-			a.Secret = rules.Hide(typed)
-		case reading:
-			if random.IntN(4) == 0 {
-				truth = random.IntN(len(directions))
-			}
-			a.Kind = "read"
-			a.Params = map[string]int{"direction": truth}
-		case read:
-			if challenges > 0 && random.IntN(6) == 0 {
-				a.Kind = "challenge"
-				challenges = challenges - 1
-			}
-		case challenged:
-			a.Kind = "answer"
-			if truth != b.Reading.Known() {
-				a.Kind = "resign"
-			}
-		}
-		return a
-	}
+	// After each seat has hidden, a turn is two actions, and a challenge is two more.
+	// One turn in four may have a challenge, so a turn is given two and a half.
+	afterHiding := actions - seats
+	turns := min(max(1, afterHiding*2/5), longestMatch)
+	b.challenges = afterHiding/2 - turns
+	return Options{MaxTurns: &turns}, b.next
 }
 
+func (b *bot) next(state *board, seat int) rules.Action {
+	truth := b.grids[seat].dominant(state.Players[seat].Marker).Known()
+	switch state.Stage.Known() {
+	case hiding:
+		typed := counterfeit(b.random)
+		b.grids[seat], _ = parseGrid(typed) // it has the right shape
+		return rules.Action{Seat: seat, Kind: "hide", Secret: rules.Hide(typed)}
+	case reading:
+		direction := truth
+		if b.random.IntN(bluffOdds) == 0 {
+			direction = b.random.IntN(len(directions))
+		}
+		return rules.Action{Seat: seat, Kind: "read", Params: map[string]int{"direction": direction}}
+	case read:
+		if b.challenges > 0 && b.random.IntN(challengeOdds) == 0 {
+			b.challenges--
+			return rules.Action{Seat: seat, Kind: "challenge"}
+		}
+	case challenged:
+		if truth != state.Reading.Known() {
+			return rules.Action{Seat: seat, Kind: "resign"}
+		}
+		return rules.Action{Seat: seat, Kind: "answer"}
+	}
+	return rules.Action{Seat: seat, Kind: "step"}
+}
+
+// counterfeit returns the original grid, with as many arrows redrawn as may be changed.
 func counterfeit(random *rand.Rand) Grid {
 	rows := slices.Clone(original.Rows)
 	for range maxChanges {
 		row := random.IntN(side)
 		column := random.IntN(side)
-		rows[row] = rows[row][:column] + directions[random.IntN(len(directions))] + rows[row][column+1:]
+		arrow := directions[random.IntN(len(directions))]
+		rows[row] = rows[row][:column] + arrow + rows[row][column+1:]
 	}
-	return Grid{rows}
+	return Grid{Rows: rows}
 }

@@ -11,7 +11,7 @@ import "github.com/turnfold/turnfold/rules"
 // Game is Compass.
 var Game = rules.Define(rules.Definition[Options, board, View]{
 	Outline: rules.Outline{
-		Name: "compass", Version: 1, Seats: 2,
+		Name: "compass", Version: 1, Seats: seats,
 		Phases: []string{"reading", "challenge", "step"},
 		Params: []rules.Param{{Name: "direction", Bits: 2, Words: directions}, {Name: "charge", Bits: 3}},
 		Kinds: []rules.Kind{
@@ -23,7 +23,7 @@ var Game = rules.Define(rules.Definition[Options, board, View]{
 		},
 	},
 	Secret: rules.Secret[board, Grid, grid]{Parse: parseGrid, Step: consult, Describe: describeGrid},
-	Setup:  setUp, Step: step, View: view, Describe: describe, Draw: draw, Narrate: narrate, Bots: bots,
+	Setup:  setUp, Step: step, View: view, Describe: describe, Draw: draw, Narrate: narrate, Bots: bots, Pins: pins,
 })
 
 // The rules that an action of Compass can break.
@@ -33,6 +33,7 @@ const (
 )
 
 const (
+	seats         = 2
 	side          = 5
 	maxChanges    = 3
 	winningCharge = 5
@@ -43,7 +44,7 @@ const (
 var directions = []string{"N", "E", "S", "W"}
 
 // original is the grid that both players start from.
-var original = Grid{[]string{
+var original = Grid{Rows: []string{
 	"NNEEE",
 	"NNEEE",
 	"NNESS",
@@ -61,7 +62,7 @@ const (
 )
 
 type board struct {
-	Players  [2]player
+	Players  [seats]player
 	Stage    rules.Int `bits:"3"`
 	Reading  rules.Int `bits:"2"`
 	MaxTurns rules.Int `bits:"16"`
@@ -84,6 +85,8 @@ type grid struct {
 func step(s rules.Step, b *board) {
 	opponent := rules.Const(1).Sub(s.Seat())
 	stage := b.Stage
+
+	// enter returns the step of one kind, which is allowed only in some stages.
 	enter := func(kind string, allowed rules.Bool, next rules.Int) rules.Step {
 		s := s.When(s.Is(kind))
 		s.Require(allowed, rules.WrongPhase, "this is not the time to "+kind)
@@ -92,23 +95,26 @@ func step(s rules.Step, b *board) {
 	}
 
 	// Seat 1 hides last, and then gives the first reading.
-	enter("hide", stage.Is(hiding), rules.If(s.Seat().Is(1), rules.Const(reading), stage)).Await(rules.Const(1))
+	hides := enter("hide", stage.Is(hiding), rules.If(s.Seat().Is(1), rules.Const(reading), stage))
+	hides.Await(rules.Const(1))
 
 	reads := enter("read", stage.Is(reading), rules.Const(read))
 	rules.Set(reads, &b.Reading, s.Param("direction"))
 	reads.Await(opponent)
 
-	enter("challenge", stage.Is(read), rules.Const(challenged)).Await(opponent)
+	challenges := enter("challenge", stage.Is(read), rules.Const(challenged))
+	challenges.Await(opponent)
 
 	answers := enter("answer", stage.Is(challenged), rules.Const(answered))
 	challenger := rules.Pick(b.Players[:], opponent)
-	challenger.Set(answers, player{challenger.Get().Marker, challenger.Get().chargePlus(rules.Const(-challengeCost))})
+	afterCost := challenger.Get().chargePlus(rules.Const(-challengeCost))
+	challenger.Set(answers, player{Marker: challenger.Get().Marker, Charge: afterCost})
 	answers.Await(opponent)
 
 	steps := enter("step", stage.Is(read).Or(stage.Is(answered)), rules.Const(reading))
 	stepper := rules.Pick(b.Players[:], s.Seat())
 	charge := s.Param("charge")
-	stepper.Set(steps, player{stepper.Get().Marker.next(b.Reading), charge})
+	stepper.Set(steps, player{Marker: stepper.Get().Marker.next(b.Reading), Charge: charge})
 	steps.Await(s.Seat()) // to read in the opponent's turn
 
 	wins := charge.AtLeast(rules.Const(winningCharge))
@@ -122,10 +128,14 @@ func consult(s rules.Step, b *board, g grid) {
 	for i, arrow := range g.Arrows {
 		changes = append(changes, arrow.Is(original.arrow(i)).Not())
 	}
-	s.When(s.Is("hide")).Require(rules.Count(changes...).AtMost(rules.Const(maxChanges)), TooManyChanges, "more than three arrows are changed")
+	hides := s.When(s.Is("hide"))
+	hasFewChanges := rules.Count(changes...).AtMost(rules.Const(maxChanges))
+	hides.Require(hasFewChanges, TooManyChanges, "more than three arrows are changed")
 
 	me := rules.Pick(b.Players[:], s.Seat()).Get()
-	s.When(s.Is("answer")).Require(g.dominant(me.Marker).Equal(b.Reading), FalseReading, "the reading was false, so it cannot be answered")
+	answers := s.When(s.Is("answer"))
+	wasTrue := g.dominant(me.Marker).Equal(b.Reading)
+	answers.Require(wasTrue, FalseReading, "the reading was false, so it cannot be answered")
 
 	// The gain is by how far clockwise the arrow is from the way of the step.
 	turn := g.at(me.Marker.next(b.Reading)).Sub(b.Reading)
@@ -144,8 +154,12 @@ func (g grid) dominant(c cell) rules.Int {
 	}
 	dominant := g.at(c)
 	for d, count := range counts {
-		leads := rules.All(counts[(d+1)%4].Less(count), counts[(d+2)%4].Less(count), counts[(d+3)%4].Less(count))
-		dominant = rules.If(leads, rules.Const(d), dominant)
+		var beats []rules.Bool
+		for turn := 1; turn < len(counts); turn++ {
+			other := counts[(d+turn)%len(counts)]
+			beats = append(beats, other.Less(count))
+		}
+		dominant = rules.If(rules.All(beats...), rules.Const(d), dominant)
 	}
 	return dominant
 }
@@ -158,14 +172,17 @@ func (g grid) at(c cell) rules.Int {
 func (c cell) next(direction rules.Int) cell {
 	down := lookUp(direction, -1, 0, +1, 0)
 	right := lookUp(direction, 0, +1, 0, -1)
-	return cell{wrap(c.Row.Add(down), side), wrap(c.Column.Add(right), side)}
+	return cell{Row: wrap(c.Row.Add(down), side), Column: wrap(c.Column.Add(right), side)}
 }
 
+// chargePlus returns the charge after a gain or a loss. It never falls below 0.
 func (p player) chargePlus(gain rules.Int) rules.Int { return p.Charge.Add(gain).Max(rules.Const(0)) }
 
 // wrap returns n modulo m, for −m ≤ n ≤ m.
 func wrap(n rules.Int, m int) rules.Int {
-	return rules.If(n.Is(m), rules.Const(0), rules.If(n.Less(rules.Const(0)), n.Add(rules.Const(m)), n))
+	isPastTheEnd := n.Is(m)
+	raised := rules.If(n.Less(rules.Const(0)), n.Add(rules.Const(m)), n)
+	return rules.If(isPastTheEnd, rules.Const(0), raised)
 }
 
 func lookUp(index rules.Int, values ...int) rules.Int {

@@ -3,7 +3,9 @@ package compass_test
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -16,15 +18,28 @@ import (
 )
 
 func TestCircuitAgreesOnRandomPlay(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it alters every input")
+	}
 	t.Parallel()
 	rulestest.Check(t, compass.Game, 1, 2)
 }
 
 func script(setup string, actions ...string) string {
-	return `{"game": "compass", "players": ["a", "b"], "setup": {` + setup + `}, "actions": [` + strings.Join(actions, ",") + `]}`
+	const form = `{"game": "compass", "players": ["a", "b"], "setup": {%s}, "actions": [%s]}`
+	return fmt.Sprintf(form, setup, strings.Join(actions, ","))
 }
 
-// Each game has the positions and charges that Counterfeit Compass's own code gives.
+// A recordedMatch has the positions and charges that Counterfeit Compass's own code gives.
+type recordedMatch struct {
+	Winner *int `json:"winner"`
+	Steps  []struct {
+		Action game.Typed   `json:"action"`
+		After  compass.View `json:"after"`
+		Expect rules.Code   `json:"expect"`
+	} `json:"steps"`
+}
+
 func TestGames(t *testing.T) {
 	t.Parallel()
 	text, err := os.ReadFile("testdata/games.jsonl")
@@ -34,18 +49,14 @@ func TestGames(t *testing.T) {
 	kit := rulestest.New(t, compass.Game)
 	count := 0
 	for line := range bytes.Lines(text) {
-		var recorded struct {
-			Winner *int `json:"winner"`
-			Steps  []struct {
-				Action game.Typed   `json:"action"`
-				After  compass.View `json:"after"`
-				Expect rules.Code   `json:"expect"`
-			} `json:"steps"`
-		}
+		var recorded recordedMatch
 		if err := json.Unmarshal(line, &recorded); err != nil {
 			t.Fatal(err)
 		}
 		count++
+		if testing.Short() && count > 2 {
+			continue
+		}
 		h, err := kit.Script(script(""))
 		if err != nil {
 			t.Fatal(err)
@@ -56,27 +67,29 @@ func TestGames(t *testing.T) {
 				err = kit.Play(h, a)
 			}
 			if rulestest.Code(err) != cmp.Or(step.Expect, "ok") {
-				t.Fatalf("game %d, action %d: got %v", count, i+1, err)
+				t.Fatalf("match %d, action %d: got %v", count, i+1, err)
 			}
 			if got := view(t, h); err == nil && got != step.After {
-				t.Fatalf("game %d, action %d: got %v, want %v", count, i+1, got, step.After)
+				t.Fatalf("match %d, action %d: got %v, want %v", count, i+1, got, step.After)
 			}
 		}
-		if o := h.Position.Outcome(); (o.Winner == nil) != (recorded.Winner == nil) || o.Winner != nil && *o.Winner != *recorded.Winner {
-			t.Errorf("game %d has the wrong winner", count)
+		if !reflect.DeepEqual(h.Position.Outcome().Winner, recorded.Winner) {
+			t.Errorf("match %d has the wrong winner", count)
 		}
 	}
 	if count != 40 {
-		t.Errorf("read %d games", count)
+		t.Errorf("read %d matches", count)
 	}
 }
 
-func view(t *testing.T, h *game.Hotseat) (v compass.View) {
+func view(t *testing.T, h *game.Hotseat) compass.View {
+	t.Helper()
 	text, err := h.Position.View()
-	if err == nil {
-		err = json.Unmarshal(text, &v)
-	}
 	if err != nil {
+		t.Fatal(err)
+	}
+	var v compass.View
+	if err := json.Unmarshal(text, &v); err != nil {
 		t.Fatal(err)
 	}
 	return v
@@ -118,7 +131,8 @@ func TestRules(t *testing.T) {
 		{rules.BadAction, []string{strings.Replace(hide0, `"SSSEE", `, "", 1)}},
 	} {
 		h, err := rulestest.New(t, compass.Game).Script(script("", c.actions...))
-		if rulestest.Code(err) != c.want || err != nil && h.Position.Actions() != len(c.actions)-1 {
+		failsEarly := err != nil && h.Position.Actions() != len(c.actions)-1
+		if rulestest.Code(err) != c.want || failsEarly {
 			t.Errorf("%v: got %v, want %s", c.actions, err, c.want)
 		}
 		if err != nil && strings.Contains(err.Error(), "SS") {
@@ -130,8 +144,12 @@ func TestRules(t *testing.T) {
 func TestDrawAtTheTurnLimit(t *testing.T) {
 	t.Parallel()
 	h, err := rulestest.New(t, compass.Game).Script(script(`"max_turns": 1`, hide0, hide1, truth, step))
-	if o := h.Position.Outcome(); err != nil || !o.Finished || o.Winner != nil || h.Position.Turns() != 1 || view(t, h).Charges[0] != 1 {
-		t.Errorf("got %+v, %v", o, err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	o := h.Position.Outcome()
+	if !o.Finished || o.Winner != nil || h.Position.Turns() != 1 || view(t, h).Charges[0] != 1 {
+		t.Errorf("got %+v", o)
 	}
 }
 

@@ -16,13 +16,18 @@ type Options struct {
 	MaxTurns *int `json:"max_turns,omitzero"`
 }
 
+const (
+	defaultMaxTurns = 60
+	longestMatch    = 1<<16 - 1 // the most turns that the board can count
+)
+
 func setUp(o *Options, start *rules.Start[board]) error {
-	o.MaxTurns = cmp.Or(o.MaxTurns, new(60))
-	if *o.MaxTurns < 1 || *o.MaxTurns > 65535 {
-		return fmt.Errorf("max_turns is %d, and must be from 1 to 65535", *o.MaxTurns)
+	o.MaxTurns = cmp.Or(o.MaxTurns, new(defaultMaxTurns))
+	if *o.MaxTurns < 1 || *o.MaxTurns > longestMatch {
+		return fmt.Errorf("max_turns is %d, and must be from 1 to %d", *o.MaxTurns, longestMatch)
 	}
-	centre := player{Marker: cell{rules.Const(side / 2), rules.Const(side / 2)}}
-	start.Board = board{Players: [2]player{centre, centre}, MaxTurns: rules.Const(*o.MaxTurns)}
+	centre := player{Marker: cell{Row: rules.Const(side / 2), Column: rules.Const(side / 2)}}
+	start.Board = board{Players: [seats]player{centre, centre}, MaxTurns: rules.Const(*o.MaxTurns)}
 	return nil
 }
 
@@ -33,19 +38,25 @@ type Grid struct {
 
 // arrow returns the direction in cell i, counted along the rows, or −1.
 func (g Grid) arrow(i int) int {
-	return slices.Index(directions, strings.ToUpper(g.Rows[i/side][i%side:][:1]))
+	row := g.Rows[i/side]
+	column := i % side
+	return slices.Index(directions, strings.ToUpper(row[column:column+1]))
 }
 
-func parseGrid(typed Grid) (g grid, err error) {
-	errShape := errors.New("a grid is five rows of five arrows, each N, E, S or W")
-	if len(typed.Rows) != side || slices.ContainsFunc(typed.Rows, func(row string) bool { return len(row) != side }) {
-		return g, errShape
+var errGridShape = errors.New("a grid is five rows of five arrows, each N, E, S or W")
+
+func parseGrid(typed Grid) (grid, error) {
+	hasWrongLength := func(row string) bool { return len(row) != side }
+	if len(typed.Rows) != side || slices.ContainsFunc(typed.Rows, hasWrongLength) {
+		return grid{}, errGridShape
 	}
+	var g grid
 	for i := range g.Arrows {
-		g.Arrows[i] = rules.Const(typed.arrow(i))
-		if typed.arrow(i) < 0 {
-			return grid{}, errShape
+		direction := typed.arrow(i)
+		if direction < 0 {
+			return grid{}, errGridShape
 		}
+		g.Arrows[i] = rules.Const(direction)
 	}
 	return g, nil
 }

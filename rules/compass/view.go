@@ -7,30 +7,39 @@ import (
 	"github.com/turnfold/turnfold/rules"
 )
 
+// arrowSymbols are in the order of the directions.
+var arrowSymbols = []string{"↑", "→", "↓", "←"}
+
 // A View is the board as programs see it, by seat. A position is [row, column].
 type View struct {
-	Charges   [2]int    `json:"charges"`
-	Positions [2][2]int `json:"positions"`
+	Charges   [seats]int    `json:"charges"`
+	Positions [seats][2]int `json:"positions"`
 }
 
-func view(b *board) (v View) {
+func view(b *board) View {
+	var v View
 	for seat, p := range b.Players {
-		v.Charges[seat], v.Positions[seat] = p.Charge.Known(), [2]int{p.Marker.Row.Known(), p.Marker.Column.Known()}
+		v.Charges[seat] = p.Charge.Known()
+		v.Positions[seat] = [2]int{p.Marker.Row.Known(), p.Marker.Column.Known()}
 	}
 	return v
 }
 
 // describe draws each marker on the original arrows, which are all that is public.
 func describe(b *board) string {
-	public, _ := parseGrid(original)
-	lines := []string{fmt.Sprintf("seat 0, charge %d      seat 1, charge %d", b.Players[0].Charge.Known(), b.Players[1].Charge.Known())}
+	var text strings.Builder
+	charges := view(b).Charges
+	fmt.Fprintf(&text, "seat 0, charge %d      seat 1, charge %d\n", charges[0], charges[1])
+	public, _ := parseGrid(original) // it has the right shape
 	for row := range side {
-		lines = append(lines, public.drawRow(row, b.Players[0].Marker)+"       "+public.drawRow(row, b.Players[1].Marker))
+		left := public.drawRow(row, b.Players[0].Marker)
+		right := public.drawRow(row, b.Players[1].Marker)
+		fmt.Fprintf(&text, "%s       %s\n", left, right)
 	}
-	if stage := b.Stage.Known(); stage >= read {
-		lines = append(lines, "the reading is "+directions[b.Reading.Known()])
+	if b.Stage.Known() >= read {
+		fmt.Fprintln(&text, "the reading is", directions[b.Reading.Known()])
 	}
-	return strings.Join(lines, "\n") + "\n"
+	return text.String()
 }
 
 func describeGrid(b *board, seat int, g grid) string {
@@ -43,15 +52,18 @@ func describeGrid(b *board, seat int, g grid) string {
 	return text.String()
 }
 
-func (g grid) drawRow(row int, marker cell) (text string) {
+// drawRow returns one row of arrows, with brackets round the one under the marker.
+func (g grid) drawRow(row int, marker cell) string {
+	var text strings.Builder
 	for column := range side {
-		format := " %c "
+		symbol := arrowSymbols[g.Arrows[row*side+column].Known()]
 		if marker.Row.Known() == row && marker.Column.Known() == column {
-			format = "[%c]"
+			text.WriteString("[" + symbol + "]")
+		} else {
+			text.WriteString(" " + symbol + " ")
 		}
-		text += fmt.Sprintf(format, []rune("↑→↓←")[g.Arrows[row*side+column].Known()])
 	}
-	return text
+	return text.String()
 }
 
 func narrate(e rules.Event, _, after *board) string {

@@ -1,14 +1,13 @@
 package rulestest
 
 import (
-	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
+	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/internal/arith"
 	"github.com/turnfold/turnfold/rules"
 )
 
@@ -33,7 +32,7 @@ func Check(t testing.TB, g *rules.Game, seeds ...int64) {
 	}
 	k.Action().Tamper(witnesses...)
 
-	total := 1
+	total := 1 // for the last constraint, which is in no section
 	for _, section := range k.Action().Sections() {
 		total += section.Constraints
 		t.Logf("%6d  %s", section.Constraints, section.Name)
@@ -43,12 +42,13 @@ func Check(t testing.TB, g *rules.Game, seeds ...int64) {
 
 // Random has the bots play a match of about this many actions, or any number for 0.
 // Before each action it also tries a mutation, which may or may not be legal.
-func (k *Kit) Random(seed int64, actions int) (transitions []*game.Transition) {
+func (k *Kit) Random(seed int64, actions int) []*game.Transition {
 	k.t.Helper()
 	h, next, err := game.Simulation{Game: k.game, Seed: seed, Actions: actions}.Start(k.t.Context())
 	if err != nil {
 		k.t.Fatal(err)
 	}
+	var transitions []*game.Transition
 	h.OnAction = func(t *game.Transition) error {
 		transitions = append(transitions, t)
 		return nil
@@ -64,14 +64,22 @@ func (k *Kit) Random(seed int64, actions int) (transitions []*game.Transition) {
 	return transitions
 }
 
+// The ways in which an action is mutated. Half of all mutations are of a parameter.
+const (
+	mutateSeat = iota
+	mutateEndTurn
+	mutateKind
+	mutationWays = 6
+)
+
+// mutate returns an action that differs from a in one respect, or now and then in none.
 func (k *Kit) mutate(a rules.Action, random *rand.Rand) rules.Action {
-	a.Params = maps.Collect(maps.All(a.Params))
-	switch choice := random.IntN(6); {
-	case choice == 0:
+	switch way := random.IntN(mutationWays); {
+	case way == mutateSeat:
 		a.Seat = random.IntN(k.game.Seats + 1)
-	case choice == 1:
+	case way == mutateEndTurn:
 		a.EndTurn = !a.EndTurn
-	case choice == 2 || len(a.Params) == 0:
+	case way == mutateKind || len(a.Params) == 0:
 		kind := k.game.Kinds[random.IntN(len(k.game.Kinds))]
 		params := map[string]int{}
 		for _, name := range kind.Params {
@@ -80,10 +88,20 @@ func (k *Kit) mutate(a rules.Action, random *rand.Rand) rules.Action {
 		a.Kind = kind.Name
 		a.Params = params
 	default:
-		name := slices.Sorted(maps.Keys(a.Params))[random.IntN(len(a.Params))]
-		a.Params[name] += (1 - 2*random.IntN(2)) << random.IntN(random.IntN(10)+1)
+		names := slices.Sorted(maps.Keys(a.Params))
+		name := names[random.IntN(len(names))]
+		a.Params = maps.Clone(a.Params)
+		a.Params[name] += randomOffset(random)
 	}
 	return a
+}
+
+// randomOffset returns plus or minus a power of two, which is most often a small one.
+func randomOffset(random *rand.Rand) int {
+	const powers = 10
+	sign := 1 - 2*random.IntN(2)
+	limit := 1 + random.IntN(powers)
+	return sign << random.IntN(limit)
 }
 
 // CheckPacks checks that consecutive actions, in packs, lead to the same states.
@@ -92,56 +110,21 @@ func (k *Kit) CheckPacks(transitions []*game.Transition) {
 	for run := range slices.Chunk(transitions, k.game.PackSize) {
 		first := run[0].Before
 		last := run[len(run)-1].After
-		w, err := game.Pack(run)
+		w, err := PackWitness(run)
 		if err != nil || w.From != first.Digest() || w.To != last.Digest() || !k.Pack().Proves(w) {
-			k.t.Fatalf("the pack of actions %d to %d does not prove what they do alone (%v)", first.Actions()+1, last.Actions(), err)
+			k.t.Fatalf("the pack of actions %d to %d does not prove what they do alone (%v)",
+				first.Actions()+1, last.Actions(), err)
 		}
 	}
 }
 
-// Tamper alters each private input in turn, and fails the test unless the circuit
-// refuses every alteration. It takes each input from a witness in which it is not
-// 0, and from one in which it is, where it is given such.
-func (c Circuit) Tamper(witnesses ...game.Witness) {
-	c.t.Helper()
-	for i := range witnesses[0].Advice {
-		// Start at another witness each time, to meet more kinds of action.
-		rotated := slices.Concat(witnesses[i%len(witnesses):], witnesses[:i%len(witnesses)])
-		first := true
-		for _, zero := range []bool{false, true} {
-			if at := slices.IndexFunc(rotated, func(w game.Witness) bool { return (w.Advice[i].Value == game.Digest{}) == zero }); at >= 0 {
-				c.tamper(rotated[at], i, first)
-				first = false
-			}
-		}
+// PackWitness is [game.Position.Pack] for one to PackSize consecutive transitions.
+func PackWitness(transitions []*game.Transition) (game.Witness, error) {
+	var actions []action.Signed
+	var befores []game.Digest
+	for _, t := range transitions {
+		actions = append(actions, t.Signed)
+		befores = append(befores, t.Before.Digest())
 	}
-}
-
-func (c Circuit) tamper(honest game.Witness, i int, edges bool) {
-	c.t.Helper()
-	one := arith.Const(1).Value()
-	advice := honest.Advice[i]
-	try := func(how string, values ...arith.Value) {
-		c.t.Helper()
-		w := honest
-		w.Advice = slices.Clone(w.Advice)
-		for j, v := range values {
-			w.Advice[i+j].Value = v.Element()
-		}
-		if !c.Refuses(w) {
-			c.t.Errorf("the circuit accepts %s %s", advice.Name, how)
-		}
-	}
-	value := advice.Value.Value()
-	try("plus 1", value.Add(one))
-	if !edges || advice.Bits == 0 {
-		return
-	}
-	limit := arith.Shift(one, advice.Bits)
-	try("as −1, which is r − 1", arith.Const(-1).Value())
-	try(fmt.Sprintf("as 2^%d", advice.Bits), limit)
-	if i+1 < len(honest.Advice) {
-		// Packed side by side, these two would leave their word as it was.
-		try("with a carry from its neighbour", value.Add(limit), honest.Advice[i+1].Value.Value().Sub(one))
-	}
+	return transitions[0].Before.Pack(actions, befores)
 }

@@ -6,34 +6,44 @@ import (
 	"github.com/turnfold/turnfold/rules"
 )
 
-// bots kill at random, and mark a living neighbour of the latest kill.
+// A bot plays both seats. It kills at random, and marks a living neighbour of the
+// latest kill.
+type bot struct {
+	random       *rand.Rand
+	wolf, killed int // both are sheep
+}
+
 func bots(random *rand.Rand, _ int) (Options, rules.Bot[board]) {
-	var wolf, killed int
-	return Options{}, func(b *board, seat int) rules.Action {
-		near := func(centre int) (sheep int, ok bool) {
-			neighbours := lair{rules.Const(centre)}.neighbours()
-			for _, sheep := range random.Perm(flock) {
-				if neighbours[sheep].Known() && !b.Half.Dead[sheep].Known() {
-					return sheep, true
-				}
-			}
-			return 0, false
+	b := &bot{random: random}
+	return Options{}, b.next
+}
+
+func (b *bot) next(state *board, seat int) rules.Action {
+	switch state.Half.Stage.Known() {
+	case hiding:
+		b.wolf = b.random.IntN(flock)
+		return rules.Action{Seat: seat, Kind: "hide", Secret: rules.Hide(Lair{Sheep: b.wolf})}
+	case killing:
+		prey, ok := b.livingNeighbour(state, b.wolf)
+		if !ok {
+			return rules.Action{Seat: seat, Kind: "starve"}
 		}
-		switch b.Half.Stage.Known() {
-		case hiding:
-			wolf = random.IntN(flock)
-			return rules.Action{Seat: seat, Kind: "hide", Secret: rules.Hide(Lair{wolf})}
-		case killing:
-			prey, ok := near(wolf)
-			if !ok {
-				return rules.Action{Seat: seat, Kind: "starve"}
-			}
-			killed = prey
-			return rules.Action{Seat: seat, Kind: "kill", Params: map[string]int{"sheep": prey}}
-		case marking:
-			suspect, _ := near(killed) // the wolf itself is one
-			return rules.Action{Seat: seat, Kind: "mark", Params: map[string]int{"sheep": suspect}}
-		}
-		return rules.Action{Seat: seat, Kind: "answer"}
+		b.killed = prey
+		return rules.Action{Seat: seat, Kind: "kill", Params: map[string]int{"sheep": prey}}
+	case marking:
+		suspect, _ := b.livingNeighbour(state, b.killed) // the wolf itself is one
+		return rules.Action{Seat: seat, Kind: "mark", Params: map[string]int{"sheep": suspect}}
 	}
+	return rules.Action{Seat: seat, Kind: "answer"}
+}
+
+// livingNeighbour picks at random among the living sheep that touch centre.
+func (b *bot) livingNeighbour(state *board, centre int) (sheep int, ok bool) {
+	neighbours := lair{Sheep: rules.Const(centre)}.neighbours()
+	for _, sheep := range b.random.Perm(flock) {
+		if neighbours[sheep].Known() && !state.Half.Dead[sheep].Known() {
+			return sheep, true
+		}
+	}
+	return 0, false
 }

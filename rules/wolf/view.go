@@ -25,6 +25,11 @@ func view(b *board) View {
 	return v
 }
 
+// awaitsAnswerOn reports whether a sheep is marked, and the wolf has yet to answer.
+func (h *half) awaitsAnswerOn(sheep int) bool {
+	return h.Stage.Known() == answering && h.Marked.Known() == sheep
+}
+
 func describe(b *board) string {
 	var text strings.Builder
 	v := view(b)
@@ -33,7 +38,7 @@ func describe(b *board) string {
 		switch {
 		case dead.Known():
 			text.WriteString("  × ")
-		case b.Half.Stage.Known() == answering && b.Half.Marked.Known() == sheep:
+		case b.Half.awaitsAnswerOn(sheep):
 			fmt.Fprintf(&text, "[%2d]", sheep)
 		default:
 			fmt.Fprintf(&text, " %2d ", sheep)
@@ -53,16 +58,19 @@ func describeLair(b *board, seat int, me lair) string {
 }
 
 func narrate(e rules.Event, before, _ *board) string {
-	switch marked := before.Half.Marked.Known(); {
-	case e.Kind == "hide":
+	switch e.Kind {
+	case "hide":
 		return "hides among the sheep"
-	case e.Kind == "starve":
+	case "starve":
 		return "has no living neighbour, and starves"
-	case e.Kind != "answer":
-		return fmt.Sprintf("%ss sheep %d", e.Kind, e.Params["sheep"])
-	case e.Params["found"] == 1:
-		return fmt.Sprintf("proves to be sheep %d, which ends the half", marked)
-	default:
-		return fmt.Sprintf("proves not to be sheep %d, which dies", marked)
+	case "kill":
+		return fmt.Sprint("kills sheep ", e.Params["sheep"])
+	case "mark":
+		return fmt.Sprint("marks sheep ", e.Params["sheep"])
 	}
+	marked := before.Half.Marked.Known()
+	if e.Params["found"] == 1 {
+		return fmt.Sprintf("proves to be sheep %d, which ends the half", marked)
+	}
+	return fmt.Sprintf("proves not to be sheep %d, which dies", marked)
 }

@@ -19,12 +19,15 @@ var Game = rules.Define(rules.Definition[Options, board, View]{
 			{Name: "kill", Phase: "kill", Params: []string{"sheep"}, Secret: rules.Reads},
 			{Name: "starve", Phase: "kill", Secret: rules.Reads},
 			{Name: "mark", Phase: "mark", Params: []string{"sheep"}},
-			{Name: "answer", Phase: "answer", Secret: rules.Reads, Discloses: []string{"found"}, EndsTurn: rules.Always},
+			{
+				Name: "answer", Phase: "answer", Secret: rules.Reads, Discloses: []string{"found"},
+				EndsTurn: rules.Always,
+			},
 		},
 	},
 	Secret: rules.Secret[board, Lair, lair]{Parse: parseLair, Step: prowl, Describe: describeLair},
 	Setup:  func(*Options, *rules.Start[board]) error { return nil },
-	Step:   step, View: view, Describe: describe, Draw: draw, Narrate: narrate, Bots: bots,
+	Step:   step, View: view, Describe: describe, Draw: draw, Narrate: narrate, Bots: bots, Pins: pins,
 })
 
 // The rules that an action of Wolf can break.
@@ -60,7 +63,7 @@ type lair struct {
 	Sheep rules.Int `bits:"4"`
 }
 
-func parseLair(typed Lair) (lair, error) { return lair{rules.Const(typed.Sheep)}, nil }
+func parseLair(typed Lair) (lair, error) { return lair{Sheep: rules.Const(typed.Sheep)}, nil }
 
 type board struct {
 	Half  half
@@ -82,17 +85,21 @@ func step(s rules.Step, b *board) {
 	stage := b.Half.Stage
 	wolf := h.Wolf
 	shepherd := rules.Const(1).Sub(h.Wolf)
+
+	// enter returns the step of some kinds, which lead from one stage to another.
 	enter := func(from, to int, kinds ...string) rules.Step {
 		s := s.When(s.Is(kinds...))
 		s.Require(stage.Is(from), rules.WrongPhase, "this is not the time for that")
 		rules.Set(s, &h.Stage, rules.Const(to))
 		return s
 	}
+
 	sheep := rules.Pick(h.Dead[:], s.Param("sheep"))
 	s.When(s.Is("kill", "mark")).Require(sheep.Get().Not(), SheepDead, "that sheep is dead")
 
 	enter(hiding, killing, "hide")
-	enter(killing, marking, "kill", "starve").Await(shepherd)
+	hunts := enter(killing, marking, "kill", "starve")
+	hunts.Await(shepherd)
 
 	kills := s.When(s.Is("kill"))
 	score := s.Score(wolf).Add(rules.Const(1))
@@ -110,6 +117,7 @@ func step(s rules.Step, b *board) {
 	rules.Set(answers, &h.Rounds, h.Rounds.Add(rules.Const(1)))
 	answers.GiveTurn(wolf)
 
+	// After the first half the seats change roles, on a fresh board.
 	halfEnds := answers.When(found.Or(h.Rounds.Is(rounds)))
 	halfEnds.GiveTurn(shepherd)
 	halfEnds.When(wolf.Is(1)).End()
@@ -119,7 +127,9 @@ func step(s rules.Step, b *board) {
 // prowl is the part that only the wolf can run.
 func prowl(s rules.Step, b *board, me lair) {
 	near := me.neighbours()
-	s.When(s.Is("kill")).Require(rules.Pick(near[:], s.Param("sheep")).Get(), NotAdjacent, "that sheep does not touch the wolf")
+	kills := s.When(s.Is("kill"))
+	isNear := rules.Pick(near[:], s.Param("sheep")).Get()
+	kills.Require(isNear, NotAdjacent, "that sheep does not touch the wolf")
 
 	var prey []rules.Bool
 	for sheep, dead := range b.Half.Dead {
@@ -131,7 +141,8 @@ func prowl(s rules.Step, b *board, me lair) {
 }
 
 // neighbours reports which sheep touch the wolf, by a side or a corner.
-func (l lair) neighbours() (near [flock]rules.Bool) {
+func (l lair) neighbours() [flock]rules.Bool {
+	var near [flock]rules.Bool
 	for wolf := range flock {
 		here := l.Sheep.Is(wolf)
 		for sheep := range near {

@@ -42,25 +42,26 @@ const (
 func TestRules(t *testing.T) {
 	t.Parallel()
 	for actions, want := range map[string]rules.Code{
-		starving + ", 0 starve":                             "ok",
-		cornered + ", 0 starve":                             wolf.MustKill,
-		cornered + ", 0 kill 1":                             wolf.SheepDead,
-		cornered + ", 0 kill 4":                             wolf.SheepDead,
-		cornered + ", 0 kill 5, 1 mark 5":                   wolf.SheepDead,
-		cornered + ", 0 hide 9":                             rules.WrongPhase,
-		"0 hide 5, 0 kill 15":                               wolf.NotAdjacent,
-		"0 hide 5, 0 kill 5":                                wolf.NotAdjacent,
-		"0 hide 3, 0 kill 4":                                wolf.NotAdjacent, // rows do not wrap
-		"0 hide 16":                                         rules.BadAction,
-		"0 hide 5, 0 kill 16":                               rules.BadAction,
-		"1 hide 5":                                          rules.WrongTurn,
-		"0 kill 5":                                          rules.WrongPhase,
-		"0 hide 5, 0 kill 6, 0 answer":                      rules.WrongTurn,
-		"0 hide 5, 0 kill 6, 1 kill 7":                      rules.WrongPhase,
-		"0 hide 5, 0 kill 6, 1 mark 5, 0 answer, 0 kill 4":  rules.WrongTurn,
-		"0 hide 5, 0 kill 6, 1 mark 5, 0 answer, 1 hide 5,": "ok",
+		starving + ", 0 starve":                            "ok",
+		cornered + ", 0 starve":                            wolf.MustKill,
+		cornered + ", 0 kill 1":                            wolf.SheepDead,
+		cornered + ", 0 kill 4":                            wolf.SheepDead,
+		cornered + ", 0 kill 5, 1 mark 5":                  wolf.SheepDead,
+		cornered + ", 0 hide 9":                            rules.WrongPhase,
+		"0 hide 5, 0 kill 15":                              wolf.NotAdjacent,
+		"0 hide 5, 0 kill 5":                               wolf.NotAdjacent,
+		"0 hide 3, 0 kill 4":                               wolf.NotAdjacent, // rows do not wrap
+		"0 hide 16":                                        rules.BadAction,
+		"0 hide 5, 0 kill 16":                              rules.BadAction,
+		"1 hide 5":                                         rules.WrongTurn,
+		"0 kill 5":                                         rules.WrongPhase,
+		"0 hide 5, 0 kill 6, 0 answer":                     rules.WrongTurn,
+		"0 hide 5, 0 kill 6, 1 kill 7":                     rules.WrongPhase,
+		"0 hide 5, 0 kill 6, 1 mark 5, 0 answer, 0 kill 4": rules.WrongTurn,
+		"0 hide 5, 0 kill 6, 1 mark 5, 0 answer, 1 hide 5": "ok",
 	} {
-		if _, err := rulestest.New(t, wolf.Game).Script(script(strings.TrimSuffix(actions, ","))); rulestest.Code(err) != want {
+		_, err := rulestest.New(t, wolf.Game).Script(script(actions))
+		if rulestest.Code(err) != want {
 			t.Errorf("%s: got %v, want %s", actions, err, want)
 		}
 	}
@@ -68,8 +69,11 @@ func TestRules(t *testing.T) {
 
 func TestHalvesAndScores(t *testing.T) {
 	t.Parallel()
-	const found, evades = ", 1 hide 5, 1 kill 1, 0 mark 5, 1 answer", ", 1 hide 5, 1 kill 1, 0 mark 0, 1 answer, 1 kill 6, 0 mark 2, 1 answer"
-	first := starving + ", 0 starve, 1 mark 14, 0 answer"
+	const (
+		first  = starving + ", 0 starve, 1 mark 14, 0 answer"
+		found  = ", 1 hide 5, 1 kill 1, 0 mark 5, 1 answer"
+		evades = ", 1 hide 5, 1 kill 1, 0 mark 0, 1 answer, 1 kill 6, 0 mark 2, 1 answer"
+	)
 	for actions, want := range map[string]string{
 		first + found: "[2 1] winner 0 after 4",
 		first + evades + ", 1 kill 9, 0 mark 3, 1 answer": "[2 3] winner 1 after 6",
@@ -125,10 +129,18 @@ func TestCommitmentsAreSalted(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for party, want := range map[*game.Party]bool{&h.Players[0]: true, {Signer: h.Players[0].Signer, Secret: h.Players[0].Secret}: false} {
-		guess, err := start.Sign(rules.Action{Kind: "hide"}, *party)
-		if err != nil || (guess.Commitment == h.Match.Actions[0].Commitment) != want {
-			t.Errorf("with the seed: %t, %v", want, err)
+	guessesRight := func(party game.Party) bool {
+		guess, err := start.Sign(rules.Action{Kind: "hide"}, party)
+		if err != nil {
+			t.Fatal(err)
 		}
+		return guess.Commitment == h.Match.Actions[0].Commitment
+	}
+	withoutSeed := game.Party{Signer: h.Players[0].Signer, Secret: h.Players[0].Secret}
+	if !guessesRight(h.Players[0]) {
+		t.Error("the seed and the secret do not give the commitment")
+	}
+	if guessesRight(withoutSeed) {
+		t.Error("the secret alone gives the commitment")
 	}
 }

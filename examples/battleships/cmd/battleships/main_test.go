@@ -10,9 +10,13 @@ import (
 )
 
 func TestFromSimulateToVerify(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds the command, and makes keys and proofs")
+	}
 	dir := t.TempDir()
 	binary := filepath.Join(dir, "battleships")
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
+	build := exec.CommandContext(t.Context(), "go", "build", "-o", binary, ".")
+	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
 	run := func(home, args string) []byte {
@@ -47,7 +51,8 @@ func TestFromSimulateToVerify(t *testing.T) {
 	if err := json.Unmarshal(output, &verdict); err != nil || !verdict.Valid || verdict.Matches[0] != want {
 		t.Errorf("got %s (%v), want %+v", output, err, want)
 	}
-	if match, err := os.ReadFile(filepath.Join(dir, "match.json")); err != nil || strings.Contains(string(match), `"ships"`) {
+	match, err := os.ReadFile(filepath.Join(dir, "match.json"))
+	if err != nil || strings.Contains(string(match), `"ships"`) {
 		t.Errorf("the match file is unreadable or names the ships: %v", err)
 	}
 }
