@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/internal/nim"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules/compass"
@@ -36,7 +37,10 @@ func stageNames(c Comparison) (names []string) {
 func checkReport(t *testing.T, r *Report, runs int) {
 	t.Helper()
 	for _, c := range r.Comparisons {
-		if len(c.Ours.Runs) != runs || len(c.Theirs.Runs) != runs || c.Ours.PeakBytes == 0 || !near(c.Speedup*c.Seconds, c.BaselineSeconds) {
+		if len(c.Ours.Runs) != runs || len(c.Theirs.Runs) != runs {
+			t.Errorf("%s was not run %d times on each side: %+v", c.Name, runs, c)
+		}
+		if c.Ours.PeakBytes == 0 || !near(c.Speedup*c.Seconds, c.BaselineSeconds) {
 			t.Errorf("%s does not add up: %+v", c.Name, c)
 		}
 		total := 0.0
@@ -56,19 +60,31 @@ func checkReport(t *testing.T, r *Report, runs int) {
 			t.Errorf("the sections of %s do not divide its %d constraints: %v", c.Name, c.Constraints, c.Sections)
 		}
 	}
-	if read := must(ReadReport(bytes.NewReader(must(r.Marshal())))); !reflect.DeepEqual(read, r) {
+	saved := must(r.Marshal())
+	if read := must(ReadReport(bytes.NewReader(saved))); !reflect.DeepEqual(read, r) {
 		t.Errorf("the report reads back as %+v", read)
 	}
 }
 
 func TestRun(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes keys and proofs on both sides")
+	}
 	home := t.TempDir()
 	scratch := t.TempDir()
 	threads := runtime.GOMAXPROCS(0)
 	t.Setenv("TMPDIR", scratch)
+	var cpuProfile bytes.Buffer
 	r := must(Run(t.Context(), Options{
-		Game: nim.Game, Only: []string{"game-packed", "prove-action"}, Count: 1, Threads: threads + 1,
-		Actions: 9, Lengths: []int{9, 2}, BaselineDomain: 15, KeysHome: home,
+		Game:           nim.Game,
+		Only:           []string{"game-packed", "prove-action"},
+		Count:          1,
+		Threads:        threads + 1,
+		Actions:        9,
+		Lengths:        []int{9, 2},
+		BaselineDomain: 15,
+		KeysHome:       home,
+		CPUProfile:     &cpuProfile,
 	}))
 	checkReport(t, r, 1)
 	if r.Machine.Threads != threads+1 || runtime.GOMAXPROCS(0) != threads {
@@ -77,26 +93,34 @@ func TestRun(t *testing.T) {
 	if left := must(os.ReadDir(scratch)); len(left) > 0 {
 		t.Errorf("it left %v behind", left)
 	}
+	if cpuProfile.Len() == 0 {
+		t.Error("it wrote no profile")
+	}
 
-	packed := r.find("game-packed")
-	if want := 1 << 15 / r.Circuits[0].Constraints; packed.Actions != 9 || packed.BaselineActions != want {
+	packed := r.findComparison("game-packed")
+	want := (1 << 15) / r.Circuits[0].Constraints
+	if packed.Actions != 9 || packed.BaselineActions != want {
 		t.Errorf("the baseline proved %d of %d actions, not %d of 9", packed.BaselineActions, packed.Actions, want)
 	}
-	if l := packed.Lengths; len(l) != 2 || l[0].Actions != 2 || l[1] != (Length{9, packed.Seconds}) {
+	if l := packed.Lengths; len(l) != 2 || l[0].Actions != 2 || l[1] != (Length{Actions: 9, Seconds: packed.Seconds}) {
 		t.Errorf("the lengths are %v", l)
 	}
-	for _, stage := range []string{"replay", "key load", "leaf solve", "leaf msm-b2", "fold fft", "fold check", "store"} {
+	wantStages := []string{"replay", "key load", "leaf solve", "leaf msm-b2", "fold fft", "fold check", "store"}
+	for _, stage := range wantStages {
 		if !slices.Contains(stageNames(*packed), stage) {
 			t.Errorf("%q is not among %q", stage, stageNames(*packed))
 		}
 	}
+	checkCircuitsAreThoseProved(t, r, must(keys.Open(home, "bench", keys.Options{})))
+}
 
-	// Counting sections must not change a circuit.
-	set := must(keys.Open(home, "bench", keys.Options{}))
+// checkCircuitsAreThoseProved shows that counting a circuit's sections does not change it.
+func checkCircuitsAreThoseProved(t *testing.T, r *Report, set *keys.Set) {
+	t.Helper()
 	var names []string
 	for _, c := range r.Circuits {
 		names = append(names, c.Name)
-		if c.Name == foldName(measuredFold) {
+		if c.Name == aggregator.FoldCircuit(measuredFold).Name {
 			continue // Every report has it, and these comparisons make no keys for it.
 		}
 		if key := must(set.Verifier().Key(c.Name)); key.CircuitDigest != c.Digest {
@@ -116,15 +140,17 @@ func TestOptionsAreChecked(t *testing.T) {
 		"negative":      {Game: nim.Game, Count: -1},
 		"a match has":   {Game: nim.Game, Lengths: []int{5, 0}},
 	} {
-		if _, err := Run(t.Context(), opts); !errors.Is(err, ErrOptions) || !strings.Contains(err.Error(), mention) {
+		_, err := Run(t.Context(), opts)
+		if !errors.Is(err, ErrOptions) || !strings.Contains(err.Error(), mention) {
 			t.Errorf("got %v, want an error that says %q", err, mention)
 		}
 	}
 }
 
 func TestSecretsAreNeverPacked(t *testing.T) {
-	chosen := must(Options{Game: compass.Game}.contests())
-	if len(chosen) != len(contests)-1 || slices.ContainsFunc(chosen, func(c contest) bool { return c.name == "game-packed" }) {
+	chosen := Options{Game: compass.Game}.chosenJobs()
+	isPacked := func(j job) bool { return j.name == "game-packed" }
+	if len(chosen) != len(jobs)-1 || slices.ContainsFunc(chosen, isPacked) {
 		t.Errorf("it would run %v", chosen)
 	}
 }

@@ -2,80 +2,94 @@ package bench
 
 import (
 	"fmt"
-	"slices"
 
-	"github.com/consensys/gnark-crypto/ecc"
 	"github.com/consensys/gnark/frontend"
 
 	"github.com/turnfold/turnfold/aggregator"
-	"github.com/turnfold/turnfold/aggregator/fold"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/snark"
 	"github.com/turnfold/turnfold/keys"
 )
 
-func foldName(class fold.Class) string { return aggregator.FoldCircuit(class).Name }
-
-// survey adds the named circuit to the report, with its constraints by section.
-func (b *bench) survey(name string) error {
-	if slices.ContainsFunc(b.circuits, func(c Circuit) bool { return c.Name == name }) {
-		return nil
+// countConstraints returns a circuit's constraints by section. The first call for a circuit
+// compiles it, and adds it to the report.
+func (r *runner) countConstraints(c keys.Circuit) (Circuit, error) {
+	for _, counted := range r.circuits {
+		if counted.Name == c.Name {
+			return counted, nil
+		}
 	}
-	b.step("Counting the constraints of %s", name)
-	circuit := Circuit{Name: name}
-	var compiled *snark.Circuit
-	var err error
-	switch at := slices.IndexFunc(fold.Classes(), func(c fold.Class) bool { return foldName(c) == name }); {
-	case at >= 0:
-		circuit.Slots = fold.Classes()[at].Slots()
-		compiled, circuit.Sections, err = surveyFold(fold.Classes()[at])
-	case name == keys.ActionCircuit(b.Game).Name:
-		compiled, circuit.Sections, err = surveyLeaf(game.NewCircuit(b.Game))
-	default:
-		compiled, circuit.Sections, err = surveyLeaf(game.NewPackCircuit(b.Game))
-	}
+	r.announce("Counting the constraints of %s", c.Name)
+	counted, err := countByRole(c)
 	if err != nil {
-		return fmt.Errorf("compile %s: %w", name, err)
+		return Circuit{}, fmt.Errorf("compile %s: %w", c.Name, err)
 	}
-	circuit.Digest = compiled.Digest()
-	circuit.Constraints = compiled.System().GetNbConstraints()
-	rest := circuit.Constraints
-	for _, s := range circuit.Sections {
-		rest -= s.Constraints
-	}
-	if rest > 0 {
-		circuit.Sections = append(circuit.Sections, game.Section{Name: "public inputs", Constraints: rest})
-	}
-	b.circuits = append(b.circuits, circuit)
-	return nil
+	r.circuits = append(r.circuits, counted)
+	return counted, nil
 }
 
-// A surveyedLeaf is a game's circuit that keeps the sections which Define drops.
-type surveyedLeaf struct {
+func countByRole(c keys.Circuit) (Circuit, error) {
+	switch c.Role {
+	case keys.RoleLeaf:
+		return countLeaf(c)
+	case keys.RoleFold:
+		return countFold(c)
+	}
+	return Circuit{}, fmt.Errorf("the sections of a %s are not known", c.Role)
+}
+
+// A leafWithSections is a game's circuit that keeps the sections which its own Define drops.
+type leafWithSections struct {
 	Leaf     *game.Circuit
 	sections []game.Section `gnark:"-"`
 }
 
-func (c *surveyedLeaf) Define(api frontend.API) error {
+func (c *leafWithSections) Define(api frontend.API) error {
 	to, sections, err := c.Leaf.Transition(api)
-	c.sections = sections
-	if err == nil {
-		api.AssertIsEqual(to, c.Leaf.To)
+	if err != nil {
+		return err
 	}
-	return err
+	c.sections = sections
+	api.AssertIsEqual(to, c.Leaf.To)
+	return nil
 }
 
-func surveyLeaf(leaf *game.Circuit) (*snark.Circuit, []game.Section, error) {
-	c := &surveyedLeaf{Leaf: leaf}
-	compiled, err := snark.Compile(ecc.BLS12_377, c)
-	return compiled, c.sections, err
+func countLeaf(c keys.Circuit) (Circuit, error) {
+	leaf := &leafWithSections{Leaf: c.New().(*game.Circuit)}
+	compiled, err := snark.Compile(c.Curve, leaf)
+	if err != nil {
+		return Circuit{}, err
+	}
+	return describeCircuit(c.Name, compiled, leaf.sections), nil
 }
 
-func surveyFold(class fold.Class) (_ *snark.Circuit, sections []game.Section, _ error) {
-	counted := 0
-	compiled, err := snark.Compile(ecc.BW6_761, class.CircuitInSections(func(name string, total int) {
-		sections = append(sections, game.Section{Name: name, Constraints: total - counted})
-		counted = total
-	}))
-	return compiled, sections, err
+func countFold(c keys.Circuit) (Circuit, error) {
+	class, _ := aggregator.FoldClass(c.Name)
+	var sections []game.Section
+	totalBefore := 0
+	endSection := func(name string, total int) {
+		sections = append(sections, game.Section{Name: name, Constraints: total - totalBefore})
+		totalBefore = total
+	}
+	compiled, err := snark.Compile(c.Curve, class.CircuitInSections(endSection))
+	if err != nil {
+		return Circuit{}, err
+	}
+	counted := describeCircuit(c.Name, compiled, sections)
+	counted.Slots = class.Slots()
+	return counted, nil
+}
+
+// describeCircuit adds a last section for any constraints that the others leave out. Those
+// tie the circuit to its public inputs.
+func describeCircuit(name string, compiled *snark.Circuit, sections []game.Section) Circuit {
+	constraints := compiled.System().GetNbConstraints()
+	rest := constraints
+	for _, s := range sections {
+		rest -= s.Constraints
+	}
+	if rest > 0 {
+		sections = append(sections, game.Section{Name: "public inputs", Constraints: rest})
+	}
+	return Circuit{Name: name, Digest: compiled.Digest(), Constraints: constraints, Sections: sections}
 }

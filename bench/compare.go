@@ -16,8 +16,8 @@ type Difference struct {
 type Change struct {
 	Name string `json:"name"`
 	Delta
-	// Verdict is "faster" or "slower" if every new run is, against every old one, and
-	// otherwise "within noise". With a single run on either side it is "unrepeated".
+	// Verdict is "faster" if every new run beats every old one, "slower" if the reverse holds,
+	// and otherwise "within noise". If either report has a single run, it is "unrepeated".
 	Verdict    string       `json:"verdict"`
 	OldSpeedup float64      `json:"old_speedup,omitzero"`
 	NewSpeedup float64      `json:"new_speedup,omitzero"`
@@ -37,42 +37,59 @@ type StageDelta struct {
 }
 
 // Compare sets a later report beside an earlier one.
-func Compare(before, after *Report) (d Difference) {
-	note := func(what, was, is string) {
-		if was != is {
-			d.Notes = append(d.Notes, fmt.Sprintf("%s: %s, then %s", what, was, is))
-		}
-	}
-	note("game", before.Game, after.Game)
-	note("seed", fmt.Sprint(before.Seed), fmt.Sprint(after.Seed))
-	note("processor", before.Machine.Processor, after.Machine.Processor)
-	note("threads", fmt.Sprint(before.Machine.Threads), fmt.Sprint(after.Machine.Threads))
-	note("kernel", before.Machine.Kernel, after.Machine.Kernel)
-	note("commit", before.Build.Commit, after.Build.Commit)
-	note("Go", before.Build.Go, after.Build.Go)
-	note("gnark", before.Build.Gnark, after.Build.Gnark)
-	describe := func(c Circuit) string { return fmt.Sprintf("%s with %d constraints", c.Digest.Short(), c.Constraints) }
+func Compare(before, after *Report) Difference {
+	var d Difference
+	d.note("game", before.Game, after.Game)
+	d.note("seed", fmt.Sprint(before.Seed), fmt.Sprint(after.Seed))
+	d.note("processor", before.Machine.Processor, after.Machine.Processor)
+	d.note("threads", fmt.Sprint(before.Machine.Threads), fmt.Sprint(after.Machine.Threads))
+	d.note("kernel", before.Machine.Kernel, after.Machine.Kernel)
+	d.note("commit", before.Build.Commit, after.Build.Commit)
+	d.note("Go", before.Build.Go, after.Build.Go)
+	d.note("gnark", before.Build.Gnark, after.Build.Gnark)
 	for _, was := range before.Circuits {
-		if i := slices.IndexFunc(after.Circuits, func(c Circuit) bool { return c.Name == was.Name }); i >= 0 {
-			note(was.Name, describe(was), describe(after.Circuits[i]))
+		if is := after.findCircuit(was.Name); is != nil {
+			d.note(was.Name, was.summary(), is.summary())
 		}
 	}
 	for _, name := range Comparisons() {
-		was := before.find(name)
-		is := after.find(name)
+		was := before.findComparison(name)
+		is := after.findComparison(name)
 		if was == nil || is == nil {
-			note(name, ranOrNot(was), ranOrNot(is))
+			d.note(name, ranOrNot(was), ranOrNot(is))
 			continue
 		}
-		note("actions in "+name, fmt.Sprint(was.Actions), fmt.Sprint(is.Actions))
+		d.note("actions in "+name, fmt.Sprint(was.Actions), fmt.Sprint(is.Actions))
 		d.Changes = append(d.Changes, change(was, is))
 	}
 	return d
 }
 
-func (r *Report) find(name string) *Comparison {
-	if i := slices.IndexFunc(r.Comparisons, func(c Comparison) bool { return c.Name == name }); i >= 0 {
-		return &r.Comparisons[i]
+// note adds a note if the two values differ.
+func (d *Difference) note(what, was, is string) {
+	if was != is {
+		d.Notes = append(d.Notes, fmt.Sprintf("%s: %s, then %s", what, was, is))
+	}
+}
+
+func (c *Circuit) summary() string {
+	return fmt.Sprintf("%s with %d constraints", c.Digest.Short(), c.Constraints)
+}
+
+func (r *Report) findCircuit(name string) *Circuit {
+	for i := range r.Circuits {
+		if r.Circuits[i].Name == name {
+			return &r.Circuits[i]
+		}
+	}
+	return nil
+}
+
+func (r *Report) findComparison(name string) *Comparison {
+	for i := range r.Comparisons {
+		if r.Comparisons[i].Name == name {
+			return &r.Comparisons[i]
+		}
 	}
 	return nil
 }
@@ -85,27 +102,41 @@ func ranOrNot(c *Comparison) string {
 }
 
 func change(was, is *Comparison) Change {
-	c := Change{Name: was.Name, Delta: Delta{was.Seconds, is.Seconds}, OldSpeedup: was.Speedup, NewSpeedup: is.Speedup}
-	switch before, after := was.Ours.Runs, is.Ours.Runs; {
+	return Change{
+		Name:       was.Name,
+		Delta:      Delta{Old: was.Seconds, New: is.Seconds},
+		Verdict:    verdict(was.Ours.Runs, is.Ours.Runs),
+		OldSpeedup: was.Speedup,
+		NewSpeedup: is.Speedup,
+		Stages:     stageDeltas(was.Stages, is.Stages),
+	}
+}
+
+func verdict(before, after []float64) string {
+	switch {
 	case len(before) < 2 || len(after) < 2:
-		c.Verdict = "unrepeated"
+		return "unrepeated"
 	case slices.Max(after) < slices.Min(before):
-		c.Verdict = "faster"
+		return "faster"
 	case slices.Min(after) > slices.Max(before):
-		c.Verdict = "slower"
-	default:
-		c.Verdict = "within noise"
+		return "slower"
 	}
-	for _, stage := range was.Stages {
-		c.Stages = append(c.Stages, StageDelta{stage.Name, Delta{Old: stage.Seconds}})
+	return "within noise"
+}
+
+// stageDeltas pairs stages by name. A stage that one report lacks has a time of 0 there.
+func stageDeltas(before, after []Stage) []StageDelta {
+	var deltas []StageDelta
+	for _, stage := range before {
+		deltas = append(deltas, StageDelta{Name: stage.Name, Delta: Delta{Old: stage.Seconds}})
 	}
-	for _, stage := range is.Stages {
-		i := slices.IndexFunc(c.Stages, func(s StageDelta) bool { return s.Name == stage.Name })
+	for _, stage := range after {
+		i := slices.IndexFunc(deltas, func(d StageDelta) bool { return d.Name == stage.Name })
 		if i < 0 {
-			i = len(c.Stages)
-			c.Stages = append(c.Stages, StageDelta{Name: stage.Name})
+			i = len(deltas)
+			deltas = append(deltas, StageDelta{Name: stage.Name})
 		}
-		c.Stages[i].New = stage.Seconds
+		deltas[i].New = stage.Seconds
 	}
-	return c
+	return deltas
 }

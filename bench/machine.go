@@ -29,10 +29,14 @@ type Build struct {
 	Gnark  string `json:"gnark"`
 }
 
-func (b *bench) machine() Machine {
+func thisMachine(kernel string) Machine {
 	return Machine{
-		OS: runtime.GOOS, Arch: runtime.GOARCH, Processor: cmp.Or(cpuid.CPU.BrandName, "unknown"),
-		Cores: runtime.NumCPU(), Threads: runtime.GOMAXPROCS(0), Kernel: b.backend.Name,
+		OS:        runtime.GOOS,
+		Arch:      runtime.GOARCH,
+		Processor: cmp.Or(cpuid.CPU.BrandName, "unknown"),
+		Cores:     runtime.NumCPU(),
+		Threads:   runtime.GOMAXPROCS(0),
+		Kernel:    kernel,
 	}
 }
 

@@ -9,12 +9,14 @@ import (
 
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/keys"
+	"github.com/turnfold/turnfold/rules"
 )
 
 // A monolith is the action circuit once for each action, with no recursion.
 type monolith struct {
 	From, To frontend.Variable `gnark:",public"`
-	Advice   [][]frontend.Variable
+	// Advice has the private inputs of each action.
+	Advice [][]frontend.Variable
 
 	step *game.Circuit `gnark:"-"`
 }
@@ -34,29 +36,45 @@ func (c *monolith) Define(api frontend.API) (err error) {
 	return nil
 }
 
-// monolith prepares gnark-monolith, on as many first actions as fill its domain.
-func (b *bench) monolith(actions int) (baseline, error) {
-	_, all, err := b.play(actions)
+func newMonolith(g *rules.Game, actions int) *monolith {
+	c := &monolith{step: game.NewCircuit(g)}
+	for range actions {
+		c.Advice = append(c.Advice, make([]frontend.Variable, len(c.step.Advice)))
+	}
+	return c
+}
+
+func assignMonolith(transitions []*game.Transition) *monolith {
+	c := &monolith{From: transitions[0].Witness.Assignment().From}
+	for _, t := range transitions {
+		step := t.Witness.Assignment()
+		c.To = step.To
+		c.Advice = append(c.Advice, step.Advice)
+	}
+	return c
+}
+
+// prepareMonolith prepares gnark-monolith, on as many first actions as fill its domain.
+func (r *runner) prepareMonolith(actions int) (baseline, error) {
+	_, transitions, err := r.play(r.keys, actions)
 	if err != nil {
 		return baseline{}, err
 	}
-	perAction := b.circuits[0].Constraints
-	sample, scaled := firstThatFit(all, 1<<cmp.Or(b.BaselineDomain, 19)/perAction)
-	assignment := &monolith{From: sample[0].Witness.Assignment().From}
-	for _, t := range sample {
-		step := t.Witness.Assignment()
-		assignment.To = step.To
-		assignment.Advice = append(assignment.Advice, step.Advice)
+	actionCircuit, err := r.countConstraints(keys.ActionCircuit(r.Game))
+	if err != nil {
+		return baseline{}, err
 	}
+	domain := cmp.Or(r.BaselineDomain, defaultMonolithDomain)
+	first := sampleToFill(transitions, domain, actionCircuit.Constraints)
+	count := len(first.transitions)
+
 	circuit := keys.Circuit{
-		Name: fmt.Sprintf("gnark-monolith/%s/%d/%d", b.Game.Name, b.Game.Version, len(sample)), Curve: ecc.BLS12_377,
-		New: func() frontend.Circuit {
-			c := &monolith{step: game.NewCircuit(b.Game)}
-			for range sample {
-				c.Advice = append(c.Advice, make([]frontend.Variable, len(c.step.Advice)))
-			}
-			return c
-		},
+		Name:  fmt.Sprintf("gnark-monolith/%s/%d/%d", r.Game.Name, r.Game.Version, count),
+		Role:  keys.RoleLeaf,
+		Curve: ecc.BLS12_377,
+		New:   func() frontend.Circuit { return newMonolith(r.Game, count) },
 	}
-	return baseline{b.withGnark(circuit, func() (frontend.Circuit, error) { return assignment, nil }), scaled}, nil
+	assignment := assignMonolith(first.transitions)
+	alreadyAssigned := func() (frontend.Circuit, error) { return assignment, nil }
+	return first.baseline(r.gnarkSide(circuit, alreadyAssigned)), nil
 }

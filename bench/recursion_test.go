@@ -19,12 +19,13 @@ import (
 type stockRecursion recursion
 
 func (c *stockRecursion) Define(api frontend.API) error {
-	verifier := must(std.NewVerifier[sw.ScalarField, sw.G1Affine, sw.G2Affine, sw.GT](unranged{api}))
+	verifier := must(std.NewVerifier[sw.ScalarField, sw.G1Affine, sw.G2Affine, sw.GT](withoutRangeChecks{api}))
 	key := must(std.ValueOfVerifyingKeyFixed[sw.G1Affine, sw.G2Affine, sw.GT](c.key))
 	states := slices.Concat([]sw.Scalar{c.From}, c.Between, []sw.Scalar{c.To})
 	for i, p := range c.Proofs {
 		proof := std.Proof[sw.G1Affine, sw.G2Affine]{Ar: p.A, Bs: p.B, Krs: p.C}
-		if err := verifier.AssertProof(key, proof, std.Witness[sw.ScalarField]{Public: states[i : i+2]}, std.WithSubgroupCheck()); err != nil {
+		span := std.Witness[sw.ScalarField]{Public: states[i : i+2]}
+		if err := verifier.AssertProof(key, proof, span, std.WithSubgroupCheck()); err != nil {
 			return err
 		}
 	}
@@ -32,15 +33,20 @@ func (c *stockRecursion) Define(api frontend.API) error {
 }
 
 func TestRecursionHasTheConstraintsOfGnarksOwn(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it compiles four pairing checks")
+	}
 	t.Parallel()
 	action := keys.ActionCircuit(nim.Game)
-	_, key, err := snark.Setup(t.Context(), must(snark.Compile(action.Curve, action.New())), must(backend.Choose("")), snark.SetupOptions{})
+	compiled := must(snark.Compile(action.Curve, action.New()))
+	_, key, err := snark.Setup(t.Context(), compiled, must(backend.Choose("")), snark.SetupOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	ours := must(snark.Compile(ecc.BW6_761, newRecursion(key, 2)))
 	stock := must(snark.Compile(ecc.BW6_761, (*stockRecursion)(newRecursion(key, 2))))
 	if ours.Digest() != stock.Digest() {
-		t.Errorf("the two differ: ours has %d constraints, and gnark's %d", ours.System().GetNbConstraints(), stock.System().GetNbConstraints())
+		t.Errorf("the two differ: ours has %d constraints, and gnark's %d",
+			ours.System().GetNbConstraints(), stock.System().GetNbConstraints())
 	}
 }

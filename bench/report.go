@@ -24,7 +24,7 @@ type Report struct {
 	Seconds float64 `json:"seconds"`
 }
 
-// A Circuit is one of ours that a run used.
+// A Circuit is one of turnfold's circuits that a run used.
 type Circuit struct {
 	Name        string         `json:"name"`
 	Digest      keys.Digest    `json:"digest"`
@@ -33,8 +33,8 @@ type Circuit struct {
 	Sections    []game.Section `json:"sections"`
 }
 
-// A Comparison is one job done both ways. What it says of the baseline, but for
-// its name, is zero if that was not run.
+// A Comparison is one job, done by turnfold and by a baseline. If the baseline was not run,
+// it still has its name, and its other fields are zero.
 type Comparison struct {
 	Name     string `json:"name"`
 	Baseline string `json:"baseline"`

@@ -15,12 +15,18 @@ func TestEveryComparison(t *testing.T) {
 	if len(r.Comparisons) != len(Comparisons()) {
 		t.Errorf("it made %d comparisons", len(r.Comparisons))
 	}
-	if got := r.find("game").BaselineActions; got != 3 {
+	if got := r.findComparison("game").BaselineActions; got != 3 {
 		t.Errorf("gnark-recursion proved %d actions, not 3", got)
 	}
 }
 
 func TestGameWithSecrets(t *testing.T) {
-	opts := Options{Game: compass.Game, Only: []string{"prove-action", "game"}, Count: 1, Actions: 12, BaselineDomain: 16}
+	opts := Options{
+		Game:           compass.Game,
+		Only:           []string{"prove-action", "game"},
+		Count:          1,
+		Actions:        12,
+		BaselineDomain: 16,
+	}
 	checkReport(t, must(Run(t.Context(), opts)), 1)
 }

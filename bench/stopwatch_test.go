@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -8,7 +9,12 @@ import (
 
 func TestStagesShareOverlappingTime(t *testing.T) {
 	const s = time.Second
-	w := &stopwatch{took: 10 * s, laps: []lap{{"solve", 1 * s, 3 * s}, {"msm", 1 * s, 5 * s}, {"check", 5 * s, 5 * s}, {"msm", 3 * s, 7 * s}}}
+	w := &stopwatch{took: 10 * s, laps: []lap{
+		{stage: "solve", from: 1 * s, to: 3 * s},
+		{stage: "msm", from: 1 * s, to: 5 * s},
+		{stage: "check", from: 5 * s, to: 5 * s},
+		{stage: "msm", from: 3 * s, to: 7 * s},
+	}}
 	want := []Stage{{"solve", 1}, {"msm", 5}, {"check", 0}, {"other", 4}}
 	if got := w.stages(); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
@@ -16,9 +22,14 @@ func TestStagesShareOverlappingTime(t *testing.T) {
 }
 
 func TestSummary(t *testing.T) {
-	runs := []*stopwatch{{took: 4 * time.Second, peak: 7}, {took: time.Second, peak: 9}, {took: 3 * time.Second}, {took: 9 * time.Second}}
-	got := summarize(runs, 10)
-	if !slices.Equal(got.Runs, []float64{40, 10, 30, 90}) || got.Min != 10 || got.Median != 35 || got.Spread != 80.0/35 || got.PeakBytes != 9 {
+	runs := []*stopwatch{
+		{took: 4 * time.Second, peakBytes: 7},
+		{took: 1 * time.Second, peakBytes: 9},
+		{took: 3 * time.Second},
+		{took: 9 * time.Second},
+	}
+	want := Timing{Runs: []float64{40, 10, 30, 90}, Min: 10, Median: 35, Spread: 80.0 / 35, PeakBytes: 9}
+	if got := summarize(runs, 10); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
 	if stages := medianStages(runs); stages[0].Seconds != 3 {
@@ -28,9 +39,9 @@ func TestSummary(t *testing.T) {
 
 func TestPeakMemorySeesAnAllocation(t *testing.T) {
 	const size = 1 << 28
-	stop := watchMemory()
+	memory := watchMemory()
 	held := make([]byte, size)
-	if peak := stop(); peak < uint64(len(held)) || held[size-1] != 0 {
+	if peak := memory.stop(); peak < uint64(len(held)) || held[size-1] != 0 {
 		t.Errorf("the peak is %d bytes", peak)
 	}
 }

@@ -7,8 +7,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
-	"runtime/pprof"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,63 +21,80 @@ import (
 var benchFormats = []string{"table", "json", "benchstat"}
 
 func (p *program) bench() *urfave.Command {
-	defaulting := func(name, usage, value string) urfave.Flag {
-		flag := numberFlag(name, usage)
-		flag.DefaultText = value
-		return flag
-	}
 	cmd := p.command(command{
-		name: "bench", summary: "time the hot path beside stock gnark, which takes a few minutes; or show or compare saved results",
-		proves: true,
-		args:   []string{"[WORD]…"}, example: "bench --only prove-action -o new.json",
-		flags: []urfave.Flag{
-			p.gameFlag(),
-			&urfave.StringFlag{Name: "only", Usage: "run only the comparison `NAME`, or several with commas: " + strings.Join(bench.Comparisons(), ", ")},
-			defaulting("count", "time each side `N` times", "9 for an action, 3 for a fold, else 1"),
-			defaulting("threads", "run both sides on `N` threads", "all"),
-			&urfave.BoolFlag{Name: "no-baseline", Usage: "time only turnfold"},
-			&urfave.Int64Flag{Name: "seed", Usage: "play the matches of seed `S`", Base: 10},
-			defaulting("actions", "prove matches of `N` actions", "120 for game, 250 for game-packed"),
-			&urfave.StringFlag{Name: "lengths", Usage: "also time turnfold on matches of these `LENGTHS`, such as 20,100"},
-			defaulting("baseline-domain", "measure a match's baseline on the actions that fill 2^`K` constraints", "18 for game, 19 for game-packed"),
-			&urfave.StringFlag{Name: "keep-keys", Usage: "keep the benchmark's keys in `DIR` for the next run"},
-			&urfave.StringFlag{Name: "format", Usage: "print as `FORMAT`: " + strings.Join(benchFormats, ", "), Value: benchFormats[0]},
-			outputFlag("also save the result as JSON in `FILE`"),
-			&urfave.StringFlag{Name: "chart", Usage: "also draw cost by stage and by length as SVG in `FILE`"},
-			&urfave.StringFlag{Name: "cpuprofile", Usage: "write a CPU profile to `FILE`; timed work has the tag side=ours or side=baseline"},
-			&urfave.StringFlag{Name: "memprofile", Usage: "write a profile of allocations to `FILE`"},
-		},
-		run: runBench,
+		name:    "bench",
+		summary: "time the hot path beside stock gnark, which takes a few minutes; or show or compare saved results",
+		proves:  true,
+		args:    []string{"[WORD]…"},
+		example: "bench --only prove-action -o new.json",
+		flags:   slices.Concat([]urfave.Flag{p.gameFlag()}, benchRunFlags(), benchOutputFlags()),
+		run:     runBench,
 	})
 	// These are not subcommands, since a command that has some cannot run by itself.
 	cmd.ArgsUsage = "[compare OLD NEW | show RESULT]"
 	return cmd
 }
 
-func runBench(c call) error {
-	if !slices.Contains(benchFormats, c.String("format")) {
-		return usage("there is no format %.40q, only %s", c.String("format"), strings.Join(benchFormats, ", "))
+// benchRunFlags choose what is measured.
+func benchRunFlags() []urfave.Flag {
+	number := func(name, usage, byDefault string) urfave.Flag {
+		flag := numberFlag(name, usage)
+		flag.DefaultText = byDefault
+		return flag
 	}
-	c.json = c.json || c.String("format") == "json"
+	comparisons := strings.Join(bench.Comparisons(), ", ")
+	return []urfave.Flag{
+		&urfave.StringFlag{
+			Name:  "only",
+			Usage: "run only the comparison `NAME`, or several with commas: " + comparisons,
+		},
+		number("count", "time each side `N` times", "9 for an action, 3 for a fold, else 1"),
+		number("threads", "run both sides on `N` threads", "all"),
+		&urfave.BoolFlag{Name: "no-baseline", Usage: "time only turnfold"},
+		&urfave.Int64Flag{Name: "seed", Usage: "play the matches of seed `S`", Base: 10},
+		number("actions", "prove matches of `N` actions", "120 for game, 250 for game-packed"),
+		&urfave.StringFlag{Name: "lengths", Usage: "also time turnfold on matches of these `LENGTHS`, such as 20,100"},
+		number(
+			"baseline-domain",
+			"measure a match's baseline on the actions that fill 2^`K` constraints",
+			"18 for game, 19 for game-packed",
+		),
+		&urfave.StringFlag{Name: "keep-keys", Usage: "keep the benchmark's keys in `DIR` for the next run"},
+	}
+}
+
+// benchOutputFlags choose what is printed and saved.
+func benchOutputFlags() []urfave.Flag {
+	formats := strings.Join(benchFormats, ", ")
+	return []urfave.Flag{
+		&urfave.StringFlag{Name: "format", Usage: "print as `FORMAT`: " + formats, Value: benchFormats[0]},
+		outputFlag("also save the result as JSON in `FILE`"),
+		&urfave.StringFlag{Name: "chart", Usage: "also draw cost by stage and by length as SVG in `FILE`"},
+		&urfave.StringFlag{
+			Name:  "cpuprofile",
+			Usage: "write a CPU profile to `FILE`; timed work has the tag side=ours or side=baseline",
+		},
+		&urfave.StringFlag{Name: "memprofile", Usage: "write a profile of allocations to `FILE`"},
+	}
+}
+
+func runBench(c call) error {
+	format := c.String("format")
+	if !slices.Contains(benchFormats, format) {
+		return usage("there is no format %.40q, only %s", format, strings.Join(benchFormats, ", "))
+	}
+	c.json = c.json || format == "json"
 	out, err := c.optionalOutput()
 	if err != nil {
 		return err
 	}
-	kinds := map[string]fileKind{"chart": chartKind, "cpuprofile": profileKind, "memprofile": profileKind}
-	for flag, kind := range kinds {
-		if !c.IsSet(flag) {
-			continue
-		}
-		if c.String(flag) == atomicfile.Stdout {
-			return usage("--%s needs a file; only -o can be standard output", flag)
-		}
-		if err := c.checkOutput(output(c.String(flag)), kind); err != nil {
-			return err
-		}
+	if err := c.checkBenchFiles(); err != nil {
+		return err
 	}
 
 	var result *bench.Report
-	switch args := c.Args().Slice(); {
+	args := c.Args().Slice()
+	switch {
 	case len(args) == 0:
 		result, err = c.measure()
 	case len(args) == 2 && args[0] == "show":
@@ -92,43 +107,93 @@ func runBench(c call) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(out.write(result), c.writeIfAsked("chart", result.WriteChart)); err != nil {
+
+	// A run takes minutes, so each file is written even if the other cannot be.
+	resultErr := out.write(result)
+	chartErr := c.writeIfAsked("chart", result.WriteChart)
+	if err := errors.Join(resultErr, chartErr); err != nil {
 		return err
 	}
-	if c.String("format") == "benchstat" && !c.json {
+	if format == "benchstat" && !c.json {
 		return result.WriteBenchstat(c.stdout)
 	}
 	return report(c, result, func(w io.Writer) { describeBench(w, result) })
 }
 
-func (c call) benchOptions() (o bench.Options, err error) {
-	o = bench.Options{
-		Seed: c.Int64("seed"), Kernel: c.String("kernel"), NoBaseline: c.Bool("no-baseline"), KeysHome: c.String("keep-keys"),
-		OnStep: func(step string) { c.notice("%s.", step) },
-	}
-	if c.IsSet("only") {
-		o.Only = strings.Split(c.String("only"), ",")
-	}
-	for flag, value := range map[string]*int{"count": &o.Count, "threads": &o.Threads, "actions": &o.Actions, "baseline-domain": &o.BaselineDomain} {
-		*value, err = c.positive(flag)
-		if err != nil {
-			return o, err
+// checkBenchFiles fails, before the long work, if the chart or a profile could not be written.
+func (c call) checkBenchFiles() error {
+	for _, file := range []struct {
+		flag string
+		kind fileKind
+	}{
+		{"chart", chartKind},
+		{"cpuprofile", profileKind},
+		{"memprofile", profileKind},
+	} {
+		if !c.IsSet(file.flag) {
+			continue
+		}
+		path := c.String(file.flag)
+		if path == atomicfile.Stdout {
+			return usage("--%s needs a file; only -o can be standard output", file.flag)
+		}
+		if err := c.checkOutput(output(path), file.kind); err != nil {
+			return err
 		}
 	}
-	if c.IsSet("lengths") {
-		for word := range strings.SplitSeq(c.String("lengths"), ",") {
-			length, err := strconv.Atoi(word)
-			if err != nil {
-				return o, usage("--lengths needs numbers with commas between, not %.40q", word)
-			}
-			o.Lengths = append(o.Lengths, length)
-		}
-	}
-	o.Game, err = c.game()
-	return o, err
+	return nil
 }
 
-// measure runs the benchmark under any profilers that the flags ask for.
+func (c call) benchOptions() (bench.Options, error) {
+	opts := bench.Options{
+		Seed:       c.Int64("seed"),
+		Kernel:     c.String("kernel"),
+		NoBaseline: c.Bool("no-baseline"),
+		KeysHome:   c.String("keep-keys"),
+		OnStep:     func(step string) { c.notice("%s.", step) },
+	}
+	if c.IsSet("only") {
+		opts.Only = strings.Split(c.String("only"), ",")
+	}
+	var err error
+	for _, number := range []struct {
+		flag   string
+		option *int
+	}{
+		{"count", &opts.Count},
+		{"threads", &opts.Threads},
+		{"actions", &opts.Actions},
+		{"baseline-domain", &opts.BaselineDomain},
+	} {
+		*number.option, err = c.positive(number.flag)
+		if err != nil {
+			return opts, err
+		}
+	}
+	opts.Lengths, err = c.benchLengths()
+	if err != nil {
+		return opts, err
+	}
+	opts.Game, err = c.game()
+	return opts, err
+}
+
+func (c call) benchLengths() ([]int, error) {
+	if !c.IsSet("lengths") {
+		return nil, nil
+	}
+	var lengths []int
+	for word := range strings.SplitSeq(c.String("lengths"), ",") {
+		length, err := strconv.Atoi(word)
+		if err != nil {
+			return nil, usage("--lengths needs numbers with commas between, not %.40q", word)
+		}
+		lengths = append(lengths, length)
+	}
+	return lengths, nil
+}
+
+// measure runs the benchmark, and writes any profiles that the flags ask for.
 func (c call) measure() (*bench.Report, error) {
 	opts, err := c.benchOptions()
 	if err != nil {
@@ -136,30 +201,37 @@ func (c call) measure() (*bench.Report, error) {
 	}
 	var cpuProfile bytes.Buffer
 	if c.IsSet("cpuprofile") {
-		if err := pprof.StartCPUProfile(&cpuProfile); err != nil {
-			return nil, err
-		}
+		opts.CPUProfile = &cpuProfile
 	}
-	// A run that is killed would leave gigabytes of temporary keys.
-	ctx, stop := signal.NotifyContext(c.Context.Context, os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // gnark cannot be interrupted, so let a second signal kill
+	// A run that is killed would leave gigabytes of temporary keys, so the first signal only
+	// cancels it. gnark cannot be interrupted, so a second signal still kills.
+	ctx, stopCatching := signal.NotifyContext(c.Context.Context, os.Interrupt, syscall.SIGTERM)
+	defer stopCatching()
+	context.AfterFunc(ctx, stopCatching)
+
 	result, err := bench.Run(ctx, opts)
-	pprof.StopCPUProfile()
 	if errors.Is(err, bench.ErrOptions) {
 		return nil, usage("%v", err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
-	return result, errors.Join(
-		c.writeIfAsked("cpuprofile", func(w io.Writer) error {
-			_, err := cpuProfile.WriteTo(w)
-			return err
-		}),
-		c.writeIfAsked("memprofile", func(w io.Writer) error {
-			runtime.GC() // the profile is as of the last collection
-			return pprof.Lookup("allocs").WriteTo(w, 0)
-		}))
+	cpuErr := c.writeIfAsked("cpuprofile", func(w io.Writer) error {
+		_, err := cpuProfile.WriteTo(w)
+		return err
+	})
+	memoryErr := c.writeIfAsked("memprofile", bench.WriteMemoryProfile)
+	return result, errors.Join(cpuErr, memoryErr)
+}
+
+func (c call) compareBenches(oldPath, newPath string) error {
+	before, oldErr := readFile(oldPath, bench.ReadReport)
+	after, newErr := readFile(newPath, bench.ReadReport)
+	if err := errors.Join(oldErr, newErr); err != nil {
+		return err
+	}
+	difference := bench.Compare(before, after)
+	return report(c, difference, func(w io.Writer) { describeBenchDifference(w, difference) })
 }
 
 // writeIfAsked fills the file that a flag names, if it is set.
@@ -167,5 +239,5 @@ func (c call) writeIfAsked(flag string, fill func(io.Writer) error) error {
 	if !c.IsSet(flag) {
 		return nil
 	}
-	return atomicfile.Stream(c.String(flag), 0o666, fill)
+	return atomicfile.Stream(c.String(flag), outputPermissions, fill)
 }

@@ -224,7 +224,7 @@ func exportKeys(c call) error {
 	if result.Proving {
 		contents = keys.AllKeys
 	}
-	err = atomicfile.Stream(string(out), 0o666, func(w io.Writer) (err error) {
+	err = atomicfile.Stream(string(out), outputPermissions, func(w io.Writer) (err error) {
 		result.Digest, err = set.Export(c.Context.Context, w, contents)
 		return err
 	})

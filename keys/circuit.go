@@ -33,6 +33,17 @@ const (
 	RoleFold
 )
 
+// String returns the role's name, such as "leaf".
+func (r Role) String() string {
+	switch r {
+	case RoleLeaf:
+		return "leaf"
+	case RoleFold:
+		return "fold"
+	}
+	return fmt.Sprintf("role %d", int(r))
+}
+
 // belongsToGame reports whether the circuit holds a game's rules, which the game's author
 // may change. Every other circuit is the engine's own, and is the same for every game.
 func (c Circuit) belongsToGame() bool { return c.Role == RoleLeaf }
