@@ -1,14 +1,15 @@
 // Package atomicfile writes files that appear whole or not at all.
 //
+// Use [Write] for bytes in hand, and [Stream] for large output. Call [Check] before
+// long work whose result goes to a path that a user chose.
+//
 // The bytes go to a temporary file beside the target, which is synced and then
-// renamed; the folder is synced last. After a crash the path holds its old
+// renamed. The folder is synced last. After a crash the path holds its old
 // contents or all of the new ones. On Linux the temporary file has no name until it
 // is whole, so a kill leaves no copy. Elsewhere it has a visible name, which ends in
 // [PartialSuffix].
-// A symbolic link is followed, and a file that is replaced keeps its permissions.
 //
-// Use [Write] for bytes in hand, and [Stream] for large output. Call [Check] before
-// long work whose result goes to a path that a user chose.
+// A symbolic link is followed, and a file that is replaced keeps its permissions.
 package atomicfile
 
 import (
@@ -29,8 +30,8 @@ const Stdout = "-"
 const bufferSize = 1 << 16
 
 // Write creates or replaces the file at path. A new file has perm, less the umask.
-// A file that is replaced keeps its permissions, unless perm is for the owner alone:
-// a secret is never left open to others.
+// A file that is replaced keeps its permissions. But if perm is for the owner alone, others
+// lose theirs, so that a secret is never left open to them.
 func Write(path string, data []byte, perm fs.FileMode) error {
 	return Stream(path, perm, func(w io.Writer) error {
 		_, err := w.Write(data)
@@ -42,15 +43,11 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 // If fill fails, Stream returns its error and path is untouched.
 func Stream(path string, perm fs.FileMode, fill func(io.Writer) error) error {
 	if path == Stdout {
-		w := bufio.NewWriterSize(os.Stdout, bufferSize)
-		if err := fill(w); err != nil {
-			return err
-		}
-		return w.Flush()
+		return streamToStdout(fill)
 	}
-	f, target, err := createTemp(path, perm)
+	f, err := createTemp(path, perm)
 	if err != nil {
-		return failure(path, err)
+		return writeError(path, err)
 	}
 	defer f.discard()
 
@@ -58,18 +55,21 @@ func Stream(path string, perm fs.FileMode, fill func(io.Writer) error) error {
 	if err := fill(w); err != nil {
 		return err
 	}
-	for _, step := range []func() error{
-		w.Flush,
-		f.Sync,
-		f.giveName,
-		f.Close, // Windows cannot rename an open file.
-		func() error { return rename(f.name, target) },
-	} {
-		if err := step(); err != nil {
-			return failure(path, err)
-		}
+	if err := w.Flush(); err != nil {
+		return writeError(path, err)
+	}
+	if err := f.commit(); err != nil {
+		return writeError(path, err)
 	}
 	return nil
+}
+
+func streamToStdout(fill func(io.Writer) error) error {
+	w := bufio.NewWriterSize(os.Stdout, bufferSize)
+	if err := fill(w); err != nil {
+		return err
+	}
+	return w.Flush()
 }
 
 // Check reports whether [Write] could write path now. It leaves nothing behind.
@@ -77,9 +77,9 @@ func Check(path string) error {
 	if path == Stdout {
 		return nil
 	}
-	f, _, err := createTemp(path, 0o600)
+	f, err := createTemp(path, 0o600)
 	if err != nil {
-		return failure(path, err)
+		return writeError(path, err)
 	}
 	f.discard()
 	return nil
@@ -87,7 +87,12 @@ func Check(path string) error {
 
 // Move durably renames a synced file or folder within one file system. It serves
 // files whose name is known only once they are written.
-func Move(from, to string) error { return failure(to, rename(from, to)) }
+func Move(from, to string) error {
+	if err := rename(from, to); err != nil {
+		return writeError(to, err)
+	}
+	return nil
+}
 
 func rename(from, to string) error {
 	// Windows refuses to rename over a file while anyone reads it. There robustio tries
@@ -98,39 +103,8 @@ func rename(from, to string) error {
 	return syncDir(filepath.Dir(to))
 }
 
-// createTemp returns an empty file that can take the place of target, which is the
-// file that path leads to.
-func createTemp(path string, perm fs.FileMode) (f *tempFile, target string, err error) {
-	old, err := replaceable(path)
-	if err != nil {
-		return nil, "", err
-	}
-	target, err = Target(path)
-	if err != nil {
-		return nil, "", err
-	}
-	initialPerm := perm
-	if old != nil {
-		// Whoever opened it under wider permissions could go on to read it.
-		initialPerm &= ownerBits
-	}
-	f, err = newTempFile(filepath.Dir(target), initialPerm)
-	if err != nil || old == nil {
-		return f, target, err
-	}
-	if err := inherit(f.File, old, perm); err != nil {
-		f.discard()
-		return nil, "", err
-	}
-	return f, target, nil
-}
-
-// failure restates err, if any, in terms of path: the temporary name would mean
-// nothing to a user.
-func failure(path string, err error) error {
-	if err == nil {
-		return nil
-	}
+// writeError restates err in terms of path, since the temporary name would mean nothing to a user.
+func writeError(path string, err error) error {
 	if cause := errors.Unwrap(err); cause != nil {
 		err = cause
 	}

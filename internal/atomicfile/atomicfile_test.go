@@ -53,7 +53,7 @@ func TestSecretIsNeverReadableByOthers(t *testing.T) {
 			t.Errorf("%s has mode %v", info.Name(), info.Mode())
 		}
 	}
-	unfinished, _, err := createTemp(path, 0o600)
+	unfinished, err := createTemp(path, 0o600)
 	check(t, err)
 	defer unfinished.discard()
 	wantPrivate(unfinished.Stat())
@@ -103,7 +103,7 @@ func TestWriteFollowsLinks(t *testing.T) {
 
 	loop := filepath.Join(own, "loop")
 	check(t, os.Symlink("loop", loop))
-	if Write(loop, nil, 0o644) == nil {
+	if err := Write(loop, nil, 0o644); err == nil {
 		t.Error("a link to itself was written")
 	}
 }
@@ -129,7 +129,7 @@ func TestReplacedFileKeepsItsMode(t *testing.T) {
 	}
 }
 
-func TestCheckForetellsWrite(t *testing.T) {
+func TestCheckFailsJustWhereWriteWould(t *testing.T) {
 	dir := t.TempDir()
 	file := filepath.Join(dir, "file")
 	check(t, Check(file))
@@ -137,9 +137,18 @@ func TestCheckForetellsWrite(t *testing.T) {
 	check(t, Write(file, []byte("kept"), 0o644))
 	check(t, Check(file))
 
-	for _, path := range []string{"", dir, filepath.Join(dir, "no", "folder"), filepath.Join(file, "below"), filepath.Join(dir, strings.Repeat("x", 300))} {
-		for _, err := range []error{Check(path), Write(path, nil, 0o644)} {
-			if e, ok := errors.AsType[*fs.PathError](err); !ok || e.Path != path || strings.Contains(err.Error(), PartialSuffix) {
+	for _, path := range []string{
+		"",
+		dir,
+		filepath.Join(dir, "no", "folder"),
+		filepath.Join(file, "below"),
+		filepath.Join(dir, strings.Repeat("x", 300)),
+	} {
+		checkErr := Check(path)
+		writeErr := Write(path, nil, 0o644)
+		for _, err := range []error{checkErr, writeErr} {
+			pathErr, isPathErr := errors.AsType[*fs.PathError](err)
+			if !isPathErr || pathErr.Path != path || strings.Contains(err.Error(), PartialSuffix) {
 				t.Errorf("got error %v, want one about %q alone", err, path)
 			}
 		}

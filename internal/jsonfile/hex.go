@@ -6,13 +6,17 @@ import (
 	"fmt"
 )
 
-// DecodeHex fills dst from text, which must be the value's one spelling:
-// lower-case hex of exactly that length.
+// DecodeHex fills dst from text, which must be lower-case hex of exactly that length. A
+// value therefore has only one spelling.
 func DecodeHex(dst, text []byte) error {
-	if len(text) == hex.EncodedLen(len(dst)) && !bytes.ContainsAny(text, "ABCDEF") {
-		if _, err := hex.Decode(dst, text); err == nil {
-			return nil
-		}
+	digits := hex.EncodedLen(len(dst))
+	if len(text) != digits || bytes.ContainsAny(text, "ABCDEF") {
+		return errNotHex(digits)
 	}
-	return fmt.Errorf("expected %d lower-case hex digits", hex.EncodedLen(len(dst)))
+	if _, err := hex.Decode(dst, text); err != nil {
+		return errNotHex(digits)
+	}
+	return nil
 }
+
+func errNotHex(digits int) error { return fmt.Errorf("expected %d lower-case hex digits", digits) }

@@ -9,7 +9,6 @@ package jsonfile
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 
@@ -19,19 +18,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
-
-// ErrMalformed matches every error that is the file's fault, not the machine's.
-var ErrMalformed = errors.New("malformed file")
-
-// Malformed is like [fmt.Errorf] for an error that matches [ErrMalformed].
-func Malformed(format string, args ...any) error {
-	return malformed{fmt.Errorf(format, args...)}
-}
-
-type malformed struct{ error }
-
-func (malformed) Is(target error) bool { return target == ErrMalformed }
-func (m malformed) Unwrap() error      { return m.error }
 
 // A Format is one kind of file.
 type Format struct {
@@ -50,7 +36,7 @@ type Header struct {
 }
 
 // Header returns what a file of this format starts with.
-func (f Format) Header() Header { return Header{f.Name, f.Version} }
+func (f Format) Header() Header { return Header{Format: f.Name, Version: f.Version} }
 
 // versions names the versions that are read, for an error message.
 func (f Format) versions() string {
@@ -67,59 +53,81 @@ func Read[T any](r io.Reader, f Format) (*T, error) {
 		return nil, err
 	}
 	file := new(T)
-	err = Unmarshal(text, file, Exact)
-	// The header is judged first: to hear that a file is of another kind is
-	// more use than to hear of its first unknown field.
-	found, headerErr := headerOf(text)
-	switch {
-	case headerErr != nil && err != nil:
-	case found.Format == "":
-		err = Malformed("not a %s file: it has no \"format\" field", f.Name)
-	case found.Format != f.Name:
-		err = Malformed("not a %s file: its format is %.40q", f.Name, found.Format)
-	case found.Version < cmp.Or(f.OldestVersion, f.Version) || found.Version > f.Version:
-		err = Malformed("this %s file has version %d, and this release reads %s", f.Name, found.Version, f.versions())
+	decodeErr := Unmarshal(text, file, Exact)
+	header, headerErr := headerOf(text)
+	if headerErr != nil && decodeErr != nil {
+		return nil, decodeErr // The text is broken, and this error says where.
 	}
-	if err != nil {
+	// A wrong header is reported before any other fault. It is more use to hear that a file
+	// is of another kind than to hear of its first unknown field.
+	if err := f.checkHeader(header); err != nil {
 		return nil, err
+	}
+	if decodeErr != nil {
+		return nil, decodeErr
 	}
 	return file, nil
 }
 
+func (f Format) checkHeader(h Header) error {
+	oldest := cmp.Or(f.OldestVersion, f.Version)
+	switch {
+	case h.Format == "":
+		return Malformed(`not a %s file: it has no "format" field`, f.Name)
+	case h.Format != f.Name:
+		return Malformed("not a %s file: its format is %.40q", f.Name, h.Format)
+	case h.Version < oldest || h.Version > f.Version:
+		return Malformed("this %s file has version %d, and this release reads %s", f.Name, h.Version, f.versions())
+	}
+	return nil
+}
+
 // FormatOf returns the name in a file's header, or "" if it has none.
 func FormatOf(text []byte) string {
-	header, _ := headerOf(text) // whoever reads the file will say what is wrong with it
+	header, _ := headerOf(text) // Whoever reads the file will say what is wrong with it.
 	return header.Format
 }
 
-// headerOf passes over the other fields. Decoding into a Header would copy their names,
-// which in a junk file can be most of it.
-func headerOf(text []byte) (header Header, err error) {
-	in := jsontext.NewDecoder(bytes.NewBuffer(text), keepNoNames)
+// headerOf skips the other fields. Decoding into a Header would copy their names, which in
+// a junk file can be most of it. With an error, it returns as much as it had read.
+func headerOf(text []byte) (Header, error) {
+	var header Header
+	in := newDecoder(text)
 	if in.PeekKind() != '{' {
 		return header, Malformed("the file is not a JSON object")
 	}
-	_, err = in.ReadToken()
-	for err == nil && in.PeekKind() != '}' {
-		var name jsontext.Value
-		name, err = in.ReadValue()
-		switch {
-		case err != nil:
-		case string(name) == `"format"`:
-			err = json.UnmarshalDecode(in, &header.Format)
-		case string(name) == `"version"`:
-			err = json.UnmarshalDecode(in, &header.Version)
-		default:
-			err = in.SkipValue()
+	if _, err := in.ReadToken(); err != nil {
+		return header, err
+	}
+	for in.PeekKind() != '}' {
+		if err := header.readField(in); err != nil {
+			return header, err
 		}
 	}
-	return header, err
+	return header, nil
 }
 
-// Text reads at most maxBytes as UTF-8, or as what a byte order mark declares.
+// readField reads the next field of an object, and keeps it if it is part of the header.
+func (h *Header) readField(in *jsontext.Decoder) error {
+	name, err := in.ReadValue()
+	if err != nil {
+		return err
+	}
+	switch string(name) {
+	case `"format"`:
+		return json.UnmarshalDecode(in, &h.Format)
+	case `"version"`:
+		return json.UnmarshalDecode(in, &h.Version)
+	}
+	return in.SkipValue()
+}
+
+// Text reads a file of at most maxBytes, and returns it as UTF-8. The file may be in UTF-16,
+// if it starts with a byte order mark.
 func Text(r io.Reader, maxBytes int64) ([]byte, error) {
 	limited := &io.LimitedReader{R: r, N: maxBytes + 1}
-	text, err := io.ReadAll(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
+	asUTF8 := transform.NewReader(limited, unicode.BOMOverride(transform.Nop))
+	text, err := io.ReadAll(asUTF8)
 	if err != nil {
 		return nil, err
 	}

@@ -47,7 +47,8 @@ func TestReadNamesTheFault(t *testing.T) {
 		{`"x": 3`, `"a\nb": []`, `at /items/0/a\nb: expected a whole number`},
 		{good, `[]`, "line 1: expected an object"},
 	} {
-		_, err := Read[sample](strings.NewReader(strings.Replace(good, c.old, c.replacement, 1)), sampleFormat)
+		text := strings.Replace(good, c.old, c.replacement, 1)
+		_, err := Read[sample](strings.NewReader(text), sampleFormat)
 		if !errors.Is(err, ErrMalformed) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.30q as %.30q: got %v, want %q", c.old, c.replacement, err, c.want)
 		}
@@ -55,21 +56,23 @@ func TestReadNamesTheFault(t *testing.T) {
 }
 
 func TestReadAcceptsFilesAsEditorsSaveThem(t *testing.T) {
-	want := &sample{sampleFormat.Header(), []item{{ID: 1, Rest: map[string]int{"x": 3}}}}
+	want := &sample{Header: sampleFormat.Header(), Items: []item{{ID: 1, Rest: map[string]int{"x": 3}}}}
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(good)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, text := range []string{good, "\ufeff" + good, strings.ReplaceAll(good, "\n", "\r\n"), utf16} {
-		if got, err := Read[sample](strings.NewReader(text), sampleFormat); err != nil || !reflect.DeepEqual(got, want) {
+		got, err := Read[sample](strings.NewReader(text), sampleFormat)
+		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
 	}
 }
 
 func TestHexHasOneSpelling(t *testing.T) {
-	for text, valid := range map[string]bool{"0aff": true, "0AFF": false, "aff": false, "000aff": false, "0xff": false} {
-		if err := DecodeHex(make([]byte, 2), []byte(text)); (err == nil) != valid {
+	const valid = "0aff"
+	for _, text := range []string{valid, "0AFF", "aff", "000aff", "0xff"} {
+		if err := DecodeHex(make([]byte, 2), []byte(text)); (err == nil) != (text == valid) {
 			t.Errorf("%q: got %v", text, err)
 		}
 	}
@@ -86,8 +89,12 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		text, err := Marshal(file)
+		if err != nil {
+			t.Fatal(err)
+		}
 		var again sample
-		if err != nil || Unmarshal(text, &again, Exact) != nil || !reflect.DeepEqual(file, &again) {
+		err = Unmarshal(text, &again, Exact)
+		if err != nil || !reflect.DeepEqual(file, &again) {
 			t.Fatalf("%q did not survive being written and read", data)
 		}
 	})

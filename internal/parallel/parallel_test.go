@@ -12,14 +12,19 @@ import (
 func TestEachJobRunsOnce(t *testing.T) {
 	for _, n := range []int{0, 1, 1000} {
 		runs := make([]int, n)
-		if err := parallel.Each(n, func(i int) error { runs[i]++; return nil }); err != nil || !slices.Equal(runs, slices.Repeat([]int{1}, n)) {
+		err := parallel.Each(n, func(i int) error {
+			runs[i]++
+			return nil
+		})
+		if err != nil || !slices.Equal(runs, slices.Repeat([]int{1}, n)) {
 			t.Errorf("%d jobs ran %v times: %v", n, runs, err)
 		}
 	}
 }
 
 func TestTheFirstFailureInOrderIsReturned(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	threadsBefore := runtime.GOMAXPROCS(2)
+	defer runtime.GOMAXPROCS(threadsBefore)
 	laterFailed := make(chan struct{})
 	err := parallel.Each(100, func(i int) error {
 		switch i {
@@ -43,5 +48,6 @@ func TestAPanicReachesTheCaller(t *testing.T) {
 			t.Errorf("recovered %v", cause)
 		}
 	}()
-	t.Error(parallel.Each(10, func(int) error { panic("a game's fault") }))
+	err := parallel.Each(10, func(int) error { panic("a game's fault") })
+	t.Errorf("Each returned %v, and did not panic", err)
 }

@@ -1,6 +1,7 @@
 package jsonfile
 
 import (
+	"bytes"
 	"fmt"
 	"reflect"
 
@@ -8,8 +9,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Two bytes of JSON can decode to hundreds. So while the shape of a file is checked,
-// which builds nothing, these limits weigh what decoding it would build.
+// Two bytes of JSON can decode to hundreds, so a small file could exhaust memory. Checking a
+// file's shape builds no values, and these limits are applied then to what decoding would build.
 const (
 	// maxListLength is a little over the most actions of a match, the longest list of any format.
 	maxListLength = 1 << 17
@@ -31,31 +32,33 @@ const (
 	mapEntryBytes = 32
 )
 
-// keepNoNames is for a pass that comes before these limits, or applies them. The
-// decoding that follows still refuses a repeated name.
-var keepNoNames = jsontext.AllowDuplicateNames(true)
+// newDecoder returns a decoder for a pass that comes before these limits, or applies them.
+// It allows repeated names, since it would have to remember every name to find one. The
+// decoding that follows still refuses them.
+func newDecoder(text []byte) *jsontext.Decoder {
+	return jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
+}
 
-// A budget is how many more bytes a file's decoded values may take.
-type budget int64
+// memoryAllowedFor returns how many bytes the values decoded from a text may take.
+func memoryAllowedFor(text []byte) int64 { return spareBytes + bytesPerTextByte*int64(len(text)) }
 
-func budgetFor(text []byte) *budget { return new(budget(spareBytes + bytesPerTextByte*len(text))) }
-
-func (c shapeChecker) spend(bytes uintptr) error {
-	*c.budget -= budget(bytes)
-	if *c.budget < 0 {
+// countMemory notes that decoding would take so many more bytes, and fails if that is too many.
+func (c *shapeChecker) countMemory(size uintptr) error {
+	c.memoryLeft -= int64(size)
+	if c.memoryLeft < 0 {
 		return c.fault("there are too many values for a file of this size")
 	}
 	return nil
 }
 
-func (c shapeChecker) checkList(element reflect.Type) error {
+func (c *shapeChecker) checkList(element reflect.Type) error {
 	length := 0
-	return c.each(']', func() error {
+	return c.eachMember(']', func() error {
 		length++
 		if length > maxListLength {
 			return c.fault("the list is over the limit of %d entries", maxListLength)
 		}
-		if err := c.spend(element.Size()); err != nil {
+		if err := c.countMemory(element.Size()); err != nil {
 			return err
 		}
 		return c.check(element)
@@ -63,7 +66,7 @@ func (c shapeChecker) checkList(element reflect.Type) error {
 }
 
 // checkMapEntry checks the nth of the fields that an object's type does not list.
-func (c shapeChecker) checkMapEntry(o object, n int) error {
+func (c *shapeChecker) checkMapEntry(o object, n int) error {
 	limit := maxMapLength
 	if len(o.fields) > 0 {
 		limit = maxExtraFields
@@ -71,30 +74,33 @@ func (c shapeChecker) checkMapEntry(o object, n int) error {
 	if n > limit {
 		return c.fault("the object is over the limit of %d fields", limit)
 	}
-	if err := c.spend(mapEntryBytes + o.others.Size()); err != nil {
+	if err := c.countMemory(mapEntryBytes + o.others.Size()); err != nil {
 		return err
 	}
 	return c.check(o.others)
 }
 
-// readName reads the name of a field, which it counts with the space before it.
-func (c shapeChecker) readName() (jsontext.Token, error) {
+// readName reads the name of a field. The white space before it counts towards its length.
+func (c *shapeChecker) readName() (jsontext.Token, error) {
 	start := c.in.InputOffset()
 	name, err := c.in.ReadToken()
-	if err == nil && c.in.InputOffset()-start > maxNameBytes {
+	if err != nil {
+		return name, err
+	}
+	if c.in.InputOffset()-start > maxNameBytes {
 		tooLong := fmt.Errorf("a field's name is over the limit of %d KiB", maxNameBytes>>10)
 		return name, &json.SemanticError{ByteOffset: start, Err: tooLong}
 	}
-	return name, err
+	return name, nil
 }
 
-// skip passes over a value that lies within objects of openFields fields so far.
-func (c shapeChecker) skip(openFields int) error {
+// skip passes over a value. The objects around it have had openFields fields so far.
+func (c *shapeChecker) skip(openFields int) error {
 	switch c.in.PeekKind() {
 	case '[':
-		return c.each(']', func() error { return c.skip(openFields) })
+		return c.eachMember(']', func() error { return c.skip(openFields) })
 	case '{':
-		return c.each('}', func() error {
+		return c.eachMember('}', func() error {
 			openFields++
 			if openFields > maxOpenFields {
 				return c.fault("the object is over the limit of %d fields", maxOpenFields)

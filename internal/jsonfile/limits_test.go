@@ -10,7 +10,7 @@ func listOf(entry string, length int) string {
 	return "[" + strings.Repeat(entry+",", length-1) + entry + "]"
 }
 
-func TestListsThatAreEachShortEnoughShareOneBudget(t *testing.T) {
+func TestListsThatAreEachShortEnoughShareOneMemoryLimit(t *testing.T) {
 	var lists [][][64]int // An entry takes 512 bytes, and three of text.
 	err := Unmarshal([]byte(listOf(listOf("[]", 1000), 200)), &lists, Exact)
 	if !errors.Is(err, ErrMalformed) || !strings.Contains(err.Error(), "too many values") || lists != nil {
