@@ -45,7 +45,7 @@ func newMatch(c call) error {
 	if c.IsSet("competition") {
 		return remote(newCompetitionMatch)(c)
 	}
-	// The flag also counts as set when the environment names a server for other commands.
+	// The environment may name a server for other commands, so only another value is an error.
 	if c.String("to") != os.Getenv(serverVariable) {
 		return usage("--to goes with --competition ID")
 	}

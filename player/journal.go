@@ -45,7 +45,8 @@ type Journal interface {
 
 	// Write creates or replaces an entry, and returns nil only once that is durable. After
 	// an error or a crash the entry may be the old one or the new one, but never a part of
-	// either. Write must not keep data.
+	// either. If it is the new one, that should be durable too, because a repeated call
+	// releases the signature that it finds there. Write must not keep data.
 	Write(ctx context.Context, name string, data []byte) error
 
 	// Delete removes an entry. It is no error if there is none.

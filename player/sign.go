@@ -151,7 +151,7 @@ func (d *draft) proverFor(ctx context.Context, kind rules.Kind) (game.ActionProv
 		return nil, nil
 	}
 	if d.player.ProvingKeys == nil {
-		return nil, fmt.Errorf("%w: a secret action of %s cannot be proved without them", game.ErrMissingKeys, d.Game.Name)
+		return nil, fmt.Errorf("%w: a secret action cannot be proved without them", game.ErrMissingKeys)
 	}
 	return d.player.ProvingKeys.ActionProver(ctx, d.Game)
 }

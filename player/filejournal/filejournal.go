@@ -79,7 +79,8 @@ func (f Folder) Open(_ context.Context, name string) (io.ReadCloser, error) {
 }
 
 // Write implements [player.Journal]. The file is synced before it takes the entry's name,
-// and its folder is synced after.
+// and its folder is synced after. If that last step is not completed, the new entry can be
+// read, but a power cut may still undo it.
 func (f Folder) Write(_ context.Context, name string, data []byte) error {
 	target, err := f.path(name)
 	if err != nil {
@@ -91,7 +92,7 @@ func (f Folder) Write(_ context.Context, name string, data []byte) error {
 	return atomicfile.Write(target, data, fileMode)
 }
 
-// Delete implements [player.Journal].
+// Delete implements [player.Journal]. It does not sync the folder.
 func (f Folder) Delete(_ context.Context, name string) error {
 	target, err := f.path(name)
 	if err != nil {
