@@ -38,9 +38,9 @@ func results(words string) []aggregator.Summary {
 	return matches
 }
 
-// wonBy returns another ending of a match.
-func wonBy(seat int, match aggregator.Summary) aggregator.Summary {
-	match.Winner = &seat
+// otherEnding returns the same match as a win for its second player.
+func otherEnding(match aggregator.Summary) aggregator.Summary {
+	match.Winner = new(1)
 	return match
 }
 

@@ -42,7 +42,7 @@ func TestRequirements(t *testing.T) {
 func TestADisputedWinMeetsNoRequirement(t *testing.T) {
 	match := results("a>b")[0]
 	requirement := standings.Requirement{Winner: &match.Players[0]}
-	_, err := requirement.Check([]aggregator.Summary{match, wonBy(1, match)})
+	_, err := requirement.Check([]aggregator.Summary{match, otherEnding(match)})
 	if !errors.Is(err, aggregator.ErrDispute) {
 		t.Errorf("got %v", err)
 	}

@@ -15,7 +15,7 @@ import (
 func TestSelectCountsEachEligibleUndisputedMatchOnce(t *testing.T) {
 	matches := results("a>b a>c a>z")
 	repeated := matches[0]
-	disputed := wonBy(1, matches[1])
+	disputed := otherEnding(matches[1])
 	roster := standings.Roster{{'a'}: "a", {'b'}: "b", {'c'}: "c"}
 
 	got := standings.Select(append(matches, repeated, disputed), standings.Eligibility{OnRoster: roster.Has})
@@ -43,8 +43,8 @@ func TestTheLargestEventComesFirst(t *testing.T) {
 func TestWithoutRepeatsKeepsBothSidesOfADispute(t *testing.T) {
 	match := results("a>b")[0]
 	unfinished := aggregator.Summary{Match: match.Match}
-	got := standings.WithoutRepeats([]aggregator.Summary{match, match, unfinished, wonBy(1, match)})
-	if want := []aggregator.Summary{match, unfinished, wonBy(1, match)}; !reflect.DeepEqual(got, want) {
+	got := standings.WithoutRepeats([]aggregator.Summary{match, match, unfinished, otherEnding(match)})
+	if want := []aggregator.Summary{match, unfinished, otherEnding(match)}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -25,7 +25,8 @@ type counters struct {
 	acknowledged uint64
 }
 
-// counterText is the number and its checksum. It always has the same length, so to overwrite it takes no new disk space.
+// counterText is the number and its checksum. It always has the same length, so to overwrite it takes no
+// new disk space.
 func counterText(number uint64) []byte {
 	digits := fmt.Appendf(nil, "%020d", number)
 	return fmt.Appendf(nil, "%s %08x\n", digits, crc32.ChecksumIEEE(digits))

@@ -36,21 +36,17 @@ func (s *Store) scanFrom(prefix, start string, visit visitor) error {
 	if err != nil {
 		return err
 	}
-	visitErr := visitEach(iter, []byte(prefix+start), visit)
-	readErr := iter.Close()
-	return errors.Join(visitErr, describeDamage(readErr))
-}
-
-// visitEach returns only the visitor's error. The iterator keeps its own, and returns it when it is closed.
-func visitEach(iter *pebble.Iterator, first []byte, visit visitor) error {
-	for iter.SeekGE(first); iter.Valid(); iter.Next() {
+	var visitErr error
+	for iter.SeekGE([]byte(prefix + start)); iter.Valid(); iter.Next() {
 		value, readErr := iter.ValueAndErr()
 		if readErr != nil {
+			break // The iterator keeps this error, and Close returns it.
+		}
+		visitErr = visit(string(iter.Key()), value)
+		if visitErr != nil {
 			break
 		}
-		if err := visit(string(iter.Key()), value); err != nil {
-			return err
-		}
 	}
-	return nil
+	closeErr := iter.Close()
+	return errors.Join(visitErr, describeDamage(closeErr))
 }
