@@ -27,6 +27,3 @@ func (notShownError) Is(target error) bool { return target == ErrNotShown }
 func notShown(format string, args ...any) error {
 	return notShownError(fmt.Sprintf(format, args...))
 }
-
-// MOVING: use Ratings.
-type Ladder = Ratings
