@@ -117,13 +117,15 @@ func TestSimultaneousJobsTakeTurnsInLittleMemory(t *testing.T) {
 	local := &aggregator.Local{Keys: set, MaxMemory: 1, Options: options}
 
 	var proved atomic.Int32
-	countProof := func(int, aggregator.Groth16) error {
-		proved.Add(1)
-		return nil
-	}
+	circuit := keys.ActionCircuit(nim.Game)
 	var jobs sync.WaitGroup
 	for job := range slices.Chunk(witnessesOf(4), 2) {
-		jobs.Go(func() { check(local.ProveLeaves(t.Context(), keys.ActionCircuit(nim.Game), job, countProof)) })
+		jobs.Go(func() {
+			check(local.ProveLeaves(t.Context(), circuit, job, func(int, aggregator.Groth16) error {
+				proved.Add(1)
+				return nil
+			}))
+		})
 	}
 	jobs.Wait()
 	oneAtATime := slices.Repeat([]keys.Stage{snark.StageSolve, snark.StageCheck}, 4)
