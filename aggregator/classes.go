@@ -60,9 +60,6 @@ func provableClasses(set *keys.Set) ([]fold.Class, error) {
 	return provable, nil
 }
 
-// MOVING: use ChooseCircuits
-func (p Pipeline) HasMemoryFor(class fold.Class) bool { return p.hasMemoryFor(class) }
-
 func (p Pipeline) hasMemoryFor(class fold.Class) bool {
 	return p.MaxMemory == 0 || p.memoryFor(class) <= p.MaxMemory
 }

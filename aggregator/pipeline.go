@@ -41,8 +41,6 @@ type Result struct {
 	Counts Counts
 	// Damaged are the stored proofs that did not verify, and were made again.
 	Damaged []Damage
-
-	Leaves, Folds Count // MOVING: use Counts[keys.RoleLeaf] and Counts[keys.RoleFold]
 }
 
 // Prove proves a plan. The key set first makes any keys that it lacks, if it may.
@@ -69,10 +67,7 @@ func (p Pipeline) Prove(ctx context.Context, plan *Plan) (*Result, error) {
 	for _, carried := range plan.carried {
 		proof.appendEvidence(carried)
 	}
-	result := &Result{Proof: proof, Counts: r.tracker.progress.Counts, Damaged: r.tracker.damaged}
-	result.Leaves = result.Counts[keys.RoleLeaf] // MOVING: use Counts
-	result.Folds = result.Counts[keys.RoleFold]  // MOVING: use Counts
-	return result, nil
+	return &Result{Proof: proof, Counts: r.tracker.progress.Counts, Damaged: r.tracker.damaged}, nil
 }
 
 // ProveActions stores a leaf for each of some actions of one game, so that a match can be proved

@@ -16,8 +16,6 @@ type Progress struct {
 	// Worked and Left estimate the proving done in this run and still to do, in
 	// units that each take about the same time.
 	Worked, Left float64
-
-	Folding bool // MOVING: use Current == keys.RoleFold
 }
 
 // Counts has a count of steps for each role, as in counts[keys.RoleLeaf].
@@ -120,7 +118,6 @@ func (t *tracker) update(change func(*Progress)) {
 	before := t.progress
 	change(&t.progress)
 	t.progress.Current = t.currentRoleLocked()
-	t.progress.Folding = t.progress.Current == keys.RoleFold // MOVING: use Current
 	if t.onProgress != nil && t.progress != before {
 		t.onProgress(t.progress)
 	}

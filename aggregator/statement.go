@@ -42,9 +42,6 @@ func (s Statement) Role() keys.Role {
 	return keys.RoleLeaf
 }
 
-// MOVING: use Role, or Keys
-func (s Statement) IsFold() bool { return s.Role() == keys.RoleFold }
-
 // Key names the key under which the statement's own proof is made.
 func (s Statement) Key() KeyName {
 	all := s.Keys()

@@ -32,7 +32,7 @@ func (c call) setWorkerKeys(w *cluster.Worker) error {
 	w.Fetch = func(circuit string, proving bool) error {
 		return c.fetchIfMissing(api, w.Keys, circuit, proving)
 	}
-	_, err = c.importVerifyingKeys(api, w.Keys, nil)
+	_, err = api.ImportVerifyingKeys(c.Context.Context, w.Keys, nil)
 	if err == nil || errors.Is(err, keys.ErrMismatch) {
 		return err
 	}
@@ -46,7 +46,7 @@ func (c call) fetchIfMissing(api *client.Client, set *keys.Set, circuit string, 
 	_, err := set.Verifier().Key(circuit)
 	if errors.Is(err, keys.ErrMissing) {
 		// The server may have made the key since it was last asked.
-		_, err = c.importVerifyingKeys(api, set, nil)
+		_, err = api.ImportVerifyingKeys(c.Context.Context, set, nil)
 	}
 	if err != nil || !proving {
 		return err

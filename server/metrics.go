@@ -10,7 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/server/internal/jobs"
 	"github.com/turnfold/turnfold/storage"
 )
@@ -126,7 +126,7 @@ func (m *metrics) answered(route string, seen httpsnoop.Metrics) {
 }
 
 // judged counts the matches of an upload, or the upload itself if it was refused whole.
-func (m *metrics) judged(receipt client.Receipt, err error) {
+func (m *metrics) judged(receipt httpapi.Receipt, err error) {
 	if err != nil {
 		m.verifications.WithLabelValues(refusalOf(err).Code).Inc()
 		return

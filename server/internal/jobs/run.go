@@ -26,7 +26,7 @@ const fullDiskPause = 2 * time.Second
 // is made, so to stop, or be killed, loses only those in hand.
 func (q *Queue) Run(ctx context.Context) {
 	for {
-		match, err := q.line.next(ctx)
+		match, err := q.schedule.next(ctx)
 		if err != nil {
 			return
 		}
@@ -53,7 +53,7 @@ func (q *Queue) markFailed(match game.Digest, cause error) error {
 	err := q.update(match, func(r *record) { r.Job.Failure = cause.Error() })
 	if err != nil && !IsDiskFull(err) {
 		// The failure cannot be stored. Drop the job anyway, or it would be retried without end.
-		q.line.owe(match, 0)
+		q.schedule.setBacklog(match, 0)
 	}
 	return err
 }
@@ -135,11 +135,11 @@ func (q *Queue) proveNextActions(ctx context.Context, r *record) error {
 
 // transitions replays a job's actions that follow the first few, up to a number.
 func (q *Queue) transitions(match game.Digest, after, until int) ([]*game.Transition, error) {
-	_, s, _, err := q.story(match)
+	_, history, _, err := q.history(match)
 	if err != nil {
 		return nil, err
 	}
-	from, err := q.position(s, after)
+	from, err := q.position(history, after)
 	if err != nil {
 		return nil, err
 	}
