@@ -31,16 +31,6 @@ type Summary struct {
 	Outcome
 }
 
-// Span is a Summary.
-//
-// MOVING: use Summary
-type Span = Summary
-
-// Span is Summarize.
-//
-// MOVING: use Summarize
-func (p *Position) Span(from, to State) (Summary, error) { return p.Summarize(from, to) }
-
 // Summarize reads two states of the match that starts at p. It does not show that
 // one leads to the other: a proof does that.
 func (p *Position) Summarize(from, to State) (Summary, error) {

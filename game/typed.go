@@ -94,7 +94,7 @@ func Spell(g *rules.Game, a action.Action) Typed {
 	t := Typed{Seat: a.Seat, Kind: a.Kind, Fields: map[string]jsontext.Value{}, EndTurn: a.EndTurn}
 	for name, n := range a.Params {
 		if words := paramOf(g, name).Words; words != nil {
-			t.Fields[name] = rules.Hide(words[n])
+			t.Fields[name] = rules.Hide(words[n]) // which is just the word as JSON
 		} else {
 			t.Fields[name] = fmt.Append(nil, n)
 		}

@@ -36,8 +36,8 @@ func pointerTo(v reflect.Value) any {
 	if !isWrapped {
 		return pointer
 	}
-	if inner, isOwn := outer.contents(v.Field(0).Type()); isOwn {
-		return inner
+	if record, isOwn := outer.contents(v.Field(0).Type()); isOwn {
+		return record
 	}
 	return pointer
 }
