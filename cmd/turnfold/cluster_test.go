@@ -2,11 +2,8 @@ package main_test
 
 import (
 	"context"
-	"log/slog"
-	"os"
+	"fmt"
 	"os/exec"
-	"path/filepath"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -20,260 +17,294 @@ import (
 	"github.com/turnfold/turnfold/rules/arena"
 )
 
+// The match that these tests prove takes one leaf for each action, and one fold.
 const (
-	arenaAction = "arena/1/action"
-	narrowFold  = "fold/15.5"
+	clusterActions = 6
+	leafCircuit    = "arena/1/action"
+	foldCircuit    = "fold/15.5"
 )
 
-// A rig is a home with a match of six actions, and a task queue of its own.
-type rig struct {
-	*testing.T
-	temporal, home string
-	turnfold       func(args ...string) *exec.Cmd
+// A clusterUser is a user with a Temporal server, on which the test's name is the task queue.
+type clusterUser struct {
+	user
+	temporal string
 }
 
-func (r rig) check(err error) {
-	r.Helper()
-	if err != nil {
-		r.Fatal(err)
-	}
+// newClusterUser returns a user who has a match to prove in match.json.
+func newClusterUser(t *testing.T, temporal temporalServer) clusterUser {
+	u := clusterUser{user: newUser(t), temporal: temporal.address}
+	u.succeeds(fmt.Sprintf("simulate --actions %d -o match.json", clusterActions))
+	return u
 }
 
-func (r rig) onCluster(args ...string) *exec.Cmd {
-	return r.turnfold(append(args, "--temporal", r.temporal, "--task-queue", r.Name())...)
+func (u clusterUser) clusterCommand(line string) *exec.Cmd {
+	return u.command(line + " --temporal " + u.temporal + " --task-queue " + u.Name())
 }
 
-func (r rig) worker(args ...string) workerProcess {
-	return launchWorker(r.T, r.onCluster(append(args, "worker")...))
+func (u clusterUser) startWorker(flags string) workerProcess {
+	return launchWorker(u.TB, u.clusterCommand("worker "+flags))
 }
 
-func (r rig) prove(args ...string) *process {
-	return launch(r.T, r.onCluster(append(args, "prove", "match.json", "-o", "proof.json")...))
+// startCoordinator starts to prove match.json on the cluster, into proof.json.
+func (u clusterUser) startCoordinator(flags string) *process {
+	return launch(u.TB, u.clusterCommand("prove match.json -o proof.json "+flags))
 }
 
 func TestCluster(t *testing.T) {
+	skipIfShort(t, "it starts Temporal, and proves a match four times")
 	t.Parallel()
-	temporal := startTemporal(t)
-	for name, scenario := range map[string]func(rig){
-		"a worker is killed in mid-proof": killWorker,
-		"the coordinator is restarted":    restartCoordinator,
-		"a worker returns wrong proofs":   deceiveCoordinator,
-		"a server's worker fetches keys":  workForServer,
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			home, turnfold := newHome(t)
-			succeed(t, turnfold("simulate", "--actions", "6", "-o", "match.json"))
-			scenario(rig{t, temporal, home, turnfold})
-			succeed(t, turnfold("verify", "proof.json"))
-		})
+	temporal := startTemporal(t, anyFreePort)
+	scenarios := []struct {
+		name string
+		run  func(clusterUser)
+	}{
+		{"a worker is killed in mid-proof", testWorkerIsKilled},
+		{"the coordinator is restarted", testCoordinatorIsRestarted},
+		{"a worker returns wrong proofs", testWorkerReturnsWrongProofs},
+		{"a server's worker fetches keys", testServersWorkerFetchesKeys},
+		{"a worker takes one fold at a time", testWorkerTakesOneFold},
+		{"a worker keeps to GOMEMLIMIT", testWorkerKeepsToMemoryLimit},
 	}
-	for name, scenario := range map[string]func(rig){
-		"a worker takes one fold at a time": shareOutFolds,
-		"a worker keeps to GOMEMLIMIT":      limitWorkersMemory,
-	} {
-		t.Run(name, func(t *testing.T) {
+	for _, scenario := range scenarios {
+		t.Run(scenario.name, func(t *testing.T) {
 			t.Parallel()
-			home, turnfold := newHome(t)
-			scenario(rig{t, temporal, home, turnfold})
+			scenario.run(newClusterUser(t, temporal))
 		})
 	}
 }
 
-// The development server keeps nothing, so it comes back without the run's tasks.
-func TestClusterOutlastsARestartOfTemporal(t *testing.T) {
-	t.Parallel()
-	temporal, stop := startTemporalAt(t, "")
-	home, turnfold := newHome(t)
-	r := rig{t, temporal, home, turnfold}
-	succeed(t, turnfold("simulate", "--actions", "6", "-o", "match.json"))
-	coordinator := r.prove()
-	coordinator.says("No worker is serving")
-	stop()
-	startTemporalAt(t, temporal)
-	r.worker()
-	coordinator.succeeds()
-	succeed(t, turnfold("verify", "proof.json"))
-}
+func testWorkerIsKilled(u clusterUser) {
+	coordinator := u.startCoordinator("--worker-timeout 10s")
+	coordinator.waitForOutput("No worker is serving")
+	victim := u.startWorker("")
+	survivor := u.startWorker("")
 
-// shareOutFolds queues a fold of each of four classes, and then starts three workers, one
-// at a time. Each stays at its first fold, waiting for keys, until the test fails that fold.
-func shareOutFolds(r rig) {
-	var running sync.WaitGroup
-	ctx, stop := context.WithCancel(r.Context())
-	workers, err := cluster.Dial(ctx, r.temporal, r.Name(), slog.New(slog.DiscardHandler))
-	r.check(err)
-	defer func() { stop(); running.Wait(); workers.Close() }()
-
-	classes := fold.CoarseClasses()[:4]
-	coordinator := workers.Coordinator(ctx, cluster.CoordinatorOptions{Patience: time.Minute, Notice: func(string) {}})
-	for _, class := range classes {
-		statement := aggregator.Statement{Fold: aggregator.KeyName{Circuit: aggregator.FoldCircuit(class).Name}}
-		running.Go(func() { _, _ = coordinator.Fold(ctx, statement, nil) }) // It ends with the test.
-	}
-	claims := make(chan int, len(classes))
-	failures := make(chan error)
-	for number := range len(classes) - 1 {
-		w := &cluster.Worker{
-			Games: game.Games{arena.Game}, Capacity: aggregator.Capacity{Leaves: 1, Folds: classes},
-			Metrics: cluster.NewMetrics(),
-			Fetch: func(string, bool) error {
-				claims <- number
-				select {
-				case err := <-failures:
-					return err
-				case <-ctx.Done():
-					return ctx.Err()
-				}
-			},
-		}
-		running.Go(func() { _ = workers.Serve(ctx, w) })
-		if claimant := <-claims; claimant != number {
-			r.Fatalf("worker %d took a second fold", claimant)
-		}
-	}
-	failures <- keys.ErrUnsatisfied // This is not retried, so the worker is free for the last fold.
-	<-claims
-}
-
-func limitWorkersMemory(r rig) {
-	work := r.onCluster("worker")
-	work.Env = append(os.Environ(), "GOMEMLIMIT=500MiB")
-	worker := launchWorker(r.T, work)
-	worker.says("no folds, for lack of memory")
-	if limit := memoryLimitIn(r.T, fetch(r.T, worker.metricsURL)); limit != 500<<20 {
-		r.Errorf("the limit is %d bytes", limit)
-	}
-}
-
-func killWorker(r rig) {
-	coordinator := r.prove("--worker-timeout", "10s")
-	coordinator.says("No worker is serving")
-	victim := r.worker()
-	survivor := r.worker()
-	coordinator.until("a fold", func() bool {
+	// Either worker may get the fold, so each look is at the other one.
+	coordinator.waitUntil("a fold", func() bool {
 		victim, survivor = survivor, victim
-		return victim.isProving(narrowFold)
+		return victim.isProving(foldCircuit)
 	})
 	victim.kill()
-	coordinator.succeeds()
-	if survivor.proved(narrowFold) != 1 {
-		r.Error("the other worker did not make the fold")
+
+	coordinator.waitForSuccess()
+	if survivor.proofsMade(foldCircuit) != 1 {
+		u.Error("the other worker did not make the fold")
 	}
+	u.succeeds("verify proof.json")
 }
 
-func restartCoordinator(r rig) {
-	a := r.worker()
-	b := r.worker()
-	for _, circuit := range []string{arenaAction, narrowFold} {
-		coordinator := r.prove()
-		coordinator.until("a proof of "+circuit, func() bool { return a.hasBegun(circuit) || b.hasBegun(circuit) })
+// The coordinator is killed among the leaves, and again during the fold. No proof may be made twice.
+func testCoordinatorIsRestarted(u clusterUser) {
+	first := u.startWorker("")
+	second := u.startWorker("")
+	for _, circuit := range []string{leafCircuit, foldCircuit} {
+		coordinator := u.startCoordinator("")
+		coordinator.waitUntil("a proof of "+circuit, func() bool {
+			return first.hasBegun(circuit) || second.hasBegun(circuit)
+		})
 		coordinator.kill()
 	}
-	r.prove().succeeds()
-	if leaves, folds := a.proved(arenaAction)+b.proved(arenaAction), a.proved(narrowFold)+b.proved(narrowFold); leaves != 6 || folds != 1 {
-		r.Errorf("the workers made %d leaves and %d folds", leaves, folds)
+	u.startCoordinator("").waitForSuccess()
+
+	leaves := first.proofsMade(leafCircuit) + second.proofsMade(leafCircuit)
+	folds := first.proofsMade(foldCircuit) + second.proofsMade(foldCircuit)
+	if leaves != clusterActions || folds != 1 {
+		u.Errorf("the workers made %d leaves and %d folds", leaves, folds)
 	}
+	u.succeeds("verify proof.json")
 }
 
-func deceiveCoordinator(r rig) {
-	coordinator := r.prove()
-	r.lieOnce(nil)
-	small := r.worker("--max-memory", "800MB")
-	coordinator.says("returned a proof that does not verify")
-	coordinator.says("has the memory for fold/17")
-	r.lieOnce(fold.CoarseClasses())
-	large := r.worker()
-	coordinator.succeeds()
-	if small.proved(arenaAction) != 6 || large.proved(narrowFold) != 1 {
-		r.Error("the honest workers did not make every proof")
+// A faulty worker answers first for a leaf, and then for the fold. Honest workers must redo both.
+func testWorkerReturnsWrongProofs(u clusterUser) {
+	coordinator := u.startCoordinator("")
+	u.serveUntilWrongProof(cluster.Capacity{Leaves: 1})
+
+	// This worker has too little memory for a fold, which leaves that to the next faulty one.
+	small := u.startWorker("--max-memory 800MB")
+	coordinator.waitForOutput("returned a proof that does not verify")
+	coordinator.waitForOutput("has the memory for fold/17")
+	u.serveUntilWrongProof(cluster.Capacity{Leaves: 1, Folds: fold.CoarseClasses()})
+
+	large := u.startWorker("")
+	coordinator.waitForSuccess()
+	if small.proofsMade(leafCircuit) != clusterActions || large.proofsMade(foldCircuit) != 1 {
+		u.Error("the honest workers did not make every proof")
 	}
+	u.succeeds("verify proof.json")
 }
 
-// lieOnce is a worker that leaves as soon as it has given a wrong proof.
-func (r rig) lieOnce(folds []fold.Class) {
-	ctx, leave := context.WithCancel(r.Context())
-	defer leave()
-	set, err := keys.Open(r.home, keys.Local, keys.Options{})
-	r.check(err)
-	workers, err := cluster.Dial(ctx, r.temporal, r.Name(), slog.New(slog.DiscardHandler))
-	r.check(err)
-	defer workers.Close()
-	r.check(workers.Serve(ctx, &cluster.Worker{
-		Games: game.Games{arena.Game}, Keys: set, Prover: liar{leave},
-		Capacity: aggregator.Capacity{Leaves: 1, Folds: folds}, Metrics: cluster.NewMetrics(),
-	}))
+// serveUntilWrongProof acts as a worker, and returns as soon as it has given a wrong proof.
+func (u clusterUser) serveUntilWrongProof(capacity cluster.Capacity) {
+	ctx, stopServing := context.WithCancel(u.Context())
+	defer stopServing()
+	set, err := keys.Open(u.home, keys.Local, keys.Options{})
+	u.check(err)
+	queue, err := cluster.Dial(ctx, u.temporal, u.Name(), silentLogger)
+	u.check(err)
+	defer queue.Close()
+
+	faulty := &cluster.Worker{
+		Games:    game.Games{arena.Game},
+		Keys:     set,
+		Prover:   wrongProver{afterProof: stopServing},
+		Capacity: capacity,
+		Metrics:  cluster.NewMetrics(),
+	}
+	u.check(queue.Serve(ctx, faulty))
 }
 
-type liar struct{ afterLying func() }
-
-func (l liar) ProveLeaf(context.Context, keys.Circuit, game.Witness) (aggregator.Groth16, error) {
-	defer l.afterLying()
-	return make([]byte, 244), nil
+// A wrongProver is a [cluster.Prover] whose proofs never verify.
+type wrongProver struct {
+	afterProof func()
 }
 
-func (l liar) Fold(_ context.Context, _ aggregator.Statement, leaves []aggregator.Leaf) (aggregator.Groth16, error) {
-	defer l.afterLying()
-	return leaves[0].Proof, nil
+func (p wrongProver) ProveLeaf(context.Context, keys.Circuit, game.Witness) (aggregator.Groth16, error) {
+	const leafProofBytes = 244
+	p.afterProof()
+	return make([]byte, leafProofBytes), nil
 }
 
-func workForServer(r rig) {
+func (p wrongProver) ProveStep(
+	_ context.Context, _ aggregator.Statement, children []aggregator.Child,
+) (aggregator.Groth16, error) {
+	p.afterProof()
+	return children[0].Proof, nil
+}
+
+// MOVING: use ProveStep. Delete this once cluster.Prover asks for that name.
+func (p wrongProver) Fold(ctx context.Context, s aggregator.Statement, c []aggregator.Child) ([]byte, error) {
+	return p.ProveStep(ctx, s, c)
+}
+
+// A worker with an empty home, and no token, proves a server's job with keys from that server.
+func testServersWorkerFetchesKeys(u clusterUser) {
 	const token = "a token for this test"
-	serve := r.onCluster("serve", "--listen", "127.0.0.1:0")
-	serve.Env = append(os.Environ(), "TURNFOLD_PROVER_TOKEN="+token)
-	server := launch(r.T, serve)
-	url := server.says(`Serving at (\S+)`)
+	serve := u.clusterCommand("serve --listen 127.0.0.1:0")
+	serve.Env = append(serve.Env, "TURNFOLD_PROVER_TOKEN="+token)
+	serving := launch(u.TB, serve)
+	url := serving.waitForOutput(`Serving at (\S+)`)
 
-	workerHome := r.TempDir()
-	elsewhere := rig{r.T, r.temporal, workerHome, commandsIn(r.T, workerHome)}
-	worker := elsewhere.worker("--keys-from", url)
+	remote := clusterUser{user: newUserWithoutKeys(u.TB), temporal: u.temporal}
+	work := remote.clusterCommand("worker --keys-from " + url)
+	work.Env = append(work.Env, "TURNFOLD_PROVER_TOKEN=")
+	worker := launchWorker(u.TB, work)
 
-	api, err := client.New(url)
-	r.check(err)
-	api.Token = token
-	played, err := game.Simulation{Game: arena.Game, Actions: 6}.Play(r.Context(), nil)
-	r.check(err)
-	job, err := api.PostMatch(r.Context(), &played.Match)
-	server.until("the job's end", func() bool {
-		r.check(err)
-		job, err = api.Job(r.Context(), job.Match)
+	played, err := game.Simulation{Game: arena.Game, Actions: clusterActions}.Play(u.Context(), nil)
+	u.check(err)
+	api := newClient(u, url, token)
+	posted, err := api.PostMatch(u.Context(), &played.Match)
+	u.check(err)
+	serving.waitUntil("the job's end", func() bool {
+		job, err := api.Job(u.Context(), posted.Match)
+		u.check(err)
 		return job.State == client.Done || job.State == client.Failed
 	})
-	proof, err := api.JobProof(r.Context(), job.Match)
-	r.check(err)
-	file, err := proof.Marshal()
-	r.check(err)
-	r.check(os.WriteFile(filepath.Join(r.home, "proof.json"), file, 0o600))
+	u.saveJobProof(api, posted.Match, "proof.json")
 
-	if worker.proved(arenaAction) != 6 || worker.proved(narrowFold) != 1 {
-		r.Error("the worker did not make every proof")
+	if worker.proofsMade(leafCircuit) != clusterActions || worker.proofsMade(foldCircuit) != 1 {
+		u.Error("the worker did not make every proof")
 	}
-	if _, err := os.Stat(filepath.Join(workerHome, "store")); err == nil {
-		r.Error("the worker opened a store")
+	if remote.exists("store") {
+		u.Error("the worker opened a store")
 	}
-	worker.says("Fetching the proving key of " + narrowFold)
+	worker.waitForOutput("Fetching the proving key of " + foldCircuit)
+	u.succeeds("verify proof.json")
 }
 
-func TestClusterFlagsAreChecked(t *testing.T) {
-	t.Parallel()
-	_, turnfold := newHome(t)
-	succeed(t, turnfold("simulate", "--actions", "6", "-o", "match.json"))
-	for line, c := range map[string]struct {
-		status int
-		says   string
-	}{
-		"worker":                      {2, "needs --temporal"},
-		"worker --temporal localhost": {2, "a host and a port"},
-		"worker --temporal 127.0.0.1:0 --threads 0":                   {2, "1 or more"},
-		"worker --temporal 127.0.0.1:0 --keyset none":                 {3, "has no proving keys"},
-		"worker --temporal 127.0.0.1:0 --keys-from ftp":               {2, "--keys-from"},
-		"prove match.json --temporal 127.0.0.1:0":                     {3, "connect to Temporal at 127.0.0.1:0"},
-		"prove match.json --task-queue league":                        {2, "need --temporal"},
-		"prove match.json --temporal 127.0.0.1:0 --worker-timeout 1s": {2, "3s or more"},
-	} {
-		cmd := turnfold(strings.Fields(line)...)
-		if out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != c.status || !strings.Contains(string(out), c.says) {
-			t.Errorf("%s: status %d: %s", line, cmd.ProcessState.ExitCode(), out)
+// Four folds are queued, each of another class, and three workers start one after another.
+// No fold is ever proved: a worker that takes one asks for its keys, and the test keeps it
+// waiting there. Each new fold must go to the new worker, and the last to whichever is freed.
+func testWorkerTakesOneFold(u clusterUser) {
+	const folds = 4
+	ctx, stop := context.WithCancel(u.Context())
+	defer stop()
+	queue, err := cluster.Dial(ctx, u.temporal, u.Name(), silentLogger)
+	u.check(err)
+	var background sync.WaitGroup
+	defer func() {
+		stop()
+		background.Wait()
+		queue.Close()
+	}()
+
+	classes := fold.CoarseClasses()[:folds]
+	coordinator := queue.Coordinator(ctx, cluster.CoordinatorOptions{Patience: time.Minute, Notice: func(string) {}})
+	for _, class := range classes {
+		statement := aggregator.Statement{Fold: aggregator.KeyName{Circuit: aggregator.FoldCircuit(class).Name}}
+		background.Go(func() {
+			_, _ = coordinator.ProveStep(ctx, statement, nil) // It can only fail, or end with the test.
+		})
+	}
+
+	takers := make(chan int, folds) // the number of each worker that takes a fold
+	failures := make(chan error)    // what a waiting worker gets in place of its keys
+	for number := range folds - 1 {
+		waitForKeys := func(string, bool) error {
+			takers <- number
+			select {
+			case err := <-failures:
+				return err
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+		worker := &cluster.Worker{
+			Games:    game.Games{arena.Game},
+			Capacity: cluster.Capacity{Leaves: 1, Folds: classes},
+			Fetch:    waitForKeys,
+			Metrics:  cluster.NewMetrics(),
+		}
+		background.Go(func() { _ = queue.Serve(ctx, worker) })
+		if taker := <-takers; taker != number {
+			u.Fatalf("worker %d took a second fold", taker)
 		}
 	}
+
+	// A fold that fails in this way is not tried again, so its worker is free for the last one.
+	failures <- keys.ErrUnsatisfied
+	<-takers
+}
+
+func testWorkerKeepsToMemoryLimit(u clusterUser) {
+	work := u.clusterCommand("worker")
+	work.Env = append(work.Env, "GOMEMLIMIT=500MiB")
+	worker := launchWorker(u.TB, work)
+	worker.waitForOutput("no folds, for lack of memory")
+	if limit := fetchMemoryLimit(u, worker.metricsURL); limit != 500*mebibyte {
+		u.Errorf("the limit is %d bytes", limit)
+	}
+}
+
+// The development server keeps nothing, so it comes back without the coordinator's tasks.
+func TestClusterOutlastsARestartOfTemporal(t *testing.T) {
+	skipIfShort(t, "it starts Temporal twice, and proves a match")
+	t.Parallel()
+	temporal := startTemporal(t, anyFreePort)
+	u := newClusterUser(t, temporal)
+	coordinator := u.startCoordinator("")
+	coordinator.waitForOutput("No worker is serving")
+
+	temporal.stop()
+	startTemporal(t, temporal.address)
+
+	u.startWorker("")
+	coordinator.waitForSuccess()
+	u.succeeds("verify proof.json")
+}
+
+// Nothing can listen at port 0, so this needs no Temporal server.
+func TestClusterFlagsAreChecked(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.succeeds("simulate --actions 6 -o match.json")
+
+	u.exits(statusBadInput, "worker", "needs --temporal")
+	u.exits(statusBadInput, "worker --temporal localhost", "a host and a port")
+	u.exits(statusBadInput, "worker --temporal 127.0.0.1:0 --threads 0", "1 or more")
+	u.exits(statusEnvironment, "worker --temporal 127.0.0.1:0 --keyset none", "has no proving keys")
+	u.exits(statusBadInput, "worker --temporal 127.0.0.1:0 --keys-from ftp", "--keys-from")
+
+	u.exits(statusEnvironment, "prove match.json --temporal 127.0.0.1:0", "connect to Temporal at 127.0.0.1:0")
+	u.exits(statusBadInput, "prove match.json --task-queue league", "need --temporal")
+	u.exits(statusBadInput, "prove match.json --temporal 127.0.0.1:0 --worker-timeout 1s", "3s or more")
 }

@@ -15,17 +15,24 @@ import (
 // that has the examples.
 type guide struct {
 	page string
-	// given does what the page takes as done.
+	// given is a script that does what the page takes as already done.
 	given string
-	// edits are pairs of a pattern, which must match, and its replacement. They fill in
-	// placeholders, add steps that the prose describes, and shorten long runs.
-	edits [][2]string
+	// edits fill in placeholders, add steps that the prose describes, and shorten long runs.
+	edits []guideEdit
 }
 
+// A guideEdit replaces every match of a pattern, of which there must be at least one.
+type guideEdit struct {
+	pattern, replacement string
+}
+
+// blueShips is a fleet for Battleships, with one ship at the start of each of four rows.
+const blueShips = `[{"row":0,"column":0},{"row":1,"column":0},{"row":2,"column":0},{"row":3,"column":0}]`
+
 var guides = []guide{
-	{page: "README.md", edits: [][2]string{
+	{page: "README.md", edits: []guideEdit{
 		{`go run ./cmd/turnfold`, `turnfold`},
-		{`(?m)^go (test|install) .*`, ``}, // which .ci/run does
+		{`(?m)^go (test|install) .*`, ``}, // .ci/run does these itself.
 	}},
 	{page: "docs/playing.md"},
 	{page: "docs/tournaments.md"},
@@ -35,7 +42,7 @@ var guides = []guide{
 			for name in red blue umpire; do turnfold player new $name; done
 			turnfold player list | grep -v umpire | sed 's/  /,/' >players.csv
 			umpire=$(turnfold player list | sed -n 's/  umpire//p')`,
-		edits: [][2]string{
+		edits: []guideEdit{
 			{`turnfold serve &.*`, `
 				turnfold serve --listen 127.0.0.1:0 >serving &
 				server=$!
@@ -53,23 +60,23 @@ var guides = []guide{
 			{`/srv/new-home`, `new-home`},
 		},
 	},
-	{page: "docs/benchmarking.md", edits: [][2]string{
+	{page: "docs/benchmarking.md", edits: []guideEdit{
 		{`(?m)^turnfold bench +#`, `turnfold bench --no-baseline --count 1 --actions 5 --keep-keys keys #`},
 		{`--only prove-action`, `--only prove-action --count 1`},
 		{`--count 5`, `--count 1 --actions 5`},
-		{`(?m)^benchstat .*`, `grep side=ours new.txt`}, // a program that is not ours to install
+		{`(?m)^benchstat .*`, `grep side=ours new.txt`}, // benchstat may not be installed.
 	}},
 	{
 		page:  "docs/writing-a-game.md",
 		given: `go mod edit -replace github.com/turnfold/turnfold="$ROOT" examples/battleships/go.mod`,
-		// The page shows one side of a match.
-		edits: [][2]string{
+		// The page shows only red's side of a match, so these add the start and blue's actions.
+		edits: []guideEdit{
 			{`./battleships match act match.json --as red hide`, `
 				./battleships match new --as red -o match.json
 				./battleships match join match.json --as blue
 				./battleships match act match.json --as red hide`},
 			{`./battleships match act match.json --as red answer`, `
-				./battleships match act match.json --as blue hide ships='[{"row":0,"column":0},{"row":1,"column":0},{"row":2,"column":0},{"row":3,"column":0}]'
+				./battleships match act match.json --as blue hide ships='` + blueShips + `'
 				./battleships match act match.json --as red fire row=0 column=0
 				./battleships match act match.json --as blue answer
 				./battleships match act match.json --as blue fire row=0 column=0
@@ -79,44 +86,52 @@ var guides = []guide{
 }
 
 func TestGuidesWorkAsTyped(t *testing.T) {
-	root, err := filepath.Abs("../..")
-	if err != nil {
-		t.Fatal(err)
-	}
+	skipIfShort(t, "it runs every command of the guides")
+	root, err := filepath.Abs(repositoryRoot)
+	check(t, err)
 	for _, g := range guides {
 		t.Run(filepath.Base(g.page), func(t *testing.T) {
 			t.Parallel()
-			d := newDesk(t)
+			reader := newUserWithoutKeys(t).withNewHome()
+			reader.copyExamples("examples")
 			bin := t.TempDir()
-			d.dir = t.TempDir()
-			d.check(os.CopyFS(filepath.Join(d.dir, "examples"), os.DirFS(filepath.Join(root, "examples"))))
-			d.check(os.Symlink(binary, filepath.Join(bin, "turnfold")))
+			check(t, os.Symlink(binary, filepath.Join(bin, "turnfold")))
 
-			shell := exec.CommandContext(t.Context(), "sh", "-exc", g.script(t, root))
-			shell.Dir = d.dir
-			shell.Env = append(os.Environ(), "TURNFOLD_SERVER=", "ROOT="+root, "TURNFOLD_HOME="+d.home, "PATH="+bin+":"+os.Getenv("PATH"))
-			succeed(t, shell)
+			shell := exec.CommandContext(t.Context(), "sh", "-exc", g.script(t))
+			shell.Dir = reader.dir
+			shell.Env = append(os.Environ(),
+				"PATH="+bin+":"+os.Getenv("PATH"),
+				"ROOT="+root,
+				"TURNFOLD_HOME="+reader.home,
+				"TURNFOLD_SERVER=",
+			)
+			stdoutOf(t, shell)
 		})
 	}
 }
 
-func (g guide) script(t *testing.T, root string) (script string) {
-	text, err := os.ReadFile(filepath.Join(root, g.page))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(string(text), -1) {
+var shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
+
+// script joins the page's shell blocks, and edits them.
+func (g guide) script(t *testing.T) string {
+	text, err := os.ReadFile(filepath.Join(repositoryRoot, g.page))
+	check(t, err)
+	var script string
+	for _, block := range shellBlock.FindAllStringSubmatch(string(text), -1) {
 		script += block[1]
 	}
 	for _, edit := range g.edits {
-		pattern := regexp.MustCompile(edit[0])
+		pattern := regexp.MustCompile(edit.pattern)
 		if !pattern.MatchString(script) {
 			t.Fatalf("the page no longer has %s", pattern)
 		}
-		script = pattern.ReplaceAllLiteralString(script, edit[1])
+		script = pattern.ReplaceAllLiteralString(script, edit.replacement)
 	}
-	if script == "" || strings.Contains(script, "://") {
-		t.Fatalf("the page has no commands, or names a server that is not the test's:\n%s", script)
+	if script == "" {
+		t.Fatal("the page has no commands")
+	}
+	if strings.Contains(script, "://") {
+		t.Fatalf("the page names a server that is not the test's:\n%s", script)
 	}
 	return g.given + "\n" + script
 }

@@ -1,7 +1,6 @@
 package main_test
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -17,53 +16,83 @@ import (
 	"github.com/turnfold/turnfold/keys"
 )
 
-func errorOf[T any](read func(io.Reader) (T, error)) func(io.Reader) error {
+// junkSize is about how many bytes each case adds to a file.
+const junkSize = 6 * mebibyte
+
+// Each case fills one place in a good file with the shortest values that fit there, which
+// would take far more memory than their text if they were decoded. The test is not parallel,
+// since it counts all that the process allocates.
+func TestJunkIsRefusedInLittleMemory(t *testing.T) {
+	const maxAllocated = 4 * junkSize
+	u := newVersion1User(t)
+	readers := map[string]func(io.Reader) error{
+		"game.json":   discardValue(aggregator.ReadProof),
+		"arena.json":  discardValue(game.ReadMatch),
+		"script.json": discardValue(game.ReadScript),
+		"keys.json":   discardValue(keys.ReadVerifier),
+		"bench.json":  discardValue(bench.ReadReport),
+	}
+	manyFields := junkFields()
+	longField := `"` + strings.Repeat("a", junkSize) + `":0,`
+	cases := []struct {
+		file  string
+		after string // a pattern, after whose first match the junk goes
+		junk  string
+	}{
+		{"game.json", `"proofs": \[`, junkEntries(`""`)},
+		{"game.json", `"levels": \[`, junkEntries(`""`)},
+		{"game.json", `"scores": \[`, junkEntries(`0`)},
+		{"game.json", `"consents": \[`, junkEntries(`null`)},
+		{"game.json", `"options": \{`, manyFields},
+		{"game.json", `^\{`, manyFields},
+		{"game.json", `^\{`, longField},
+		{"arena.json", `"actions": \[`, junkEntries(`0`)},
+		{"arena.json", `"actions": \[\s*\{`, manyFields},
+		{"script.json", `"actions": *\[`, junkEntries(`{"seat":0,"kind":""}`)},
+		{"script.json", `"players": *\[`, junkEntries(`""`)},
+		{"keys.json", `"keys": \[`, junkEntries(`0`)},
+		{"bench.json", `"circuits": \[`, junkEntries(`0`)},
+	}
+	for _, c := range cases {
+		good := u.read(c.file)
+		at := regexp.MustCompile(c.after).FindStringIndex(good)[1]
+		file := io.MultiReader(strings.NewReader(good[:at]), strings.NewReader(c.junk), strings.NewReader(good[at:]))
+
+		before := totalAllocated()
+		err := readers[c.file](file)
+		allocated := totalAllocated() - before
+		if !errors.Is(err, jsonfile.ErrMalformed) || allocated > maxAllocated {
+			t.Errorf("%s after %s: allocated %d MiB, and got %v", c.file, c.after, allocated/mebibyte, err)
+		}
+	}
+}
+
+// junkEntries returns copies of one entry of a JSON array, each with its comma.
+func junkEntries(entry string) string {
+	entry += ","
+	return strings.Repeat(entry, junkSize/len(entry))
+}
+
+// junkFields returns fields of a JSON object, each with its comma and a name of its own.
+func junkFields() string {
+	var fields strings.Builder
+	for i := 0; fields.Len() < junkSize; i++ {
+		fmt.Fprintf(&fields, `"%x":0,`, i)
+	}
+	return fields.String()
+}
+
+// discardValue gives the readers of different formats one type.
+func discardValue[T any](read func(io.Reader) (T, error)) func(io.Reader) error {
 	return func(r io.Reader) error {
 		_, err := read(r)
 		return err
 	}
 }
 
-// Each case fills one place in a good file with the shortest values that fit there. The
-// test is not parallel, since it counts all that the process allocates.
-func TestJunkIsRefusedInLittleMemory(t *testing.T) {
-	const size = 6 << 20
-	d := version1(t)
-	entries := func(entry string) string { return strings.Repeat(entry+",", size/(len(entry)+1)) }
-	var fields strings.Builder
-	for i := 0; fields.Len() < size; i++ {
-		fmt.Fprintf(&fields, `"%x":0,`, i)
-	}
-	readProof := errorOf(aggregator.ReadProof)
-	readMatch := errorOf(game.ReadMatch)
-	for _, c := range []struct {
-		file, after, junk string
-		read              func(io.Reader) error
-	}{
-		{"game.json", `"proofs": \[`, entries(`""`), readProof},
-		{"game.json", `"levels": \[`, entries(`""`), readProof},
-		{"game.json", `"scores": \[`, entries(`0`), readProof},
-		{"game.json", `"consents": \[`, entries(`null`), readProof},
-		{"game.json", `"options": \{`, fields.String(), readProof},
-		{"game.json", `^\{`, fields.String(), readProof},
-		{"game.json", `^\{`, `"` + strings.Repeat("a", size) + `":0,`, readProof},
-		{"arena.json", `"actions": \[`, entries(`0`), readMatch},
-		{"arena.json", `"actions": \[\s*\{`, fields.String(), readMatch},
-		{"script.json", `"actions": *\[`, entries(`{"seat":0,"kind":""}`), errorOf(game.ReadScript)},
-		{"script.json", `"players": *\[`, entries(`""`), errorOf(game.ReadScript)},
-		{"keys.json", `"keys": \[`, entries(`0`), errorOf(keys.ReadVerifier)},
-		{"bench.json", `"circuits": \[`, entries(`0`), errorOf(bench.ReadReport)},
-	} {
-		good := d.read(c.file)
-		at := regexp.MustCompile(c.after).FindIndex(good)[1]
-		file := io.MultiReader(bytes.NewReader(good[:at]), strings.NewReader(c.junk), bytes.NewReader(good[at:]))
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		err := c.read(file)
-		runtime.ReadMemStats(&after)
-		allocated := after.TotalAlloc - before.TotalAlloc
-		if !errors.Is(err, jsonfile.ErrMalformed) || allocated > 4*size {
-			t.Errorf("%s after %s: allocated %d MiB, and got %v", c.file, c.after, allocated>>20, err)
-		}
-	}
+// totalAllocated returns how many bytes the process has ever allocated.
+func totalAllocated() uint64 {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return stats.TotalAlloc
 }

@@ -8,4 +8,6 @@ import (
 	"github.com/turnfold/turnfold/rules/wolf"
 )
 
-func main() { cli.Main(arena.Game, compass.Game, wolf.Game) }
+func main() {
+	cli.Main(arena.Game, compass.Game, wolf.Game)
+}

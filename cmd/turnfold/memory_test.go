@@ -6,37 +6,46 @@ import (
 	"testing"
 )
 
-// memoryLimitIn returns the Go runtime's limit from a page of metrics.
-func memoryLimitIn(t *testing.T, metrics string) int64 {
+const (
+	mebibyte = 1 << 20
+	gibibyte = 1 << 30
+)
+
+var memoryLimitMetric = regexp.MustCompile(`(?m)^go_gc_gomemlimit_bytes (\S+)`)
+
+// fetchMemoryLimit returns the limit of a process's Go runtime, from its page of metrics.
+func fetchMemoryLimit(t testing.TB, metricsURL string) int64 {
 	t.Helper()
-	groups := regexp.MustCompile(`(?m)^go_gc_gomemlimit_bytes (\S+)`).FindStringSubmatch(metrics)
+	metrics := fetch(t, metricsURL)
+	groups := memoryLimitMetric.FindStringSubmatch(metrics)
 	if groups == nil {
 		t.Fatalf("the metrics have no limit:\n%s", metrics)
 	}
 	limit, err := strconv.ParseFloat(groups[1], 64)
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	return int64(limit)
 }
 
+// The runtime gets nine tenths of --max-memory, or GOMEMLIMIT if that is less. With
+// neither, it is as if the flag said 2GB.
 func TestServeLimitsItsMemory(t *testing.T) {
 	t.Parallel()
-	for _, c := range []struct {
-		variable, flag string
-		want           int64
+	cases := []struct {
+		goMemLimit, flags string
+		want              int64
 	}{
-		{"", "", 1.8e9},
-		{"", " --max-memory 2GB", 1.8e9},
-		{"8GiB", "", 8 << 30},
-		{"8GiB", " --max-memory 3GB", 2.7e9},
-		{"1GiB", " --max-memory 3GB", 1 << 30},
-	} {
-		d := newDesk(t)
-		server := d.command(serveLine + c.flag)
-		server.Env = append(server.Env, "GOMEMLIMIT="+c.variable)
-		if got := memoryLimitIn(t, fetch(t, d.listen(server)+"/metrics")); got != c.want {
-			t.Errorf("with GOMEMLIMIT=%s%s the limit is %d, not %d", c.variable, c.flag, got, c.want)
+		{want: 1.8e9},
+		{flags: "--max-memory 2GB", want: 1.8e9},
+		{goMemLimit: "8GiB", want: 8 * gibibyte},
+		{goMemLimit: "8GiB", flags: "--max-memory 3GB", want: 2.7e9},
+		{goMemLimit: "1GiB", flags: "--max-memory 3GB", want: gibibyte},
+	}
+	for _, c := range cases {
+		serve := newUser(t).command(serveCommand + " " + c.flags)
+		serve.Env = append(serve.Env, "GOMEMLIMIT="+c.goMemLimit)
+		server := startServer(t, serve)
+		if got := fetchMemoryLimit(t, server.url+"/metrics"); got != c.want {
+			t.Errorf("with GOMEMLIMIT=%s %s the limit is %d, not %d", c.goMemLimit, c.flags, got, c.want)
 		}
 	}
 }

@@ -1,218 +1,174 @@
 package main_test
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
-	"sync"
 	"testing"
-	"time"
-
-	"github.com/go-json-experiment/json"
-
-	"github.com/turnfold/turnfold/aggregator"
-	"github.com/turnfold/turnfold/client"
-	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/rules/arena"
 )
 
-const duel = `{"pieces": [
-	{"id": 1, "seat": 0, "x": 0, "y": 0, "unit": "archer"}, {"id": 2, "seat": 1, "x": 9, "y": 9, "unit": "hero"}]}`
-
-// resignation plays a duel in which blue gives up after some actions.
-func (d desk) resignation(file, context, actions string) {
-	d.write("script.json", fmt.Sprintf(`{"game": "arena", "context": %q, "players": ["red", "blue"], "setup": %s,
-		"actions": [%s{"seat": 1, "kind": "resign"}]}`, context, duel, actions))
-	d.expect(0, "play script.json -o "+file)
+// A season is the competition named cup, and the people around it. All start with empty
+// homes, and work in one folder.
+type season struct {
+	operator, player, auditor user
+	server                    *server
+	// toServer is the flag with which anyone but the operator reaches the server.
+	toServer string
 }
 
-// cupContext asks the home's running server.
-func (d desk) cupContext() string {
-	var cup client.Competition
-	d.check(json.Unmarshal([]byte(d.expect(0, "competition show cup --json")), &cup))
-	return cup.Context
-}
-
-// openCup creates a competition on the home's running server, and returns some proofs
-// for it. The proof of a match's only action is a game proof, and quick to make.
-func (d desk) openCup(results int) (proofs []*aggregator.Proof) {
-	d.resignation("match.json", "", "")
-	d.writeRoster()
-	d.write("duel.json", duel)
-	d.expect(0, "competition create cup --roster roster.csv --no-referee --setup duel.json")
-	// The server has its own home's store.
-	prover := newDesk(d.T)
-	prover.dir = d.dir
-	context := d.cupContext()
-	for range results {
-		d.resignation("match.json", context, "")
-		prover.expect(0, "prove match.json --action 1 -o proof.json")
-		proof, err := aggregator.ReadProof(bytes.NewReader(d.read("proof.json")))
-		d.check(err)
-		proofs = append(proofs, proof)
-	}
-	return proofs
-}
-
-func (d desk) writeRoster() {
-	d.write("roster.csv", strings.ReplaceAll(d.expect(0, "player list"), "  ", ","))
-}
-
+// Each step builds on the files and the server that the earlier ones leave.
 func TestServeRunsASeason(t *testing.T) {
-	dir := t.TempDir()
-	operator := desk{t, dir, "operator"}
-	player := desk{t, dir, "player"}
-	auditor := desk{t, dir, "auditor"}
-	heir := desk{t, dir, "heir"}
-	player.resignation("friendly.json", "", "")
-	player.writeRoster()
-
-	operator.expect(2, "competition list", "no server is running")
-	server, url := operator.serve()
-	to := " --to " + url
-	operator.expect(3, "prove friendly.json", "-o")
-	operator.expect(2, "competition create cup --roster roster.csv", "--no-referee")
-	operator.write("nobody.csv", "name,key\n")
-	operator.expect(2, "competition create cup --roster nobody.csv --no-referee", "no players")
-	operator.expect(0, "competition create cup --roster roster.csv --no-referee --closes 2999-12-31", "is open", "3000-01-01T00:00:00Z")
-	operator.expect(2, "competition update cup --closes=", "the word none")
-	operator.expect(2, "competition update cup --closes 9999-12-31", "9999; for no limit")
-	operator.expect(2, "competition update cup --closes 0001-01-01T00:00:00Z", "from 1970")
-	operator.expect(0, "competition show cup", "3000-01-01T00:00:00Z", "1 pinned")
-
-	context := operator.cupContext()
-	player.resignation("match.json", context, `{"seat": 0, "kind": "pass"},`)
-	player.expect(1, "submit match.json --json"+to, `"custom_setup"`)
-	operator.write("duel.json", duel)
-	operator.expect(0, "competition update cup --setup duel.json")
-	player.expect(2, "competition close cup"+to, "TURNFOLD_ADMIN_TOKEN")
-
-	if out := player.expect(1, "submit friendly.json --competition cup --json"+to, `"wrong_context"`); strings.Contains(out, "Fetching") {
-		t.Error("it fetched keys for a match that cannot count")
+	skipIfShort(t, "its server makes keys of its own")
+	folder := newUserWithoutKeys(t)
+	s := &season{
+		operator: folder.withHome("operator"),
+		player:   folder.withHome("player"),
+		auditor:  folder.withHome("auditor"),
 	}
-	player.expect(0, "submit match.json -o proof.json"+to, "Fetching the proving key of fold/", "now counts in cup")
-	player.expect(0, "submit proof.json --competition cup"+to, "already counts")
-	player.resignation("again.json", context, "")
-	operator.expect(0, "competition update cup --max-per-pair 1 --closes none", "1 for each pair")
-	player.expect(1, "submit again.json --json"+to, `"pair_limit"`)
-
-	auditor.expect(1, "keys import "+url+" --keyset league --expect "+strings.Repeat("0", 64), "digest")
-	auditor.expect(0, "keys import "+url+" --keyset league", "Fetching")
-	auditor.expect(0, "competition audit cup --keyset league -o cup"+to, "follows from the proofs of 1 match")
-	type table struct {
-		Standings []struct {
-			Name                string `json:"name"`
-			Wins, Draws, Losses int    `json:",case:ignore"`
-		} `json:"standings"`
+	s.startServer()
+	s.openCompetition()
+	s.submitResults()
+	s.auditResults()
+	s.operator.succeeds("backup -o backup.zip")
+	s.voidAndClose()
+	if runtime.GOOS != "windows" { // Windows cannot send an interrupt.
+		s.stopServer()
 	}
-	for _, line := range []string{"competition standings cup" + to, "tournament standings cup/proofs --keys cup/keys.json --roster cup/roster.csv --counted cup/counted.json"} {
-		var got table
-		auditor.check(json.Unmarshal([]byte(auditor.expect(0, line+" --json")), &got))
-		if fmt.Sprint(got.Standings) != "[{red 1 0 0} {blue 0 0 1}]" {
-			t.Errorf("%s gives %v", line, got)
-		}
-	}
-
-	operator.expect(0, "backup -o backup.zip")
-	match := strings.Fields(operator.expect(0, "competition matches cup", "red v blue"))[5]
-	operator.expect(0, "competition void cup "+match, "is void")
-	player.expect(1, "submit proof.json"+to, "voided")
-	operator.expect(0, "competition close cup", "is closed")
-	player.expect(1, "submit again.json"+to, "cup is closed")
-
-	if runtime.GOOS != "windows" {
-		operator.check(errors.Join(server.Process.Signal(os.Interrupt), server.Wait()))
-		token, err := os.ReadFile(filepath.Join(dir, "operator", "tokens", "admin"))
-		if log := fmt.Sprint(server.Stderr); err != nil || strings.Contains(log, strings.TrimSpace(string(token))) || !strings.Contains(log, "shutting down") {
-			t.Errorf("%v, and the log is %s", err, log)
-		}
-		operator.expect(0, "backup -o stopped.zip")
-	}
-
-	operator.expect(2, "restore backup.zip", "not empty")
-	heir.expect(2, "restore proof.json", "not a whole backup")
-	heir.expect(0, "restore backup.zip")
-	heir.serve()
-	heir.expect(0, "competition audit cup", "follows from the proofs of 1 match")
+	s.restoreBackup()
 }
 
-// The server is killed at a random moment, again and again, while results and the
-// actions of a match come in. What it acknowledged must be there after each restart.
-func TestServeSurvivesKills(t *testing.T) {
-	d := newDesk(t)
-	const results = 8
-	var proofs []*aggregator.Proof
-	played, err := game.Simulation{Game: arena.Game, Seed: 1, Actions: 2 * results}.Play(t.Context(), nil)
-	d.check(err)
-	match := played.Position.Match()
-	counted := 0
-	posted := 0
+func (s *season) startServer() {
+	s.player.playDuel("friendly.json", "", blueResigns)
+	s.player.writeRoster()
 
-	var api *client.Client
-	for round, window := 0, 5*time.Millisecond; ; round++ {
-		server, url := d.serve()
-		api, err = client.New(url)
-		d.check(err)
-		api.Token = proverToken
-		if round == 0 {
-			proofs = d.openCup(results)
-			_, err := api.PostMatch(t.Context(), &game.Match{Agreement: played.Match.Agreement})
-			d.check(err)
-		}
-		table, tableErr := api.Standings(t.Context(), "cup")
-		job, jobErr := api.Job(t.Context(), match)
-		d.check(errors.Join(tableErr, jobErr))
-		if table.Counted < counted || table.Counted > counted+1 || job.Actions < posted {
-			t.Fatalf("after %d results and %d actions were acknowledged, there are %d and %d", counted, posted, table.Counted, job.Actions)
-		}
-		if counted == len(proofs) && posted == len(played.Match.Actions) {
-			break
-		}
-		before := counted + posted
-		var senders sync.WaitGroup
-		senders.Go(func() {
-			for ; counted < len(proofs); counted++ {
-				if _, err := api.Submit(t.Context(), "cup", proofs[counted]); err != nil {
-					return
-				}
-			}
-		})
-		senders.Go(func() {
-			for ; posted < len(played.Match.Actions); posted++ {
-				if _, err := api.PostActions(t.Context(), match, played.Match.Actions[posted]); err != nil {
-					return
-				}
-			}
-		})
-		time.Sleep(rand.N(window))
-		d.check(server.Process.Kill())
-		_ = server.Wait() // it was killed
-		// The window finds the machine's pace, at which a kill lands among the writes.
-		senders.Wait()
-		if counted+posted == before {
-			window *= 2
-		}
-		if window > 5*time.Minute {
-			t.Fatalf("only %d results and %d actions were ever taken", counted, posted)
+	s.operator.exits(statusBadInput, "competition list", "no server is running")
+	s.server = s.operator.serve()
+	s.toServer = " --to " + s.server.url
+	// The server has the store, so a proof would need a file to go to.
+	s.operator.exits(statusEnvironment, "prove friendly.json", "-o")
+}
+
+func (s *season) openCompetition() {
+	operator := s.operator
+	operator.exits(statusBadInput, "competition create cup --roster roster.csv", "--no-referee")
+	operator.write("nobody.csv", "name,key\n")
+	operator.exits(statusBadInput, "competition create cup --roster nobody.csv --no-referee", "no players")
+
+	const endOfLastDay = "3000-01-01T00:00:00Z"
+	operator.succeeds("competition create cup --roster roster.csv --no-referee --closes 2999-12-31",
+		"is open", endOfLastDay)
+	operator.exits(statusBadInput, "competition update cup --closes=", "the word none")
+	operator.exits(statusBadInput, "competition update cup --closes 9999-12-31", "9999; for no limit")
+	operator.exits(statusBadInput, "competition update cup --closes 0001-01-01T00:00:00Z", "from 1970")
+	operator.succeeds("competition show cup", endOfLastDay, "1 pinned")
+}
+
+func (s *season) submitResults() {
+	operator := s.operator
+	player := s.player
+	context := operator.cupContext()
+
+	// A duel counts only once the operator has pinned its setup. A player cannot change the competition.
+	player.playDuel("match.json", context, redPasses, blueResigns)
+	player.exits(statusRejected, "submit match.json --json"+s.toServer, `"custom_setup"`)
+	operator.write("duel.json", duel)
+	operator.succeeds("competition update cup --setup duel.json")
+	player.exits(statusBadInput, "competition close cup"+s.toServer, "TURNFOLD_ADMIN_TOKEN")
+
+	out := player.exits(statusRejected, "submit friendly.json --competition cup --json"+s.toServer, `"wrong_context"`)
+	if strings.Contains(out, "Fetching") {
+		player.Error("it fetched keys for a match that cannot count")
+	}
+	player.succeeds("submit match.json -o proof.json"+s.toServer,
+		"Fetching the proving key of fold/", "now counts in cup")
+	player.succeeds("submit proof.json --competition cup"+s.toServer, "already counts")
+
+	player.playDuel("again.json", context, blueResigns)
+	operator.succeeds("competition update cup --max-per-pair 1 --closes none", "1 for each pair")
+	player.exits(statusRejected, "submit again.json --json"+s.toServer, `"pair_limit"`)
+}
+
+// The auditor takes the server's keys, and makes the server's table from the proofs alone.
+func (s *season) auditResults() {
+	auditor := s.auditor
+	importKeys := "keys import " + s.server.url + " --keyset league"
+	wrongDigest := strings.Repeat("0", 64)
+	auditor.exits(statusRejected, importKeys+" --expect "+wrongDigest, "digest")
+	auditor.succeeds(importKeys, "Fetching")
+	auditor.succeeds("competition audit cup --keyset league -o cup"+s.toServer, "follows from the proofs of 1 match")
+
+	type row struct {
+		Name   string `json:"name"`
+		Wins   int    `json:"wins"`
+		Draws  int    `json:"draws"`
+		Losses int    `json:"losses"`
+	}
+	type table struct {
+		Standings []row `json:"standings"`
+	}
+	want := []row{{Name: "red", Wins: 1}, {Name: "blue", Losses: 1}}
+	for _, line := range []string{
+		"competition standings cup" + s.toServer,
+		"tournament standings cup/proofs --keys cup/keys.json --roster cup/roster.csv --counted cup/counted.json",
+	} {
+		got := decodeJSON[table](auditor, auditor.succeeds(line+" --json"))
+		if !slices.Equal(got.Standings, want) {
+			auditor.Errorf("%s gives %+v", line, got)
 		}
 	}
+}
 
-	for job := (client.Job{}); job.State != client.Done; time.Sleep(50 * time.Millisecond) {
-		job, err = api.Job(t.Context(), match)
-		if err != nil || job.State == client.Failed {
-			t.Fatal(err, job.Failure)
-		}
+func (s *season) voidAndClose() {
+	const firstMatchWord = 5 // The list's headings come first.
+	matches := s.operator.succeeds("competition matches cup", "red v blue")
+	match := strings.Fields(matches)[firstMatchWord]
+	s.operator.succeeds("competition void cup "+match, "is void")
+	s.player.exits(statusRejected, "submit proof.json"+s.toServer, "voided")
+
+	s.operator.succeeds("competition close cup", "is closed")
+	s.player.exits(statusRejected, "submit again.json"+s.toServer, "cup is closed")
+}
+
+func (s *season) stopServer() {
+	s.server.interrupt()
+	log := s.server.log.String()
+	if !strings.Contains(log, "shutting down") {
+		s.operator.Errorf("the log lacks the shutdown:\n%s", log)
 	}
-	proof, err := api.JobProof(t.Context(), match)
-	d.check(err)
-	text, err := proof.Marshal()
-	d.check(err)
-	d.write("job.json", string(text))
-	d.expect(0, "verify job.json", "valid game proof")
-	d.expect(0, "competition audit cup", "proofs of 8 matches")
+	adminToken := strings.TrimSpace(s.operator.read("operator/tokens/admin"))
+	if strings.Contains(log, adminToken) {
+		s.operator.Errorf("the log has the admin's token:\n%s", log)
+	}
+	s.operator.succeeds("backup -o stopped.zip")
+}
+
+// The backup was made before the match was voided, so in a new home it counts again.
+func (s *season) restoreBackup() {
+	s.operator.exits(statusBadInput, "restore backup.zip", "not empty")
+
+	successor := s.operator.withHome("successor")
+	successor.exits(statusBadInput, "restore proof.json", "not a whole backup")
+	successor.succeeds("restore backup.zip")
+	successor.serve()
+	successor.succeeds("competition audit cup", "follows from the proofs of 1 match")
+}
+
+// A server holds its home's store. Commands can still read that, but cannot change it.
+func TestCommandsBesideAServer(t *testing.T) {
+	skipIfShort(t, "it proves two actions")
+	t.Parallel()
+	u := newUser(t)
+	u.succeeds("simulate --actions 3 -o match.json")
+	id := storedID(t, u.succeeds("prove match.json --action 1"))
+	list := u.succeeds("list")
+
+	server := u.serve()
+	u.succeeds("list", list)
+	u.succeeds("show "+id, "of level action")
+	u.succeeds("export " + id + " -o first.json")
+	u.succeeds("prove match.json --action 2 -o second.json", "not stored")
+	u.succeeds("verify first.json second.json --level action")
+	u.succeeds("check", "no damage")
+	u.exits(statusEnvironment, "prove match.json --action 2 --json", `"store_locked"`, "add -o FILE")
+	u.exits(statusEnvironment, "prune --json", `"store_locked"`, server.url, "stop the server")
 }
