@@ -172,8 +172,10 @@ func (p wrongProver) ProveStep(
 }
 
 // MOVING: use ProveStep. Delete this once cluster.Prover asks for that name.
-func (p wrongProver) Fold(ctx context.Context, s aggregator.Statement, c []aggregator.Child) ([]byte, error) {
-	return p.ProveStep(ctx, s, c)
+func (p wrongProver) Fold(
+	ctx context.Context, s aggregator.Statement, children []aggregator.Child,
+) (aggregator.Groth16, error) {
+	return p.ProveStep(ctx, s, children)
 }
 
 // A worker with an empty home, and no token, proves a server's job with keys from that server.
@@ -301,10 +303,10 @@ func TestClusterFlagsAreChecked(t *testing.T) {
 	u.exits(statusBadInput, "worker", "needs --temporal")
 	u.exits(statusBadInput, "worker --temporal localhost", "a host and a port")
 	u.exits(statusBadInput, "worker --temporal 127.0.0.1:0 --threads 0", "1 or more")
-	u.exits(statusEnvironment, "worker --temporal 127.0.0.1:0 --keyset none", "has no proving keys")
+	u.exits(statusMachine, "worker --temporal 127.0.0.1:0 --keyset none", "has no proving keys")
 	u.exits(statusBadInput, "worker --temporal 127.0.0.1:0 --keys-from ftp", "--keys-from")
 
-	u.exits(statusEnvironment, "prove match.json --temporal 127.0.0.1:0", "connect to Temporal at 127.0.0.1:0")
+	u.exits(statusMachine, "prove match.json --temporal 127.0.0.1:0", "connect to Temporal at 127.0.0.1:0")
 	u.exits(statusBadInput, "prove match.json --task-queue league", "need --temporal")
 	u.exits(statusBadInput, "prove match.json --temporal 127.0.0.1:0 --worker-timeout 1s", "3s or more")
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/turnfold/turnfold/aggregator"
-	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/competition"
 )
 
 // duel is the setup of an Arena match with one piece on each side.
@@ -36,7 +36,7 @@ func (u user) writeRoster() {
 // cupContext asks the home's running server for the context of the competition named cup.
 func (u user) cupContext() string {
 	u.Helper()
-	cup := decodeJSON[client.Competition](u, u.succeeds("competition show cup --json"))
+	cup := decodeJSON[competition.Competition](u, u.succeeds("competition show cup --json"))
 	return cup.Context
 }
 

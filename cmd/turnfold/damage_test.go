@@ -32,10 +32,10 @@ func TestEachKindOfBadFileIsNamedInOneLine(t *testing.T) {
 	u.expectBadFileNamed(statusBadInput, "audit/roster.csv", auditStandings+" --roster audit/roster.csv")
 	u.expectBadFileNamed(statusBadInput, "home/players/red.json", "match show compass.json --as red")
 
-	// A file that the program finds by itself is a fault of the environment.
-	u.expectBadFileNamed(statusEnvironment, "home/keys/sets/local.json", "verify game.json")
-	u.expectBadFileNamed(statusEnvironment, "home/keys/files/1cf910b8*", "verify game.json")
-	u.expectBadFileNamed(statusEnvironment, "home/matches/9c2ca18d*/*", "match show compass.json --as red")
+	// A file that the program finds by itself is a problem with the machine.
+	u.expectBadFileNamed(statusMachine, "home/keys/sets/local.json", "verify game.json")
+	u.expectBadFileNamed(statusMachine, "home/keys/files/1cf910b8*", "verify game.json")
+	u.expectBadFileNamed(statusMachine, "home/matches/9c2ca18d*/*", "match show compass.json --as red")
 }
 
 // expectBadFileNamed spoils the file that a pattern matches in several ways, and then puts it
@@ -80,20 +80,20 @@ func TestDamageIsNamedAndNeverBackedUp(t *testing.T) {
 
 	// Three files are damaged one after another, and each report names all of them so far.
 	var damaged []string
-	for _, pattern := range []string{"home/keys/files/1cf910b8*", "home/matches/9c2ca18d*/*", "home/players/blue.json"} {
-		path := u.findOne(pattern)
+	for _, pattern := range []string{"keys/files/1cf910b8*", "matches/9c2ca18d*/*", "players/blue.json"} {
+		path := u.findOne("home/" + pattern)
 		u.write(path, withDamagedByte(u.read(path)))
 		damaged = append(damaged, filepath.Base(path))
-		u.exits(statusEnvironment, "check", damaged...)
-		u.exits(statusEnvironment, "backup -o good.zip", damaged...)
+		u.exits(statusMachine, "check", damaged...)
+		u.exits(statusMachine, "backup -o good.zip", damaged...)
 	}
 
 	// The store is a fourth place, however many of its tables are damaged.
 	tables := u.rewriteTables(withDamagedByte)
 	damaged = append(damaged, tables...)
-	u.exits(statusEnvironment, "check --json", append(damaged, `"damaged_home"`, "in 4 places")...)
+	u.exits(statusMachine, "check --json", append(damaged, `"damaged_home"`, "in 4 places")...)
 	for _, line := range []string{"backup -o good.zip", "prune", serveCommand} {
-		u.exits(statusEnvironment, line, append(tables, "damaged", "restore a backup")...)
+		u.exits(statusMachine, line, append(tables, "damaged", "restore a backup")...)
 	}
 
 	if u.read("good.zip") != goodBackup {

@@ -29,7 +29,7 @@ func expectFullDisk(t testing.TB, cmd *exec.Cmd, output string) {
 	t.Helper()
 	status := cmd.ProcessState.ExitCode()
 	hasCrashed := strings.Contains(output, "goroutine")
-	if status != statusEnvironment || !strings.Contains(output, "too large") || hasCrashed {
+	if status != statusMachine || !strings.Contains(output, "too large") || hasCrashed {
 		t.Errorf("%v: status %d: %s", cmd.Args, status, output)
 	}
 }
@@ -124,7 +124,7 @@ func (u user) createCupsUntilDiskIsFull() int {
 	u.Helper()
 	for created := range maxCups {
 		status, out := runToEnd(u.command(createCup(created)))
-		if status == statusEnvironment && created > 0 {
+		if status == statusMachine && created > 0 {
 			return created
 		}
 		if status != statusOK {

@@ -65,7 +65,7 @@ func TestProveExcludesOthersAndResumesAfterAKill(t *testing.T) {
 	startUntilLogged(t, first, "Folding")
 	u.check(first.Process.Signal(syscall.SIGSTOP))
 	for _, line := range []string{prove, "list", "prune", serveCommand} {
-		u.exits(statusEnvironment, line+" --json", `"store_locked"`, "use another --home")
+		u.exits(statusMachine, line+" --json", `"store_locked"`, "use another --home")
 	}
 	u.succeeds("replay match.json") // This needs no store.
 

@@ -45,7 +45,7 @@ func (s *season) startServer() {
 	s.server = s.operator.serve()
 	s.toServer = " --to " + s.server.url
 	// The server has the store, so a proof would need a file to go to.
-	s.operator.exits(statusEnvironment, "prove friendly.json", "-o")
+	s.operator.exits(statusMachine, "prove friendly.json", "-o")
 }
 
 func (s *season) openCompetition() {
@@ -169,6 +169,6 @@ func TestCommandsBesideAServer(t *testing.T) {
 	u.succeeds("prove match.json --action 2 -o second.json", "not stored")
 	u.succeeds("verify first.json second.json --level action")
 	u.succeeds("check", "no damage")
-	u.exits(statusEnvironment, "prove match.json --action 2 --json", `"store_locked"`, "add -o FILE")
-	u.exits(statusEnvironment, "prune --json", `"store_locked"`, server.url, "stop the server")
+	u.exits(statusMachine, "prove match.json --action 2 --json", `"store_locked"`, "add -o FILE")
+	u.exits(statusMachine, "prune --json", `"store_locked"`, server.url, "stop the server")
 }

@@ -31,8 +31,8 @@ func TestDamagedStoredProofIsRedoneAlone(t *testing.T) {
 
 	// The proof's file is put together again from the stored fold.
 	u.rewriteRow("proof/", withDamagedByte)
-	u.exits(statusEnvironment, export, "damaged at proof/"+id)
-	u.exits(statusEnvironment, "check", "damaged at proof/"+id)
+	u.exits(statusMachine, export, "damaged at proof/"+id)
+	u.exits(statusMachine, "check", "damaged at proof/"+id)
 	out := u.succeeds("prove match.json", "(3 reused)")
 	if strings.Contains(out, "Folding") {
 		t.Errorf("it folded again to mend the proof's file:\n%s", out)
@@ -82,7 +82,7 @@ func (u user) expectWholeOrRefused(damage string, files map[string]string, whole
 	if status == statusOK && out == wholeList {
 		return
 	}
-	isRefused := status == statusEnvironment && strings.Contains(out, `"damaged_store"`) && len(out) < maxRefusalBytes
+	isRefused := status == statusMachine && strings.Contains(out, `"damaged_store"`) && len(out) < maxRefusalBytes
 	if !isRefused {
 		u.Errorf("with %s, the status is %d: %.1000s", damage, status, out)
 	}
@@ -114,8 +114,8 @@ func TestTableDamagedUnderAServerFailsOnlyWhatNeedsIt(t *testing.T) {
 	u.succeeds("competition show cup")
 	fetch(t, server.url+"/healthz")
 
-	u.exits(statusEnvironment, "check", ".sst", "damaged")
-	u.exits(statusEnvironment, "backup -o good.zip", "no backup was written", ".sst")
+	u.exits(statusMachine, "check", ".sst", "damaged")
+	u.exits(statusMachine, "backup -o good.zip", "no backup was written", ".sst")
 }
 
 // padAroundProofs adds rows that sort just before and after the stored proofs. That keeps the
@@ -158,7 +158,7 @@ func (u user) expectStoreRefusedUntouched(refusal string) {
 	u.Helper()
 	before := u.storeFiles()
 	for _, line := range []string{"list", "prove arena.json", "prune", "check", "backup -o out.zip", serveCommand} {
-		u.exits(statusEnvironment, line, refusal)
+		u.exits(statusMachine, line, refusal)
 	}
 	if !maps.Equal(u.storeFiles(), before) {
 		u.Errorf("a store that is refused with %q has changed", refusal)

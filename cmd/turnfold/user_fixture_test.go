@@ -15,10 +15,10 @@ import (
 
 // These are the program's exit statuses, as docs/commands.md gives them.
 const (
-	statusOK          = 0
-	statusRejected    = 1
-	statusBadInput    = 2
-	statusEnvironment = 3
+	statusOK       = 0
+	statusRejected = 1 // an illegal action, or a proof that does not hold
+	statusBadInput = 2 // wrong usage, or a file that cannot be read
+	statusMachine  = 3 // a problem with the machine, such as missing keys or a locked store
 )
 
 // A user runs the real program with one home. Users pass files to one another by working

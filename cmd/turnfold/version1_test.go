@@ -64,7 +64,7 @@ func TestVersion1StillOpens(t *testing.T) {
 
 	// The key set is imported and has only coarse folds, so setup must ask it for no others.
 	u.succeeds("setup --max-actions 100", "fold/19")
-	u.exits(statusEnvironment, "setup --max-actions 209", `"fold/21"`)
+	u.exits(statusMachine, "setup --max-actions 209", `"fold/21"`)
 }
 
 // The backup is of a server with a row in each of its tables, and no proving keys.
