@@ -31,7 +31,6 @@ const widestQuickFold fold.Class = 17
 // A circuit that changes needs new keys, so no change should pass unseen. The file was written by
 // another process, and perhaps on another machine, so this also shows that compiling is deterministic.
 func TestCircuitsAreAsPinned(t *testing.T) {
-	skipIfShort(t, "it compiles three folds")
 	t.Parallel()
 	type keyList struct {
 		Sets []keys.Listing `json:"keysets"`
