@@ -14,9 +14,8 @@ import (
 	"github.com/consensys/gnark-crypto/ecc"
 	"github.com/consensys/gnark-crypto/ecc/bls12-377/fr"
 	"github.com/consensys/gnark/backend/groth16"
-	inner "github.com/consensys/gnark/backend/groth16/bls12-377"
+	leafgroth16 "github.com/consensys/gnark/backend/groth16/bls12-377"
 	"github.com/consensys/gnark/backend/witness"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/aggregator"
@@ -28,6 +27,9 @@ import (
 	"github.com/turnfold/turnfold/storage"
 )
 
+// plantedResults lets a benchmark store results that have no proofs. The server reads these as its own rows.
+const plantedResults storage.Table[competition.Result] = "result"
+
 // perSecond shares n tasks among some goroutines, and returns their rate.
 func perSecond(n, goroutines int, task func(i int)) float64 {
 	var next atomic.Int64
@@ -35,7 +37,11 @@ func perSecond(n, goroutines int, task func(i int)) float64 {
 	started := time.Now()
 	for range goroutines {
 		all.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			for {
+				i := int(next.Add(1)) - 1
+				if i >= n {
+					return
+				}
 				task(i)
 			}
 		})
@@ -49,7 +55,8 @@ func bareVerify(proof *aggregator.Proof) func(int) {
 	s := proof.Statements[0]
 	leafKey := must(keySet.Verifier().Key(s.Leaf.Circuit))
 	foldKey := must(keySet.Verifier().Key(s.Fold.Circuit))
-	inputs := fold.PublicInputs(leafKey.Key.(*inner.VerifyingKey), []fold.Span{{From: fr.Element(s.Spans[0].From), To: fr.Element(s.Spans[0].To)}})
+	span := fold.Span{From: fr.Element(s.Spans[0].From), To: fr.Element(s.Spans[0].To)}
+	inputs := fold.PublicInputs(leafKey.Key.(*leafgroth16.VerifyingKey), []fold.Span{span})
 	values := make(chan any, len(inputs))
 	for _, input := range inputs {
 		values <- input
@@ -65,20 +72,22 @@ func bareVerify(proof *aggregator.Proof) func(int) {
 // on the same cores. A fold takes seconds to make and counts once, so a few go to each
 // of many servers, all on the machine's disk.
 func BenchmarkUploads(b *testing.B) {
-	const servers, clientsPerCore = 64, 4
+	const servers = 64
+	const clientsPerCore = 4
 	armies := must(game.Simulation{Game: arena.Game, Seed: 1}.Play(b.Context(), nil)).Match.Setup.Options
 	var proofs []*aggregator.Proof
 	var files []string
 	for range 4 {
-		proofs = append(proofs, prove(play(seat(red, blue, func(s *game.Seating) { s.Options = armies }), resign(1))))
-		files = append(files, fileOf(proofs[len(proofs)-1]))
+		proof := prove(play(seat(red, blue, withOptions(string(armies))), resign(1)))
+		proofs = append(proofs, proof)
+		files = append(files, fileOf(proof))
 	}
 	var uploads, bare float64
 	for b.Loop() {
 		sites := make([]*site, servers)
 		for i := range sites {
 			sites[i] = startCup(b, func(c *Config) { c.Rate = 1000 })
-			must(sites[i].admin.Amend(b.Context(), cup, competition.Patch{"setups": jsontext.Value("[" + string(armies) + "]")}))
+			sites[i].amend("setups", "["+string(armies)+"]")
 		}
 		runtime.GC()
 		bare += perSecond(servers*len(files), runtime.GOMAXPROCS(0), bareVerify(proofs[0]))
@@ -101,7 +110,8 @@ func BenchmarkUploads(b *testing.B) {
 func BenchmarkStandings(b *testing.B) {
 	terms := competition.Terms{ID: cup, Game: "arena", NoReferee: true}
 	for i := range 100 {
-		terms.Roster = append(terms.Roster, competition.Entrant{Name: fmt.Sprint("player ", i), Key: newKey().Public()})
+		entrant := competition.Entrant{Name: fmt.Sprint("player ", i), Key: newKey().Public()}
+		terms.Roster = append(terms.Roster, entrant)
 	}
 	for _, results := range []int{1000, 100_000} {
 		dir := b.TempDir()
@@ -114,8 +124,9 @@ func BenchmarkStandings(b *testing.B) {
 			var r competition.Result
 			r.Match = game.Digest(fr.NewElement(uint64(i)))
 			r.Players = []action.PublicKey{terms.Roster[seats[0]].Key, terms.Roster[seats[1]].Key}
+			// The player who is earlier on the roster wins more often.
 			r.Winner = new(min(1, random.IntN(seats[0]+seats[1]+2)/(seats[0]+1)))
-			writes = append(writes, storage.Table[competition.Result]("result").Put(cup+"/"+r.Match.String(), r))
+			writes = append(writes, plantedResults.Put(cup+"/"+r.Match.String(), r))
 		}
 		check(s.Store.Commit(writes...))
 		check(s.stop())
@@ -146,18 +157,27 @@ func BenchmarkReadsWhileProving(b *testing.B) {
 	s := startCup(b)
 	s.expect(s.upload(finalProof()), "201")
 	match := idOf(finalMatch()).String()
-	reads := []string{"/v1/competitions/cup/standings", "/v1/competitions/cup/matches", "/v1/competitions/cup/matches/" + match + "/proof", "/competitions/cup"}
+	reads := []string{
+		"/v1/competitions/cup/standings",
+		"/v1/competitions/cup/matches",
+		"/v1/competitions/cup/matches/" + match + "/proof",
+		"/competitions/cup",
+	}
 	var mu sync.Mutex
 	var took []time.Duration
 	for b.Loop() {
 		for range 2 {
-			s.expect(s.post(&must(game.Simulation{Game: arena.Game, Seed: rand.Int64(), Actions: 23}.Play(b.Context(), nil)).Match), "202")
+			bots := game.Simulation{Game: arena.Game, Seed: rand.Int64(), Actions: 23}
+			played := must(bots.Play(b.Context(), nil))
+			s.expect(s.post(&played.Match), "202")
 		}
 		var all sync.WaitGroup
-		for i, due := 0, time.Now(); ; i, due = i+1, due.Add(10*time.Millisecond) {
+		started := time.Now()
+		for i := 0; ; i++ {
 			if jobs, _ := s.queue.Depth(); jobs == 0 {
 				break
 			}
+			due := started.Add(time.Duration(i) * 10 * time.Millisecond)
 			time.Sleep(time.Until(due))
 			all.Go(func() {
 				s.expect(s.ask("GET "+reads[i%len(reads)], ""), "200")

@@ -37,14 +37,21 @@ func openBrowser(t *testing.T) browser {
 	if program == "" {
 		t.Skip("there is no chromium on PATH; install it, or name a browser in TURNFOLD_CHROMIUM")
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(program),
+		chromedp.DisableGPU,
 		chromedp.StartTimeout(5*time.Minute),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+	)
 	ctx, closeBrowser := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(func() { closeTab(); closeBrowser() })
+	t.Cleanup(func() {
+		closeTab()
+		closeBrowser()
+	})
 	return browser{t, ctx}
 }
 
@@ -56,7 +63,8 @@ func (b browser) click(selector string) { must(chromedp.RunResponse(b.ctx, chrom
 
 func (b browser) expectText(selector, want string) {
 	b.Helper()
-	if got := b.eval(fmt.Sprintf("document.querySelector(%q)?.innerText", selector)); !strings.Contains(got, want) {
+	got := b.eval(fmt.Sprintf("document.querySelector(%q)?.innerText", selector))
+	if !strings.Contains(got, want) {
 		b.Errorf("%s has %q, want %q", selector, got, want)
 	}
 }
@@ -64,27 +72,33 @@ func (b browser) expectText(selector, want string) {
 // inspect checks what must hold of every page.
 func (b browser) inspect(name string, width int64) {
 	b.Helper()
+	const resources = "performance.getEntriesByType('resource')"
 	for fault, test := range map[string]string{
 		"is wider than the screen":  fmt.Sprint("document.documentElement.scrollWidth > ", width),
 		"has no style":              "getComputedStyle(document.body).margin != '0px'",
 		"has a script or an image":  "document.querySelector('script, img') != null",
-		"loads from another origin": "performance.getEntriesByType('resource').some(r => new URL(r.name).origin != location.origin)",
+		"loads from another origin": resources + ".some(r => new URL(r.name).origin != location.origin)",
 	} {
 		if b.eval(test) != "false" {
 			b.Errorf("at %d pixels, the %s page %s", width, name, fault)
 		}
 	}
 	if dir := os.Getenv("TURNFOLD_SCREENSHOTS"); dir != "" {
-		check(os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d.png", name, width)), must(chromedp.Run(b.ctx, chromedp.FullScreenshot(100))), 0o644))
+		picture := must(chromedp.Run(b.ctx, chromedp.FullScreenshot(100)))
+		check(os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d.png", name, width)), picture, 0o644))
 	}
 }
 
 func TestPagesInABrowser(t *testing.T) {
+	skipIfShort(t)
 	b := openBrowser(t)
 	held, _ := hold()
 	s := start(t, nil, t.TempDir(), held)
 	terms := cupTerms()
-	terms.Roster = append(terms.Roster, competition.Entrant{Name: hostileNames[0], Key: stranger.Public()}, competition.Entrant{Name: hostileNames[2], Key: newKey().Public()})
+	terms.Roster = append(terms.Roster,
+		competition.Entrant{Name: hostileNames[0], Key: stranger.Public()},
+		competition.Entrant{Name: hostileNames[2], Key: newKey().Public()},
+	)
 	must(s.admin.Create(t.Context(), terms))
 	s.expect(s.upload(forfeit(seat(stranger, green), 0)), "201")
 	s.expect(s.upload(forfeit(seat(red, green), 1)), "201")
@@ -93,7 +107,8 @@ func TestPagesInABrowser(t *testing.T) {
 	s.expect(s.post(finalMatch()), "202")
 
 	long := must(game.Simulation{Game: arena.Game, Seed: 1, Actions: 20}.Play(t.Context(), nil))
-	hunt := must(game.NewHotseat(t.Context(), game.Seating{Game: wolf.Game, Players: []action.Signer{red, blue}, Keys: keySet}, rand.Reader))
+	ofWolf := game.Seating{Game: wolf.Game, Players: []action.Signer{red, blue}, Keys: keySet}
+	hunt := must(game.NewHotseat(t.Context(), ofWolf, rand.Reader))
 	s.expect(s.post(&long.Match), "202")
 	s.expect(s.post(&hunt.Match), "202")
 	private := strings.Replace(s.url, "://", "://any:"+proverToken+"@", 1) + "/matches/"
@@ -122,7 +137,8 @@ func TestPagesInABrowser(t *testing.T) {
 			t.Errorf("the archer went from %s to %s", before, after)
 		}
 		b.inspect("match", width)
-		if download := b.eval("document.querySelector('#download').pathname"); s.ask("GET "+download, "").body != fileOf(finalProof()) {
+		download := b.eval("document.querySelector('#download').pathname")
+		if s.ask("GET "+download, "").body != fileOf(finalProof()) {
 			t.Errorf("%s is not the proof", download)
 		}
 

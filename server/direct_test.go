@@ -20,13 +20,14 @@ type direct struct {
 
 func openDirect(files vfs.FS, dir string) *direct {
 	s := must(New(configOf(files, dir, slog.DiscardHandler)))
-	return &direct{s, s.handler(), append(s.api(), s.pages()...)}
+	return &direct{Server: s, mux: s.handler(), routes: append(s.api(), s.pages()...)}
 }
 
 func (d *direct) indexOf(pattern string) int {
 	return slices.IndexFunc(d.routes, func(r route) bool { return r.pattern == pattern })
 }
 
+// written returns how many bytes have gone into the store's log.
 func (d *direct) written() uint64 { return d.Store.Metrics().WAL.BytesIn }
 
 // send takes as a target the values for the pattern's path, joined by "/", and then
@@ -46,5 +47,5 @@ func (d *direct) send(pattern, target, body string) answer {
 	request.Header.Set("Authorization", "Bearer "+d.Tokens[d.routes[d.indexOf(pattern)].role])
 	w := httptest.NewRecorder()
 	d.mux.ServeHTTP(w, request)
-	return answer{w.Code, w.Header(), w.Body.String()}
+	return answer{status: w.Code, header: w.Header(), body: w.Body.String()}
 }

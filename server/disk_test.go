@@ -33,6 +33,7 @@ func TestPowerLossKeepsWhatWasAcknowledged(t *testing.T) {
 	}
 }
 
+// A fillingDisk reports too little free space while it is full.
 type fillingDisk struct {
 	vfs.FS
 	full atomic.Bool
@@ -69,12 +70,13 @@ func TestFullDiskRefusesWritesUntilThereIsRoom(t *testing.T) {
 func TestFailedWriteIsAnsweredAndStopsTheServer(t *testing.T) {
 	var full atomic.Bool
 	disk := vfs.NewCrashableMem()
-	s := start(t, errorfs.Wrap(disk, errorfs.InjectorFunc(func(op errorfs.Op) error {
+	failLogWrites := errorfs.InjectorFunc(func(op errorfs.Op) error {
 		if full.Load() && op.Kind.ReadOrWrite() == errorfs.OpIsWrite && strings.HasSuffix(op.Path, ".log") {
 			return syscall.ENOSPC
 		}
 		return nil
-	})), "")
+	})
+	s := start(t, errorfs.Wrap(disk, failLogWrites), "")
 	must(s.admin.Create(t.Context(), cupTerms()))
 	s.expect(s.upload(finalProof()), "201")
 	next := forfeit(seat(red, green), 1)

@@ -7,24 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/turnfold/turnfold/action"
-	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 )
 
-func timeout(seat int) action.Action { return action.Action{Seat: seat, Kind: action.Timeout} }
-func pass(seat int) action.Action    { return action.Action{Seat: seat, Kind: "pass"} }
-
-// proveFirst proves a match of one action, which needs no fold.
-func proveFirst(m *game.Match) *aggregator.Proof {
-	return provePlan(planOf(m, aggregator.Selection{Action: 1}), executor)
-}
-
 func (s *site) handIn(m *game.Match) answer {
-	return s.ask(fmt.Sprintf("POST /v1/competitions/cup/matches/%s/files", idOf(m)), string(must(m.Marshal())))
+	return s.ask(fmt.Sprintf("POST /v1/competitions/cup/matches/%s/files", idOf(m)), fileOf(m))
 }
 
 func (s *site) uphold(m *game.Match, decision competition.Decision) answer {
@@ -33,20 +22,6 @@ func (s *site) uphold(m *game.Match, decision competition.Decision) answer {
 
 func winFor(player action.Signer) competition.Decision {
 	return competition.Decision{Winner: new(player.Public()), Reason: "<b>seen</b>"}
-}
-
-func (s *site) audit() *competition.Audit {
-	return must(competition.Auditor{Source: s.public, Verifier: verifier()}.Audit(s.Context(), cup))
-}
-
-func (s *site) expectOnPage(path string, texts ...string) {
-	s.Helper()
-	page := s.ask("GET /competitions/cup"+path, "").body
-	for _, text := range texts {
-		if !strings.Contains(page, text) {
-			s.Errorf("the page %q lacks %q: %s", path, text, page)
-		}
-	}
 }
 
 func TestFalseTimeoutIsSuspendedAndThenFalls(t *testing.T) {
@@ -112,6 +87,7 @@ func TestFalseTimeoutIsSuspendedAndThenFalls(t *testing.T) {
 }
 
 func TestLoserWhoSignsASecondBranchLoses(t *testing.T) {
+	skipIfShort(t)
 	s := startCup(t)
 	// Red resigns, and then passes in its place, which wins on health at the turn limit.
 	h := seat(blue, red)
@@ -139,8 +115,8 @@ func TestAdminRulesWhereSignaturesDoNot(t *testing.T) {
 	s.expect(s.upload(proveFirst(first)), "201")
 	s.expect(s.uphold(first, winFor(blue)), "409 not_disputed")
 	s.expect(s.uphold(first, winFor(red)), "200")
-	if err := s.auditThroughLiar(`"ruling":{"winner":0`, `"ruling":{"winner":1`); err == nil ||
-		!strings.Contains(err.Error(), "only proved ending") {
+	err := s.auditThroughLiar(`"ruling":{"winner":0`, `"ruling":{"winner":1`)
+	if err == nil || !strings.Contains(err.Error(), "only proved ending") {
 		t.Errorf("a ruling with no dispute gives %v", err)
 	}
 
@@ -152,7 +128,10 @@ func TestAdminRulesWhereSignaturesDoNot(t *testing.T) {
 	s.expectTable("")
 
 	for _, bad := range []competition.Decision{
-		winFor(green), {Reason: "neither"}, {Draw: true, Reason: " "}, {Draw: true, Reason: strings.Repeat("x", 1001)},
+		winFor(green),
+		{Reason: "neither"},
+		{Draw: true, Reason: " "},
+		{Draw: true, Reason: strings.Repeat("x", 1001)},
 		{Winner: new(red.Public()), Draw: true, Reason: "both"},
 	} {
 		s.expect(s.uphold(first, bad), "400 usage")
@@ -181,24 +160,28 @@ func TestBadMatchFilesChangeNothing(t *testing.T) {
 	s.expect(s.handIn(play(h, move)), "422 unfinished")
 	s.expect(s.handIn(play(seat(red, blue), resign(0))), "404 not_found")
 	route := fmt.Sprintf("POST /v1/competitions/cup/matches/%s/files", idOf(forged))
-	s.expect(s.ask(route, string(must(play(seat(red, blue), resign(0)).Marshal()))), "422 wrong_match")
+	s.expect(s.ask(route, fileOf(play(seat(red, blue), resign(0)))), "422 wrong_match")
 	s.expect(s.ask(route, "{}"), "400 bad_file")
 	for x := range 5 {
 		step := action.Action{Kind: "move", Params: map[string]int{"piece": 1, "x": 300 + x, "y": 200}}
-		s.expect(s.handIn(play(h, step, resign(1))), map[bool]string{true: "200", false: "409 too_many_files"}[x < 4])
+		want := "200"
+		if x == 4 {
+			want = "409 too_many_files"
+		}
+		s.expect(s.handIn(play(h, step, resign(1))), want)
 	}
 	s.expectTable("red:1-0-0 blue:0-0-1")
 }
 
 func TestVoidCanBeUndoneWithinThePairLimit(t *testing.T) {
 	s := startCup(t)
-	must(s.admin.Amend(t.Context(), cup, competition.Patch{"max_per_pair": jsontext.Value("1")}))
+	s.amend("max_per_pair", "1")
 	first := idOf(finalMatch())
 	second := forfeit(seat(red, blue), 0)
 	s.expect(s.upload(finalProof()), "201")
 	must(s.admin.Void(t.Context(), cup, first))
 	s.expect(s.upload(second), "201")
-	if _, err := s.admin.Unvoid(t.Context(), cup, first); must(refusal(err)).Code != "pair_limit" {
+	if _, err := s.admin.Unvoid(t.Context(), cup, first); refusalIn(err).Code != "pair_limit" {
 		t.Errorf("undoing a void past the limit gives %v", err)
 	}
 	s.expectTable("blue:1-0-0 red:0-0-1")

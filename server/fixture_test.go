@@ -1,22 +1,14 @@
 package server
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
-	"errors"
-	"fmt"
-	"io"
-	"log/slog"
 	mathrand "math/rand/v2"
-	"net"
-	"net/http"
 	"os"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/go-json-experiment/json"
@@ -25,8 +17,6 @@ import (
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/aggregator/fold"
-	"github.com/turnfold/turnfold/client"
-	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/keys"
@@ -36,21 +26,27 @@ import (
 	"github.com/turnfold/turnfold/storage"
 )
 
+// cup is the ID of the competition that most tests use, and duel is its setup.
 const (
-	cup         = "cup"
-	adminToken  = "the-admin-token-of-these-tests"
-	proverToken = "the-prover-token-of-these-tests"
-
+	cup  = "cup"
 	duel = `{"max_turns": 2, "pieces": [
-		{"id": 1, "seat": 0, "x": 300, "y": 130, "unit": "archer"}, {"id": 2, "seat": 1, "x": 300, "y": 410, "unit": "swordsman"}]}`
+		{"id": 1, "seat": 0, "x": 300, "y": 130, "unit": "archer"},
+		{"id": 2, "seat": 1, "x": 300, "y": 410, "unit": "swordsman"}]}`
 )
 
+var games = game.Games{arena.Game, compass.Game, wolf.Game}
+
+// The first three are on the cup's roster.
 var (
-	games = game.Games{arena.Game, compass.Game, wolf.Game}
+	red      = keyOf(1)
+	blue     = keyOf(2)
+	green    = keyOf(3)
+	stranger = keyOf(4)
+	referee  = keyOf(5)
+)
 
-	red, blue, green, stranger, referee = keyOf(1), keyOf(2), keyOf(3), keyOf(4), keyOf(5)
-
-	// All tests share one home's keys, and one executor that has them loaded.
+// All tests share one home's keys, and one executor that has them loaded.
+var (
 	home     string
 	keySet   *keys.Set
 	executor *aggregator.Local
@@ -80,6 +76,21 @@ func check(err error) {
 	}
 }
 
+func skipIfShort(t testing.TB) {
+	if testing.Short() {
+		t.Skip("it takes more than a second")
+	}
+}
+
+func jsonOf[T any](value T) string {
+	return string(must(json.Marshal(value, json.Deterministic(true))))
+}
+
+// fileOf returns the file of a match or a proof.
+func fileOf(value interface{ Marshal() ([]byte, error) }) string {
+	return string(must(value.Marshal()))
+}
+
 func newKey() *action.PrivateKey { return must(action.GenerateKey(rand.Reader)) }
 
 // keyOf is the same in every run, as the fixtures that a home keeps need.
@@ -89,20 +100,48 @@ func keyOf(seed byte) *action.PrivateKey {
 
 func cupTerms() competition.Terms {
 	return competition.Terms{
-		ID: cup, Game: "arena", Referee: new(referee.Public()), Setups: []jsontext.Value{jsontext.Value(duel)},
+		ID:      cup,
+		Game:    "arena",
+		Referee: new(referee.Public()),
+		Setups:  []jsontext.Value{jsontext.Value(duel)},
 		Roster: []competition.Entrant{
-			{Name: "red", Key: red.Public()}, {Name: "blue", Key: blue.Public()}, {Name: "green", Key: green.Public()},
+			{Name: "red", Key: red.Public()},
+			{Name: "blue", Key: blue.Public()},
+			{Name: "green", Key: green.Public()},
 		},
 	}
 }
 
 // seat starts a match that is eligible for the cup, unless it is changed.
 func seat(a, b action.Signer, changes ...func(*game.Seating)) *game.Hotseat {
-	seating := game.Seating{Game: arena.Game, Options: jsontext.Value(duel), Context: cup, Players: []action.Signer{a, b}, Referee: referee}
+	seating := game.Seating{
+		Game:    arena.Game,
+		Options: jsontext.Value(duel),
+		Context: cup,
+		Players: []action.Signer{a, b},
+		Referee: referee,
+	}
 	for _, change := range changes {
 		change(&seating)
 	}
 	return must(game.NewHotseat(context.Background(), seating, rand.Reader))
+}
+
+func withOptions(options string) func(*game.Seating) {
+	return func(s *game.Seating) { s.Options = jsontext.Value(options) }
+}
+
+// withDuelChanged replaces a text in the cup's setup.
+func withDuelChanged(from, to string) func(*game.Seating) {
+	return withOptions(strings.Replace(duel, from, to, 1))
+}
+
+func withContext(context string) func(*game.Seating) {
+	return func(s *game.Seating) { s.Context = context }
+}
+
+func withReferee(referee action.Signer) func(*game.Seating) {
+	return func(s *game.Seating) { s.Referee = referee }
 }
 
 var (
@@ -110,7 +149,9 @@ var (
 	shot = action.Action{Seat: 0, Kind: "ranged", Params: map[string]int{"piece": 1, "target": 2}, EndTurn: true}
 )
 
-func resign(seat int) action.Action { return action.Action{Seat: seat, Kind: action.Resign} }
+func resign(seat int) action.Action  { return action.Action{Seat: seat, Kind: action.Resign} }
+func timeout(seat int) action.Action { return action.Action{Seat: seat, Kind: action.Timeout} }
+func pass(seat int) action.Action    { return action.Action{Seat: seat, Kind: "pass"} }
 
 // play returns a continuation of a match, and leaves the match as it was.
 func play(from *game.Hotseat, actions ...action.Action) *game.Match {
@@ -120,6 +161,11 @@ func play(from *game.Hotseat, actions ...action.Action) *game.Match {
 		must(h.Play(context.Background(), a))
 	}
 	return &h.Match
+}
+
+// firstActions returns a match cut after so many actions.
+func firstActions(m *game.Match, n int) *game.Match {
+	return &game.Match{Agreement: m.Agreement, Actions: m.Actions[:n]}
 }
 
 func idOf(m *game.Match) game.Digest { return must(m.Setup.Begin(games)).Match() }
@@ -139,10 +185,16 @@ func prove(m *game.Match) *aggregator.Proof {
 	return provePlan(planOf(m, aggregator.Selection{}), executor)
 }
 
-// forfeit proves that a seat resigned at once. The proof of that one action is a
-// game proof too, and needs no fold.
-func forfeit(h *game.Hotseat, loser int) *aggregator.Proof {
-	return provePlan(planOf(play(h, resign(loser)), aggregator.Selection{Action: 1}), executor)
+// proveFirst proves a match's first action. If that is its only one, this is a game proof that needs no fold.
+func proveFirst(m *game.Match) *aggregator.Proof {
+	return provePlan(planOf(m, aggregator.Selection{Action: 1}), executor)
+}
+
+// forfeit proves that a seat resigned at once.
+func forfeit(h *game.Hotseat, loser int) *aggregator.Proof { return proveFirst(play(h, resign(loser))) }
+
+func verifier() aggregator.Verifier {
+	return aggregator.Verifier{Games: games, Keys: keySet.Verifier()}
 }
 
 // The final is won by red, in three actions.
@@ -159,170 +211,9 @@ var makeKeys = sync.OnceFunc(func() {
 	must(keySet.Ensure(context.Background(), aggregator.FoldCircuit(17)))
 })
 
-// A site is a server on loopback, with a client for each role.
-type site struct {
-	testing.TB
-	*Server
-	url                   string
-	public, admin, prover *client.Client
-	log                   *lockedBuffer
-	// stop returns what Serve did.
-	stop func() error
-}
-
-type lockedBuffer struct {
-	sync.Mutex
-	bytes.Buffer
-}
-
-func (b *lockedBuffer) Write(p []byte) (int, error) {
-	b.Lock()
-	defer b.Unlock()
-	return b.Buffer.Write(p)
-}
-
-// A sharedExecutor hides its type, so that no server attaches its own metrics to it.
-type sharedExecutor struct{ aggregator.Executor }
-
-// configOf opens the store in a folder of a file system, or with nil of the machine's.
-func configOf(files vfs.FS, dir string, log slog.Handler) Config {
-	makeKeys()
-	return Config{
-		Home: home, Games: games, Keys: keySet, Executor: sharedExecutor{executor}, MaxBacklog: 10_000,
-		Store:  must(storage.Open(dir, storage.Options{FS: files})),
-		Tokens: Tokens{Admin: adminToken, Prover: proverToken}, Log: slog.New(log),
-		// The tests share proofs, which are slow to make, and so must share a context.
-		NewContext: func(id string) string { return id },
-	}
-}
-
-// start serves a store, which is found as for [configOf].
-func start(t testing.TB, files vfs.FS, dir string, changes ...func(*Config)) *site {
-	t.Helper()
-	s := &site{TB: t, log: new(lockedBuffer)}
-	config := configOf(files, dir, slog.NewJSONHandler(s.log, nil))
-	for _, change := range changes {
-		change(&config)
-	}
-	s.Server = must(New(config))
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
-	s.url = "http://" + listener.Addr().String()
-	s.public, s.admin, s.prover = must(client.New(s.url)), must(client.New(s.url)), must(client.New(s.url))
-	s.admin.Token = adminToken
-	s.prover.Token = proverToken
-
-	ctx, cancel := context.WithCancel(context.Background())
-	served := make(chan error, 1)
-	go func() { served <- s.Serve(ctx, listener) }()
-	s.stop = sync.OnceValue(func() error {
-		http.DefaultClient.CloseIdleConnections() // shutting down waits for those never used
-		cancel()
-		return errors.Join(<-served, config.Store.Close())
-	})
-	t.Cleanup(func() {
-		if err := s.stop(); err != nil && !errors.Is(err, storage.ErrFailed) {
-			t.Error(err)
-		}
-	})
-	return s
-}
-
-// startCup returns a server with a fresh store that has the cup.
-func startCup(t testing.TB, changes ...func(*Config)) *site {
-	t.Helper()
-	s := start(t, nil, t.TempDir(), changes...)
-	must(s.admin.Create(t.Context(), cupTerms()))
-	return s
-}
-
-type answer struct {
-	status int
-	header http.Header
-	body   string
-}
-
-// String gives the status, and the code of a refusal.
-func (a answer) String() string {
-	var body httpapi.ErrorBody
-	if json.Unmarshal([]byte(a.body), &body) != nil || body.Error == nil {
-		return fmt.Sprint(a.status)
-	}
-	return fmt.Sprint(a.status, " ", body.Error.Code)
-}
-
-// ask makes a request such as "GET /healthz", with pairs of a header and its value.
-func (s *site) ask(route, body string, headers ...string) answer {
-	method, path, _ := strings.Cut(route, " ")
-	request := must(http.NewRequestWithContext(s.Context(), method, s.url+path, strings.NewReader(body)))
-	for i := 0; i < len(headers); i += 2 {
-		request.Header.Set(headers[i], headers[i+1])
-	}
-	response, err := http.DefaultClient.Do(request)
-	check(err)
-	defer func() { check(response.Body.Close()) }()
-	return answer{response.StatusCode, response.Header, string(must(io.ReadAll(response.Body)))}
-}
-
-func (s *site) askAs(token, route, body string) answer {
-	return s.ask(route, body, "Authorization", "Bearer "+token)
-}
-
-func fileOf(proof *aggregator.Proof) string { return string(must(proof.Marshal())) }
-
-func (s *site) upload(proof *aggregator.Proof) answer {
-	return s.ask("POST /v1/competitions/cup/proofs", fileOf(proof))
-}
-
-func (s *site) expect(got answer, want string) {
-	s.Helper()
-	if got.String() != want {
-		s.Errorf("got %s, want %s: %.300s", got, want, got.body)
-	}
-}
-
-// expectTable takes each row as name:wins-draws-losses.
-func (s *site) expectTable(want string) {
-	s.Helper()
-	var rows []string
-	for _, r := range must(s.public.Standings(s.Context(), cup)).Standings {
-		if r.Played > 0 {
-			rows = append(rows, fmt.Sprintf("%s:%d-%d-%d", r.Name, r.Wins, r.Draws, r.Losses))
-		}
-	}
-	if got := strings.Join(rows, " "); got != want {
-		s.Errorf("the table is %q, want %q", got, want)
-	}
-}
-
-func (s *site) await(match game.Digest, state httpapi.JobState) client.Job {
-	s.Helper()
-	for {
-		switch job := must(s.prover.Job(s.Context(), match)); job.State {
-		case state:
-			return job
-		case client.Failed:
-			s.Fatal(job.Failure)
-		}
-		time.Sleep(20 * time.Millisecond)
-	}
-}
-
-// A heldExecutor proves nothing until it is released.
-type heldExecutor struct {
-	aggregator.Executor
-	released chan struct{}
-}
-
-func hold() (change func(*Config), release func()) {
-	held := heldExecutor{executor, make(chan struct{})}
-	return func(c *Config) { c.Executor = held }, func() { close(held.released) }
-}
-
-func (h heldExecutor) ProveLeaves(ctx context.Context, c keys.Circuit, w []game.Witness, done func(int, aggregator.Groth16) error) error {
-	select {
-	case <-h.released:
-		return h.Executor.ProveLeaves(ctx, c, w, done)
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
+// foreignKeys has another key for Arena's actions than the tests' servers have.
+var foreignKeys = sync.OnceValue(func() *keys.Set {
+	set := must(keys.Open(home, "foreign", keys.Options{Make: true}))
+	must(set.Ensure(context.Background(), keys.ActionCircuit(arena.Game)))
+	return set
+})

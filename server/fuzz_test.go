@@ -23,11 +23,12 @@ import (
 
 // FuzzBody sends one request to a server that has a competition, a result and a job.
 func FuzzBody(f *testing.F) {
+	skipIfShort(f)
 	var words glossary
 	truth, seeds := fuzzSeeds()
 	disk := vfs.NewCrashableMem()
 	s := openDirect(disk, "store")
-	for _, seed := range seeds[:3] {
+	for _, seed := range seeds[:setupSeeds] {
 		s.send(seed.pattern, seed.target, seed.body)
 	}
 	check(s.Store.Close())
@@ -44,15 +45,17 @@ func FuzzBody(f *testing.F) {
 				check(s.Store.Close())
 				s = openDirect(disk.CrashClone(vfs.CrashCloneCfg{}), "store")
 			}()
-			truth.hold(t, s, got)
+			truth.examine(t, s, got)
 		}
 		checkShape(t, got)
-		if changed && (strings.HasPrefix(pattern, "GET") || got.status >= 300 && !strings.Contains(got.body, `"code":"dispute"`)) {
+		// The only refusal that stores anything is that of a rival proof.
+		mayWrite := got.status < 300 || strings.Contains(got.body, `"code":"dispute"`)
+		if changed && (strings.HasPrefix(pattern, "GET") || !mayWrite) {
 			t.Errorf("%s wrote to the store, and answered %s", pattern, got)
 		}
 		return got
 	}
-	for _, seed := range seeds[3:] {
+	for _, seed := range seeds[setupSeeds:] {
 		target := words.shorten(seed.target)
 		body := words.shorten(seed.body)
 		if got := try(f, seed.pattern, words.expand(target), words.expand(body)); got.String() != seed.want {
@@ -67,10 +70,18 @@ func FuzzBody(f *testing.F) {
 
 type fuzzSeed struct{ pattern, target, body, want string }
 
-// fuzzSeeds returns requests with their answers, after three that set the scene.
+// setupSeeds is how many of the seeds make the store that every input starts from.
+const setupSeeds = 3
+
+// fuzzSeeds returns requests with their answers.
 func fuzzSeeds() (truth, []fuzzSeed) {
-	const create, amend, submit = "POST /v1/competitions", "PATCH /v1/competitions/{id}", "POST /v1/competitions/{id}/proofs"
-	const post, extend = "POST /v1/matches", "POST /v1/matches/{match}/actions"
+	const (
+		create = "POST /v1/competitions"
+		amend  = "PATCH /v1/competitions/{id}"
+		submit = "POST /v1/competitions/{id}/proofs"
+		post   = "POST /v1/matches"
+		extend = "POST /v1/matches/{match}/actions"
+	)
 	final := finalMatch()
 	fork := play(finalSeats(), resign(0))
 	fresh := play(seat(green, blue), move, shot)
@@ -78,9 +89,11 @@ func fuzzSeeds() (truth, []fuzzSeed) {
 	won := forfeit(seat(green, red), 1)
 	other := forfeit(seat(blue, green), 0)
 	ineligible := forfeit(seat(red, stranger), 1)
-	tournament := provePlan(must(aggregator.Tournament([]*aggregator.Plan{
-		must(verifier().Carry(won)), must(verifier().Carry(other)), must(verifier().Carry(ineligible)),
-	})), executor)
+	var plans []*aggregator.Plan
+	for _, proof := range []*aggregator.Proof{won, other, ineligible} {
+		plans = append(plans, must(verifier().Carry(proof)))
+	}
+	tournament := provePlan(must(aggregator.Tournament(plans)), executor)
 
 	t := truth{states: map[game.Digest]bool{}}
 	for _, proof := range []*aggregator.Proof{finalProof(), won, other} {
@@ -88,7 +101,8 @@ func fuzzSeeds() (truth, []fuzzSeed) {
 	}
 	for _, m := range append(secret, final, fork, fresh) {
 		must(m.Replay(games, keySet.Verifier(), func(step *game.Transition) error {
-			t.states[step.Before.Digest()], t.states[step.After.Digest()] = true, true
+			t.states[step.Before.Digest()] = true
+			t.states[step.After.Digest()] = true
 			return nil
 		}))
 	}
@@ -100,7 +114,7 @@ func fuzzSeeds() (truth, []fuzzSeed) {
 	return t, []fuzzSeed{
 		{create, "", jsonOf(cupTerms()), "201"},
 		{submit, cup, fileOf(finalProof()), "201"},
-		{post, "", string(must(play(finalSeats(), move).Marshal())), "202"},
+		{post, "", fileOf(play(finalSeats(), move)), "202"},
 
 		{create, "", jsonOf(terms), "201"},
 		{create, "", `{"id": "x", "game": "wolf", "no_referee": true, "roster": [], "opens": "2020-01-01T00:00:00Z",
@@ -112,11 +126,11 @@ func fuzzSeeds() (truth, []fuzzSeed) {
 		{submit, cup, fileOf(finalProof()), "200"},
 		{submit, cup, fileOf(forfeit(finalSeats(), 0)), "409 dispute"},
 		{submit, cup, fileOf(ineligible), "422 not_on_roster"},
-		{submit, cup, fileOf(provePlan(planOf(fresh, aggregator.Selection{Action: 1}), executor)), "422 wrong_level"},
-		{post, "", string(must(fresh.Marshal())), "202"},
-		{post, "", string(must(secret[0].Marshal())), "202"},
-		{post, "", string(must(secret[1].Marshal())), "202"},
-		{post, "", string(must(fork.Marshal())), "409 forked_history"},
+		{submit, cup, fileOf(proveFirst(fresh)), "422 wrong_level"},
+		{post, "", fileOf(fresh), "202"},
+		{post, "", fileOf(secret[0]), "202"},
+		{post, "", fileOf(secret[1]), "202"},
+		{post, "", fileOf(fork), "409 forked_history"},
 		{extend, match, jsonOf(final.Actions), "202"},
 		{extend, match, jsonOf(final.Actions[1]), "202"},
 		{extend, match, jsonOf(final.Actions[0]), "200"},
@@ -124,7 +138,7 @@ func fuzzSeeds() (truth, []fuzzSeed) {
 		{"DELETE /v1/competitions/{id}/matches/{match}", "cup/" + match, "", "200"},
 		{"DELETE /v1/competitions/{id}/matches/{match}/void", "cup/" + match, "", "200"},
 		{"POST /v1/competitions/{id}/matches/{match}/files", "cup/" + match,
-			string(must(fork.Marshal())), "409 not_disputed"},
+			fileOf(fork), "409 not_disputed"},
 		{"PUT /v1/competitions/{id}/matches/{match}/ruling", "cup/" + match,
 			jsonOf(competition.Decision{Winner: new(red.Public()), Reason: "seen"}), "200"},
 		{"GET /v1/competitions/{id}/standings", "cup?offset=1&limit=2&format=csv", "", "200"},
@@ -135,10 +149,6 @@ func fuzzSeeds() (truth, []fuzzSeed) {
 		{"GET /competitions/{id}/matches/{match}", "cup/" + match + "?step=1", "", "200"},
 		{"GET /matches/{match}", match + "?step=1", "", "200"},
 	}
-}
-
-func jsonOf[T any](value T) string {
-	return string(must(json.Marshal(value, json.Deterministic(true))))
 }
 
 // opening returns the first actions of a match between bots.
@@ -155,14 +165,12 @@ func checkShape(t testing.TB, got answer) {
 		t.Fatalf("got %s: %.300s", got, got.body)
 	}
 	if got.status < 400 || got.header.Get("Content-Security-Policy") != "" {
-		return // a page's refusal is a page
+		return // A page's refusal is a page.
 	}
-	var body struct {
-		httpapi.ErrorBody
-		httpapi.Receipt
-	}
+	var body refusedUpload
 	err := json.Unmarshal([]byte(got.body), &body, json.RejectUnknownMembers(true))
-	if err != nil || body.Error == nil || body.Error.Code == "" || body.Error.Message == "" || got.header.Get("Content-Type") != "application/json" {
+	isComplete := body.Error != nil && body.Error.Code != "" && body.Error.Message != ""
+	if err != nil || !isComplete || got.header.Get("Content-Type") != "application/json" {
 		t.Fatalf("a refusal with %d is %.300q: %v", got.status, got.body, err)
 	}
 }
@@ -174,19 +182,25 @@ type truth struct {
 	states  map[game.Digest]bool
 }
 
-// hold checks a server that has stored something, and one that starts on its store.
-func (truth truth) hold(t testing.TB, s *direct, got answer) {
+func (truth truth) hasResult(summary aggregator.Summary) bool {
+	return slices.ContainsFunc(truth.results, func(s aggregator.Summary) bool { return reflect.DeepEqual(s, summary) })
+}
+
+// examine checks a server that has stored something, and one that starts on its store.
+func (truth truth) examine(t testing.TB, s *direct, got answer) {
 	restarted, err := New(s.Config)
 	if err != nil {
 		t.Fatalf("no server can start after that: %v", err)
 	}
-	if now, then := jsonOf(s.board.Competitions()), jsonOf(restarted.board.Competitions()); now != then {
+	now := jsonOf(s.board.Competitions())
+	then := jsonOf(restarted.board.Competitions())
+	if now != then {
 		t.Errorf("a restart turns %s into %s", now, then)
 	}
 	for _, c := range s.board.Competitions() {
 		counted := 0
 		for _, result := range must(s.board.Results(c.ID, nil, "", httpapi.MaxPage)).Matches {
-			if c.ID != cup || !slices.ContainsFunc(truth.results, func(s aggregator.Summary) bool { return reflect.DeepEqual(s, result.Summary) }) {
+			if c.ID != cup || !truth.hasResult(result.Summary) {
 				t.Errorf("%s counts %+v", c.ID, result)
 			}
 			if result.Counts() {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -11,22 +12,22 @@ import (
 	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
-	"github.com/go-json-experiment/json"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules/arena"
 )
 
 func (s *site) post(m *game.Match) answer {
-	return s.askAs(proverToken, "POST /v1/matches", string(must(m.Marshal())))
+	return s.askAs(proverToken, "POST /v1/matches", fileOf(m))
 }
 
 func (s *site) postAction(m *game.Match, a action.Signed) answer {
-	return s.askAs(proverToken, fmt.Sprintf("POST /v1/matches/%s/actions", idOf(m)), string(must(json.Marshal(a))))
+	return s.askAs(proverToken, fmt.Sprintf("POST /v1/matches/%s/actions", idOf(m)), jsonOf(a))
 }
 
 func TestMatchIsProvedAsItIsPlayed(t *testing.T) {
@@ -42,7 +43,8 @@ func TestMatchIsProvedAsItIsPlayed(t *testing.T) {
 	forged := m.Actions[1]
 	forged.Signature = m.Actions[0].Signature
 	s.expect(s.postAction(m, m.Actions[1]), "409 out_of_order")
-	if _, err := s.prover.PostActions(t.Context(), match, m.Actions[0], forged); must(refusal(err)).Code != "bad_signature" || must(refusal(err)).Action != 2 {
+	_, err := s.prover.PostActions(t.Context(), match, m.Actions[0], forged)
+	if refusal := refusalIn(err); refusal.Code != "bad_signature" || refusal.Action != 2 {
 		t.Errorf("a forged action gives %v", err)
 	}
 	s.expect(s.postAction(m, m.Actions[0]), "202")
@@ -76,11 +78,15 @@ func TestMatchIsProvedAsItIsPlayed(t *testing.T) {
 
 	metrics := s.ask("GET /metrics", "").body
 	for _, line := range []string{
-		`turnfold_proofs_total{circuit="arena/1/action"} 1`, `turnfold_proofs_total{circuit="fold/15.5"} 1`,
+		`turnfold_proofs_total{circuit="arena/1/action"} 1`,
+		`turnfold_proofs_total{circuit="fold/15.5"} 1`,
 		`turnfold_proving_seconds_count{circuit="fold/15.5",stage="solve"} 1`,
 		`turnfold_proving_seconds_count{circuit="arena/1/action",stage="leaves"} 1`,
-		`turnfold_verifications_total{outcome="counted"} 1`, `turnfold_http_requests_total{route="POST /v1/matches",status="202"} 1`,
-		`turnfold_queue_depth 0`, `turnfold_store_writable 1`, `# TYPE turnfold_pebble_disk_bytes gauge`,
+		`turnfold_verifications_total{outcome="counted"} 1`,
+		`turnfold_http_requests_total{route="POST /v1/matches",status="202"} 1`,
+		`turnfold_queue_depth 0`,
+		`turnfold_store_writable 1`,
+		`# TYPE turnfold_pebble_disk_bytes gauge`,
 	} {
 		if !slices.Contains(strings.Split(metrics, "\n"), line) {
 			t.Errorf("the metrics lack %s", line)
@@ -89,9 +95,11 @@ func TestMatchIsProvedAsItIsPlayed(t *testing.T) {
 }
 
 func TestFoldKeysLoadBeforeTheLastAction(t *testing.T) {
+	skipIfShort(t)
 	loaded := make(chan string, 16)
+	onLoad := func(circuit string, _ time.Duration) { loaded <- circuit }
 	s := start(t, nil, t.TempDir(), func(c *Config) {
-		c.Keys = must(keys.Open(home, keys.Local, keys.Options{OnLoad: func(circuit string, _ time.Duration) { loaded <- circuit }}))
+		c.Keys = must(keys.Open(home, keys.Local, keys.Options{OnLoad: onLoad}))
 		c.Executor = &aggregator.Local{Keys: c.Keys}
 	})
 	s.expect(s.post(play(finalSeats(), move)), "202")
@@ -110,7 +118,8 @@ func TestOnlyTheProvedActionsBecomePublic(t *testing.T) {
 	s := startCup(t, held)
 	s.expect(s.post(finalMatch()), "202")
 	s.expect(s.upload(forfeit(finalSeats(), 1)), "201")
-	if page := s.ask(fmt.Sprintf("GET /competitions/cup/matches/%s", idOf(finalMatch())), ""); page.status != 200 || strings.Contains(page.body, "archer") {
+	page := s.ask(fmt.Sprintf("GET /competitions/cup/matches/%s", idOf(finalMatch())), "")
+	if page.status != http.StatusOK || strings.Contains(page.body, "archer") {
 		t.Errorf("the page is %d: %s", page.status, page.body)
 	}
 }
@@ -118,50 +127,68 @@ func TestOnlyTheProvedActionsBecomePublic(t *testing.T) {
 func TestAnyStepOfALongMatchIsDrawnFromNearby(t *testing.T) {
 	const length = 240
 	var steps []*game.Transition
-	m := &must(game.Simulation{Game: arena.Game, Seed: 1, Actions: length}.Play(t.Context(), func(step *game.Transition) error {
+	bots := game.Simulation{Game: arena.Game, Seed: 1, Actions: length}
+	played := must(bots.Play(t.Context(), func(step *game.Transition) error {
 		steps = append(steps, step)
 		return nil
-	})).Match
-	files := vfs.NewMem()
+	}))
+	m := &played.Match
 	match := idOf(m)
+	files := vfs.NewMem()
 	s := openDirect(files, "store")
-	post := func(actions ...action.Signed) string {
+	post := func(actions []action.Signed) string {
 		return s.send("POST /v1/matches/{match}/actions", match.String(), jsonOf(actions)).String()
 	}
-	s.send("POST /v1/matches", "", string(must((&game.Match{Agreement: m.Agreement, Actions: m.Actions[:30]}).Marshal())))
+	s.send("POST /v1/matches", "", fileOf(firstActions(m, 30)))
 	// A list that is refused at its end must leave no trace of its start.
-	if refused, taken := post(append(m.Actions[30:40:40], m.Actions[50])...), post(m.Actions[30:]...); refused != "409 out_of_order" || taken != "202" {
+	refused := post(slices.Concat(m.Actions[30:40], m.Actions[50:51]))
+	taken := post(m.Actions[30:])
+	if refused != "409 out_of_order" || taken != "202" {
 		t.Fatalf("the posts give %s and %s", refused, taken)
 	}
-	for _, replayed := range []int{0, length} { // only the first step after a restart replays any
-		for _, step := range []int{length, 1, 32, 33, 34, 120} {
-			got := must(s.queue.Replay(match, step))
-			want := steps[step-1]
-			if got.Before.Digest() != want.Before.Digest() || got.After.Digest() != want.After.Digest() || got.Lines[step-1].Words != want.Narrate() {
-				t.Errorf("step %d is %+v", step, got.Lines[step-1])
-			}
-			if got.Replayed != replayed || len(got.Lines) != length {
-				t.Errorf("step %d of %d replayed %d actions, want %d", step, len(got.Lines), got.Replayed, replayed)
-			}
-			replayed = 0
-			page := s.send("GET /matches/{match}", fmt.Sprint(match, "?step=", step), "").body
-			if !strings.Contains(page, fmt.Sprintf(`"?step=%d#replay" aria-current`, step)) || strings.Count(page, "<li ") >= length ||
-				strings.Contains(page, `id="earlier"`) != (step >= 120) || strings.Contains(page, `id="later"`) != (step <= 120) {
-				t.Errorf("the page of step %d is %s", step, page)
-			}
+
+	expectStep := func(step, wantReplayed int) {
+		got := must(s.queue.Replay(match, step))
+		want := steps[step-1]
+		isInPlace := got.Before.Digest() == want.Before.Digest() && got.After.Digest() == want.After.Digest()
+		if !isInPlace || got.Lines[step-1].Words != want.Narrate() {
+			t.Errorf("step %d is %+v", step, got.Lines[step-1])
 		}
-		check(s.Store.Close())
-		s = openDirect(files, "store")
+		if got.Replayed != wantReplayed || len(got.Lines) != length {
+			t.Errorf("step %d of %d replayed %d actions, want %d", step, len(got.Lines), got.Replayed, wantReplayed)
+		}
+		page := s.send("GET /matches/{match}", fmt.Sprint(match, "?step=", step), "").body
+		marksStep := strings.Contains(page, fmt.Sprintf(`"?step=%d#replay" aria-current`, step))
+		listsAll := strings.Count(page, "<li ") >= length
+		linksEarlier := strings.Contains(page, `id="earlier"`)
+		linksLater := strings.Contains(page, `id="later"`)
+		if !marksStep || listsAll || linksEarlier != (step >= 120) || linksLater != (step <= 120) {
+			t.Errorf("the page of step %d is %s", step, page)
+		}
+	}
+	earlierSteps := []int{1, 32, 33, 34, 120}
+	expectStep(length, 0)
+	for _, step := range earlierSteps {
+		expectStep(step, 0)
+	}
+
+	// After a restart, only the first request replays the match.
+	check(s.Store.Close())
+	s = openDirect(files, "store")
+	expectStep(length, length)
+	for _, step := range earlierSteps {
+		expectStep(step, 0)
 	}
 	check(s.Store.Close())
 }
 
 func TestQueueIsBounded(t *testing.T) {
+	skipIfShort(t)
 	held, release := hold()
 	s := startCup(t, held, func(c *Config) { c.MaxBacklog = 1 })
 	first := play(seat(red, blue), move, shot)
 	second := play(seat(red, green), move)
-	s.expect(s.post(first), "202") // an idle queue takes any match
+	s.expect(s.post(first), "202") // An idle queue takes any match.
 	s.expect(s.post(first), "200")
 	got := s.post(second)
 	s.expect(got, "429 queue_full")
@@ -174,24 +201,22 @@ func TestQueueIsBounded(t *testing.T) {
 	release()
 	// The client waits as it is told, but a slow machine can outlast its patience.
 	_, err := s.prover.PostMatch(t.Context(), second)
-	for isQueueFull(err) {
+	for httpapi.HasCode(err, "queue_full") {
 		_, err = s.prover.PostMatch(t.Context(), second)
 	}
-	must(0, err)
+	check(err)
 	s.await(idOf(second), client.Waiting)
 }
 
-func isQueueFull(err error) bool {
-	refusal, ok := errors.AsType[*client.Error](err)
-	return ok && refusal.Code == "queue_full"
-}
-
+// A failingExecutor fails once each time that it is broken.
 type failingExecutor struct {
 	aggregator.Executor
 	broken *atomic.Bool
 }
 
-func (f failingExecutor) ProveLeaves(ctx context.Context, c keys.Circuit, w []game.Witness, done func(int, aggregator.Groth16) error) error {
+func (f failingExecutor) ProveLeaves(
+	ctx context.Context, c keys.Circuit, w []game.Witness, done func(int, aggregator.Groth16) error,
+) error {
 	if f.broken.Swap(false) {
 		return errors.New("out of order")
 	}

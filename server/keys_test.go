@@ -1,7 +1,6 @@
 package server
 
 import (
-	"bytes"
 	"errors"
 	"net/http"
 	"net/http/httptest"
@@ -18,6 +17,7 @@ import (
 )
 
 func TestKeyDownloadsResumeAndAreChecked(t *testing.T) {
+	skipIfShort(t)
 	s := startCup(t)
 	circuit := keys.ActionCircuit(arena.Game)
 	key := must(keySet.Verifier().Key(circuit.Name))
@@ -25,7 +25,10 @@ func TestKeyDownloadsResumeAndAreChecked(t *testing.T) {
 	whole := s.ask(route, "").body
 	half := len(whole) / 2
 
+	cut := func(body string) string { return body[:min(len(body), half/2)] }
+	alter := func(body string) string { return "?" + body[1:] }
 	for name, c := range map[string]struct {
+		// have is what an earlier download left, and tamper changes each answer on its way.
 		have   string
 		tamper func(body string) string
 		starts []int64
@@ -34,8 +37,8 @@ func TestKeyDownloadsResumeAndAreChecked(t *testing.T) {
 		"afresh":              {starts: []int64{0}},
 		"resumed":             {have: whole[:half], starts: []int64{int64(half)}},
 		"resumed and bad":     {have: strings.Repeat("x", half), starts: []int64{int64(half), 0}},
-		"cut again and again": {tamper: func(body string) string { return body[:min(len(body), half/2)] }, starts: []int64{0}},
-		"altered":             {tamper: func(body string) string { return "?" + body[1:] }, starts: []int64{0}, want: keys.ErrMismatch},
+		"cut again and again": {tamper: cut, starts: []int64{0}},
+		"altered":             {tamper: alter, starts: []int64{0}, want: keys.ErrMismatch},
 	} {
 		var mu sync.Mutex
 		sent := 0
@@ -51,14 +54,18 @@ func TestKeyDownloadsResumeAndAreChecked(t *testing.T) {
 		}))
 		set := must(keys.Open(t.TempDir(), "league", keys.Options{}))
 		dir := t.TempDir()
-		must(set.Import(t.Context(), bytes.NewReader(must(s.public.VerifyingKeys(t.Context()))), nil))
+		must(s.public.ImportVerifyingKeys(t.Context(), set, nil))
 		check(os.WriteFile(filepath.Join(dir, key.ProvingKeyDigest.String()+".part"), []byte(c.have), 0o600))
 		var starts []int64
 		err := must(client.New(relay.URL)).FetchProvingKeys(t.Context(), client.KeyFetch{
-			Set: set, Circuits: []string{circuit.Name}, Dir: dir, OnStart: func(_ keys.Entry, have int64) { starts = append(starts, have) },
+			Set:      set,
+			Circuits: []string{circuit.Name},
+			Dir:      dir,
+			OnStart:  func(_ keys.Entry, have int64) { starts = append(starts, have) },
 		})
 		relay.Close()
-		if !errors.Is(err, c.want) || must(set.CanProve(circuit.Name)) != (c.want == nil) || !slices.Equal(starts, c.starts) {
+		wasImported := must(set.CanProve(circuit.Name))
+		if !errors.Is(err, c.want) || wasImported != (c.want == nil) || !slices.Equal(starts, c.starts) {
 			t.Errorf("%s: started at %v, and got %v", name, starts, err)
 		}
 		if len(starts) == 1 && sent != len(whole)-len(c.have) {
@@ -66,6 +73,6 @@ func TestKeyDownloadsResumeAndAreChecked(t *testing.T) {
 		}
 	}
 
-	foreign := must(foreignExecutor().Keys.Verifier().Key(circuit.Name))
+	foreign := must(foreignKeys().Verifier().Key(circuit.Name))
 	s.expect(s.ask("GET /v1/keys/"+foreign.ProvingKeyDigest.String(), ""), "404 not_found")
 }

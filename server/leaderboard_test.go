@@ -2,42 +2,33 @@ package server
 
 import (
 	"crypto/sha256"
-	"encoding/csv"
-	"errors"
 	"fmt"
 	"maps"
 	"math/big"
-	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 
 	"github.com/consensys/gnark-crypto/ecc"
-	outer "github.com/consensys/gnark/backend/groth16/bw6-761"
+	groth16 "github.com/consensys/gnark/backend/groth16/bw6-761"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/turnfold/turnfold/aggregator"
-	"github.com/turnfold/turnfold/client"
 	"github.com/turnfold/turnfold/client/httpapi"
-	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/snark"
-	"github.com/turnfold/turnfold/keys"
-	"github.com/turnfold/turnfold/rules/wolf"
 	"github.com/turnfold/turnfold/standings"
 	"github.com/turnfold/turnfold/storage"
 )
 
-// rerandomised returns another valid proof of the same fold, as anyone could.
-func rerandomised(proof *aggregator.Proof, factor int64) *aggregator.Proof {
-	p := must(snark.DecodeProof(ecc.BW6_761, proof.Proofs[0])).(*outer.Proof)
+// rerandomized returns another valid proof of the same fold, as anyone could.
+func rerandomized(proof *aggregator.Proof, factor int64) *aggregator.Proof {
+	p := must(snark.DecodeProof(ecc.BW6_761, proof.Proofs[0])).(*groth16.Proof)
 	p.Ar.ScalarMultiplication(&p.Ar, big.NewInt(factor))
-	p.Bs.ScalarMultiplication(&p.Bs, new(big.Int).ModInverse(big.NewInt(factor), ecc.BW6_761.ScalarField()))
+	inverse := new(big.Int).ModInverse(big.NewInt(factor), ecc.BW6_761.ScalarField())
+	p.Bs.ScalarMultiplication(&p.Bs, inverse)
 	other := *proof
 	other.Proofs = []aggregator.Groth16{snark.EncodeProof(p)}
 	return &other
@@ -49,7 +40,7 @@ func TestMatchCountsOnce(t *testing.T) {
 	must(s.admin.Create(t.Context(), cupTerms()))
 	uploads := []*aggregator.Proof{finalProof(), finalProof(), forfeit(finalSeats(), 1), forfeit(finalSeats(), 1)}
 	for factor := range int64(12) {
-		uploads = append(uploads, rerandomised(finalProof(), factor+2))
+		uploads = append(uploads, rerandomized(finalProof(), factor+2))
 	}
 	var all sync.WaitGroup
 	answers := make([]string, len(uploads))
@@ -65,7 +56,7 @@ func TestMatchCountsOnce(t *testing.T) {
 
 	check(s.stop())
 	s = start(t, nil, dir)
-	s.expect(s.upload(rerandomised(finalProof(), 99)), "200")
+	s.expect(s.upload(rerandomized(finalProof(), 99)), "200")
 	s.expectTable("red:1-0-0 blue:0-0-1")
 }
 
@@ -105,21 +96,17 @@ func TestBareRivalProofIsOnlyKeptAndVoidOutlastsUploads(t *testing.T) {
 	}
 }
 
-func verifier() aggregator.Verifier {
-	return aggregator.Verifier{Games: games, Keys: keySet.Verifier()}
-}
-
 func TestTournamentIsAnsweredMatchByMatch(t *testing.T) {
+	skipIfShort(t)
 	s := startCup(t)
-	must(s.admin.Amend(t.Context(), cup, competition.Patch{"max_per_pair": jsontext.Value("2")}))
+	s.amend("max_per_pair", "2")
 	known := seat(red, blue)
 	disputed := seat(blue, red)
 	s.expect(s.upload(forfeit(known, 1)), "201")
 	s.expect(s.upload(forfeit(disputed, 0)), "201")
 
-	options := func(old, new string) func(*game.Seating) {
-		return func(s *game.Seating) { s.Options = jsontext.Value(strings.Replace(duel, old, new, 1)) }
-	}
+	wounded := withDuelChanged(`"swordsman"`, `"swordsman", "health": 1`)
+	twoHeroes := withDuelChanged(`"archer"}`, `"hero"}, {"id": 3, "seat": 0, "x": 0, "y": 0, "unit": "hero"}`)
 	entries := []struct {
 		match *game.Hotseat
 		want  string
@@ -131,11 +118,11 @@ func TestTournamentIsAnsweredMatchByMatch(t *testing.T) {
 		{seat(green, blue), "201"},
 		{seat(blue, green), "422 pair_limit"},
 		{seat(red, stranger), "422 not_on_roster"},
-		{seat(red, green, func(s *game.Seating) { s.Context = "Cup" }), "422 wrong_context"},
-		{seat(red, green, func(s *game.Seating) { s.Referee = nil }), "422 wrong_referee"},
-		{seat(red, green, func(s *game.Seating) { s.Referee = stranger }), "422 wrong_referee"},
-		{seat(red, green, options(`"swordsman"`, `"swordsman", "health": 1`)), "422 custom_setup"},
-		{seat(red, green, options(`"archer"}`, `"hero"}, {"id": 3, "seat": 0, "x": 0, "y": 0, "unit": "hero"}`)), "422 custom_setup"},
+		{seat(red, green, withContext("Cup")), "422 wrong_context"},
+		{seat(red, green, withReferee(nil)), "422 wrong_referee"},
+		{seat(red, green, withReferee(stranger)), "422 wrong_referee"},
+		{seat(red, green, wounded), "422 custom_setup"},
+		{seat(red, green, twoHeroes), "422 custom_setup"},
 	}
 	var plans []*aggregator.Plan
 	for _, e := range entries {
@@ -144,7 +131,7 @@ func TestTournamentIsAnsweredMatchByMatch(t *testing.T) {
 	proof := provePlan(must(aggregator.Tournament(plans)), executor)
 	receipt := must(s.public.Submit(t.Context(), cup, proof))
 	for i, verdict := range receipt.Matches {
-		got := answer{status: verdict.Status, body: string(must(json.Marshal(verdict)))}
+		got := answer{status: verdict.Status, body: jsonOf(verdict)}
 		s.expect(got, entries[i].want)
 	}
 	if receipt.Counted != 2 || len(receipt.Matches) != len(entries) {
@@ -156,196 +143,55 @@ func TestTournamentIsAnsweredMatchByMatch(t *testing.T) {
 	}
 }
 
-func TestTermsBindUploads(t *testing.T) {
-	s := startCup(t)
-	amend := func(patch string) answer { return s.askAs(adminToken, "PATCH /v1/competitions/cup", patch) }
-	proof := forfeit(seat(red, stranger, func(s *game.Seating) {
-		s.Referee = nil
-		s.Options = jsontext.Value(strings.Replace(duel, `"archer"`, `"archer", "health": 1`, 1))
-	}), 1)
-	roster := must(json.Marshal(append(cupTerms().Roster, competition.Entrant{Name: "guest", Key: stranger.Public()})))
-	for _, step := range []struct{ patch, want string }{
-		{`{"opens": "2999-01-01T00:00:00Z"}`, "422 not_open"},
-		{`{"opens": null, "closes": "2001-01-01T00:00:00Z"}`, "422 closed"},
-		{`{"closes": null, "closed": true}`, "422 closed"},
-		{`{"closed": false}`, "422 wrong_referee"},
-		{`{"no_referee": true}`, "422 not_on_roster"},
-		{`{"roster": ` + string(roster) + `}`, "422 custom_setup"},
-		{`{"custom_setups": true}`, "201"},
-		{`{"closed": true, "roster": []}`, "200"},
-	} {
-		s.expect(amend(step.patch), "200")
-		s.expect(s.upload(proof), step.want)
-	}
-	s.expectTable("red:1-0-0 guest:0-0-1")
-
-	c := must(s.public.Competition(t.Context(), cup))
-	if err := c.CheckEligible(games, must(game.NewSetup(wolf.Game, nil, strings.NewReader(duel)))); must(refusal(err)).Code != "wrong_game" {
-		t.Errorf("another game gives %v", err)
-	}
-}
-
-func refusal(err error) (*client.Error, error) {
-	if refusal, ok := httpapi.AsError(err); ok {
-		return refusal, nil
-	}
-	return nil, fmt.Errorf("not a refusal: %w", err)
-}
-
-func TestBadTermsAreNamed(t *testing.T) {
-	s := startCup(t)
-	entrant := func(name string, key fmt.Stringer) string { return fmt.Sprintf(`{"name": %q, "key": "%s"}`, name, key) }
-	for patch, want := range map[string]string{
-		`{"id": "other"}`:              "cannot change",
-		`{"rooster": []}`:              "rooster",
-		`{"rooster": null}`:            "rooster",
-		`{"roster": null}`:             "roster",
-		`{"referee": null}`:            "no_referee",
-		`{"max_per_pair": -1}`:         "max_per_pair",
-		`{"context": "mine"}`:          "context",
-		`{"setups": [{"pieces": []}]}`: "setup 1 is refused",
-		`[]`:                           "object",
-		`{"opens": "2030-01-01T00:00:00Z", "closes": "2029-01-01T00:00:00Z"}`:                 "before it opens",
-		`{"roster": [` + entrant(" ", red.Public()) + `]}`:                                    "needs a name",
-		`{"roster": [` + entrant("a", keys.Digest{1}) + `]}`:                                  "prime order",
-		`{"roster": [` + entrant("a", referee.Public()) + `]}`:                                "referee",
-		`{"roster": [` + entrant("a", red.Public()) + `,` + entrant("b", red.Public()) + `]}`: "twice",
-	} {
-		if got := s.askAs(adminToken, "PATCH /v1/competitions/cup", patch); got.status != http.StatusBadRequest || !strings.Contains(got.body, want) {
-			t.Errorf("%s gives %d %s", patch, got.status, got.body)
-		}
-	}
-	create := func(id, game string) answer {
-		return s.askAs(adminToken, "POST /v1/competitions", fmt.Sprintf(`{"id": %q, "game": %q, "no_referee": true, "roster": []}`, id, game))
-	}
-	s.expect(create(cup, "arena"), "409 exists")
-	s.expect(create("a/b", "arena"), "400 bad_terms")
-	s.expect(create("chess", "chess"), "400 bad_terms")
-}
-
-func TestOtherKeysCannotServeACompetition(t *testing.T) {
-	s := startCup(t)
-	other := s.Config
-	other.Keys = foreignExecutor().Keys
-	if _, err := New(other); !errors.Is(err, keys.ErrMismatch) {
-		t.Errorf("starting with other keys gives %v", err)
-	}
-	must(s.admin.Amend(t.Context(), cup, competition.Patch{"closed": jsontext.Value("true")}))
-	if _, err := New(other); err != nil {
-		t.Errorf("a closed competition stops a server with new keys: %v", err)
-	}
-}
-
-var foreignExecutor = sync.OnceValue(func() *aggregator.Local {
-	foreign := &aggregator.Local{Keys: must(keys.Open(home, "foreign", keys.Options{Make: true}))}
-	provePlan(planOf(play(seat(red, blue), resign(0)), aggregator.Selection{Action: 1}), foreign)
-	return foreign
-})
-
 func TestPagesOfResultsAddUpToTheStandings(t *testing.T) {
 	s := startCup(t)
-	for i, h := range []*game.Hotseat{seat(red, blue), seat(red, blue), seat(blue, green), seat(green, red), seat(red, green)} {
-		s.expect(s.upload(forfeit(h, min(i, 1))), "201")
+	s.expect(s.upload(forfeit(seat(red, blue), 0)), "201")
+	for _, h := range []*game.Hotseat{seat(red, blue), seat(blue, green), seat(green, red), seat(red, green)} {
+		s.expect(s.upload(forfeit(h, 1)), "201")
 	}
 	s.expectTable("blue:2-0-1 red:2-0-2 green:1-0-2")
 
 	results := aggregator.Results{}
-	for after, pages := "", 1; ; pages++ {
+	pages := 0
+	for after := ""; pages == 0 || after != ""; pages++ {
 		var page httpapi.ResultPage
-		check(json.Unmarshal([]byte(s.ask("GET /v1/competitions/cup/matches?limit=2&after="+after, "").body), &page))
+		got := s.ask("GET /v1/competitions/cup/matches?limit=2&after="+after, "")
+		check(json.Unmarshal([]byte(got.body), &page))
 		for _, result := range page.Matches {
 			proof := must(s.public.Proof(t.Context(), cup, result.Match))
 			check(verifier().Verify(proof))
 			must(results.Add(proof.Claim.Matches[0].Summary))
 		}
 		after = page.Next
-		if after == "" {
-			if pages != 3 || len(results) != 5 {
-				t.Fatalf("%d pages have %d results", pages, len(results))
-			}
-			break
-		}
+	}
+	if pages != 3 || len(results) != 5 {
+		t.Fatalf("%d pages have %d results", pages, len(results))
 	}
 	for _, row := range standings.Tally(slices.Collect(maps.Values(results)), nil) {
 		player := must(s.public.Player(t.Context(), cup, row.Key))
-		if player.Record != row.Record || len(player.Opponents) != 2 || player.Opponents[0].Wins+player.Opponents[1].Wins != row.Wins {
+		against := player.Opponents
+		if player.Record != row.Record || len(against) != 2 || against[0].Wins+against[1].Wins != row.Wins {
 			t.Errorf("the server has %+v, and the proofs give %+v", player, row)
 		}
 	}
-	if page := s.ask("GET /v1/competitions/cup/standings?offset=1&limit=1", "").body; strings.Count(page, `"rating"`) != 1 || !strings.Contains(page, `"red"`) {
-		t.Errorf("the second row is %s", page)
+	second := s.ask("GET /v1/competitions/cup/standings?offset=1&limit=1", "").body
+	if strings.Count(second, `"rating"`) != 1 || !strings.Contains(second, `"red"`) {
+		t.Errorf("the second row is %s", second)
 	}
 }
 
-func TestAuditCatchesFalseArithmetic(t *testing.T) {
-	s := startCup(t)
-	s.expect(s.upload(finalProof()), "201")
-	for lie, want := range map[[2]string]error{
-		{`"wins":1`, `"wins":1`}:         nil,
-		{`"wins":1`, `"wins":2`}:         competition.ErrAudit,
-		{`"rating":15`, `"rating":19`}:   competition.ErrAudit,
-		{`"void":false`, `"void": true`}: competition.ErrAudit,
-		{`"winner": 0`, `"winner": 1`}:   aggregator.ErrInvalid,
-		{`"id":"cup"`, `"id":"cap"`}:     competition.ErrAudit,
-	} {
-		if err := s.auditThroughLiar(lie[0], lie[1]); !errors.Is(err, want) {
-			t.Errorf("%s for %s gives %v", lie[1], lie[0], err)
-		}
-	}
-}
-
-// auditThroughLiar audits the cup through a proxy that replaces texts, given in pairs.
-func (s *site) auditThroughLiar(truthsAndLies ...string) error {
-	honest := httputil.NewSingleHostReverseProxy(must(url.Parse(s.url)))
-	liar := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		truth := httptest.NewRecorder()
-		honest.ServeHTTP(truth, r)
-		fmt.Fprint(w, strings.NewReplacer(truthsAndLies...).Replace(truth.Body.String()))
-	}))
-	defer liar.Close()
-	_, err := competition.Auditor{Source: must(client.New(liar.URL)), Verifier: verifier()}.Audit(s.Context(), cup)
-	return err
-}
-
-var hostileNames = []string{`<script>alert("x")</script><img src=x onerror=alert(1)>`, `=HYPERLINK("http://x","y");+1`, "\u202e\"',\r\n@a" + strings.Repeat("w", 80)}
-
-func hostileTerms() competition.Terms {
-	terms := cupTerms()
-	for i, name := range hostileNames {
-		terms.Roster[i].Name = name
-	}
-	return terms
-}
-
-func TestNamesStayText(t *testing.T) {
-	s := start(t, nil, t.TempDir())
-	must(s.admin.Create(t.Context(), hostileTerms()))
-	s.expect(s.upload(finalProof()), "201")
-	for _, page := range []string{"", "/players/" + red.Public().String(), "/players/" + blue.Public().String(), "/matches/" + idOf(finalMatch()).String()} {
-		got := s.ask("GET /competitions/cup"+page, "")
-		if strings.Contains(got.body, "<script") || strings.Contains(got.body, "<img") || !strings.Contains(got.body, "&lt;script&gt;") {
-			t.Errorf("the page %q does not show the name as text: %s", page, got.body)
-		}
-	}
-	if got := s.ask("GET /competitions/%3Cscript%3E", ""); got.status != http.StatusNotFound || strings.Contains(got.body, "<script") {
-		t.Errorf("a missing page is %d: %s", got.status, got.body)
-	}
-	rows := must(csv.NewReader(strings.NewReader(s.ask("GET /v1/competitions/cup/standings?format=csv", "").body)).ReadAll())
-	if len(rows) != 4 || rows[1][1] != hostileNames[0] || rows[2][1] != `'=HYPERLINK("http://x","y");'+1` || !strings.Contains(rows[3][1], "\n'@a") {
-		t.Errorf("the CSV is %q", rows)
-	}
-}
-
-// The rows of tables are part of the store's format, so these must always load.
+// These rows lack every field that later releases added, and must always load.
 func TestStoredRowsKeepTheirFormat(t *testing.T) {
+	const competitionRow = `{"id":"cup","game":"arena","no_referee":true,"roster":[{"name":"red","key":"%s1"}],` +
+		`"rules_version":1,"keys":[],"created":"2027-01-01T00:00:00Z"}`
+	const resultRow = `{"match":"%[1]s3","players":["%[1]s1","%[1]s2"],` +
+		`"finished":true,"winner":0,"ended_by":"play","void":false}`
 	dir := t.TempDir()
-	hex := strings.Repeat("0", 63)
+	zeros := strings.Repeat("0", 63)
 	store := must(storage.Open(dir, storage.Options{}))
 	check(store.Commit(
-		storage.Table[jsontext.Value]("competition").Put(cup, fmt.Appendf(nil,
-			`{"id":"cup","game":"arena","no_referee":true,"roster":[{"name":"red","key":"%s1"}],"rules_version":1,"keys":[],"created":"2027-01-01T00:00:00Z"}`, hex)),
-		storage.Table[jsontext.Value]("result").Put(cup+"/"+hex+"3", fmt.Appendf(nil,
-			`{"match":"%[1]s3","players":["%[1]s1","%[1]s2"],"finished":true,"winner":0,"ended_by":"play","void":false}`, hex)),
+		storage.Table[jsontext.Value]("competition").Put(cup, fmt.Appendf(nil, competitionRow, zeros)),
+		storage.Table[jsontext.Value]("result").Put(cup+"/"+zeros+"3", fmt.Appendf(nil, resultRow, zeros)),
 	))
 	check(store.Close())
 	start(t, nil, dir).expectTable("red:1-0-0 :0-0-1")

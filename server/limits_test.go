@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/turnfold/turnfold/aggregator"
 )
 
@@ -24,22 +26,27 @@ func TestBadUploadsAreRefusedCheaply(t *testing.T) {
 		return strings.Replace(good, old, new, 1)
 	}
 	fold := string(must(finalProof().Proofs[0].MarshalText()))
-	const count = 2 * (3 * 96) // the hex digits of three points, after which gnark's encoding has a length
+	// In gnark's encoding, a length follows the hex digits of three points.
+	const count = 2 * (3 * 96)
+	manyFolds := `"proofs": [` + strings.Repeat(`"",`, maxFolds)
+	manyConsents := `"consents": [` + strings.Repeat(`null,`, 20_000)
+	forfeited := planOf(play(seat(red, blue), resign(0)), aggregator.Selection{Action: 1})
+	foreign := provePlan(forfeited, &aggregator.Local{Keys: foreignKeys()})
 	for name, c := range map[string]struct{ body, want string }{
 		"empty":          {"", "400 bad_file"},
 		"not JSON":       {"\xff\x00\x01", "400 bad_file"},
 		"cut":            {good[:len(good)/2], "400 bad_file"},
-		"a match":        {string(must(finalMatch().Marshal())), "400 bad_file"},
+		"a match":        {fileOf(finalMatch()), "400 bad_file"},
 		"deep":           {strings.Repeat("[", 50_000), "400 bad_file"},
 		"another winner": {edit(`"winner": 0`, `"winner": 1`), "422 invalid_proof"},
 		"inflated count": {edit(fold, fold[:count]+"7fffffff"+fold[count+8:]), "422 invalid_proof"},
 		"cut fold":       {edit(fold, fold[:count]), "422 invalid_proof"},
 		"no fold":        {edit(`"`+fold+`"`, ""), "422 invalid_proof"},
-		"many folds":     {edit(`"proofs": [`, `"proofs": [`+strings.Repeat(`"",`, maxFolds)), "413 too_large"},
-		"a long list":    {edit(`"consents": [`, `"consents": [`+strings.Repeat(`null,`, 20_000)), "413 too_large"},
+		"many folds":     {edit(`"proofs": [`, manyFolds), "413 too_large"},
+		"a long list":    {edit(`"consents": [`, manyConsents), "413 too_large"},
 		"a missing fold": {edit(`fold/15.5`, `fold/21`), "422 missing_keys"},
-		"part of a game": {fileOf(provePlan(planOf(finalMatch(), aggregator.Selection{Action: 1}), executor)), "422 wrong_level"},
-		"foreign keys":   {fileOf(provePlan(planOf(play(seat(red, blue), resign(0)), aggregator.Selection{Action: 1}), foreignExecutor())), "422 key_mismatch"},
+		"part of a game": {fileOf(proveFirst(finalMatch())), "422 wrong_level"},
+		"foreign keys":   {fileOf(foreign), "422 key_mismatch"},
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
@@ -55,13 +62,14 @@ func TestBadUploadsAreRefusedCheaply(t *testing.T) {
 
 func TestBodiesAreBounded(t *testing.T) {
 	s := startCup(t)
+	longChunk := fmt.Sprintf("%x\r\n%s\r\n0\r\n\r\n", maxBodyBytes+1, strings.Repeat(" ", maxBodyBytes+1))
 	for name, c := range map[string]struct {
 		rest string
 		want int
 	}{
 		"declared too long": {"Content-Length: 800000000000\r\n\r\n{", http.StatusRequestEntityTooLarge},
 		"cut short":         {"Content-Length: 4000\r\n\r\n{", http.StatusBadRequest},
-		"found too long":    {fmt.Sprintf("Transfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\r\n", maxBodyBytes+1, strings.Repeat(" ", maxBodyBytes+1)), http.StatusRequestEntityTooLarge},
+		"found too long":    {"Transfer-Encoding: chunked\r\n\r\n" + longChunk, http.StatusRequestEntityTooLarge},
 	} {
 		conn := must(net.Dial("tcp", strings.TrimPrefix(s.url, "http://"))).(*net.TCPConn)
 		must(io.WriteString(conn, "POST /v1/competitions/cup/proofs HTTP/1.1\r\nHost: test\r\n"+c.rest))
@@ -75,35 +83,38 @@ func TestBodiesAreBounded(t *testing.T) {
 		check(conn.Close())
 	}
 
-	// With the whole budget or the whole line taken, an upload is turned away and a read is not.
+	// With all of the memory or all of the places to wait taken, an upload is turned away and a read is not.
 	for _, limit := range []struct {
-		take    func(int64) bool
-		release func(int64)
-		all     int64
+		*semaphore.Weighted
+		all int64
 	}{
-		{s.limits.buffered.TryAcquire, s.limits.buffered.Release, maxBufferedBytes},
-		{s.limits.waiting.TryAcquire, s.limits.waiting.Release, maxWaiting},
+		{s.limits.buffered, maxBufferedBytes},
+		{s.limits.waiting, maxWaiting},
 	} {
-		if !limit.take(limit.all) {
+		if !limit.TryAcquire(limit.all) {
 			t.Fatal("an earlier request kept its share")
 		}
 		s.expect(s.upload(finalProof()), "429 busy")
 		s.expectTable("")
-		limit.release(limit.all)
+		limit.Release(limit.all)
 	}
 }
 
 func TestEachClientHasItsOwnRate(t *testing.T) {
-	refusals := func(s *site, from func(i int) string) (n int) {
+	// refusals counts those among many requests, each of which is forwarded for the addresses that from gives.
+	refusals := func(s *site, from func(i int) string) int {
+		count := 0
 		for i := range 10 * burstSeconds {
-			if got := s.ask("GET /v1/competitions", "", "X-Forwarded-For", from(i)); got.status == http.StatusTooManyRequests {
-				n++
-				if got.header.Get("Retry-After") == "" || got.String() != "429 rate_limited" {
-					t.Errorf("the refusal is %s, with %v", got, got.header)
-				}
+			got := s.ask("GET /v1/competitions", "", "X-Forwarded-For", from(i))
+			if got.status != http.StatusTooManyRequests {
+				continue
+			}
+			count++
+			if got.header.Get("Retry-After") == "" || got.String() != "429 rate_limited" {
+				t.Errorf("the refusal is %s, with %v", got, got.header)
 			}
 		}
-		return n
+		return count
 	}
 	distinct := func(i int) string { return fmt.Sprint("192.0.2.", i) }
 	direct := start(t, nil, t.TempDir(), func(c *Config) { c.Rate = 1 })

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"encoding/binary"
 	"fmt"
 	"regexp"
 	"slices"
@@ -30,52 +31,76 @@ func (g *glossary) shorten(text string) string {
 }
 
 func (g glossary) expand(text string) string {
-	return reference.ReplaceAllStringFunc(text, func(ref string) string { return g[must(strconv.Atoi(ref[1:]))%len(g)] })
+	return reference.ReplaceAllStringFunc(text, func(ref string) string {
+		number := must(strconv.Atoi(ref[1:]))
+		return g[number%len(g)]
+	})
 }
 
 var oddValues = []string{
-	`null`, `true`, `false`, `0`, `1`, `2`, `3`, `-1`, `255`, `16777216`, `9223372036854775807`, `-9223372036854775808`, `1e999`, `0.5`,
-	`""`, `"\u0000"`, `"0000-01-01T00:00:00+23:59"`, `"9999-12-31T23:59:59-23:59"`, `[]`, `[null]`, `[{}]`, `[[]]`, `{}`,
+	`null`, `true`, `false`, `0`, `1`, `2`, `3`, `-1`, `255`, `16777216`,
+	`9223372036854775807`, `-9223372036854775808`, `1e999`, `0.5`,
+	`""`, `"\u0000"`, `"0000-01-01T00:00:00+23:59"`, `"9999-12-31T23:59:59-23:59"`,
+	`[]`, `[null]`, `[{}]`, `[[]]`, `{}`,
 	`"` + strings.Repeat("0", 64) + `"`, `"` + strings.Repeat("f", 64) + `"`,
 }
 
-// edit changes up to four values of a JSON text, which changes to its bytes would seldom
-// leave well formed. Each takes four bytes of edits: two say where, and two say how.
+const (
+	maxEdits = 4
+	// bytesPerEdit are two that say where, one that says which kind of edit, and one for its argument.
+	bytesPerEdit = 4
+)
+
+// The kinds of edit.
+const (
+	putOddValue = iota
+	putOtherValue
+	repeatValue
+	changeDigit
+	dropValue
+	editKinds
+)
+
+// edit changes a few values of a JSON text. Changes to its bytes would seldom leave it well formed.
 func edit(text string, edits []byte) string {
-	for e := range slices.Chunk(edits[:min(16, len(edits)&^3)], 4) {
-		values := valuesIn(text)
-		if len(values) == 0 {
-			break
-		}
-		at := (int(e[0])<<8 | int(e[1])) % len(values)
-		n := int(e[3])
-		before := text[:values[at].start]
-		value := values[at].in(text)
-		after := text[values[at].end:]
-		switch e[2] % 5 {
-		case 0:
-			value = oddValues[n%len(oddValues)]
-		case 1:
-			value = values[(at+n)%len(values)].in(text)
-		case 2:
-			value += strings.Repeat(","+value, 1+n%3)
-		case 3:
-			digit := (1 + n) % len(value)
-			value = value[:digit] + string("0123456789abcdef"[e[2]/16]) + value[digit+1:]
-		case 4: // drop it, with its name and a comma
-			before = before[:strings.LastIndexAny(before, ",[{")+1]
-			value = ""
-			if trimmed, ok := strings.CutSuffix(before, ","); ok {
-				before = trimmed
-			} else {
-				after = strings.TrimPrefix(after, ",")
-			}
-		}
-		text = before + value + after
+	count := min(maxEdits, len(edits)/bytesPerEdit)
+	for e := range slices.Chunk(edits[:count*bytesPerEdit], bytesPerEdit) {
+		text = editOnce(text, int(binary.BigEndian.Uint16(e)), int(e[2]), int(e[3]))
 	}
 	return text
 }
 
+func editOnce(text string, where, how, n int) string {
+	values := valuesIn(text)
+	if len(values) == 0 {
+		return text
+	}
+	at := where % len(values)
+	before := text[:values[at].start]
+	value := values[at].in(text)
+	after := text[values[at].end:]
+	switch how % editKinds {
+	case putOddValue:
+		value = oddValues[n%len(oddValues)]
+	case putOtherValue:
+		value = values[(at+n)%len(values)].in(text)
+	case repeatValue:
+		value += strings.Repeat(","+value, 1+n%3)
+	case changeDigit:
+		digit := (1 + n) % len(value)
+		value = fmt.Sprintf("%s%x%s", value[:digit], how/16, value[digit+1:])
+	case dropValue:
+		// Its name and one comma go with it.
+		before = before[:strings.LastIndexAny(before, ",[{")+1]
+		if trimmed, ok := strings.CutSuffix(before, ","); ok {
+			return trimmed + after
+		}
+		return before + strings.TrimPrefix(after, ",")
+	}
+	return before + value + after
+}
+
+// An extent is where a value lies in a text.
 type extent struct{ start, end int }
 
 func (e extent) in(text string) string { return text[e.start:e.end] }
@@ -98,7 +123,8 @@ func valuesIn(text string) (values []extent) {
 			start = starts[len(starts)-1]
 			starts = starts[:len(starts)-1]
 		}
-		if parent, length := in.StackIndex(in.StackDepth()); parent != '{' || length%2 == 0 {
+		parent, length := in.StackIndex(in.StackDepth())
+		if isName := parent == '{' && length%2 == 1; !isName {
 			values = append(values, extent{start, int(in.InputOffset())})
 		}
 	}

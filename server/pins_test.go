@@ -3,6 +3,7 @@ package server
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json"
@@ -21,7 +22,7 @@ func importOnly(t *testing.T, set *keys.Set, circuits ...string) {
 	file["keys"] = slices.DeleteFunc(file["keys"].([]any), func(key any) bool {
 		return !slices.Contains(circuits, key.(map[string]any)["circuit"].(string))
 	})
-	must(set.Import(t.Context(), bytes.NewReader(must(json.Marshal(file))), nil))
+	must(set.Import(t.Context(), strings.NewReader(jsonOf(file)), nil))
 }
 
 func (s *site) expectPins(want ...string) {

@@ -22,20 +22,20 @@ import (
 // row is the median of up to five requests.
 func BenchmarkRoutes(b *testing.B) {
 	makeScenes(b)
-	group := func(name string, run func(timer)) { b.Run(name, func(b *testing.B) { run(timer{b}) }) }
-	group("site", timeSite)
+	b.Run("site", func(b *testing.B) { timeSite(timer{b}) })
 	for _, size := range leagueSizes {
-		group(size.name, func(t timer) { timeLeague(t, size.name) })
+		b.Run(size.name, func(b *testing.B) { timeLeague(timer{b}, size.name) })
 	}
 	for _, sample := range samples {
-		group(sample.name, func(t timer) { timeMatch(t, sample) })
+		b.Run(sample.name, func(b *testing.B) { timeMatch(timer{b}, sample) })
 	}
 	for _, size := range tournamentSizes {
 		name := fmt.Sprint("tournament-", size)
-		group(name, func(t timer) { t.proofs(openScene(t.B, "few"), name) })
+		b.Run(name, func(b *testing.B) { timer{b}.proofs(openScene(b, "few"), name) })
 	}
 }
 
+// A timer makes one row of the benchmark for each kind of request.
 type timer struct{ *testing.B }
 
 // A call is one request, which must get a status.
@@ -51,11 +51,14 @@ func (t timer) each(name string, next func(i int) call) {
 		var took []time.Duration
 		var got answer
 		for b.Loop() {
-			for spent := time.Duration(0); len(took) < lastActions && spent < time.Second; spent += took[len(took)-1] {
+			var spent time.Duration
+			for len(took) < lastActions && spent < time.Second {
 				c := next(len(took))
 				started := time.Now()
 				got = c.to.send(c.pattern, c.target, c.body)
-				took = append(took, time.Since(started))
+				elapsed := time.Since(started)
+				took = append(took, elapsed)
+				spent += elapsed
 				if got.status != c.status {
 					b.Fatalf("got %s, want %d: %.300s", got, c.status, got.body)
 				}
@@ -127,12 +130,13 @@ func (t timer) proofs(s *direct, name string) {
 	upload := call{s, "POST /v1/competitions/{id}/proofs", matches[0].Context, file, 201}
 	t.each("upload", func(int) call {
 		for _, m := range matches {
-			check(s.Store.Commit(resultRows.Delete(m.Context + "/" + m.Match.String())))
+			check(s.Store.Commit(plantedResults.Delete(m.Context + "/" + m.Match.String())))
 		}
 		return upload
 	})
-	s.send(upload.pattern, upload.target, upload.body) // in case that row was left out
-	t.get(s, "result-proof", "/v1/competitions/{id}/matches/{match}/proof", upload.target+"/"+matches[0].Match.String())
+	s.send(upload.pattern, upload.target, upload.body) // The row "upload" may have been left out by -bench.
+	target := upload.target + "/" + matches[0].Match.String()
+	t.get(s, "result-proof", "/v1/competitions/{id}/matches/{match}/proof", target)
 }
 
 func timeMatch(t timer, sample sample) {
@@ -150,7 +154,7 @@ func timeMatch(t timer, sample sample) {
 	playing := openScene(t.B, "playing")
 	t.each("post-action", func(i int) call {
 		if i == 0 {
-			playing.send("GET /matches/{match}", id, "") // so that it is not the first since the start
+			playing.send("GET /matches/{match}", id, "") // This brings the job into memory.
 		}
 		return action(playing, i)
 	})

@@ -15,18 +15,22 @@ func TestTokensGuardTheirRoutesAndAreNeverLogged(t *testing.T) {
 		}
 		route := fill.Replace(r.pattern)
 		for _, token := range []string{"", "wrong", adminToken, proverToken, s.Tokens[r.role] + "x"} {
-			if got := s.askAs(token, route+"?token="+token, "{}"); (got.status != http.StatusUnauthorized) != (token == s.Tokens[r.role]) {
+			got := s.askAs(token, route+"?token="+token, "{}")
+			isLetIn := got.status != http.StatusUnauthorized
+			if isLetIn != (token == s.Tokens[r.role]) {
 				t.Errorf("%s with %q gives %s", route, token, got)
 			}
 		}
 		basic := &http.Request{Header: http.Header{}}
 		basic.SetBasicAuth("", s.Tokens[r.role])
-		if got := s.ask(route, "{}", "Authorization", basic.Header.Get("Authorization")); (got.status == http.StatusUnauthorized) != strings.Contains(route, "/v1/") {
+		got := s.ask(route, "{}", "Authorization", basic.Header.Get("Authorization"))
+		if isRefused := got.status == http.StatusUnauthorized; isRefused != strings.Contains(route, "/v1/") {
 			t.Errorf("%s with a browser's password gives %s", route, got)
 		}
 	}
 	check(s.stop())
-	if log := s.log.String(); strings.Contains(log, adminToken) || strings.Contains(log, proverToken) || !strings.Contains(log, `"status":401`) {
+	log := s.log.String()
+	if containsAny(log, adminToken, proverToken) || !strings.Contains(log, `"status":401`) {
 		t.Errorf("the log is %s", log)
 	}
 }

@@ -5,7 +5,6 @@ package server
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"math"
 	mathrand "math/rand/v2"
@@ -36,7 +35,8 @@ import (
 type sample struct {
 	name string
 	game *rules.Game
-	// These are numbers of actions, or 0 for any.
+	// The bots aim at a number of actions, must reach at least another, and resign after a third.
+	// Each is 0 if it does not apply.
 	aim, least, resignAfter int
 	// unproved holds if the proof would take too long to make, so the result is planted.
 	// Such a sample comes last, or the next one's server would start to prove it.
@@ -57,7 +57,10 @@ var (
 	leagueSizes     = []struct {
 		name                           string
 		competitions, players, results int
-	}{{"few", 1, 10, 30}, {"many", 1000, 10_000, 100_000}}
+	}{
+		{name: "few", competitions: 1, players: 10, results: 30},
+		{name: "many", competitions: 1000, players: 10_000, results: 100_000},
+	}
 )
 
 // lastActions is how many actions each match lacks in the store "playing".
@@ -94,9 +97,16 @@ const narrowFolds = 1e9
 func proveTournament(b *testing.B, size int) *aggregator.Proof {
 	var plans []*aggregator.Plan
 	for range size {
-		plans = append(plans, planOf(play(seat(red, blue, func(s *game.Seating) { s.Context = "arena" }), resign(1)), aggregator.Selection{}))
+		m := play(seat(red, blue, withContext("arena")), resign(1))
+		plans = append(plans, planOf(m, aggregator.Selection{}))
 	}
-	pipeline := aggregator.Pipeline{Keys: keySet, Store: openScene(b, "").Store, Executor: executor, Packing: aggregator.PackNever, MaxMemory: narrowFolds}
+	pipeline := aggregator.Pipeline{
+		Keys:      keySet,
+		Store:     openScene(b, "").Store,
+		Executor:  executor,
+		Packing:   aggregator.PackNever,
+		MaxMemory: narrowFolds,
+	}
 	return must(pipeline.Prove(b.Context(), must(aggregator.Tournament(plans)))).Proof
 }
 
@@ -137,22 +147,24 @@ func (s sample) begin() *game.Match {
 		}
 		must(h.Play(ctx, a))
 	}
-	saveScene(s.name+".match", string(must(h.Match.Marshal())))
-	storeJob("playing", &game.Match{Agreement: h.Match.Agreement, Actions: h.Match.Actions[:len(h.Match.Actions)-lastActions]})
+	saveScene(s.name+".match", fileOf(&h.Match))
+	storeJob("playing", firstActions(&h.Match, len(h.Match.Actions)-lastActions))
 	return &h.Match
 }
 
 func storeJob(store string, m *game.Match, more ...storage.Write) {
 	s := openDirect(nil, scenePath(store))
 	_, _, err := s.queue.Post(m)
-	check(errors.Join(err, s.Store.Commit(more...), s.Store.Close()))
+	check(err)
+	check(s.Store.Commit(more...))
+	check(s.Store.Close())
 }
 
 // finish gives the store "played" the match's job and its result.
 func (s sample) finish(b *testing.B, m *game.Match) {
 	if s.unproved {
 		claim := planOf(m, aggregator.Selection{}).Claim.Matches[0]
-		storeJob("played", m, plant(competition.Result{Summary: claim.Summary, History: claim.To.History.Element()})...)
+		storeJob("played", m, plant(competition.NewResult(claim, competition.Evidence{}))...)
 		return
 	}
 	played := start(b, nil, scenePath("played"), func(c *Config) { c.MaxMemory = narrowFolds })
@@ -182,13 +194,17 @@ func makeLeague(name string, competitions, players, results int) {
 	must(s.board.Create(context.Background(), terms))
 	var writes []storage.Write
 	for i := range results {
-		a := mathrand.IntN(players) * min(1, i%10)
+		a := mathrand.IntN(players)
+		if i%10 == 0 {
+			a = 0
+		}
 		b := (a + 1 + mathrand.IntN(players-1)) % players
 		var r competition.Result
 		r.Match = game.Digest(*must(new(fr.Element).SetRandom()))
 		r.Players = []action.PublicKey{terms.Roster[a].Key, terms.Roster[b].Key}
 		r.Context = terms.ID
-		r.Outcome = game.Outcome{Finished: true, Winner: new(min(1, mathrand.IntN(a+b+2)/(b+1))), EndedBy: new(game.ByPlay)}
+		winner := min(1, mathrand.IntN(a+b+2)/(b+1))
+		r.Outcome = game.Outcome{Finished: true, Winner: &winner, EndedBy: new(game.ByPlay)}
 		writes = append(writes, plant(r)...)
 	}
 	for some := range slices.Chunk(writes, 4000) {
@@ -197,12 +213,10 @@ func makeLeague(name string, competitions, players, results int) {
 	check(s.Store.Close())
 }
 
-const resultRows storage.Table[competition.Result] = "result"
-
 // plant returns the rows of a result that has no proof.
 func plant(r competition.Result) []storage.Write {
 	r.Received = time.Now()
-	writes := []storage.Write{resultRows.Put(r.Context+"/"+r.Match.String(), r)}
+	writes := []storage.Write{plantedResults.Put(r.Context+"/"+r.Match.String(), r)}
 	for _, feed := range []string{"all", r.Players[0].String(), r.Players[1].String()} {
 		key := fmt.Sprintf("%s/%s/%016x%s", r.Context, feed, math.MaxInt64-r.Received.UnixNano(), r.Match)
 		writes = append(writes, storage.Table[game.Digest]("feed").Put(key, r.Match))
