@@ -10,11 +10,6 @@ import (
 	"github.com/turnfold/turnfold/server/backup"
 )
 
-// MOVING: use api.ImportVerifyingKeys(c.Context.Context, set, expect)
-func (c call) importVerifyingKeys(api *client.Client, set *keys.Set, expect *keys.Digest) (*keys.Imported, error) {
-	return api.ImportVerifyingKeys(c.Context.Context, set, expect)
-}
-
 // fetchProvingKeys downloads those that a set lacks, and says so.
 func (c call) fetchProvingKeys(api *client.Client, set *keys.Set, circuits []string) error {
 	return api.FetchProvingKeys(c.Context.Context, client.KeyFetch{

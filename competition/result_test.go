@@ -40,28 +40,28 @@ func endingsOf(plays ...string) []ending {
 	return endings
 }
 
-// A hearing is a result with the branches of its files, as a server has them.
-type hearing struct {
+// A trackedResult is a result with the branches of its files, as a server has them.
+type trackedResult struct {
 	competition.Result
 	branches []competition.Branch
 }
 
-func newHearing(first ending) *hearing {
-	return &hearing{Result: competition.NewResult(first.claim, evidenceOf(first.claim))}
+func track(first ending) *trackedResult {
+	return &trackedResult{Result: competition.NewResult(first.claim, evidenceOf(first.claim))}
 }
 
-func (h *hearing) upload(e ending) { h.AddProof(e.claim, evidenceOf(e.claim)) }
+func (r *trackedResult) upload(e ending) { r.AddProof(e.claim, evidenceOf(e.claim)) }
 
-func (h *hearing) handIn(e ending) error {
-	if h.HasFile(e.branch.History()) {
+func (r *trackedResult) handIn(e ending) error {
+	if r.HasFile(e.branch.History()) {
 		return nil
 	}
-	if err := h.CheckFile(e.claim.Winner); err != nil {
+	if err := r.CheckFile(e.claim.Winner); err != nil {
 		return err
 	}
-	h.branches = append(h.branches, e.branch)
+	r.branches = append(r.branches, e.branch)
 	file := competition.MatchFile{History: e.branch.History(), Outcome: e.claim.Outcome}
-	h.AddFile(file, competition.Judge(h.branches), noon)
+	r.AddFile(file, competition.Judge(r.branches), noon)
 	return nil
 }
 
@@ -73,21 +73,21 @@ func TestAFalseTimeoutIsSuspendedAndThenFalls(t *testing.T) {
 	endings := endingsOf("0timeout", "0take. 1take. 0take")
 	stolen := endings[0]
 	honest := endings[1]
-	h := newHearing(stolen)
-	expectCode(t, h.handIn(honest), competition.CodeUnproved)
+	r := track(stolen)
+	expectCode(t, r.handIn(honest), competition.CodeUnproved)
 
-	h.upload(honest)
-	expectCode(t, h.CheckCounts(stolen.claim.Winner), "")
-	expectCode(t, h.CheckCounts(honest.claim.Winner), competition.CodeDispute)
+	r.upload(honest)
+	expectCode(t, r.CheckCounts(stolen.claim.Winner), "")
+	expectCode(t, r.CheckCounts(honest.claim.Winner), competition.CodeDispute)
 
-	expectCode(t, h.handIn(honest), "")
-	expectCode(t, h.CheckCounts(stolen.claim.Winner), competition.CodeDispute)
-	expectCode(t, h.CheckCounts(honest.claim.Winner), competition.CodeDispute)
+	expectCode(t, r.handIn(honest), "")
+	expectCode(t, r.CheckCounts(stolen.claim.Winner), competition.CodeDispute)
+	expectCode(t, r.CheckCounts(honest.claim.Winner), competition.CodeDispute)
 
-	expectCode(t, h.handIn(stolen), "")
-	expectCode(t, h.CheckCounts(honest.claim.Winner), "")
-	if h.Ruling.By != competition.ByServer || h.Evidence != evidenceOf(honest.claim) {
-		t.Errorf("the result is %+v", h.Result)
+	expectCode(t, r.handIn(stolen), "")
+	expectCode(t, r.CheckCounts(honest.claim.Winner), "")
+	if r.Ruling.By != competition.ByServer || r.Evidence != evidenceOf(honest.claim) {
+		t.Errorf("the result is %+v", r.Result)
 	}
 }
 
@@ -108,17 +108,17 @@ func TestOfferedFilesAreChecked(t *testing.T) {
 
 func TestAnAdminOverturnsOnlyADisputedMatch(t *testing.T) {
 	endings := endingsOf("1resign", "0resign")
-	h := newHearing(endings[0])
-	expectCode(t, h.Uphold(winFor(stranger), noon), competition.CodeBadRuling)
-	expectCode(t, h.Uphold(winFor(blue), noon), competition.CodeNotDisputed)
-	expectCode(t, h.Uphold(winFor(red), noon), "")
+	r := track(endings[0])
+	expectCode(t, r.Uphold(winFor(stranger), noon), competition.CodeBadRuling)
+	expectCode(t, r.Uphold(winFor(blue), noon), competition.CodeNotDisputed)
+	expectCode(t, r.Uphold(winFor(red), noon), "")
 
-	h.upload(endings[1])
-	if h.Ruling != nil {
+	r.upload(endings[1])
+	if r.Ruling != nil {
 		t.Error("a ruling that heard one side outlasts the other side's proof")
 	}
-	expectCode(t, h.Uphold(competition.Decision{Draw: true, Reason: "unclear"}, noon), "")
-	expectCode(t, h.CheckCounts(nil), "")
+	expectCode(t, r.Uphold(competition.Decision{Draw: true, Reason: "unclear"}, noon), "")
+	expectCode(t, r.CheckCounts(nil), "")
 }
 
 func TestADecisionNeedsOneOutcomeAndAReason(t *testing.T) {
@@ -133,17 +133,17 @@ func TestADecisionNeedsOneOutcomeAndAReason(t *testing.T) {
 }
 
 func TestAVoidIsUndoneOnlyWithinThePairLimit(t *testing.T) {
-	h := newHearing(endingsOf("1resign")[0])
-	h.MakeVoid(noon)
-	h.MakeVoid(noon.AddDate(0, 0, 1))
+	r := track(endingsOf("1resign")[0])
+	r.MakeVoid(noon)
+	r.MakeVoid(noon.AddDate(0, 0, 1))
 	terms := competition.Terms{MaxPerPair: 1}
-	expectCode(t, h.Unvoid(terms, 1), competition.CodePairLimit)
-	expectCode(t, h.CheckCounts(h.Winner), competition.CodeVoid)
-	if !h.Voided.Equal(noon) {
-		t.Errorf("it was voided at %v", h.Voided)
+	expectCode(t, r.Unvoid(terms, 1), competition.CodePairLimit)
+	expectCode(t, r.CheckCounts(r.Winner), competition.CodeVoid)
+	if !r.Voided.Equal(noon) {
+		t.Errorf("it was voided at %v", r.Voided)
 	}
-	expectCode(t, h.Unvoid(terms, 0), "")
-	expectCode(t, h.CheckCounts(h.Winner), "")
+	expectCode(t, r.Unvoid(terms, 0), "")
+	expectCode(t, r.CheckCounts(r.Winner), "")
 }
 
 func TestAResultStaysConsistentWhateverHappens(t *testing.T) {
@@ -153,22 +153,22 @@ func TestAResultStaysConsistentWhateverHappens(t *testing.T) {
 	)
 	for seed := range uint64(200) {
 		random := mathrand.New(mathrand.NewPCG(seed, 0))
-		h := newHearing(endings[random.IntN(len(endings))])
+		r := track(endings[random.IntN(len(endings))])
 		for range 20 {
-			before := h.Result
+			before := r.Result
 			e := endings[random.IntN(len(endings))]
 			isUpheld := false
 			switch n := random.IntN(10); {
 			case n == 0:
 				decision := competition.Decision{Winner: &e.claim.Players[*e.claim.Winner], Reason: "seen"}
-				isUpheld = h.Uphold(decision, noon) == nil
-			case n < 4 || len(h.Disputes) == 0:
-				h.upload(e)
+				isUpheld = r.Uphold(decision, noon) == nil
+			case n < 4 || len(r.Disputes) == 0:
+				r.upload(e)
 			default:
-				_ = h.handIn(e) // A refusal must leave the result consistent too.
+				_ = r.handIn(e) // A refusal must leave the result consistent too.
 			}
-			if fault := findFault(before, h.Result, isUpheld); fault != "" {
-				t.Fatalf("with seed %d, %s: %+v", seed, fault, h.Result)
+			if fault := findFault(before, r.Result, isUpheld); fault != "" {
+				t.Fatalf("with seed %d, %s: %+v", seed, fault, r.Result)
 			}
 		}
 	}

@@ -118,9 +118,6 @@ func (q *Queue) history(match game.Digest) (r *record, h history, replayed int, 
 	return r, h, replayed, err
 }
 
-// MOVING: use history
-func (q *Queue) story(match game.Digest) (*record, history, int, error) { return q.history(match) }
-
 // position returns a match after a number of the actions in its history.
 func (q *Queue) position(h history, actions int) (*game.Position, error) {
 	if actions == len(h.lines) {

@@ -37,7 +37,6 @@ type Config struct {
 type Queue struct {
 	Config
 	schedule *schedule
-	line     *schedule // MOVING: use schedule
 	// A job changes only under the lock that the last byte of its ID picks.
 	locks     [256]sync.Mutex
 	histories *historyCache
@@ -52,7 +51,6 @@ func Open(config Config) (*Queue, error) {
 		return nil, err
 	}
 	q := &Queue{Config: config, schedule: newSchedule(), histories: histories}
-	q.line = q.schedule // MOVING: use schedule
 	for entry, err := range pendingRows.Scan(q.Store, "", "") {
 		if err != nil {
 			return nil, err

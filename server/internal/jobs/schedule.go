@@ -63,9 +63,6 @@ func (s *schedule) setBacklog(match game.Digest, proofs int) {
 	}
 }
 
-// MOVING: use setBacklog
-func (s *schedule) owe(match game.Digest, proofs int) { s.setBacklog(match, proofs) }
-
 // next waits for the job whose turn it is, and moves it behind the others.
 func (s *schedule) next(ctx context.Context) (game.Digest, error) {
 	for ctx.Err() == nil {
