@@ -17,6 +17,9 @@ import (
 
 // These are the calls that the guide to leaderboards shows.
 func TestAPostedMatchIsProvedCountedAndAudited(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it proves a fold")
+	}
 	ctx := t.Context()
 	api := startCup(t)
 	h := seat()

@@ -78,7 +78,7 @@ func check(err error) {
 
 func skipIfShort(t testing.TB) {
 	if testing.Short() {
-		t.Skip("it takes more than a second")
+		t.Skip("it takes about a second or more")
 	}
 }
 

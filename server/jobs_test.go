@@ -31,6 +31,7 @@ func (s *site) postAction(m *game.Match, a action.Signed) answer {
 }
 
 func TestMatchIsProvedAsItIsPlayed(t *testing.T) {
+	skipIfShort(t)
 	dir := t.TempDir()
 	m := finalMatch()
 	match := idOf(finalMatch())
@@ -125,6 +126,7 @@ func TestOnlyTheProvedActionsBecomePublic(t *testing.T) {
 }
 
 func TestAnyStepOfALongMatchIsDrawnFromNearby(t *testing.T) {
+	skipIfShort(t)
 	const length = 240
 	var steps []*game.Transition
 	bots := game.Simulation{Game: arena.Game, Seed: 1, Actions: length}

@@ -144,6 +144,7 @@ func TestTournamentIsAnsweredMatchByMatch(t *testing.T) {
 }
 
 func TestPagesOfResultsAddUpToTheStandings(t *testing.T) {
+	skipIfShort(t)
 	s := startCup(t)
 	s.expect(s.upload(forfeit(seat(red, blue), 0)), "201")
 	for _, h := range []*game.Hotseat{seat(red, blue), seat(blue, green), seat(green, red), seat(red, green)} {

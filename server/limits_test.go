@@ -17,6 +17,7 @@ import (
 )
 
 func TestBadUploadsAreRefusedCheaply(t *testing.T) {
+	skipIfShort(t)
 	s := startCup(t)
 	good := fileOf(finalProof())
 	edit := func(old, new string) string {

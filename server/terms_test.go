@@ -179,6 +179,7 @@ func TestBadTermsAreNamed(t *testing.T) {
 }
 
 func TestOtherKeysCannotServeACompetition(t *testing.T) {
+	skipIfShort(t)
 	s := startCup(t)
 	other := s.Config
 	other.Keys = foreignKeys()

@@ -1,8 +1,0 @@
-package client
-
-import (
-	"github.com/turnfold/turnfold/competition"
-)
-
-// MOVING: use competition.Competition
-type Competition = competition.Competition
