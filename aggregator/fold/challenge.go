@@ -1,9 +1,7 @@
 package fold
 
 import (
-	"math/big"
-
-	"github.com/consensys/gnark-crypto/ecc/bls12-377/fp"
+	"github.com/turnfold/turnfold/internal/sponge"
 )
 
 // This file draws the challenges, by hashing everything that the prover has
@@ -15,10 +13,6 @@ const (
 
 	// challengeWidth bounds both parts of a challenge's scalar, in bits.
 	challengeWidth = challengeDigits + 1
-
-	// usableBits is how many low bits of a hash are used. No string of them is
-	// more than 1 + 2⁻⁸ times as likely as if they were uniform.
-	usableBits = fp.Bits - 9
 )
 
 // A challenge is the scalar 2⁶⁴·(1 + λ) + Σ 2ʲ·dⱼ, with digits dⱼ in {±1, ±λ}
@@ -33,27 +27,20 @@ type challenge [challengeDigits]digit
 // A digit is sign·λ if its rotates bit is set, and sign, which is ±1, if not.
 type digit struct{ sign, rotates variable }
 
-// challenges returns one challenge for each slot. Each depends on the key and on
-// all that is in every slot, and no two share a bit.
+// challenges returns one challenge for each slot of a fold. Each depends on the key and on all that is
+// in every slot.
 func (b builder) challenges(keyDigest variable, slots []slot) []challenge {
-	transcript := b.newSponge(b.compress(keyDigest, header(challengeTag, len(slots))))
+	transcript := sponge.OverBW6761(b.API, b.compress(keyDigest, header(challengeTag, len(slots))))
 	for _, s := range slots {
-		transcript.absorb([spongeRate]variable{
-			s.A.X, s.A.Y,
-			s.B.X.A0, s.B.X.A1, s.B.Y.A0, s.B.Y.A1,
-			s.C.X, s.C.Y,
-			s.From, s.To, b.Add(s.Starts, b.Mul(s.Pads, 2)),
-		})
+		transcript.Absorb(append(s.claim().values(), b.Add(s.Starts, b.Mul(s.Pads, 2)))...)
 	}
+	return b.drawChallenges(transcript, len(slots))
+}
 
-	// Bits that spelled the hash plus p would give the prover a second try.
-	lastElement := new(big.Int).Sub(fp.Modulus(), big.NewInt(1))
-	var bits []variable
-	for len(bits) < challengeBits*len(slots) {
-		bits = append(bits, b.bitsAtMost(transcript.squeeze(), lastElement)[:usableBits]...)
-	}
-
-	challenges := make([]challenge, len(slots))
+// drawChallenges returns challenges of which no two share a bit.
+func (b builder) drawChallenges(transcript *sponge.Sponge[variable], count int) []challenge {
+	bits := sponge.SqueezeBits(b.Builder, transcript, challengeBits*count)
+	challenges := make([]challenge, count)
 	for i := range challenges {
 		for j := range challenges[i] {
 			challenges[i][j] = digit{sign: b.Sub(b.Mul(bits[0], 2), 1), rotates: bits[1]}

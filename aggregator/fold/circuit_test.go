@@ -130,8 +130,7 @@ func TestBadProofsCannotCancel(t *testing.T) {
 
 		// The forgery is a real one: it passes if the challenges stay as they were.
 		stale := newGadget(len(transcriptOf(fold)), func(b builder, in []variable) []variable {
-			c := &circuit{Key: fold.Key, Slots: fold.Slots}
-			b.assertPairingIsOne(c.batch(b, b.challenges(in[0], slotsAt(in[1:]))))
+			b.assertPairingIsOne(b.batch(fold.Key, claimsOf(fold.Slots), b.challenges(in[0], slotsAt(in[1:]))))
 			return nil
 		})
 		wantAccepted(t, stale.check(transcriptOf(honest)))

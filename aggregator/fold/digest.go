@@ -6,9 +6,11 @@ import (
 
 	outer "github.com/consensys/gnark-crypto/ecc/bw6-761/fr"
 	"github.com/consensys/gnark-crypto/ecc/bw6-761/fr/poseidon2"
+
+	"github.com/turnfold/turnfold/internal/sponge"
 )
 
-// This file is the hash behind the two public inputs, in the circuit and out of
+// This file is the hash behind the public inputs, in the circuit and out of
 // it. It is a Merkle–Damgård chain over Poseidon2 of width three in compression
 // mode (https://eprint.iacr.org/2023/323). The first block holds a tag and the
 // number of blocks to come, so no message is a prefix of another.
@@ -20,6 +22,11 @@ const (
 	keyTag       tag = "turnfold/fold/key"
 	spansTag     tag = "turnfold/fold/spans"
 	challengeTag tag = "turnfold/fold/challenge"
+
+	joinKeysTag      tag = "turnfold/join/keys"
+	runTag           tag = "turnfold/join/run"
+	partsTag         tag = "turnfold/join/parts"
+	joinChallengeTag tag = "turnfold/join/challenge"
 )
 
 // The round numbers are for 128-bit security with the paper's margin: two more
@@ -34,7 +41,7 @@ const (
 type block [digestWidth - 1]variable
 
 func header(t tag, blocks variable) block {
-	return block{new(big.Int).SetBytes([]byte(t)), blocks}
+	return block{sponge.Tag(string(t)), blocks}
 }
 
 func (b builder) digest(t tag, blocks []block) variable {

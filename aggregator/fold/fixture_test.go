@@ -106,7 +106,7 @@ func span(from, to int64) Span {
 }
 
 func compileFold(slots int) constraint.ConstraintSystem {
-	return compile(&circuit{Slots: make([]slot, slots)})
+	return compile(blankFold(slots, nil))
 }
 
 func compile(c frontend.Circuit) constraint.ConstraintSystem {

@@ -1,6 +1,7 @@
-// Package fold is the circuit that turns many Groth16 proofs into one.
+// Package fold has the two circuits on BW6-761 that turn many Groth16 proofs into one: the fold,
+// which verifies leaves, and the join, which verifies lifts.
 //
-// The proofs are on BLS12-377, share one verifying key, and have two public
+// A fold's proofs are on BLS12-377, share one verifying key, and have two public
 // inputs: a state and the state that follows it. The circuit, over BW6-761,
 // verifies them all in one pairing check and links them into spans. It knows
 // nothing about what the states mean.
@@ -9,7 +10,9 @@
 // [Class.Circuit] to R1CS with gnark's default options, and solve it for
 // [Class.Assign]. To verify, check the proof against [PublicInputs].
 //
-// To read the circuit, start at circuit.go, which names each step's file.
+// A join is made in the same way, with [JoinCircuit], [AssignJoin] and [JoinInputs].
+//
+// To read the circuits, start at circuit.go and join_circuit.go, which name each step's file.
 package fold
 
 import (
@@ -31,7 +34,7 @@ func (c Class) Circuit() frontend.Circuit { return c.CircuitInSections(nil) }
 // CircuitInSections is [Class.Circuit] for a profiler: as it compiles, it calls
 // end, if that is not nil, after each of its parts, with the constraints so far.
 func (c Class) CircuitInSections(end func(name string, total int)) frontend.Circuit {
-	return &circuit{Slots: make([]slot, c.Slots()), onSection: end}
+	return blankFold(c.Slots(), end)
 }
 
 // A Span says that a chain of one or more proofs leads from one state to another.
@@ -66,19 +69,31 @@ func (c Class) Assign(key *groth16bls12377.VerifyingKey, leaves []Leaf) (fronten
 // The key must be one that the caller trusts. If it has a commitment, other than
 // two public inputs or an unconstrained public wire, no fold matches the result.
 func PublicInputs(key *groth16bls12377.VerifyingKey, spans []Span) []*big.Int {
-	keyDigest := new(big.Int)
-	if checkKey(key) == nil {
-		keyDigest = nativeDigest(keyTag, keyOf(key).blocks())
+	return []*big.Int{KeyDigest(key), spansDigestOf(spans)}
+}
+
+// KeyDigest returns the first of [PublicInputs].
+func KeyDigest(key *groth16bls12377.VerifyingKey) *big.Int { return keyDigestOf(key, leafInputs) }
+
+// keyDigestOf returns 0, which no circuit matches, for a key that the circuits cannot take.
+func keyDigestOf(key *groth16bls12377.VerifyingKey, inputs int) *big.Int {
+	if checkKey(key, inputs) != nil {
+		return new(big.Int)
 	}
+	return nativeDigest(keyTag, keyOf(key).blocks())
+}
+
+func spansDigestOf(spans []Span) *big.Int {
 	blocks := make([]block, len(spans))
 	for i, s := range spans {
 		blocks[i] = block{stateOf(s.From), stateOf(s.To)}
 	}
-	return []*big.Int{keyDigest, nativeDigest(spansTag, blocks)}
+	return nativeDigest(spansTag, blocks)
 }
 
 func assign(slots int, key *groth16bls12377.VerifyingKey, leaves []Leaf) (*circuit, error) {
-	if err := checkKey(key); err != nil {
+	registerHints()
+	if err := checkKey(key, leafInputs); err != nil {
 		return nil, err
 	}
 	if len(leaves) == 0 || len(leaves) > slots {
@@ -113,14 +128,14 @@ func assign(slots int, key *groth16bls12377.VerifyingKey, leaves []Leaf) (*circu
 	return c, nil
 }
 
-func checkKey(key *groth16bls12377.VerifyingKey) error {
+func checkKey(key *groth16bls12377.VerifyingKey, inputs int) error {
 	switch {
 	case key == nil:
 		return errors.New("no verifying key")
 	case len(key.CommitmentKeys) != 0 || len(key.PublicAndCommitmentCommitted) != 0:
 		return errors.New("the key's circuit has a commitment")
-	case len(key.G1.K) != 3:
-		return fmt.Errorf("the key's circuit has %d public inputs, expected 2", len(key.G1.K)-1)
+	case len(key.G1.K) != 1+inputs:
+		return fmt.Errorf("the key's circuit has %d public inputs, expected %d", len(key.G1.K)-1, inputs)
 	case slices.Contains(key.G1.K, bls12377.G1Affine{}):
 		// The circuit would add infinity as the point (0, 0), and leave the curve.
 		return errors.New("the key's circuit leaves a public wire unconstrained")
@@ -129,9 +144,13 @@ func checkKey(key *groth16bls12377.VerifyingKey) error {
 }
 
 func keyOf(key *groth16bls12377.VerifyingKey) verifyingKey {
+	var K []g1
+	for _, p := range key.G1.K {
+		K = append(K, g1Of(p))
+	}
 	return verifyingKey{
 		Alpha: g1Of(key.G1.Alpha),
-		K:     [3]g1{g1Of(key.G1.K[0]), g1Of(key.G1.K[1]), g1Of(key.G1.K[2])},
+		K:     K,
 		Beta:  g2Of(key.G2.Beta),
 		Gamma: g2Of(key.G2.Gamma),
 		Delta: g2Of(key.G2.Delta),

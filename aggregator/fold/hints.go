@@ -14,11 +14,10 @@ import (
 // on none of it: each answer is constrained where it is asked for. Given a bad
 // witness, a hint answers all the same, and leaves the refusal to a constraint.
 
-var hints = []solver.Hint{mul12Hint, stepHint, cofactorRootHint, reduceHint, residueHint}
-
-func init() {
-	solver.RegisterHint(hints...)
-}
+// registerHints waits for the first circuit or witness, so that importing the package does nothing.
+var registerHints = sync.OnceFunc(func() {
+	solver.RegisterHint(mul12Hint, stepHint, cofactorRootHint, reduceHint, residueHint)
+})
 
 // mul12Hint maps the length of f, f and g to the remainder and the quotient of
 // f·g by w¹² − u².

@@ -25,3 +25,9 @@ var circuitDigests = map[Class]string{
 func (c Class) Digest() string {
 	return circuitDigests[c]
 }
+
+// The size and the digest of the join's circuit, known without compiling it.
+const (
+	JoinConstraints = 107_909
+	JoinDigest      = ""
+)

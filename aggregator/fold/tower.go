@@ -74,7 +74,8 @@ type e12 []variable
 func e12Of(x ...e2) e12 {
 	f := slices.Repeat(e12{0}, degree/2+len(x))
 	for i := range x {
-		f[i], f[i+degree/2] = x[i].A0, x[i].A1
+		f[i] = x[i].A0
+		f[i+degree/2] = x[i].A1
 	}
 	return f
 }

@@ -1,13 +1,15 @@
-// Package rankone adds one constraint of the form l·r = o to a circuit. gnark's
-// API spends two on that: one to name the product, and one to compare it.
+// Package rankone adds what gnark's API lacks for R1CS. Chiefly that is one constraint of the form
+// l·r = o, on which gnark spends two: one to name the product, and one to compare it.
 package rankone
 
 import (
 	"errors"
+	"math/big"
 	"slices"
 
 	"github.com/consensys/gnark/constraint"
 	"github.com/consensys/gnark/frontend"
+	"github.com/consensys/gnark/std/math/bits"
 )
 
 // A Builder adds constraints to one circuit.
@@ -28,6 +30,9 @@ func New(api frontend.API) (Builder, error) {
 	return Builder{api, system, api.Compiler().AddBlueprint(&constraint.BlueprintGenericR1C{})}, err
 }
 
+// Field returns the modulus of the circuit's field, which the caller must not change.
+func (b Builder) Field() *big.Int { return b.api.Compiler().Field() }
+
 // Constraints returns how many the circuit has so far.
 func (b Builder) Constraints() int { return b.system.GetNbConstraints() }
 
@@ -47,6 +52,21 @@ func (b Builder) MulAdd(l, r, addend frontend.Variable) frontend.Variable {
 // does, so callers keep the same few wires on the right.
 func (b Builder) AssertProduct(l, r, o frontend.Variable) {
 	b.add(constraint.R1C{L: b.linear(l), R: b.linear(r), O: b.linear(o)})
+}
+
+// comparer is the part of gnark's R1CS builder that bounds a bit string. It also constrains each
+// bit to be 0 or 1.
+type comparer interface {
+	MustBeLessOrEqCst(bits []frontend.Variable, bound *big.Int, forDebug frontend.Variable)
+}
+
+// BitsAtMost returns the bits of v, lowest first, and asserts that they spell at most limit. The
+// limit must be below the field's modulus, and then no other bits spell v.
+func (b Builder) BitsAtMost(v frontend.Variable, limit *big.Int) []frontend.Variable {
+	vBits := bits.ToBinary(b.api, v,
+		bits.WithNbDigits(limit.BitLen()), bits.WithUnconstrainedOutputs(), bits.OmitModulusCheck())
+	b.api.Compiler().(comparer).MustBeLessOrEqCst(vBits, limit, v)
+	return vBits
 }
 
 func (b Builder) add(r1c constraint.R1C) {
