@@ -8,10 +8,12 @@
 //
 //   - A leaf, on BLS12-377, proves one action or one pack of actions.
 //   - A fold, on BW6-761, verifies many leaves and shows that they link.
+//   - A lift, on BLS12-377, verifies one fold or join.
+//   - A join, on BW6-761, verifies several lifts.
 //
-// A proof file holds only the root of each tree. No circuit verifies a fold, so a phase,
-// a turn and a game are all folds of the same leaves, and a long game is several folds
-// end to end.
+// A proof file holds only the root of each tree. By default that is a fold, so a phase, a turn
+// and a game are all folds of the same leaves. Lifts and joins merge proofs into one, to any depth: see
+// [Verifier.PlanMerge] for finished proofs, and [Shape] for a match or a tournament.
 //
 // A pipeline has an [Executor] make each step, and keeps it in a [Store]. Packages
 // storage and cluster provide those on Pebble and Temporal, and this one links neither.

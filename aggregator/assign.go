@@ -17,27 +17,31 @@ func (s Statement) assign(own *keys.Verifier, children []Child) (keys.Circuit, f
 	switch s.Role() {
 	case keys.RoleFold:
 		return s.assignFold(own, children)
+	case keys.RoleLift:
+		return s.assignLift(own, children)
+	case keys.RoleJoin:
+		return s.assignJoin(own, children)
 	default:
 		return keys.Circuit{}, nil, invalid("a leaf is proved from a witness, and has no children")
 	}
 }
 
 func (s Statement) assignFold(own *keys.Verifier, leaves []Child) (keys.Circuit, frontend.Circuit, error) {
-	class, err := s.foldClass()
+	class, err := s.Fold.foldClass()
 	if err != nil {
 		return keys.Circuit{}, nil, err
 	}
-	leafKey, err := s.leafKey(own)
+	leafKey, err := s.Leaf.ownLeafKey(own)
 	if err != nil {
 		return keys.Circuit{}, nil, err
 	}
 	slots, err := slotsOf(leaves)
 	if err != nil {
-		return keys.Circuit{}, nil, fmt.Errorf("%w: %w", keys.ErrUnsatisfied, err)
+		return keys.Circuit{}, nil, unsatisfied(err)
 	}
-	assignment, err := class.Assign(leafKey, slots)
+	assignment, err := class.Assign(onBLS12377(leafKey), slots)
 	if err != nil {
-		return keys.Circuit{}, nil, fmt.Errorf("%w: %w", keys.ErrUnsatisfied, err)
+		return keys.Circuit{}, nil, unsatisfied(err)
 	}
 	return FoldCircuit(class), assignment, nil
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/consensys/gnark-crypto/ecc"
 
 	"github.com/turnfold/turnfold/aggregator/fold"
+	"github.com/turnfold/turnfold/aggregator/lift"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules"
 )
@@ -14,6 +15,19 @@ import (
 func FoldCircuit(class fold.Class) keys.Circuit {
 	return keys.Circuit{Name: "fold/" + class.String(), Role: keys.RoleFold, Curve: ecc.BW6_761, New: class.Circuit}
 }
+
+// LiftCircuit returns the circuit that verifies a fold or a join, of any class and under any key.
+func LiftCircuit() keys.Circuit {
+	return keys.Circuit{Name: "lift/1", Role: keys.RoleLift, Curve: ecc.BLS12_377, New: lift.Circuit}
+}
+
+// JoinCircuit returns the circuit that verifies lifts.
+func JoinCircuit() keys.Circuit {
+	return keys.Circuit{Name: "join/1", Role: keys.RoleJoin, Curve: ecc.BW6_761, New: fold.JoinCircuit}
+}
+
+// MergeCircuits returns the two circuits that merging needs, and nothing else does.
+func MergeCircuits() []keys.Circuit { return []keys.Circuit{LiftCircuit(), JoinCircuit()} }
 
 // FoldClass returns the class of the named circuit, if that is a fold.
 func FoldClass(circuit string) (class fold.Class, isFold bool) {

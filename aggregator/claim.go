@@ -7,8 +7,21 @@ import (
 	"github.com/turnfold/turnfold/game"
 )
 
-// LevelTournament is the level of a proof of several finished games.
-const LevelTournament game.Level = "tournament"
+const (
+	// LevelTournament is the level of a proof of several finished games.
+	LevelTournament game.Level = "tournament"
+	// LevelSpan is the level of consecutive actions that fill no other, such as the first three turns of five.
+	// Only merging gives such a proof, which is then merged again.
+	LevelSpan game.Level = "span"
+)
+
+// levelsOf returns the levels of a claim of one match.
+func levelsOf(summary game.Summary) []game.Level {
+	if len(summary.Levels) == 0 {
+		return []game.Level{LevelSpan}
+	}
+	return summary.Levels
+}
 
 // A Claim is what a proof says.
 type Claim struct {
@@ -19,10 +32,13 @@ type Claim struct {
 }
 
 // Fills reports whether the claim is of this level, perhaps among others. A game
-// will do for a tournament of one.
+// will do for a tournament of one, and any proof of one match for a span.
 func (c Claim) Fills(level game.Level) bool {
 	if level == LevelTournament && slices.Contains(c.Levels, game.LevelGame) {
 		return true
+	}
+	if level == LevelSpan {
+		return len(c.Matches) == 1
 	}
 	return slices.Contains(c.Levels, level)
 }

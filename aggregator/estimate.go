@@ -10,6 +10,8 @@ import (
 type Estimate struct {
 	Leaves int `json:"leaves"`
 	Folds  int `json:"folds"`
+	Lifts  int `json:"lifts"`
+	Joins  int `json:"joins"`
 	// Packed holds if any leaves are packs.
 	Packed bool         `json:"packed"`
 	Keys   []KeysNeeded `json:"keys"`
@@ -31,7 +33,7 @@ type KeysNeeded struct {
 
 // Estimate lays a plan out as [Pipeline.Prove] would, and makes and stores nothing.
 func (p Pipeline) Estimate(plan *Plan) (*Estimate, error) {
-	roots, err := p.layOut(plan)
+	steps, err := p.layOut(plan)
 	if err != nil {
 		return nil, err
 	}
@@ -41,12 +43,12 @@ func (p Pipeline) Estimate(plan *Plan) (*Estimate, error) {
 	}
 	e := &Estimate{MemoryBytes: cost.BaseMemory}
 	proofsByCircuit := map[string]int{}
-	for s := range allSteps(roots...) {
+	for s := range allSteps(steps.roots...) {
 		e.count(s)
 		proofsByCircuit[s.circuit.Name]++
 	}
 	var tableBytes uint64
-	for _, circuit := range circuitsOf(roots) {
+	for _, circuit := range circuitsOf(steps.roots) {
 		need, err := p.keysNeeded(listing, circuit, proofsByCircuit[circuit.Name])
 		if err != nil {
 			return nil, err
@@ -70,6 +72,11 @@ func (e *Estimate) count(s *step) {
 	case keys.RoleFold:
 		e.Folds++
 		e.MemoryBytes = max(e.MemoryBytes, cost.FoldMemory(s.class))
+	case keys.RoleLift:
+		e.Lifts++
+		e.MemoryBytes = max(e.MemoryBytes, cost.MergeMemory)
+	case keys.RoleJoin:
+		e.Joins++
 	}
 }
 
@@ -94,8 +101,14 @@ func (p Pipeline) keysNeeded(listing *keys.Listing, circuit keys.Circuit, proofs
 
 // diskFor estimates the size of keys that are yet to be made.
 func diskFor(circuit keys.Circuit) (uint64, error) {
-	if class, isFold := FoldClass(circuit.Name); isFold {
+	switch circuit.Role {
+	case keys.RoleFold:
+		class, _ := FoldClass(circuit.Name)
 		return cost.FoldDisk(class), nil
+	case keys.RoleLift:
+		return cost.LiftDisk, nil
+	case keys.RoleJoin:
+		return cost.JoinDisk, nil
 	}
 	compiled, err := snark.Compile(circuit.Curve, circuit.New())
 	if err != nil {

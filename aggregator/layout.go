@@ -23,28 +23,62 @@ const (
 	PackNever
 )
 
-// layOut returns the trees that prove a plan. The proof file will hold their roots.
-func (p Pipeline) layOut(plan *Plan) ([]*step, error) {
-	leaves, err := p.leavesOf(plan)
+// A Shape says how many Groth16 proofs a plan comes to, and by what steps.
+type Shape int
+
+const (
+	// Flat is the quickest. It gives one fold if one holds all the leaves, and otherwise several side by side.
+	Flat Shape = iota
+	// Merged always ends in one proof, by lifting and joining what Flat would give.
+	Merged
+	// Tree proves each phase from its actions, each turn from its phases, and a game from its turns. It
+	// takes one match, and never packs.
+	Tree
+)
+
+// A layout is the steps that prove a plan.
+type layout struct {
+	// roots are the proofs that the file will hold.
+	roots []*step
+	// levels are the phases and turns of a [Tree], each after those that it is made from.
+	levels []level
+}
+
+func (p Pipeline) layOut(plan *Plan) (layout, error) {
+	if p.Shape == Tree && plan.Level != game.LevelAction && !plan.isMerge {
+		return p.layOutTree(plan)
+	}
+	roots, err := p.flatRoots(plan)
+	if err != nil {
+		return layout{}, err
+	}
+	if plan.isMerge || p.Shape == Merged && len(roots) > 1 {
+		root, err := p.merge(roots)
+		return layout{roots: []*step{root}}, err
+	}
+	if len(roots) > MaxFolds {
+		return layout{}, fmt.Errorf("%w: it would take %d folds, and a file holds at most %d",
+			ErrSelection, len(roots), MaxFolds)
+	}
+	return layout{roots: roots}, nil
+}
+
+// flatRoots returns the folds of a plan's parts, or the leaf of its one action, and then the proofs that it carries.
+func (p Pipeline) flatRoots(plan *Plan) ([]*step, error) {
+	roots, err := p.leavesOf(plan)
 	if err != nil {
 		return nil, err
 	}
-	if plan.Level == game.LevelAction || len(leaves) == 0 {
-		return leaves, nil
+	if plan.Level != game.LevelAction && len(roots) > 0 {
+		roots, err = p.foldsOf(roots)
+		if err != nil {
+			return nil, err
+		}
 	}
-	folds, err := p.foldsOf(leaves)
-	if err != nil {
-		return nil, err
-	}
-	statements := len(folds)
 	for _, carried := range plan.carried {
-		statements += len(carried.Statements)
+		roots = append(roots, carriedSteps(carried)...)
 	}
-	if statements > MaxFolds {
-		return nil, fmt.Errorf("%w: it would take %d folds, and a file holds at most %d",
-			ErrSelection, statements, MaxFolds)
-	}
-	return folds, nil
+	return roots, nil
 }
 
 // leavesOf cuts each part of a plan into leaves.
@@ -55,14 +89,19 @@ func (p Pipeline) leavesOf(plan *Plan) ([]*step, error) {
 		if err != nil {
 			return nil, err
 		}
-		circuit, actionsPerLeaf := leafCircuit(part.start().Game(), packed)
-		for first := 0; first < part.actions(); first += actionsPerLeaf {
-			length := min(actionsPerLeaf, part.actions()-first)
-			actions := excerpt{part: part, first: first, length: length, packed: packed}
-			leaves = append(leaves, leafStep(circuit, actions))
-		}
+		leaves = append(leaves, leavesOfPart(part, packed)...)
 	}
 	return leaves, nil
+}
+
+func leavesOfPart(part *Part, packed bool) []*step {
+	var leaves []*step
+	circuit, actionsPerLeaf := leafCircuit(part.start().Game(), packed)
+	for first := 0; first < part.actions(); first += actionsPerLeaf {
+		length := min(actionsPerLeaf, part.actions()-first)
+		leaves = append(leaves, leafStep(circuit, excerpt{part: part, first: first, length: length, packed: packed}))
+	}
+	return leaves
 }
 
 // packs reports whether the leaves of a part are packs.

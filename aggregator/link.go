@@ -10,9 +10,9 @@ import (
 // ErrLink reports proofs that do not make up one phase, turn or game.
 var ErrLink = errors.New("the proofs do not link")
 
-// Link joins consecutive proofs of one match, in any order, without proving
+// Link puts consecutive proofs of one match end to end, in any order, without proving
 // anything again: phases into a turn, or turns into a game. An action that is in
-// no phase or turn, such as a pass, joins by its action proof.
+// no phase or turn, such as a pass, is given by its action proof.
 //
 // It verifies the result, and so each of the proofs.
 func (v Verifier) Link(proofs ...*Proof) (*Proof, error) {
@@ -20,6 +20,30 @@ func (v Verifier) Link(proofs ...*Proof) (*Proof, error) {
 	if len(proofs) == 0 || slices.ContainsFunc(proofs, isNotOfOneMatch) {
 		return nil, fmt.Errorf("%w: each must be of one match", ErrLink)
 	}
+	linked, err := v.link(proofs)
+	if err != nil {
+		return nil, err
+	}
+	if err := linked.requireWholeLevel(); err != nil {
+		return nil, err
+	}
+	if err := v.VerifyLevel(linked, linked.Claim.Level()); err != nil {
+		return nil, err
+	}
+	return linked, nil
+}
+
+func (p *Proof) requireWholeLevel() error {
+	if p.Claim.Level() != LevelSpan {
+		return nil
+	}
+	match := p.onlyMatch()
+	return fmt.Errorf("%w: actions %d to %d are not a whole phase, turn or game",
+		ErrLink, match.FirstAction, match.lastAction())
+}
+
+// link puts proofs of one match each in order, end to end. It checks their claims, but no Groth16 proof.
+func (v Verifier) link(proofs []*Proof) (*Proof, error) {
 	proofs = slices.SortedFunc(slices.Values(proofs), func(a, b *Proof) int {
 		return cmp.Compare(a.onlyMatch().FirstAction, b.onlyMatch().FirstAction)
 	})
@@ -33,9 +57,6 @@ func (v Verifier) Link(proofs ...*Proof) (*Proof, error) {
 	linked := &Proof{Claim: claim}
 	for _, p := range proofs {
 		linked.appendEvidence(p)
-	}
-	if err := v.VerifyLevel(linked, claim.Level()); err != nil {
-		return nil, err
 	}
 	return linked, nil
 }
@@ -68,11 +89,7 @@ func (v Verifier) linkedClaim(first, last MatchClaim) (Claim, error) {
 	if err != nil {
 		return Claim{}, err
 	}
-	if len(summary.Levels) == 0 {
-		return Claim{}, fmt.Errorf("%w: actions %d to %d are not a whole phase, turn or game",
-			ErrLink, first.FirstAction, last.lastAction())
-	}
-	return Claim{Levels: summary.Levels, Matches: []MatchClaim{match}}, nil
+	return Claim{Levels: levelsOf(summary), Matches: []MatchClaim{match}}, nil
 }
 
 // leadsTo says why next does not start where c ends, or returns nil if it does.

@@ -114,6 +114,14 @@ func (l *Local) leavesInMemory(prover *keys.Prover) int {
 }
 
 func (l *Local) prover(ctx context.Context, circuit keys.Circuit) (*keys.Prover, error) {
+	// A run makes all its folds before any lift, so it never needs the keys of both.
+	switch circuit.Role {
+	case keys.RoleFold:
+		l.provers[keys.RoleLift].drop()
+		l.provers[keys.RoleJoin].drop()
+	case keys.RoleLift, keys.RoleJoin:
+		l.provers[keys.RoleFold].drop()
+	}
 	return l.provers[circuit.Role].load(ctx, l.Keys, circuit)
 }
 

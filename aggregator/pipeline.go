@@ -26,7 +26,8 @@ type Pipeline struct {
 	// Executor makes the proofs. If it is nil, a fresh [Local] does.
 	Executor Executor
 	Packing  Packing
-	// MaxMemory, if not 0, rules out folds that are expected to need more bytes.
+	Shape    Shape
+	// MaxMemory, if not 0, rules out folds, and merging, that are expected to need more bytes.
 	MaxMemory uint64
 	// ForWorkers says that MaxMemory is that of other machines. Those take a fold
 	// only if they have the memory for its coarse class.
@@ -35,39 +36,58 @@ type Pipeline struct {
 	OnProgress func(Progress)
 }
 
+// A Proved is a plan and its proof.
+type Proved struct {
+	Plan  *Plan
+	Proof *Proof
+}
+
 // A Result is a finished run.
 type Result struct {
 	Proof  *Proof
 	Counts Counts
+	// Levels are the phases and turns of a [Tree], each after those that it is made from.
+	Levels []Proved
 	// Damaged are the stored proofs that did not verify, and were made again.
 	Damaged []Damage
 }
 
 // Prove proves a plan. The key set first makes any keys that it lacks, if it may.
 func (p Pipeline) Prove(ctx context.Context, plan *Plan) (*Result, error) {
-	roots, err := p.layOut(plan)
+	steps, err := p.layOut(plan)
 	if err != nil {
 		return nil, err
 	}
-	if err := p.preferStoredFolds(roots); err != nil {
+	if err := p.preferStoredFolds(steps.roots); err != nil {
 		return nil, err
 	}
-	r, err := p.newRun(ctx, roots)
+	r, err := p.newRun(ctx, steps.roots)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.proveTrees(ctx, roots); err != nil {
+	if err := r.proveTrees(ctx, steps.roots); err != nil {
 		return nil, err
 	}
+	result := &Result{Proof: proofOf(plan, steps.roots...)}
+	for _, level := range steps.levels {
+		// A level was passed over if the store had a step above it.
+		if err := r.proveTrees(ctx, []*step{level.root}); err != nil {
+			return nil, err
+		}
+		result.Levels = append(result.Levels, Proved{level.plan, proofOf(level.plan, level.root)})
+	}
+	result.Counts = r.tracker.progress.Counts
+	result.Damaged = r.tracker.damaged
+	return result, nil
+}
+
+func proofOf(plan *Plan, roots ...*step) *Proof {
 	proof := &Proof{Claim: plan.Claim}
 	for _, root := range roots {
-		proof.Statements = append(proof.Statements, r.statementOf(root))
+		proof.Statements = append(proof.Statements, root.statement)
 		proof.Proofs = append(proof.Proofs, root.proof)
 	}
-	for _, carried := range plan.carried {
-		proof.appendEvidence(carried)
-	}
-	return &Result{Proof: proof, Counts: r.tracker.progress.Counts, Damaged: r.tracker.damaged}, nil
+	return proof
 }
 
 // ProveActions stores a leaf for each of some actions of one game, so that a match can be proved

@@ -63,6 +63,7 @@ type Plan struct {
 	// carried are finished proofs, which go into the plan's proof as they are.
 	carried      []*Proof
 	isTournament bool // even of one match
+	isMerge      bool // whatever the pipeline's shape
 }
 
 // A Part is some consecutive legal actions of one match.
@@ -70,6 +71,8 @@ type Part struct {
 	// Match is the whole match, and Final the digest of its latest state.
 	Match *game.Match
 	Final game.Digest
+
+	matchStart, end *game.Position
 
 	states      []game.Digest    // before the first action, and after each
 	checkpoints []*game.Position // before the first action, and at each [checkpointInterval]
@@ -87,6 +90,17 @@ func (p *Part) add(t *game.Transition) {
 		p.checkpoints = append(p.checkpoints, t.Before)
 	}
 	p.states = append(p.states, t.After.Digest())
+	p.end = t.After
+}
+
+// plan returns the plan of the part alone. Its claim may not fill the level.
+func (p *Part) plan(level game.Level) (*Plan, error) {
+	match, summary, err := claimOf(p.Match.Agreement, p.matchStart, p.start().State(), p.end.State())
+	if err != nil {
+		return nil, err
+	}
+	claim := Claim{Levels: levelsOf(summary), Matches: []MatchClaim{match}}
+	return &Plan{Level: level, Claim: claim, Parts: []*Part{p}}, nil
 }
 
 // NewPlan replays a match and selects a part of it, so that an illegal action, a
@@ -97,39 +111,36 @@ func NewPlan(games game.Games, own *keys.Verifier, m *game.Match, s Selection) (
 		return nil, fmt.Errorf("%w: choose an action, a turn, or a turn and its phase", ErrSelection)
 	}
 	part := &Part{Match: m}
-	var matchStart, partEnd *game.Position
 	turns := 0
 	matchEnd, err := m.Replay(games, own, func(t *game.Transition) error {
 		turns = t.Turn
-		if matchStart == nil {
-			matchStart = t.Before
+		if part.matchStart == nil {
+			part.matchStart = t.Before
 		}
 		// The part is the first unbroken run of selected actions.
-		followsOn := partEnd == nil || partEnd == t.Before
+		followsOn := part.end == nil || part.end == t.Before
 		if followsOn && s.includes(t) {
 			part.add(t)
-			partEnd = t.After
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	if partEnd == nil {
+	if part.end == nil {
 		return nil, s.explainAbsence(matchEnd, turns)
 	}
 	part.Final = matchEnd.Digest()
 
-	matchClaim, summary, err := claimOf(m.Agreement, matchStart, part.start().State(), partEnd.State())
+	plan, err := part.plan(s.level())
 	if err != nil {
 		return nil, err
 	}
-	claim := Claim{Levels: summary.Levels, Matches: []MatchClaim{matchClaim}}
-	if !claim.Fills(s.level()) {
+	if !plan.Claim.Fills(s.level()) {
 		return nil, fmt.Errorf("%w: the match stops at action %d, before the end of the %s",
 			ErrUnfinished, matchEnd.Actions(), s.level())
 	}
-	return &Plan{Level: s.level(), Claim: claim, Parts: []*Part{part}}, nil
+	return plan, nil
 }
 
 // explainAbsence says why a match that stops at end, after so many turns, has no selected action.

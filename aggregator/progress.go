@@ -36,7 +36,7 @@ type Damage struct {
 }
 
 func (d Damage) String() string {
-	return fmt.Sprintf("%s from action %d of match %.12s", roleNames[d.Role], d.Action, d.Match)
+	return fmt.Sprintf("%s from action %d of match %.12s", d.Role, d.Action, d.Match)
 }
 
 // A tracker keeps the progress of one run, and reports each change. It is safe for concurrent use.
@@ -65,8 +65,10 @@ func (t *tracker) expect(roots []*step) {
 func (t *tracker) reused(root *step) {
 	t.update(func(p *Progress) {
 		for s := range allSteps(root) {
+			if !s.isCounted {
+				p.Counts[s.role()].Reused++
+			}
 			t.countDone(p, s)
-			p.Counts[s.role()].Reused++
 		}
 	})
 }
@@ -99,7 +101,12 @@ func (t *tracker) countMade(p *Progress, s *step) {
 	p.Worked += t.workOf(s)
 }
 
+// countDone counts each step once, although a lower level of a tree is sought after the one above it is found.
 func (t *tracker) countDone(p *Progress, s *step) {
+	if s.isCounted {
+		return
+	}
+	s.isCounted = true
 	p.Counts[s.role()].Done++
 	p.Left -= t.workOf(s)
 }

@@ -2,6 +2,7 @@ package aggregator
 
 import (
 	"io"
+	"slices"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/internal/jsonfile"
@@ -13,7 +14,15 @@ const (
 	MaxFolds      = 4096
 )
 
-var proofFormat = jsonfile.Format{Name: "turnfold-proof", Version: 1, MaxBytes: MaxProofBytes}
+// A file has the later version only if it needs it, so that every release can read a flat proof.
+const (
+	flatVersion   = 1
+	mergedVersion = 2
+)
+
+var proofFormat = jsonfile.Format{
+	Name: "turnfold-proof", Version: mergedVersion, OldestVersion: flatVersion, MaxBytes: MaxProofBytes,
+}
 
 // A Proof is a claim with its evidence. Nothing in one may be believed until
 // [Verifier.Verify] has accepted it.
@@ -50,5 +59,10 @@ func ReadProof(r io.Reader) (*Proof, error) {
 
 // Marshal returns the proof file.
 func (p *Proof) Marshal() ([]byte, error) {
-	return jsonfile.Marshal(proofFile{proofFormat.Header(), *p})
+	header := proofFormat.Header()
+	isMerged := slices.ContainsFunc(p.Statements, func(s Statement) bool { return s.Join != nil })
+	if !isMerged && !slices.Contains(p.Claim.Levels, LevelSpan) {
+		header.Version = flatVersion
+	}
+	return jsonfile.Marshal(proofFile{header, *p})
 }

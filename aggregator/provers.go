@@ -2,6 +2,7 @@ package aggregator
 
 import (
 	"context"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -32,6 +33,16 @@ func (c *proverCache) load(ctx context.Context, set *keys.Set, circuit keys.Circ
 	}
 	c.byName[circuit.Name] = prover
 	return prover, nil
+}
+
+// drop lets go of the provers. It collects them at once, so that the next keys can take their memory.
+func (c *proverCache) drop() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.byName) > 0 {
+		c.byName = nil
+		runtime.GC()
+	}
 }
 
 // A tableBudget shares [cost.TableMemory] among the provers of several games' leaves.

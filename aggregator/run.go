@@ -3,6 +3,7 @@ package aggregator
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/turnfold/turnfold/aggregator/cost"
 	"github.com/turnfold/turnfold/game"
@@ -31,15 +32,12 @@ func (p Pipeline) newRun(ctx context.Context, roots []*step) (*run, error) {
 		}
 		r.verifyingKeys[circuit.Name] = key
 	}
+	for s := range allSteps(roots...) {
+		s.describe(KeyName{Circuit: s.circuit.Name, Key: r.verifyingKeys[s.circuit.Name].Digest()})
+	}
 	r.tracker = &tracker{onProgress: p.OnProgress, workOf: r.workOf}
 	r.tracker.expect(roots)
 	return r, nil
-}
-
-func (r *run) statementOf(s *step) Statement { return s.statement(r.keyOf) }
-
-func (r *run) keyOf(circuit keys.Circuit) KeyName {
-	return KeyName{Circuit: circuit.Name, Key: r.verifyingKeys[circuit.Name].Digest()}
 }
 
 // workOf estimates the time to prove a step, without its children.
@@ -47,6 +45,10 @@ func (r *run) workOf(s *step) float64 {
 	switch s.role() {
 	case keys.RoleFold:
 		return cost.FoldTime(s.class)
+	case keys.RoleLift:
+		return cost.LiftTime
+	case keys.RoleJoin:
+		return cost.JoinTime
 	default:
 		return cost.LeafTime(r.verifyingKeys[s.circuit.Name].Constraints)
 	}
@@ -55,16 +57,19 @@ func (r *run) workOf(s *step) float64 {
 // findProof gives a step the store's proof, unless it has its player's already. It leaves
 // the step without one if the store has none that holds.
 func (r *run) findProof(s *step) error {
+	if s.isCarried || s.wasSought {
+		return nil
+	}
+	s.wasSought = true
 	if s.proof != nil {
 		r.tracker.supplied(s)
 		return nil
 	}
-	statement := r.statementOf(s)
-	stored, err := r.Store.Groth16(statement)
+	stored, err := r.Store.Groth16(s.statement)
 	if err != nil || stored == nil {
 		return err
 	}
-	err = statement.Check(r.Keys.Verifier(), stored)
+	err = s.statement.Check(r.Keys.Verifier(), stored)
 	if errors.Is(err, ErrInvalid) {
 		r.tracker.foundDamaged(s)
 		return nil
@@ -97,6 +102,7 @@ func unprovedOf(leaves []*step, witnesses []game.Witness) *batch {
 
 // gather finds the proof of each of a plan's leaves, or else replays its actions for a witness.
 func (r *run) gather(ctx context.Context, leaves []*step) (*batch, error) {
+	leaves = slices.DeleteFunc(slices.Clone(leaves), func(leaf *step) bool { return leaf.isCarried })
 	witnesses := make([]game.Witness, len(leaves))
 	bounds := checkpointBounds(leaves)
 	err := parallel.Each(len(bounds)-1, func(i int) error {
@@ -152,14 +158,14 @@ func (r *run) proveLeaves(ctx context.Context, b *batch) error {
 	return nil
 }
 
-// proveStep makes and stores a step whose children all have their proofs, and then lets go of those.
+// proveStep makes and stores a step whose children all have their proofs.
 func (r *run) proveStep(ctx context.Context, s *step) error {
 	children := make([]Child, len(s.children))
 	for i, child := range s.children {
-		children[i] = Child{Statement: r.statementOf(child), Proof: child.proof}
+		children[i] = Child{Statement: child.statement, Proof: child.proof}
 	}
 	r.tracker.beginStep(s)
-	proof, err := r.Executor.ProveStep(ctx, r.statementOf(s), children)
+	proof, err := r.Executor.ProveStep(ctx, s.statement, children)
 	if err != nil {
 		return err
 	}
@@ -167,8 +173,11 @@ func (r *run) proveStep(ctx context.Context, s *step) error {
 		return err
 	}
 	r.tracker.madeStep(s)
+	// There can be very many leaves, and nothing reads their proofs again.
 	for _, child := range s.children {
-		child.proof = nil
+		if child.isLeaf() {
+			child.proof = nil
+		}
 	}
 	return nil
 }
@@ -176,5 +185,5 @@ func (r *run) proveStep(ctx context.Context, s *step) error {
 // keep gives a step the proof that was made for it, and stores that.
 func (r *run) keep(s *step, proof Groth16) error {
 	s.proof = proof
-	return r.Store.PutGroth16(r.statementOf(s), proof)
+	return r.Store.PutGroth16(s.statement, proof)
 }

@@ -6,6 +6,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
+
+	"github.com/turnfold/turnfold/keys"
 )
 
 // A scheduler takes the steps of a run in order, and bounds the witnesses held at once.
@@ -22,8 +24,45 @@ type scheduler struct {
 	underWay *errgroup.Group
 }
 
-// proveTrees gives each root its proof.
+// proveTrees gives each root its proof. Every fold comes before any lift, so that the keys of each are
+// loaded once, and are never in memory together.
 func (r *run) proveTrees(ctx context.Context, roots []*step) error {
+	folds, err := r.foldsNeededFor(roots)
+	if err != nil {
+		return err
+	}
+	if err := r.schedule(ctx, folds); err != nil {
+		return err
+	}
+	return r.schedule(ctx, roots)
+}
+
+// foldsNeededFor returns the folds in some trees that are under no stored lift or join.
+func (r *run) foldsNeededFor(steps []*step) ([]*step, error) {
+	var folds []*step
+	for _, s := range steps {
+		if s.role() == keys.RoleFold {
+			folds = append(folds, s)
+		}
+		if s.role() <= keys.RoleFold {
+			continue
+		}
+		if err := r.findProof(s); err != nil {
+			return nil, err
+		}
+		if s.proof != nil {
+			continue
+		}
+		below, err := r.foldsNeededFor(s.children)
+		if err != nil {
+			return nil, err
+		}
+		folds = append(folds, below...)
+	}
+	return folds, nil
+}
+
+func (r *run) schedule(ctx context.Context, roots []*step) error {
 	lookahead := r.Executor.Lookahead()
 	s := &scheduler{run: r, overlaps: lookahead > 0, roomSize: max(1, lookahead)}
 	s.room = semaphore.NewWeighted(int64(s.roomSize))

@@ -9,26 +9,29 @@ import (
 )
 
 // roleCount is the length of an array that has an element for each [keys.Role].
-const roleCount = keys.RoleFold + 1
-
-// roleNames are for people to read.
-var roleNames = [roleCount]string{keys.RoleLeaf: "leaf", keys.RoleFold: "fold"}
+const roleCount = keys.RoleJoin + 1
 
 // A step is one node in the tree of a proof. A leaf is proved from actions, and a step of
 // any other role from the proofs of its children.
 type step struct {
 	circuit  keys.Circuit
-	spans    []Span
 	children []*step
 	// match and firstAction say where the step starts, for a [Damage] to name it.
 	match       game.Digest
 	firstAction int
 
+	spans   []Span     // of a leaf or a fold
 	excerpt excerpt    // of a leaf
 	class   fold.Class // of a fold
 
+	// isCarried holds for a proof from a file. It comes with its statement, and needs no proving key.
+	isCarried bool
+	// statement names keys, so it is not known until those have been made.
+	statement Statement
 	// proof is nil until it has been found or made.
 	proof Groth16
+	// wasSought holds once the store has been asked for the proof, and isCounted once progress has it as done.
+	wasSought, isCounted bool
 }
 
 // leafStep returns the step that proves an excerpt. An action that reads a secret brings
@@ -59,7 +62,7 @@ func actionStep(circuit keys.Circuit, t *game.Transition) *step {
 func foldStep(class fold.Class, leaves []*step) *step {
 	return &step{
 		circuit:     FoldCircuit(class),
-		spans:       joinSpans(leaves),
+		spans:       fuseSpans(leaves),
 		children:    leaves,
 		match:       leaves[0].match,
 		firstAction: leaves[0].firstAction,
@@ -67,8 +70,30 @@ func foldStep(class fold.Class, leaves []*step) *step {
 	}
 }
 
-// joinSpans returns the spans of some steps, with those that follow on from one another as one.
-func joinSpans(steps []*step) []Span {
+// stepAbove returns a lift or a join of some children.
+func stepAbove(circuit keys.Circuit, children ...*step) *step {
+	return &step{circuit: circuit, children: children, match: children[0].match, firstAction: children[0].firstAction}
+}
+
+// carriedSteps returns a finished step for each Groth16 proof in a file.
+func carriedSteps(p *Proof) []*step {
+	var steps []*step
+	for i, statement := range p.Statements {
+		steps = append(steps, &step{
+			circuit:     keys.Circuit{Name: statement.Key().Circuit, Role: statement.Role()},
+			match:       p.Claim.Matches[0].Match,
+			firstAction: p.Claim.Matches[0].FirstAction,
+			spans:       statement.Spans,
+			isCarried:   true,
+			statement:   statement,
+			proof:       p.Proofs[i],
+		})
+	}
+	return steps
+}
+
+// fuseSpans returns the spans of some steps, with those that follow on from one another as one.
+func fuseSpans(steps []*step) []Span {
 	var joined []Span
 	for _, s := range steps {
 		for _, span := range s.spans {
@@ -86,27 +111,35 @@ func joinSpans(steps []*step) []Span {
 func (s *step) role() keys.Role { return s.circuit.Role }
 func (s *step) isLeaf() bool    { return s.role() == keys.RoleLeaf }
 
-// statement returns what the step proves. It needs the name of each circuit's key, which
-// is not known until that key has been made.
-func (s *step) statement(keyOf func(keys.Circuit) KeyName) Statement {
-	statement := Statement{Spans: s.spans}
+// describe sets what the step proves, once its children have their statements.
+func (s *step) describe(key KeyName) {
 	switch s.role() {
 	case keys.RoleLeaf:
-		statement.Leaf = keyOf(s.circuit)
+		s.statement = Statement{Leaf: key, Spans: s.spans}
 	case keys.RoleFold:
-		statement.Leaf = keyOf(s.children[0].circuit)
-		statement.Fold = keyOf(s.circuit)
+		s.statement = Statement{Leaf: s.children[0].statement.Leaf, Fold: key, Spans: s.spans}
+	case keys.RoleLift:
+		s.statement = s.children[0].statement
+		s.statement.Lift = key
+	case keys.RoleJoin:
+		merged := make([]Statement, len(s.children))
+		for i, lift := range s.children {
+			merged[i] = lift.statement.lifted()
+		}
+		s.statement = Statement{Join: newJoin(key, s.children[0].statement.Lift, merged)}
 	}
-	return statement
 }
 
-// allSteps yields every step of some trees, each after its children.
+// allSteps yields every step of some trees that is not carried, each after its children.
 func allSteps(roots ...*step) iter.Seq[*step] {
 	return func(yield func(*step) bool) { visitSteps(roots, yield) }
 }
 
 func visitSteps(steps []*step, visit func(*step) bool) (goOn bool) {
 	for _, s := range steps {
+		if s.isCarried {
+			continue
+		}
 		if !visitSteps(s.children, visit) || !visit(s) {
 			return false
 		}

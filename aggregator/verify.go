@@ -46,19 +46,22 @@ func (v Verifier) Verify(p *Proof) error {
 // VerifyLevel is like [Verifier.Verify] for a proof of any one level. Below a game,
 // a claim is no result, and is conditional unless it is anchored.
 func (v Verifier) VerifyLevel(p *Proof, level game.Level) error {
-	if err := v.checkClaim(p); err != nil {
-		return err
-	}
-	err := parallel.Each(len(p.Statements), func(i int) error {
-		return p.Statements[i].Check(v.Keys, p.Proofs[i])
-	})
-	if err != nil {
+	if err := v.verifyAnyLevel(p); err != nil {
 		return err
 	}
 	if !p.Claim.Fills(level) {
 		return fmt.Errorf("%w: it proves no %s, only %v", ErrLevel, level, p.Claim.Levels)
 	}
 	return nil
+}
+
+func (v Verifier) verifyAnyLevel(p *Proof) error {
+	if err := v.checkClaim(p); err != nil {
+		return err
+	}
+	return parallel.Each(len(p.Statements), func(i int) error {
+		return p.Statements[i].Check(v.Keys, p.Proofs[i])
+	})
 }
 
 // checkClaim shows that the claim follows if the statements are true.
@@ -74,6 +77,8 @@ func (v Verifier) checkClaim(p *Proof) error {
 		return invalid("it has %d proofs for %d statements", len(p.Proofs), len(p.Statements))
 	case len(p.Claim.Matches) == 0:
 		return invalid("it claims nothing")
+	case slices.ContainsFunc(p.Statements, func(s Statement) bool { return s.Role() == keys.RoleLift }):
+		return invalid("it has a lift, which only a join can take")
 	}
 	matches := make([]checkedMatch, len(p.Claim.Matches))
 	err := parallel.Each(len(matches), func(i int) (err error) {
@@ -86,7 +91,7 @@ func (v Verifier) checkClaim(p *Proof) error {
 	if err := checkSpans(matches, p.Statements); err != nil {
 		return err
 	}
-	levels := matches[0].summary.Levels
+	levels := levelsOf(matches[0].summary)
 	if len(matches) > 1 {
 		levels = []game.Level{LevelTournament}
 	}
@@ -100,7 +105,9 @@ func (v Verifier) checkClaim(p *Proof) error {
 func (v Verifier) checkLeafKeys(statements []Statement) error {
 	isUsed := map[string]bool{}
 	for _, s := range statements {
-		isUsed[s.Leaf.Circuit] = true
+		for _, run := range s.Runs() {
+			isUsed[run.Leaf.Circuit] = true
+		}
 	}
 	for _, g := range v.Games {
 		action := keys.ActionCircuit(g)
@@ -186,8 +193,10 @@ type provedSpan struct {
 func provedSpans(statements []Statement) []provedSpan {
 	var spans []provedSpan
 	for _, s := range statements {
-		for _, span := range s.Spans {
-			spans = append(spans, provedSpan{Span: span, leafCircuit: s.Leaf.Circuit})
+		for _, run := range s.Runs() {
+			for _, span := range run.Spans {
+				spans = append(spans, provedSpan{Span: span, leafCircuit: run.Leaf.Circuit})
+			}
 		}
 	}
 	return spans

@@ -31,6 +31,10 @@ const (
 	RoleLeaf Role = iota
 	// RoleFold verifies leaves, and is the same for every game.
 	RoleFold
+	// RoleLift verifies one fold or join, so that a join can verify that.
+	RoleLift
+	// RoleJoin verifies lifts. Like the lift, it is the same for every game.
+	RoleJoin
 )
 
 // String returns the role's name, such as "leaf".
@@ -40,6 +44,10 @@ func (r Role) String() string {
 		return "leaf"
 	case RoleFold:
 		return "fold"
+	case RoleLift:
+		return "lift"
+	case RoleJoin:
+		return "join"
 	}
 	return fmt.Sprintf("role %d", int(r))
 }

@@ -6,7 +6,9 @@ import (
 	"sync"
 
 	"github.com/consensys/gnark/backend/groth16"
+	bw6761 "github.com/consensys/gnark/backend/groth16/bw6-761"
 
+	"github.com/turnfold/turnfold/aggregator/lift"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/internal/snark"
 )
@@ -15,6 +17,24 @@ import (
 type VerifyingKey struct {
 	Entry
 	Key groth16.VerifyingKey
+
+	prepareForLift sync.Once
+	forLift        *lift.Key
+	forLiftErr     error
+}
+
+// ForLift returns a key on BW6-761 in the form that a lift takes. That costs about as much as checking a
+// proof, so it is worked out once.
+func (k *VerifyingKey) ForLift() (*lift.Key, error) {
+	key, isOnBW6 := k.Key.(*bw6761.VerifyingKey)
+	if !isOnBW6 {
+		return nil, fmt.Errorf("%w: the key of %s is on the wrong curve", ErrMismatch, k.Circuit)
+	}
+	k.prepareForLift.Do(func() { k.forLift, k.forLiftErr = lift.NewKey(key) })
+	if k.forLiftErr != nil {
+		return nil, fmt.Errorf("%w: the key of %s: %w", ErrMismatch, k.Circuit, k.forLiftErr)
+	}
+	return k.forLift, nil
 }
 
 // Digest returns the name by which a proof refers to this key.

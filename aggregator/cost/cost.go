@@ -6,6 +6,7 @@ package cost
 
 import (
 	"github.com/turnfold/turnfold/aggregator/fold"
+	"github.com/turnfold/turnfold/aggregator/lift"
 	"github.com/turnfold/turnfold/keys"
 )
 
@@ -53,3 +54,19 @@ func LeafTime(constraints int) float64 { return float64(constraints) }
 
 // FoldTime returns the time to prove a fold, in the unit of [LeafTime].
 func FoldTime(class fold.Class) float64 { return foldSlowdown * float64(class.Constraints()) }
+
+// What merging takes. Most of a lift's constraints are on bits, which cost less than others.
+const (
+	// MergeMemory is the peak memory of a process that makes lifts and joins, however many.
+	MergeMemory = BaseMemory + liftPeakBytes*lift.Constraints + foldPeakBytes*fold.JoinConstraints
+
+	// LiftDisk and JoinDisk are the sizes of the files that hold their keys.
+	LiftDisk = leafDiskBytes * lift.Constraints
+	JoinDisk = foldDiskBytes * fold.JoinConstraints
+
+	// LiftTime and JoinTime are in the unit of [LeafTime].
+	LiftTime = 0.8 * lift.Constraints
+	JoinTime = foldSlowdown * fold.JoinConstraints
+
+	liftPeakBytes = 1200
+)
