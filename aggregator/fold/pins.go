@@ -29,5 +29,5 @@ func (c Class) Digest() string {
 // The size and the digest of the join's circuit, known without compiling it.
 const (
 	JoinConstraints = 107_909
-	JoinDigest      = ""
+	JoinDigest      = "f2f72d6e5cb5ed3215a342b7c255a81bad8d9a1da32492220164be116f560b35"
 )
