@@ -103,13 +103,6 @@ func (p *Program) run(inputs []fp.Element) []fp.Element {
 	return prover.values
 }
 
-// Holds reports whether the honest witness for the inputs satisfies every identity. It is the circuit's
-// verdict on that witness, at a thousandth of the cost.
-func (p *Program) Holds(inputs []fp.Element) bool {
-	values := p.run(inputs)
-	return !slices.ContainsFunc(p.identities, func(identity Value) bool { return !values[identity.index].IsZero() })
-}
-
 // pack returns the witness that has these values for its chosen nodes.
 func (p *Program) pack(values []fp.Element) []*big.Int {
 	var witness bitString
