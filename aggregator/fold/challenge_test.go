@@ -8,6 +8,8 @@ import (
 
 	"github.com/consensys/gnark-crypto/ecc/bls12-377/fp"
 	"github.com/consensys/gnark/constraint/solver"
+
+	"github.com/turnfold/turnfold/internal/circuittest"
 )
 
 const slotValues = 12
@@ -24,7 +26,10 @@ func transcriptOf(c *circuit) []variable {
 
 func slotsAt(in []variable) (slots []slot) {
 	for v := range slices.Chunk(in, slotValues) {
-		slots = append(slots, slot{g1At(v), g2At(v[2:]), g1At(v[6:]), v[8], v[9], v[10], v[11]})
+		slots = append(slots, slot{
+			A: g1At(v), B: g2At(v[2:]), C: g1At(v[6:]),
+			From: v[8], To: v[9], Starts: v[10], Pads: v[11],
+		})
 	}
 	return slots
 }
@@ -42,18 +47,22 @@ func (b builder) integer(s scalar) variable {
 	return b.Add(s.a, b.Mul(s.b, lambda))
 }
 
-func challengesOf(c *circuit) (r []*big.Int) {
-	for _, x := range must(challenger().run(transcriptOf(c))) {
+func challengesOf(challenger gadget, transcript []variable) (r []*big.Int) {
+	for _, x := range must(challenger.run(transcript)) {
 		r = append(r, x.BigInt(new(big.Int)))
 	}
 	return r
 }
 
 func TestEveryChallengeDependsOnEverything(t *testing.T) {
-	transcript := transcriptOf(narrowFold(mixedLeaves()))
+	wantChallengesToFollow(t, challenger(), transcriptOf(narrowFold(mixedLeaves())))
+}
+
+// wantChallengesToFollow wants every challenge to change with each value of the transcript.
+func wantChallengesToFollow(t *testing.T, challenger gadget, transcript []variable) {
 	seen := map[fp.Element]bool{}
 	draw := func(values []variable) {
-		for i, r := range must(challenger().run(values)) {
+		for i, r := range must(challenger.run(values)) {
 			if seen[r] {
 				t.Fatalf("challenge %d repeats after %d others", i, len(seen))
 			}
@@ -70,6 +79,7 @@ func TestEveryChallengeDependsOnEverything(t *testing.T) {
 
 // Forty slots need more hashes than one permutation yields.
 func TestNoBitIsUsedTwice(t *testing.T) {
+	circuittest.SkipIfShort(t)
 	const slots = 40
 	digits := newGadget(1, func(b builder, in []variable) (out []variable) {
 		for _, r := range b.challenges(in[0], slotsAt(slices.Repeat(in, slots*slotValues))) {
@@ -95,22 +105,12 @@ func TestNoBitIsUsedTwice(t *testing.T) {
 
 func TestHashesSplitIntoBitsOneWay(t *testing.T) {
 	aliased := false
-	plusModulus := override(bitsHint(), func(p *big.Int, in, out []*big.Int) error {
-		v := new(big.Int).Add(in[0], p)
-		if v.BitLen() > len(out) {
-			v = in[0]
-		} else {
-			aliased = true
-		}
-		for i := range out {
-			out[i].SetUint64(uint64(v.Bit(i)))
-		}
-		return nil
-	})
+	plusModulus := circuittest.BitsPlusModulus(&aliased)
 	// About one hash in five leaves room for p below 2³⁷⁷.
 	for n := 0; !aliased; n++ {
 		transcript := slices.Repeat([]variable{n}, 1+narrow*slotValues)
-		if err := challenger().check(transcript, plusModulus, solver.WithNbTasks(1)); aliased {
+		err := challenger().check(transcript, plusModulus, solver.WithNbTasks(1))
+		if aliased {
 			wantRefused(t, err)
 		}
 	}

@@ -8,9 +8,14 @@ import (
 
 	"github.com/consensys/gnark-crypto/ecc/bls12-377/fr"
 	groth16bls12377 "github.com/consensys/gnark/backend/groth16/bls12-377"
+
+	"github.com/turnfold/turnfold/internal/circuittest"
 )
 
-type proof = groth16bls12377.Proof
+type (
+	proof      = groth16bls12377.Proof
+	groth16Key = groth16bls12377.VerifyingKey
+)
 
 // spoilers lists ways to make a good proof bad.
 func spoilers() map[string]func(*proof) {
@@ -24,13 +29,18 @@ func spoilers() map[string]func(*proof) {
 		"A infinite":         func(p *proof) { p.Ar.SetInfinity() },
 		"B infinite":         func(p *proof) { p.Bs.SetInfinity() },
 		"C infinite":         func(p *proof) { p.Krs.SetInfinity() },
-		"A and B off curve":  func(p *proof) { p.Ar, p.Bs = rescaled1(p.Ar), rescaled2(p.Bs) },
+		"A and B off curve":  rescaleAAndB,
 		"C off curve":        func(p *proof) { p.Krs = rescaled1(p.Krs) },
 		"A of order 21":      func(p *proof) { p.Ar = pointOfOrder(21) },
 		"A plus order 7":     func(p *proof) { p.Ar = plus(p.Ar, pointOfOrder(7)) },
 		"C plus order 21":    func(p *proof) { p.Krs = plus(p.Krs, pointOfOrder(21)) },
-		"B off the subgroup": func(p *proof) { q := twistCofactorPoint(); p.Bs.Add(&p.Bs, &q) },
+		"B off the subgroup": func(p *proof) { p.Bs.Add(&p.Bs, new(twistCofactorPoint())) },
 	}
+}
+
+func rescaleAAndB(p *proof) {
+	p.Ar = rescaled1(p.Ar)
+	p.Bs = rescaled2(p.Bs)
 }
 
 func spoiled(leaf Leaf, spoil func(*proof)) Leaf {
@@ -66,6 +76,7 @@ func inEverySlot(t *testing.T, replace func(Leaf) Leaf) {
 }
 
 func TestBadProofInAnySlot(t *testing.T) {
+	circuittest.SkipIfShort(t)
 	for name, spoil := range spoilers() {
 		t.Run(name, func(t *testing.T) {
 			inEverySlot(t, func(leaf Leaf) Leaf { return spoiled(leaf, spoil) })
@@ -91,11 +102,15 @@ func TestAnotherKey(t *testing.T) {
 }
 
 func TestKeyDigestCoversEveryCoordinate(t *testing.T) {
-	key := keyOf(ours().key)
+	t.Run("of a leaf", func(t *testing.T) { wantEveryCoordinateHashed(t, keyOf(ours().key)) })
+	t.Run("of the lift", func(t *testing.T) { wantEveryCoordinateHashed(t, keyOf(ourLift().key)) })
+}
+
+func wantEveryCoordinateHashed(t *testing.T, key verifyingKey) {
 	want := nativeDigest(keyTag, key.blocks())
-	var coordinates []*variable
-	for _, p := range []*g1{&key.Alpha, &key.K[0], &key.K[1], &key.K[2]} {
-		coordinates = append(coordinates, &p.X, &p.Y)
+	coordinates := []*variable{&key.Alpha.X, &key.Alpha.Y}
+	for i := range key.K {
+		coordinates = append(coordinates, &key.K[i].X, &key.K[i].Y)
 	}
 	for _, q := range []*g2{&key.Beta, &key.Gamma, &key.Delta} {
 		coordinates = append(coordinates, &q.X.A0, &q.X.A1, &q.Y.A0, &q.Y.A1)
@@ -124,7 +139,7 @@ func TestBadProofsCannotCancel(t *testing.T) {
 	})
 	t.Run("with the challenges of the good proofs", func(t *testing.T) {
 		honest := narrowFold(leaves)
-		r := challengesOf(honest)
+		r := challengesOf(challenger(), transcriptOf(honest))
 		fold := narrowFold(cancelling(r[0], r[1]))
 		wantRefused(t, solve(narrowSystem(), fold))
 
@@ -146,12 +161,14 @@ func TestStatesHaveOneSpelling(t *testing.T) {
 		"2r": new(big.Int).Lsh(fr.Modulus(), 1),
 	} {
 		for place, states := range map[string][3]variable{
-			"first": {alias, 0, 0}, "inner": {0, alias, 0}, "last": {0, 0, alias},
+			"first": {alias, 0, 0}, "middle": {0, alias, 0}, "last": {0, 0, alias},
 		} {
 			t.Run(name+" "+place, func(t *testing.T) {
 				fold := narrowFold(leaves)
 				for i := range fold.Slots {
-					fold.Slots[i].From, fold.Slots[i].To = states[min(i, 1)], states[min(i, 1)+1]
+					leaf := min(i, len(leaves)-1)
+					fold.Slots[i].From = states[leaf]
+					fold.Slots[i].To = states[leaf+1]
 				}
 				fold.SpansDigest = nativeDigest(spansTag, []block{{states[0], states[2]}})
 				wantRefused(t, solve(narrowSystem(), fold))

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math/big"
 	"sync"
-	"testing"
 
 	"github.com/consensys/gnark-crypto/ecc"
 	bls12377 "github.com/consensys/gnark-crypto/ecc/bls12-377"
@@ -13,15 +12,14 @@ import (
 	"github.com/consensys/gnark/backend/groth16"
 	groth16bls12377 "github.com/consensys/gnark/backend/groth16/bls12-377"
 	"github.com/consensys/gnark/constraint"
-	cs "github.com/consensys/gnark/constraint/bw6-761"
 	"github.com/consensys/gnark/constraint/solver"
 	"github.com/consensys/gnark/frontend"
-	"github.com/consensys/gnark/frontend/cs/r1cs"
 
+	"github.com/turnfold/turnfold/internal/circuittest"
 	"github.com/turnfold/turnfold/internal/snark"
 )
 
-// stride is the inner circuit: any state may follow any other. Its inputs enter
+// stride is the leaves' circuit: any state may follow any other. Its inputs enter
 // only as To − From, so its key has K₁ = −K₂, which is a hard case for the sums.
 type stride struct {
 	From, To     variable `gnark:",public"`
@@ -34,28 +32,36 @@ func (s *stride) Define(api frontend.API) error {
 	return nil
 }
 
-// A prover makes real proofs of stride under one setup.
+// A prover makes real proofs of one circuit under one setup.
 type prover struct {
 	system constraint.ConstraintSystem
 	pk     groth16.ProvingKey
 	key    *groth16bls12377.VerifyingKey
 }
 
-func newProver() prover {
-	system := must(frontend.Compile(ecc.BLS12_377.ScalarField(), r1cs.NewBuilder, &stride{}))
+func newProver(c frontend.Circuit) prover {
+	system := must(snark.Compile(ecc.BLS12_377, c)).System()
 	pk, key, err := groth16.Setup(system)
 	check(err)
 	return prover{system, pk, key.(*groth16bls12377.VerifyingKey)}
 }
 
 // ours holds the key that the verifier trusts, and theirs another for the same circuit.
-var ours, theirs = sync.OnceValue(newProver), sync.OnceValue(newProver)
+var (
+	ours   = sync.OnceValue(func() prover { return newProver(new(stride)) })
+	theirs = sync.OnceValue(func() prover { return newProver(new(stride)) })
+)
+
+func (p prover) prove(assignment frontend.Circuit) *proof {
+	witness := must(frontend.NewWitness(assignment, ecc.BLS12_377.ScalarField()))
+	return must(groth16.Prove(p.system, p.pk, witness)).(*proof)
+}
 
 func (p prover) leaf(from, to fr.Element) Leaf {
 	var step, square fr.Element
-	square.Square(step.Sub(&to, &from))
-	witness := must(frontend.NewWitness(&stride{from, to, step, square}, ecc.BLS12_377.ScalarField()))
-	return Leaf{Span: Span{from, to}, Proof: must(groth16.Prove(p.system, p.pk, witness)).(*groth16bls12377.Proof)}
+	step.Sub(&to, &from)
+	square.Square(&step)
+	return Leaf{Span: Span{from, to}, Proof: p.prove(&stride{from, to, step, square})}
 }
 
 // span returns the leaves of one span through the states.
@@ -118,21 +124,11 @@ func solve(system constraint.ConstraintSystem, assignment frontend.Circuit, opts
 	return err
 }
 
-func wantAccepted(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Errorf("refused: %v", err)
-	}
-}
-
-// wantRefused wants a constraint to fail. A hint that gives up would not stop a
-// prover who brings their own.
-func wantRefused(t *testing.T, err error) {
-	t.Helper()
-	if _, unsatisfied := errors.AsType[*cs.UnsatisfiedConstraintError](err); !unsatisfied {
-		t.Errorf("got %v, want an unsatisfied constraint", err)
-	}
-}
+var (
+	wantAccepted = circuittest.WantAccepted
+	wantRefused  = circuittest.WantRefused
+	override     = circuittest.Override
+)
 
 // A gadget is a piece of the circuit, compiled alone so that no later check can
 // cover for a missing one.
@@ -168,10 +164,6 @@ func (g gadget) run(in []variable, opts ...solver.Option) (out []fp.Element, err
 func (g gadget) check(in []variable, opts ...solver.Option) error {
 	_, err := g.run(in, opts...)
 	return err
-}
-
-func override(hint, with solver.Hint) solver.Option {
-	return solver.OverrideHint(solver.GetHintID(hint), with)
 }
 
 // answer makes a hint give these values, whatever it is asked.
@@ -260,7 +252,4 @@ func rescaled2(q bls12377.G2Affine) bls12377.G2Affine {
 	return q
 }
 
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
+func must[T any](value T, err error) T { return circuittest.Must(value, err) }

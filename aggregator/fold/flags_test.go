@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+
+	"github.com/turnfold/turnfold/internal/circuittest"
 )
 
 // With one state throughout, every arrangement of flags that the circuit allows is an
 // honest fold. In none may a slot go unchecked.
 func TestAnotherKeyInEverySlotUnderEveryFlag(t *testing.T) {
+	circuittest.SkipIfShort(t)
 	good := ours().span(5, 5)[0]
 	foreign := theirs().span(5, 5)[0]
 	for length := 1; length <= narrow; length++ {

@@ -16,10 +16,13 @@ import (
 	"github.com/consensys/gnark/frontend"
 	"github.com/consensys/gnark/frontend/cs/r1cs"
 	"github.com/consensys/gnark/frontend/cs/scs"
+
+	"github.com/turnfold/turnfold/internal/circuittest"
 )
 
 // The other classes are tested under the build tag slow.
 func TestNarrowestClass(t *testing.T) {
+	circuittest.SkipIfShort(t)
 	testClassFolds(t, Classes()[0])
 }
 
@@ -85,21 +88,24 @@ func TestHonestFolds(t *testing.T) {
 	}
 }
 
+// alteredKey returns a changed copy of our leaves' key.
+func alteredKey(change func(*groth16Key)) *groth16Key {
+	key := *ours().key
+	key.G1.K = slices.Clone(key.G1.K)
+	change(&key)
+	return &key
+}
+
 func TestAssignRefusals(t *testing.T) {
-	withKey := func(change func(*groth16bls12377.VerifyingKey)) *groth16bls12377.VerifyingKey {
-		key := *ours().key
-		key.G1.K = slices.Clone(key.G1.K)
-		change(&key)
-		return &key
-	}
 	key := ours().key
 	leaves := ours().span(1, 2, 3, 4)
 	committed := *leaves[0].Proof
 	committed.Commitments = make([]bls12377.G1Affine, 1)
+	committedKey := alteredKey(func(k *groth16Key) { k.CommitmentKeys = make([]pedersen.VerifyingKey, 1) })
 
 	for _, c := range []struct {
 		want   string
-		key    *groth16bls12377.VerifyingKey
+		key    *groth16Key
 		leaves []Leaf
 	}{
 		{"got 0 leaves", key, nil},
@@ -107,10 +113,10 @@ func TestAssignRefusals(t *testing.T) {
 		{"leaf 0 needs a proof", key, []Leaf{{}}},
 		{"without commitments", key, []Leaf{{Proof: &committed}}},
 		{"no verifying key", nil, leaves},
-		{"has 1 public inputs", withKey(func(k *groth16bls12377.VerifyingKey) { k.G1.K = k.G1.K[:2] }), leaves},
-		{"has 3 public inputs", withKey(func(k *groth16bls12377.VerifyingKey) { k.G1.K = append(k.G1.K, k.G1.Alpha) }), leaves},
-		{"has a commitment", withKey(func(k *groth16bls12377.VerifyingKey) { k.CommitmentKeys = make([]pedersen.VerifyingKey, 1) }), leaves},
-		{"unconstrained", withKey(func(k *groth16bls12377.VerifyingKey) { k.G1.K[2].SetInfinity() }), leaves},
+		{"has 1 public inputs", alteredKey(func(k *groth16Key) { k.G1.K = k.G1.K[:2] }), leaves},
+		{"has 3 public inputs", alteredKey(func(k *groth16Key) { k.G1.K = append(k.G1.K, k.G1.Alpha) }), leaves},
+		{"has a commitment", committedKey, leaves},
+		{"unconstrained", alteredKey(func(k *groth16Key) { k.G1.K[2].SetInfinity() }), leaves},
 	} {
 		t.Run(c.want, func(t *testing.T) {
 			if _, err := Classes()[0].Assign(c.key, c.leaves); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -8,6 +8,8 @@ import (
 	"github.com/consensys/gnark/std/algebra/native/sw_bls12377"
 	recursion "github.com/consensys/gnark/std/recursion/groth16"
 	"github.com/consensys/gnark/test"
+
+	"github.com/turnfold/turnfold/internal/circuittest"
 )
 
 type (
@@ -29,7 +31,8 @@ func (o *oracle) Define(api frontend.API) error {
 }
 
 func oracleAccepts(leaf Leaf) bool {
-	public := must(frontend.NewWitness(&stride{From: leaf.From, To: leaf.To}, ecc.BLS12_377.ScalarField(), frontend.PublicOnly()))
+	states := &stride{From: leaf.From, To: leaf.To}
+	public := must(frontend.NewWitness(states, ecc.BLS12_377.ScalarField(), frontend.PublicOnly()))
 	shape := &oracle{
 		Key:    recursion.PlaceholderVerifyingKey[oracleG1, oracleG2, sw_bls12377.GT](ours().system),
 		Public: recursion.PlaceholderWitness[oracleScalar](ours().system),
@@ -42,6 +45,7 @@ func oracleAccepts(leaf Leaf) bool {
 }
 
 func TestAgreesWithGnarkRecursion(t *testing.T) {
+	circuittest.SkipIfShort(t)
 	good := ours().leaf(state(-12345), state(67890))
 	agree := func(name string, leaf Leaf, want bool) {
 		folds := solve(narrowSystem(), narrowFold([]Leaf{leaf})) == nil
@@ -50,7 +54,11 @@ func TestAgreesWithGnarkRecursion(t *testing.T) {
 		}
 	}
 	agree("good", good, true)
-	agree("re-randomised", spoiled(good, func(p *proof) { p.Ar.Neg(&p.Ar); p.Bs.Neg(&p.Bs) }), true)
+	negateAAndB := func(p *proof) {
+		p.Ar.Neg(&p.Ar)
+		p.Bs.Neg(&p.Bs)
+	}
+	agree("re-randomised", spoiled(good, negateAAndB), true)
 	agree("other states", Leaf{Span: span(3, 4), Proof: good.Proof}, false)
 	agree("another key", theirs().leaf(good.From, good.To), false)
 	for name, spoil := range spoilers() {

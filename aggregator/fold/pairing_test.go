@@ -7,6 +7,8 @@ import (
 
 	bls12377 "github.com/consensys/gnark-crypto/ecc/bls12-377"
 	"github.com/consensys/gnark-crypto/ecc/bls12-377/fp"
+
+	"github.com/turnfold/turnfold/internal/circuittest"
 )
 
 func pairOf(p bls12377.G1Affine, q bls12377.G2Affine) []variable {
@@ -14,6 +16,7 @@ func pairOf(p bls12377.G1Affine, q bls12377.G2Affine) []variable {
 }
 
 func TestPairingProducts(t *testing.T) {
+	circuittest.SkipIfShort(t)
 	isOne := newGadget(18, func(b builder, in []variable) []variable {
 		var pairs []pair
 		for v := range slices.Chunk(in, 6) {
@@ -59,7 +62,9 @@ func TestWalkMustEndAtTheFrobeniusImage(t *testing.T) {
 		(&walk{b: b, q: g2At(in), t: g2At(in[4:])}).assertInG2()
 		return nil
 	})
-	in := slices.Concat(g2Of(g2Times(big.NewInt(1))).coordinates(), g2Of(g2Times(new(big.Int).SetUint64(seed))).coordinates())
+	start := g2Of(g2Times(big.NewInt(1)))
+	end := g2Of(g2Times(new(big.Int).SetUint64(seed)))
+	in := slices.Concat(start.coordinates(), end.coordinates())
 	wantAccepted(t, ends.check(in))
 	for i := range in {
 		wantRefused(t, ends.check(slices.Replace(slices.Clone(in), i, i+1, 1)))

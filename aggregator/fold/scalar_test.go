@@ -64,7 +64,8 @@ func TestReductionCannotWrap(t *testing.T) {
 	unbiased := biased(new(big.Int))
 	wrapped := new(big.Int).Mul(n, lambda)
 	wrapped.Add(wrapped, n).Sub(wrapped, p)
-	wantRefused(t, reduce.check([]variable{n, wrapped}, answer(reduceHint, zero, zero, unbiased, *new(fp.Element).SetBigInt(n))))
+	longN := *new(fp.Element).SetBigInt(n)
+	wantRefused(t, reduce.check([]variable{n, wrapped}, answer(reduceHint, zero, zero, unbiased, longN)))
 
 	// With n = 1, each of these meets one of the two equations and not the other.
 	in := []variable{6, new(big.Int).Add(lambda, big.NewInt(8))}

@@ -9,27 +9,51 @@ import (
 // Every proof in these folds is good. Only their arrangement is at fault.
 func TestBrokenSpans(t *testing.T) {
 	type flagged struct{ from, to, starts, pads int64 }
+	type slots [narrow]flagged
 	for name, c := range map[string]struct {
-		slots [narrow]flagged
+		slots slots
 		claim []Span
 	}{
-		"gap":                    {[...]flagged{{1, 2, 1, 0}, {2, 3, 0, 0}, {4, 5, 0, 0}, {5, 6, 0, 0}}, []Span{span(1, 6)}},
-		"swap":                   {[...]flagged{{1, 2, 1, 0}, {3, 4, 0, 0}, {2, 3, 0, 0}, {4, 5, 0, 0}}, []Span{span(1, 5)}},
-		"repeat":                 {[...]flagged{{1, 2, 1, 0}, {2, 3, 0, 0}, {2, 3, 0, 0}, {3, 4, 0, 0}}, []Span{span(1, 4)}},
-		"gap flagged as a start": {[...]flagged{{1, 2, 1, 0}, {2, 3, 0, 0}, {4, 5, 1, 0}, {5, 6, 0, 0}}, []Span{span(1, 6)}},
-		"gap flagged as padding": {[...]flagged{{1, 2, 1, 0}, {2, 3, 0, 0}, {3, 4, 0, 0}, {3, 9, 0, 1}}, []Span{span(1, 9)}},
-		"padding from elsewhere": {[...]flagged{{1, 2, 1, 0}, {2, 3, 0, 0}, {3, 4, 0, 0}, {9, 4, 0, 1}}, []Span{span(1, 4)}},
-		"padding that extends":   {[...]flagged{{1, 2, 1, 0}, {2, 3, 0, 0}, {3, 4, 0, 0}, {4, 5, 0, 1}}, []Span{span(1, 5)}},
-		"padding that hides":     {[...]flagged{{1, 2, 1, 0}, {2, 3, 0, 0}, {3, 4, 0, 0}, {4, 5, 0, 1}}, []Span{span(1, 4)}},
-		"padding in the middle":  {[...]flagged{{1, 2, 1, 0}, {1, 2, 0, 1}, {2, 3, 0, 0}, {3, 4, 0, 0}}, []Span{span(1, 4)}},
-		"padding that starts":    {[...]flagged{{1, 1, 1, 0}, {1, 1, 0, 0}, {1, 1, 0, 0}, {1, 1, 1, 1}}, []Span{span(1, 1), span(1, 1)}},
-		"padding throughout":     {[...]flagged{{1, 2, 1, 1}, {1, 2, 0, 1}, {1, 2, 0, 1}, {1, 2, 0, 1}}, []Span{span(1, 2)}},
+		"gap": {
+			slots{{1, 2, 1, 0}, {2, 3, 0, 0}, {4, 5, 0, 0}, {5, 6, 0, 0}}, []Span{span(1, 6)},
+		},
+		"swap": {
+			slots{{1, 2, 1, 0}, {3, 4, 0, 0}, {2, 3, 0, 0}, {4, 5, 0, 0}}, []Span{span(1, 5)},
+		},
+		"repeat": {
+			slots{{1, 2, 1, 0}, {2, 3, 0, 0}, {2, 3, 0, 0}, {3, 4, 0, 0}}, []Span{span(1, 4)},
+		},
+		"gap flagged as a start": {
+			slots{{1, 2, 1, 0}, {2, 3, 0, 0}, {4, 5, 1, 0}, {5, 6, 0, 0}}, []Span{span(1, 6)},
+		},
+		"gap flagged as padding": {
+			slots{{1, 2, 1, 0}, {2, 3, 0, 0}, {3, 4, 0, 0}, {3, 9, 0, 1}}, []Span{span(1, 9)},
+		},
+		"padding from elsewhere": {
+			slots{{1, 2, 1, 0}, {2, 3, 0, 0}, {3, 4, 0, 0}, {9, 4, 0, 1}}, []Span{span(1, 4)},
+		},
+		"padding that extends": {
+			slots{{1, 2, 1, 0}, {2, 3, 0, 0}, {3, 4, 0, 0}, {4, 5, 0, 1}}, []Span{span(1, 5)},
+		},
+		"padding that hides": {
+			slots{{1, 2, 1, 0}, {2, 3, 0, 0}, {3, 4, 0, 0}, {4, 5, 0, 1}}, []Span{span(1, 4)},
+		},
+		"padding in the middle": {
+			slots{{1, 2, 1, 0}, {1, 2, 0, 1}, {2, 3, 0, 0}, {3, 4, 0, 0}}, []Span{span(1, 4)},
+		},
+		"padding that starts": {
+			slots{{1, 1, 1, 0}, {1, 1, 0, 0}, {1, 1, 0, 0}, {1, 1, 1, 1}}, []Span{span(1, 1), span(1, 1)},
+		},
+		"padding throughout": {
+			slots{{1, 2, 1, 1}, {1, 2, 0, 1}, {1, 2, 0, 1}, {1, 2, 0, 1}}, []Span{span(1, 2)},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			fold := narrowFold(ours().chain(1)).claim(c.claim...)
 			for i, s := range c.slots {
 				fold.Slots[i] = slotOf(ours().leaf(state(s.from), state(s.to)))
-				fold.Slots[i].Starts, fold.Slots[i].Pads = s.starts, s.pads
+				fold.Slots[i].Starts = s.starts
+				fold.Slots[i].Pads = s.pads
 			}
 			wantRefused(t, solve(narrowSystem(), fold))
 		})
@@ -53,16 +77,21 @@ func TestEveryCombinationOfFlags(t *testing.T) {
 		starts + continues + starts, starts + continues + continues, starts + continues + pads,
 		starts + pads + pads,
 	}
-	for n := range 1 << (4 * slots) {
-		var in []variable
-		var flags string
-		for i := range 2 * slots {
-			flag := n>>(2*i)&3 - 1 // from −1 to 2
-			in = append(in, flag)
-			flags = flags + fmt.Sprint(flag)
+	wantOnlyTheseFlags(t, 2*slots, allowed, func(flags []variable) error { return linked.check(append(flags, 7)) })
+}
+
+// wantOnlyTheseFlags tries every value from −1 to 2 in each flag. Those that are allowed are written end to end.
+func wantOnlyTheseFlags(t *testing.T, count int, allowed []string, solve func(flags []variable) error) {
+	for n := range 1 << (2 * count) {
+		var flags []variable
+		var written string
+		for i := range count {
+			flag := n>>(2*i)&3 - 1
+			flags = append(flags, flag)
+			written += fmt.Sprint(flag)
 		}
-		if err := linked.check(append(in, 7)); (err == nil) != slices.Contains(allowed, flags) {
-			t.Errorf("flags %v: got %v", in, err)
+		if err := solve(flags); (err == nil) != slices.Contains(allowed, written) {
+			t.Errorf("flags %v: got %v", flags, err)
 		}
 	}
 }

@@ -1,14 +1,17 @@
 package rankone_test
 
 import (
+	"math/big"
 	"testing"
 
 	"github.com/consensys/gnark-crypto/ecc"
 	"github.com/consensys/gnark-crypto/ecc/bls12-377/fr"
+	"github.com/consensys/gnark/backend/witness"
 	"github.com/consensys/gnark/constraint"
 	r1cs "github.com/consensys/gnark/constraint/bls12-377"
 	"github.com/consensys/gnark/frontend"
 
+	"github.com/turnfold/turnfold/internal/circuittest"
 	"github.com/turnfold/turnfold/internal/rankone"
 	"github.com/turnfold/turnfold/internal/snark"
 )
@@ -17,10 +20,11 @@ type mulAdd struct{ L, R, Addend frontend.Variable }
 
 func (c *mulAdd) Define(api frontend.API) error {
 	b, err := rankone.New(api)
-	if err == nil {
-		b.MulAdd(c.L, c.R, c.Addend)
+	if err != nil {
+		return err
 	}
-	return err
+	b.MulAdd(c.L, c.R, c.Addend)
+	return nil
 }
 
 // A cheat need not use the solver, so this puts each result to the constraint itself.
@@ -41,7 +45,9 @@ func TestMulAddHasOneResult(t *testing.T) {
 			value := func(side constraint.LinearExpression) *fr.Element {
 				var sum, term fr.Element
 				for _, t := range side {
-					sum.Add(&sum, term.Mul(term.SetInt64(wires[t.VID]), &system.Coefficients[t.CID]))
+					term.SetInt64(wires[t.VID])
+					term.Mul(&term, &system.Coefficients[t.CID])
+					sum.Add(&sum, &term)
 				}
 				return &sum
 			}
@@ -56,10 +62,12 @@ type longAddend struct{ Terms [299]frontend.Variable }
 
 func (c *longAddend) Define(api frontend.API) error {
 	b, err := rankone.New(api)
-	if err == nil {
-		api.AssertIsEqual(b.MulAdd(c.Terms[0], c.Terms[1], api.Add(0, 0, c.Terms[:]...)), 300)
+	if err != nil {
+		return err
 	}
-	return err
+	addend := api.Add(0, 0, c.Terms[:]...)
+	api.AssertIsEqual(b.MulAdd(c.Terms[0], c.Terms[1], addend), len(c.Terms)+1)
+	return nil
 }
 
 // One more term is the length at which gnark gives a sum a wire of its own.
@@ -72,11 +80,34 @@ func TestMulAddSolvesWithALongAddend(t *testing.T) {
 	for i := range ones.Terms {
 		ones.Terms[i] = 1
 	}
-	w, err := frontend.NewWitness(&ones, fr.Modulus())
-	if err == nil {
-		err = circuit.System().IsSolved(w)
-	}
+	circuittest.WantAccepted(t, circuit.System().IsSolved(witnessOf(&ones)))
+}
+
+func witnessOf(assignment frontend.Circuit) witness.Witness {
+	return circuittest.Must(frontend.NewWitness(assignment, fr.Modulus()))
+}
+
+const limit = 0b101001
+
+type atMost struct{ Value frontend.Variable }
+
+func (c *atMost) Define(api frontend.API) error {
+	b, err := rankone.New(api)
 	if err != nil {
-		t.Error(err)
+		return err
+	}
+	b.BitsAtMost(c.Value, big.NewInt(limit))
+	return nil
+}
+
+func TestBitsAtMost(t *testing.T) {
+	system := circuittest.Must(snark.Compile(ecc.BLS12_377, new(atMost))).System()
+	for value := -1; value <= 2*limit; value++ {
+		err := system.IsSolved(witnessOf(&atMost{value}))
+		if 0 <= value && value <= limit {
+			circuittest.WantAccepted(t, err)
+		} else {
+			circuittest.WantRefused(t, err)
+		}
 	}
 }

@@ -93,6 +93,40 @@ func TestNativeSpongeMatchesTheCircuit(t *testing.T) {
 	function{both[0], both[1], apply}.wantSolved(t, ecc.BLS12_377)
 }
 
+func TestEveryOutputDependsOnTheTagAndEveryInput(t *testing.T) {
+	const length = 50 // This is more than two blocks, both ways.
+	seen := map[fr.Element]bool{}
+	draw := func(tag string, message []fr.Element) {
+		s := NativeBLS12377(Tag(tag))
+		s.Absorb(message...)
+		for i := range length {
+			out := s.Squeeze()
+			if seen[out] {
+				t.Fatalf("output %d repeats after %d others", i, len(seen))
+			}
+			seen[out] = true
+		}
+	}
+	draw("test", make([]fr.Element, length))
+	draw("another tag", make([]fr.Element, length))
+	for i := range length {
+		message := make([]fr.Element, length)
+		message[i].SetOne()
+		draw("test", message)
+	}
+}
+
+// The capacity is all that an attacker cannot choose or see.
+func TestCapacityIsNeverSqueezed(t *testing.T) {
+	s := NativeBLS12377(Tag("test"))
+	s.Absorb(fr.One())
+	for i := range 3 * blsShape.width {
+		if s.Squeeze() == s.state[blsShape.width-1] {
+			t.Errorf("output %d is the capacity", i)
+		}
+	}
+}
+
 func TestSBoxesArePermutations(t *testing.T) {
 	for curve, s := range shapes {
 		order := new(big.Int).Sub(curve.ScalarField(), big.NewInt(1))
