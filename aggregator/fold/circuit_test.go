@@ -127,6 +127,7 @@ func wantEveryCoordinateHashed(t *testing.T, key verifyingKey) {
 
 // A prover who knew r₀ and r₁ could add r₁·D to C₀ and take r₀·D from C₁.
 func TestBadProofsCannotCancel(t *testing.T) {
+	circuittest.SkipIfShort(t)
 	leaves := ours().chain(narrow)
 	cancelling := func(r0, r1 *big.Int) []Leaf {
 		bad := slices.Clone(leaves)

@@ -149,6 +149,7 @@ func TestPublicInputsArePinned(t *testing.T) {
 }
 
 func TestCompilesToTheSameBytesAndLoads(t *testing.T) {
+	circuittest.SkipIfShort(t)
 	var first, second bytes.Buffer
 	must(narrowSystem().WriteTo(&first))
 	must(compileFold(narrow).WriteTo(&second))

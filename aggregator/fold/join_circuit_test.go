@@ -259,6 +259,7 @@ func TestKeysAreCheckedInEverySlot(t *testing.T) {
 }
 
 func TestForeignFoldAnywhereInAChildsList(t *testing.T) {
+	circuittest.SkipIfShort(t)
 	k := ourKeys()
 	content := run(span(1, 2))
 	for place := range MaxFoldKeys {

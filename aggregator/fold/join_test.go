@@ -41,6 +41,7 @@ func TestFullJoin(t *testing.T) {
 }
 
 func TestHonestJoins(t *testing.T) {
+	circuittest.SkipIfShort(t)
 	k := ourKeys()
 	first := run(span(1, 2))
 	second := run(span(2, 3))

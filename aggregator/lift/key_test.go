@@ -53,11 +53,13 @@ func TestBadKeysAreRefused(t *testing.T) {
 		"a commitment's key": {"has a commitment", func(vk *verifyingKey) {
 			vk.CommitmentKeys = make([]pedersen.VerifyingKey, 1)
 		}},
-		"committed wires": {"has a commitment", func(vk *verifyingKey) { vk.PublicAndCommitmentCommitted = [][]int{{1}} }},
-		"δ infinite":      {cancel, func(vk *verifyingKey) { vk.G2.Delta.SetInfinity() }},
-		"γ infinite":      {cancel, func(vk *verifyingKey) { vk.G2.Gamma.SetInfinity() }},
-		"K₁ is K₂":        {cancel, func(vk *verifyingKey) { vk.G1.K[2] = vk.G1.K[1] }},
-		"K₁ is −K₂":       {cancel, func(vk *verifyingKey) { vk.G1.K[2] = opposite(vk.G1.K[1]) }},
+		"committed wires": {"has a commitment", func(vk *verifyingKey) {
+			vk.PublicAndCommitmentCommitted = [][]int{{1}}
+		}},
+		"δ infinite": {cancel, func(vk *verifyingKey) { vk.G2.Delta.SetInfinity() }},
+		"γ infinite": {cancel, func(vk *verifyingKey) { vk.G2.Gamma.SetInfinity() }},
+		"K₁ is K₂":   {cancel, func(vk *verifyingKey) { vk.G1.K[2] = vk.G1.K[1] }},
+		"K₁ is −K₂":  {cancel, func(vk *verifyingKey) { vk.G1.K[2] = opposite(vk.G1.K[1]) }},
 		"m₀ is 1": {cancel, func(vk *verifyingKey) {
 			vk.G2.Beta = vk.G2.Gamma
 			vk.G1.Alpha = opposite(vk.G1.K[0])

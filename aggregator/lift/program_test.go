@@ -20,8 +20,8 @@ import (
 	"github.com/turnfold/turnfold/internal/snark"
 )
 
-// gnarkAccepts is the verdict of gnark's verifier. The order of B is also checked by multiplying, since a quick
-// test of it can miss the points of order 3.
+// gnarkAccepts is the verdict of gnark's verifier. The order of B is also checked by multiplying, since gnark also
+// accepts B plus a point of order 3 (GHSA-4g5f-3gmm-9q87).
 func (c claim) gnarkAccepts() bool {
 	vk := *c.vk
 	if err := vk.Precompute(); err != nil {
@@ -378,6 +378,7 @@ func TestNoAdviceSavesABadProof(t *testing.T) {
 // A lie in one value is easily caught. This test looks for any number of values that could move together: it
 // differentiates every identity at an honest solution, with the inputs held still, and wants no direction left free.
 func TestNoAdviceIsFree(t *testing.T) {
+	circuittest.SkipIfShort(t)
 	c := goodClaim()
 	values := len(slices.Concat(c.honestAdvice()...))
 	if free := values - circuittest.Rank(c.try(nil).Derivatives()); free != 0 {
@@ -386,6 +387,7 @@ func TestNoAdviceIsFree(t *testing.T) {
 }
 
 func TestSizesInTheDocs(t *testing.T) {
+	circuittest.SkipIfShort(t)
 	const (
 		keyElements, proofElements = 29, 6
 		elements, flags            = 1430, 756

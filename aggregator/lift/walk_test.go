@@ -45,7 +45,8 @@ func TestDoubling(t *testing.T) {
 		doubled, _ := b.double(pointAt(in))
 		return doubled.values()
 	})
-	for _, p := range []affine{g1Times(big.NewInt(7)), affine(g2Times(big.NewInt(7))), torsionOfTwist()["3, at (0, 2)"]} {
+	n := big.NewInt(7)
+	for _, p := range []affine{g1Times(n), affine(g2Times(n)), torsionOfTwist()["3, at (0, 2)"]} {
 		wantOnlyTheSum(t, double, coordinates(p), sum(p, p))
 	}
 	wantNoSlope(t, double, coordinates(torsionOfCurve()["2"]))

@@ -195,7 +195,8 @@ func wantBounded(t *testing.T, p *Program, chosenBits bitString) *big.Int {
 		for _, c := range coefficients {
 			norms[i].Add(norms[i], new(big.Int).Abs(c))
 		}
-		if n := p.nodes[i]; norms[i].Cmp(n.norm) > 0 || len(coefficients)-1 > n.degree {
+		n := p.nodes[i]
+		if norms[i].Cmp(n.norm) > 0 || len(coefficients)-1 > n.degree {
 			t.Fatalf("node %d has norm %v and degree %d, over its bounds of %v and %d",
 				i, norms[i], len(coefficients)-1, n.norm, n.degree)
 		}
@@ -223,7 +224,8 @@ func TestNormAndDegreeBoundEveryNode(t *testing.T) {
 	for choice := range 1 << len(p.inputs) {
 		bits := allBitsSet(p)
 		for i, index := range p.inputs {
-			if n := p.nodes[index]; choice>>i&1 == 0 {
+			n := p.nodes[index]
+			if choice>>i&1 == 0 {
 				clear(bits[n.firstBit:][:n.width])
 			}
 		}

@@ -3,16 +3,19 @@ package sponge
 import (
 	"math/big"
 	"testing"
+
+	"github.com/turnfold/turnfold/internal/circuittest"
 )
 
 func TestPartialRoundsHaveNoInvariantSubspace(t *testing.T) {
+	circuittest.SkipIfShort(t)
 	for curve, s := range shapes {
 		if !hasNoInvariantSubspace(ring{curve.ScalarField()}, s) {
 			t.Errorf("the matrix on %v may have one", curve)
 		}
 		// An entry that stands twice on the diagonal gives an eigenvector.
 		s.lastOfDiagonal = 1
-		if !testing.Short() && hasNoInvariantSubspace(ring{curve.ScalarField()}, s) {
+		if hasNoInvariantSubspace(ring{curve.ScalarField()}, s) {
 			t.Errorf("a bad matrix passes on %v", curve)
 		}
 	}
