@@ -32,7 +32,7 @@ func (s Setup) Begin(games Games) (*Position, error) {
 		if g.Dice > 0 {
 			state.Commitments[seat] = player.Commitment.Value()
 		}
-		state.Scores[seat] = rules.Const(start.Scores[seat])
+		state.Scores[seat] = arith.Const(start.Scores[seat])
 	}
 	var digest Digest
 	trace := arith.Run(func(scope arith.Scope) {

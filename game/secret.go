@@ -52,7 +52,7 @@ func (x secret) step(
 	// after it depend on what the player claims to disclose. If the step could read them,
 	// a false claim could vouch for itself: a claimed score of 200 would be stored, read
 	// back as the best so far, and so disclosed as 200.
-	result := board.StepSecret(s, r.input, unwrapScores(before.Scores), x.hidden)
+	result := board.StepSecret(s, r.input, before.Scores, x.hidden)
 
 	// The salt keeps others from trying each possible secret. The match and the seat keep
 	// them from copying a commitment and opening it as their own.

@@ -27,7 +27,7 @@ type State struct {
 	// Player is the seat whose turn is open or next. Awaited is the seat to act.
 	Player  arith.Int   `json:"player" bits:"3"`
 	Awaited arith.Int   `json:"awaited" bits:"3"`
-	Scores  []rules.Int `json:"scores" bits:"24"`
+	Scores  []arith.Int `json:"scores" bits:"24"`
 	// Ending is 0 until the match ends by play (1), resignation (2) or timeout (3).
 	// Loser is the seat that forfeited in the last two cases, and 0 otherwise.
 	Ending arith.Int `json:"ending" bits:"2"`
@@ -53,7 +53,7 @@ func (state State) digest(s arith.Scope, g *rules.Game) arith.Value {
 
 // blankState returns zeros in the shape of g's states.
 func blankState(g *rules.Game) State {
-	state := State{Scores: make([]rules.Int, g.Seats)}
+	state := State{Scores: make([]arith.Int, g.Seats)}
 	if g.Dice > 0 {
 		state.Commitments = make([]arith.Value, g.Seats)
 	}

@@ -123,7 +123,7 @@ func advance(
 	}
 
 	// Unless the game says otherwise, the end of a turn gives the next seat the move.
-	progress := engine.Progress{Scores: unwrapScores(state.Scores), Reports: map[string]int{}}
+	progress := engine.Progress{Scores: state.Scores, Reports: map[string]int{}}
 	progress.Player = arith.If(m.endsTurn, seatAfter(g, state.Player), state.Player)
 	progress.Awaited = arith.If(m.endsTurn, progress.Player, state.Awaited)
 
@@ -141,7 +141,6 @@ func advance(
 	board = board.Step(s.When(forfeits.Not()), input, &progress)
 
 	s.Section(hierarchySection)
-	state.Scores = wrapScores(progress.Scores)
 	state.Player = progress.Player
 	state.Awaited = progress.Awaited
 	state.Turn = state.Turn.Settle(s, m.Seat, m.endsTurn, progress.Ended.Or(forfeits))

@@ -41,8 +41,3 @@ func pointerTo(v reflect.Value) any {
 	}
 	return pointer
 }
-
-// IntIn returns a pointer to the Int that a public type wraps.
-//
-// MOVING: use Int itself
-func IntIn[T any](outer *T) *Int { return pointerTo(reflect.ValueOf(outer).Elem()).(*Int) }
