@@ -11,6 +11,7 @@ import (
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/internal/arith"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules"
@@ -83,8 +84,8 @@ func TestConsistentForgeries(t *testing.T) {
 		"a score that spills into the next": func(p *aggregator.Proof) {
 			const scoreBits = 24
 			scores := p.Claim.Matches[0].To.Scores
-			scores[0] = scores[0].Add(rules.Const(-1 << scoreBits))
-			scores[1] = scores[1].Add(rules.Const(1))
+			scores[0] = scores[0].Add(arith.Const(-1 << scoreBits))
+			scores[1] = scores[1].Add(arith.Const(1))
 			p.Claim.Matches[0].Winner = new(1)
 		},
 		"the fold passed off as a leaf": func(p *aggregator.Proof) { p.Statements[0].Fold = aggregator.KeyName{} },

@@ -19,7 +19,8 @@ type Join struct {
 	Tree []Node `json:"tree"`
 }
 
-// A Node of a join's tree is either a run of spans under a leaf key, or else the list of the last Parts trees before it.
+// A Node of a join's tree is either a run of spans under a leaf key, or else the list of the last
+// Parts trees before it.
 type Node struct {
 	Leaf  KeyName `json:"leaf,omitzero"`
 	Spans []Span  `json:"spans,omitzero"`

@@ -26,7 +26,7 @@ func (v Verifier) PlanMerge(proofs ...*Proof) (*Plan, error) {
 		}
 		if len(groups) > 1 && !p.Claim.Fills(LevelTournament) {
 			match := p.onlyMatch()
-			return nil, fmt.Errorf("%w: to go with other matches, match %.12s must be whole, and it has only actions %d to %d",
+			return nil, fmt.Errorf("%w: beside other matches, %.12s must be whole, but it has only actions %d to %d",
 				ErrLink, match.Match, match.FirstAction, match.lastAction())
 		}
 		plans[i] = &Plan{Level: p.Claim.Level(), Claim: p.Claim, carried: []*Proof{p}, isMerge: true}

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/consensys/gnark/backend/groth16"
 	"github.com/consensys/gnark/constraint"
 	"github.com/consensys/gnark/frontend"
 
 	"github.com/turnfold/turnfold/internal/backend"
+	"github.com/turnfold/turnfold/internal/groth16"
 	"github.com/turnfold/turnfold/internal/snark"
 )
 

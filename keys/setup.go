@@ -6,9 +6,8 @@ import (
 	"io"
 	"runtime"
 
-	"github.com/consensys/gnark/backend/groth16"
-
 	"github.com/turnfold/turnfold/internal/backend"
+	"github.com/turnfold/turnfold/internal/groth16"
 	"github.com/turnfold/turnfold/internal/snark"
 )
 

@@ -5,10 +5,10 @@ import (
 	"io"
 	"sync"
 
-	"github.com/consensys/gnark/backend/groth16"
 	bw6761 "github.com/consensys/gnark/backend/groth16/bw6-761"
 
 	"github.com/turnfold/turnfold/aggregator/lift"
+	"github.com/turnfold/turnfold/internal/groth16"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/internal/snark"
 )

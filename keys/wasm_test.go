@@ -55,6 +55,7 @@ func TestOnlyKeydirTouchesFiles(t *testing.T) {
 func TestBrowserLinksNothingOfAServer(t *testing.T) {
 	listed := runGo(t, forWasm, "list", "-deps", browserProgram, "../aggregator")
 	wantNoDependency(t, listed, "pebble", "temporal", "flock", "net/http")
+	wantNoDependency(t, listed, "groth16/bn254", "groth16/bls12-381")
 }
 
 // gnark itself imports a profiler and the fields of all its curves, so a browser cannot be

@@ -96,11 +96,7 @@ func (v *View) Board() (string, error) {
 	if v.Position != nil {
 		return v.Position.Describe(), nil
 	}
-	start, err := v.Game.Begin(v.Match.Setup.Options)
-	if err != nil {
-		return "", err
-	}
-	return v.Game.Describe(start.Board), nil
+	return v.Game.DescribeStart(v.Match.Setup.Options)
 }
 
 // Choices lists the party's legal actions. The party need not have consented yet, since

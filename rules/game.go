@@ -47,18 +47,6 @@ func (g *Game) DescribeStart(options jsontext.Value) (string, error) {
 	return definition.Describe(start.Board), nil
 }
 
-// Begin returns the first position.
-//
-// MOVING: use DescribeStart
-func (g *Game) Begin(options jsontext.Value) (engine.Start, error) {
-	return engine.DefinitionOf(g).Begin(options)
-}
-
-// Describe shows a board.
-//
-// MOVING: use DescribeStart
-func (g *Game) Describe(b engine.Board) string { return engine.DefinitionOf(g).Describe(b) }
-
 // SecretFields names the fields that a hiding action has for its secret, in a game
 // that has secrets.
 func (g *Game) SecretFields() []string { return engine.DefinitionOf(g).SecretFields() }

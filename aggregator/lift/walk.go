@@ -67,8 +67,10 @@ func alongLine(slope value, p, q point) (point, line) {
 
 // solveSlope maps two points to the slope of their chord, or of the tangent if they have the same x.
 func solveSlope(known []fp.Element) []fp.Element {
-	x1, y1 := &known[0], &known[1]
-	x2, y2 := &known[2], &known[3]
+	x1 := &known[0]
+	y1 := &known[1]
+	x2 := &known[2]
+	y2 := &known[3]
 	var rise, run fp.Element
 	if x1.Equal(x2) {
 		rise.Square(x1)

@@ -11,9 +11,9 @@ package curve
 import (
 	"github.com/consensys/gnark-crypto/ecc"
 	gnarkbackend "github.com/consensys/gnark/backend"
-	"github.com/consensys/gnark/backend/groth16"
 
 	"github.com/turnfold/turnfold/internal/backend"
+	"github.com/turnfold/turnfold/internal/groth16"
 )
 
 // A Curve has gnark-crypto's scalars S and affine points G1 and G2. It is never changed,

@@ -1,6 +1,6 @@
 package curve
 
-import "github.com/consensys/gnark/backend/groth16"
+import "github.com/turnfold/turnfold/internal/groth16"
 
 // A Domain is the N-th roots of unity. Each constraint has one, and the rest are unused.
 type Domain[S any] struct {

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/consensys/gnark/backend/groth16"
+	"github.com/turnfold/turnfold/internal/groth16"
 )
 
 // A ProvingKey views one of gnark's proving keys.

@@ -30,7 +30,7 @@ func (b *Builder) Build() (*Program, error) {
 	witnessBits := b.bits
 	sum := b.weightedSum()
 	if normBits := sum.node().norm.BitLen(); normBits > maxNormBits {
-		return nil, fmt.Errorf("emulated: the coefficients could take %d bits, and the limit is %d", normBits, maxNormBits)
+		return nil, fmt.Errorf("emulated: the sum could take %d bits, and the limit is %d", normBits, maxNormBits)
 	}
 	return &Program{
 		nodes: b.nodes, inputs: b.inputs, identities: b.identities,

@@ -10,10 +10,11 @@ import (
 	"strings"
 
 	"github.com/consensys/gnark-crypto/ecc"
-	"github.com/consensys/gnark/backend/groth16"
 	"github.com/consensys/gnark/constraint"
 	"github.com/consensys/gnark/frontend"
 	"github.com/consensys/gnark/frontend/cs/r1cs"
+
+	"github.com/turnfold/turnfold/internal/groth16"
 )
 
 // A Circuit is a compiled circuit with no commitment. It is never changed, so

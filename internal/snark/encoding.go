@@ -6,10 +6,10 @@ import (
 	"io"
 
 	"github.com/consensys/gnark-crypto/ecc"
-	"github.com/consensys/gnark/backend/groth16"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/turnfold/turnfold/internal/curve"
+	"github.com/turnfold/turnfold/internal/groth16"
 )
 
 // Proofs and verifying keys travel in gnark's compressed format. Its counts are

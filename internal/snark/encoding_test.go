@@ -11,6 +11,8 @@ import (
 	bw6761 "github.com/consensys/gnark-crypto/ecc/bw6-761"
 	"github.com/consensys/gnark-crypto/ecc/bw6-761/fp"
 	"github.com/consensys/gnark/backend/groth16"
+
+	ours "github.com/turnfold/turnfold/internal/groth16"
 )
 
 var proofSizes = map[ecc.ID]int{ecc.BLS12_377: 244, ecc.BW6_761: 388}
@@ -111,11 +113,11 @@ func TestDecodeProofRefusesThreeTorsion(t *testing.T) {
 }
 
 func FuzzDecodeProof(f *testing.F) {
-	fuzzDecoder(f, DecodeProof, func(x *fixture) groth16.Proof { return x.prove(f) })
+	fuzzDecoder(f, DecodeProof, func(x *fixture) ours.Proof { return x.prove(f) })
 }
 
 func FuzzDecodeVerifyingKey(f *testing.F) {
-	fuzzDecoder(f, DecodeVerifyingKey, func(x *fixture) groth16.VerifyingKey { return x.vk })
+	fuzzDecoder(f, DecodeVerifyingKey, func(x *fixture) ours.VerifyingKey { return x.vk })
 }
 
 // fuzzDecoder checks that whatever decodes has no other spelling.

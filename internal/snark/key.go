@@ -3,7 +3,7 @@ package snark
 import (
 	"errors"
 
-	"github.com/consensys/gnark/backend/groth16"
+	"github.com/turnfold/turnfold/internal/groth16"
 )
 
 // A Form is the way that a proving key's points stand for the quotient. Verifying keys

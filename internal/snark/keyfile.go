@@ -7,9 +7,9 @@ import (
 	"math/bits"
 
 	"github.com/consensys/gnark-crypto/ecc"
-	"github.com/consensys/gnark/backend/groth16"
 
 	"github.com/turnfold/turnfold/internal/curve"
+	"github.com/turnfold/turnfold/internal/groth16"
 	"github.com/turnfold/turnfold/internal/msm/hugepage"
 )
 

@@ -11,12 +11,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/consensys/gnark/backend/groth16"
 	"github.com/consensys/gnark/backend/witness"
 	"github.com/consensys/gnark/constraint"
 
 	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/curve"
+	"github.com/turnfold/turnfold/internal/groth16"
 	"github.com/turnfold/turnfold/internal/msm"
 	"github.com/turnfold/turnfold/internal/solver"
 )

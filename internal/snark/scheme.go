@@ -6,11 +6,11 @@ import (
 	"io"
 
 	"github.com/consensys/gnark-crypto/ecc"
-	"github.com/consensys/gnark/backend/groth16"
 	"github.com/consensys/gnark/constraint"
 
 	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/curve"
+	"github.com/turnfold/turnfold/internal/groth16"
 	"github.com/turnfold/turnfold/internal/solver"
 )
 

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/consensys/gnark/backend/groth16"
 	"github.com/consensys/gnark/constraint"
 
 	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/curve"
 	"github.com/turnfold/turnfold/internal/erase"
+	"github.com/turnfold/turnfold/internal/groth16"
 	"github.com/turnfold/turnfold/internal/msm"
 )
 

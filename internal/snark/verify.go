@@ -5,7 +5,8 @@ import (
 
 	fr377 "github.com/consensys/gnark-crypto/ecc/bls12-377/fr"
 	fr761 "github.com/consensys/gnark-crypto/ecc/bw6-761/fr"
-	"github.com/consensys/gnark/backend/groth16"
+
+	"github.com/turnfold/turnfold/internal/groth16"
 )
 
 // A Scalar is a public input on either curve.
