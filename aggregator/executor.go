@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/turnfold/turnfold/aggregator/fold"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/keys"
 )
@@ -35,15 +34,6 @@ type Executor interface {
 type Child struct {
 	Statement Statement
 	Proof     Groth16
-}
-
-// MOVING: use Child
-type Leaf = Child
-
-// MOVING: use cluster.Capacity
-type Capacity = struct {
-	Leaves int
-	Folds  []fold.Class
 }
 
 type traceKey struct{}

@@ -87,11 +87,6 @@ func (l *Local) ProveStep(ctx context.Context, s Statement, children []Child) (G
 	return l.prove(ctx, prover, assignment, 1)
 }
 
-// MOVING: use ProveStep
-func (l *Local) Fold(ctx context.Context, s Statement, children []Child) (Groth16, error) {
-	return l.ProveStep(ctx, s, children)
-}
-
 // Preload implements [Executor].
 func (l *Local) Preload(ctx context.Context, circuit keys.Circuit) {
 	if _, err := l.Keys.Verifier().Key(circuit.Name); err != nil {

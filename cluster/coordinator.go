@@ -134,11 +134,6 @@ func (c *Coordinator) ProveStep(
 	return proofs[0], nil
 }
 
-// MOVING: use ProveStep
-func (c *Coordinator) Fold(ctx context.Context, s aggregator.Statement, l []aggregator.Child) ([]byte, error) {
-	return c.ProveStep(ctx, s, l)
-}
-
 // prove returns a proof of each goal that it has verified. It asks again for just
 // those that come back wrong.
 func (c *Coordinator) prove(ctx context.Context, goals ...goal) ([]aggregator.Groth16, error) {

@@ -16,8 +16,7 @@ import (
 // A Prover makes a worker's proofs. [aggregator.Local] is one.
 type Prover interface {
 	ProveLeaf(ctx context.Context, circuit keys.Circuit, witness game.Witness) (aggregator.Groth16, error)
-	// MOVING: use ProveStep as this method's name, here and in Worker.proveWith.
-	Fold(ctx context.Context, s aggregator.Statement, children []aggregator.Child) (aggregator.Groth16, error)
+	ProveStep(ctx context.Context, s aggregator.Statement, children []aggregator.Child) (aggregator.Groth16, error)
 }
 
 // A Worker proves a cluster's tasks. It keeps nothing between them but keys.
@@ -93,7 +92,7 @@ func (w *Worker) proveWith(ctx context.Context, circuit keys.Circuit, g goal) (a
 		return nil, err
 	}
 	if g.Statement.Role() != keys.RoleLeaf {
-		return w.Prover.Fold(ctx, g.Statement, g.children())
+		return w.Prover.ProveStep(ctx, g.Statement, g.children())
 	}
 	witness, err := g.witness()
 	if err != nil {

@@ -171,13 +171,6 @@ func (p wrongProver) ProveStep(
 	return children[0].Proof, nil
 }
 
-// MOVING: use ProveStep. Delete this once cluster.Prover asks for that name.
-func (p wrongProver) Fold(
-	ctx context.Context, s aggregator.Statement, children []aggregator.Child,
-) (aggregator.Groth16, error) {
-	return p.ProveStep(ctx, s, children)
-}
-
 // A worker with an empty home, and no token, proves a server's job with keys from that server.
 func testServersWorkerFetchesKeys(u clusterUser) {
 	const token = "a token for this test"

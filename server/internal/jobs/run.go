@@ -31,10 +31,10 @@ func (q *Queue) Run(ctx context.Context) {
 			return
 		}
 		err = q.advance(ctx, match)
-		if err != nil && ctx.Err() == nil && !IsDiskFull(err) {
+		if err != nil && ctx.Err() == nil && !storage.IsFull(err) {
 			err = q.markFailed(match, err)
 		}
-		if IsDiskFull(err) {
+		if storage.IsFull(err) {
 			q.Log.Warn("proving is paused", "error", err)
 			select {
 			case <-time.After(fullDiskPause):
@@ -44,14 +44,11 @@ func (q *Queue) Run(ctx context.Context) {
 	}
 }
 
-// IsDiskFull reports whether err comes of a lack of room, in the store or for keys.
-func IsDiskFull(err error) bool { return storage.IsFull(err) }
-
 // markFailed records why a job failed, which takes it out of the queue.
 func (q *Queue) markFailed(match game.Digest, cause error) error {
 	q.Log.Error("proving failed", "match", match, "error", cause)
 	err := q.update(match, func(r *record) { r.Job.Failure = cause.Error() })
-	if err != nil && !IsDiskFull(err) {
+	if err != nil && !storage.IsFull(err) {
 		// The failure cannot be stored. Drop the job anyway, or it would be retried without end.
 		q.schedule.setBacklog(match, 0)
 	}
