@@ -22,15 +22,10 @@ type importRule struct {
 
 var importRules = []importRule{
 	{
-		why:       "no circuit uses an emulated curve",
-		packages:  "...",
-		forbidden: `gnark/std/algebra/emulated`,
-	},
-	{
-		why: "only gnark's own recursion, as a baseline, emulates a field",
-		packages: "action/... rules/... phase turn game aggregator/... keys/... player/... " +
-			"server/... cluster/... ceremony/... internal/...",
-		forbidden: `emulated`,
+		why: "only the baselines in bench use gnark's emulated fields and curves",
+		packages: "action/... rules/... phase turn game aggregator/... keys/... storage player/... standings " +
+			"competition/... client/... server/... cluster/... ceremony/... cli/... cmd/... internal/...",
+		forbidden: `gnark/std/(math|algebra)/emulated`,
 	},
 	{
 		why:       "the engine names no game",
