@@ -17,10 +17,8 @@ func (s Statement) assign(own *keys.Verifier, children []Child) (keys.Circuit, f
 	switch s.Role() {
 	case keys.RoleFold:
 		return s.assignFold(own, children)
-	case keys.RoleLift:
-		return s.assignLift(own, children)
-	case keys.RoleJoin:
-		return s.assignJoin(own, children)
+	case keys.RoleLift, keys.RoleJoin:
+		return s.assignMerge(own, children)
 	default:
 		return keys.Circuit{}, nil, invalid("a leaf is proved from a witness, and has no children")
 	}

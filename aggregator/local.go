@@ -78,6 +78,21 @@ func (l *Local) ProveStep(ctx context.Context, s Statement, children []Child) (G
 	if err != nil {
 		return nil, err
 	}
+	return l.proveWithAllCores(ctx, circuit, assignment)
+}
+
+// ProveMerge is like ProveStep, for a cluster's worker. That is given a lift or a join without its statement.
+func (l *Local) ProveMerge(ctx context.Context, witness *MergeWitness) (Groth16, error) {
+	circuit, assignment, err := witness.assign(l.Keys.Verifier())
+	if err != nil {
+		return nil, err
+	}
+	return l.proveWithAllCores(ctx, circuit, assignment)
+}
+
+func (l *Local) proveWithAllCores(
+	ctx context.Context, circuit keys.Circuit, assignment frontend.Circuit,
+) (Groth16, error) {
 	l.proving.Lock()
 	defer l.proving.Unlock()
 	prover, err := l.prover(ctx, circuit)

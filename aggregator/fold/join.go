@@ -38,6 +38,12 @@ type JoinKeys struct {
 // A Content is the digest of what a fold or a join proves.
 type Content struct{ digest *big.Int }
 
+// ContentWithDigest undoes [Content.Digest], for a prover who is not told what the content is.
+func ContentWithDigest(digest *big.Int) Content { return Content{digest} }
+
+// Digest returns the second of [JoinInputs], which the caller must not change.
+func (c Content) Digest() *big.Int { return c.digest }
+
 // RunContent returns the content of some spans, under the leaf key with this [KeyDigest].
 func RunContent(leafKey *big.Int, spans []Span) Content {
 	return Content{nativeDigest(runTag, []block{{leafKey, spansDigestOf(spans)}})}
