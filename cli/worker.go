@@ -69,6 +69,7 @@ func work(c call) error {
 	defer stopMetrics()
 	c.notice("Serving task queue %q with key set %q: %s. Metrics are at http://%s/metrics",
 		c.String("task-queue"), w.Keys.Name(), describeCapacity(w.Capacity), listener.Addr())
+	c.notice("%s", describeMerging(w))
 
 	// A signal has the worker give its tasks back. If it is killed, they wait until it is missed.
 	ctx, stop := signal.NotifyContext(c.Context.Context, os.Interrupt, syscall.SIGTERM)
@@ -114,6 +115,17 @@ func describeCapacity(capacity cluster.Capacity) string {
 		folds = "one fold of up to " + aggregator.FoldCircuit(slices.Max(capacity.Folds)).Name
 	}
 	return fmt.Sprintf("%s at once, and %s", countLeaves(capacity.Leaves), folds)
+}
+
+func describeMerging(w *cluster.Worker) string {
+	switch {
+	case !w.Capacity.Merges:
+		return "It takes no lifts or joins, for lack of memory."
+	case !w.HasMergeKeys():
+		return "It takes lifts and joins too, once its key set has their proving keys."
+	default:
+		return "It takes lifts and joins too."
+	}
 }
 
 // serveWorkerMetrics answers in the background. If that fails, the worker still goes on proving.

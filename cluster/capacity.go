@@ -12,11 +12,13 @@ import (
 // usualPackConstraints is just enough for a pack of Arena.
 const usualPackConstraints = 1 << 18
 
-// A Capacity is what a worker can have under way: some leaves, and beside them one fold.
-// Folds has only coarse classes, each of which stands for the fine ones below it.
+// A Capacity is what a worker can have under way: some leaves, and beside them one fold, lift or join.
 type Capacity struct {
 	Leaves int
-	Folds  []fold.Class
+	// Folds has only coarse classes, each of which stands for the fine ones below it.
+	Folds []fold.Class
+	// Merges holds if there is memory for lifts and joins. The worker also needs their keys.
+	Merges bool
 }
 
 // CapacityFor returns what a worker with a key set can take on, given its cores and its bytes
@@ -35,6 +37,11 @@ func CapacityFor(set *keys.Set, cores int, memory uint64) (Capacity, error) {
 			taken = cost.FoldMemory(class)
 		}
 	}
+	if cost.MergeMemory <= memory {
+		capacity.Merges = true
+		// A worker's leaves keep their tables while it merges.
+		taken = max(taken, cost.MergeMemory+cost.TableMemory)
+	}
 	spare := memory - min(taken, memory)
 	furtherLeaves := spare / cost.LeafProofMemory(largestLeaf(listing))
 	capacity.Leaves = int(min(1+furtherLeaves, uint64(cores)))
@@ -46,9 +53,14 @@ func CapacityFor(set *keys.Set, cores int, memory uint64) (Capacity, error) {
 func largestLeaf(listing *keys.Listing) int {
 	largest := usualPackConstraints
 	for _, key := range listing.Keys {
-		if _, isFold := aggregator.FoldClass(key.Circuit); !isFold {
+		if isLeafCircuit(key.Circuit) {
 			largest = max(largest, key.Constraints)
 		}
 	}
 	return largest
+}
+
+func isLeafCircuit(name string) bool {
+	_, isFold := aggregator.FoldClass(name)
+	return !isFold && name != aggregator.LiftCircuit().Name && name != aggregator.JoinCircuit().Name
 }

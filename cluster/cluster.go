@@ -8,7 +8,7 @@
 // job, and to ask for a task again, from any process, is to join the work already done on it.
 // The queue, the retries and the finding of dead workers are all Temporal's.
 //
-// Workers are not trusted, and are told nothing that a match file does not hold.
+// Workers are not trusted, and are told nothing that a match file or a proof file does not hold.
 package cluster
 
 import (

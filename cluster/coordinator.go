@@ -123,7 +123,7 @@ func (c *Coordinator) ProveStep(
 		return nil, err
 	}
 	defer c.openStepTasks.Release(1)
-	g, err := stepGoal(s, children)
+	g, err := stepGoal(c.keys, s, children)
 	if err != nil {
 		return nil, err
 	}
@@ -175,7 +175,7 @@ func (c *Coordinator) prove(ctx context.Context, goals ...goal) ([]aggregator.Gr
 // answer may have any number of proofs.
 func (c *Coordinator) accept(t task, a answer, places []*aggregator.Groth16) (accepted int, err error) {
 	for i := range min(len(a.Proofs), len(t.Goals)) {
-		err := t.Goals[i].Statement.Check(c.keys, a.Proofs[i])
+		err := t.Goals[i].check(c.keys, a.Proofs[i])
 		if errors.Is(err, aggregator.ErrInvalid) {
 			continue
 		}
@@ -222,7 +222,7 @@ func (c *Coordinator) ask(ctx context.Context, t task, lastWasWrong bool) (answe
 func (c *Coordinator) startOptions(t task, lastWasWrong bool) client.StartWorkflowOptions {
 	options := client.StartWorkflowOptions{
 		ID:                       t.id(c.cluster.queue),
-		TaskQueue:                c.cluster.queue,
+		TaskQueue:                t.workflowQueue(c.cluster.queue),
 		WorkflowExecutionTimeout: taskTimeout,
 		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
 		WorkflowIDReusePolicy:    enums.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY,

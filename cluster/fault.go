@@ -11,7 +11,7 @@ import (
 // An error crosses Temporal as a message and the name of a type. This file gives those
 // names to a worker's errors, and turns them back into errors for the coordinator.
 
-// handedBack is a worker's answer to a fold that it is given while it has another.
+// handedBack is a worker's answer to a fold, lift or join that it is given while it has another.
 const handedBack = "handed_back"
 
 // illegalInput is the one fault that no other worker could put right.

@@ -27,12 +27,13 @@ import (
 var (
 	games     = game.Games{nim.Game, compass.Game}
 	nimAction = keys.ActionCircuit(nim.Game)
+	home      string
 	set       *keys.Set
 	local     *aggregator.Local
 )
 
 func TestMain(m *testing.M) {
-	home := must(os.MkdirTemp("", "cluster"))
+	home = must(os.MkdirTemp("", "cluster"))
 	defer func() { _ = os.RemoveAll(home) }()
 	set = must(keys.Open(home, keys.Local, keys.Options{}))
 	local = &aggregator.Local{Keys: set}
@@ -104,6 +105,8 @@ func newEnvironment(w *Worker) *testsuite.TestWorkflowEnvironment {
 type fakeClient struct {
 	client.Client
 	worker *Worker
+	// onStart, if set, sees each call before it waits for the one worker.
+	onStart func(client.StartWorkflowOptions)
 
 	mu      sync.Mutex
 	runs    map[string]fakeRun
@@ -121,6 +124,9 @@ func (r fakeRun) Get(_ context.Context, result any) error { return r.env.GetWork
 func (c *fakeClient) ExecuteWorkflow(
 	_ context.Context, options client.StartWorkflowOptions, name any, args ...any,
 ) (client.WorkflowRun, error) {
+	if c.onStart != nil {
+		c.onStart(options)
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(c.outages) > 0 {
@@ -134,6 +140,7 @@ func (c *fakeClient) ExecuteWorkflow(
 		return run, nil
 	}
 	run = fakeRun{env: newEnvironment(c.worker)}
+	run.env.SetStartWorkflowOptions(client.StartWorkflowOptions{TaskQueue: options.TaskQueue})
 	run.env.ExecuteWorkflow(name, args...)
 	c.runs[options.ID] = run
 	c.tasks = append(c.tasks, args[0].(task))

@@ -3,12 +3,11 @@ package cluster
 import (
 	"context"
 	"fmt"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"go.temporal.io/sdk/worker"
 	"go.temporal.io/sdk/workflow"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/turnfold/turnfold/aggregator"
 )
@@ -24,41 +23,41 @@ const (
 
 // Serve takes tasks until ctx ends, and then gives up those in hand to other workers.
 func (c *Cluster) Serve(ctx context.Context, w *Worker) error {
-	var serving sync.WaitGroup
-	defer serving.Wait()
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
 	tuners, err := w.tunersByQueue(c.queue)
 	if err != nil {
 		return err
 	}
-	var fatal atomic.Pointer[error]
-	onFatal := func(err error) {
-		fatal.Store(&err)
-		stop()
-	}
+	queues, ctx := errgroup.WithContext(ctx)
 	for queue, tuner := range tuners {
-		poller := c.newPoller(queue, tuner, onFatal)
-		w.register(poller, c.identity)
-		if err := poller.Start(); err != nil {
-			return fmt.Errorf("serve task queue %q: %w", queue, err)
-		}
-		serving.Go(func() {
-			<-ctx.Done()
-			poller.Stop()
-		})
+		queues.Go(func() error { return c.serveQueue(ctx, w, queue, tuner) })
 	}
-	<-ctx.Done()
-	if err := fatal.Load(); err != nil {
-		return *err
-	}
-	return nil
+	return queues.Wait()
 }
 
-// newPoller returns Temporal's worker for one queue. Workflows run only on the cluster's
-// own queue, and the others hold just their activities.
+// serveQueue takes the tasks of one queue, until ctx ends or Temporal refuses the worker.
+func (c *Cluster) serveQueue(ctx context.Context, w *Worker, queue string, tuner worker.WorkerTuner) error {
+	if queue == mergeQueue(c.queue) && !w.awaitMergeKeys(ctx) {
+		return nil
+	}
+	fatal := make(chan error, 1) // Temporal's SDK reports only the first such error.
+	poller := c.newPoller(queue, tuner, func(err error) { fatal <- err })
+	w.register(poller, c.identity)
+	if err := poller.Start(); err != nil {
+		return fmt.Errorf("serve task queue %q: %w", queue, err)
+	}
+	defer poller.Stop()
+	select {
+	case err := <-fatal:
+		return err
+	case <-ctx.Done():
+		return nil
+	}
+}
+
+// newPoller returns Temporal's worker for one queue. The queues of folds hold no workflows.
 func (c *Cluster) newPoller(queue string, tuner worker.WorkerTuner, onFatal func(error)) worker.Worker {
-	runsWorkflows := queue == c.queue
+	isForMerges := queue == mergeQueue(c.queue)
+	runsWorkflows := queue == c.queue || isForMerges
 	poller := worker.New(c.client, queue, worker.Options{
 		Tuner:                        tuner,
 		DisableWorkflowWorker:        !runsWorkflows,
@@ -66,6 +65,8 @@ func (c *Cluster) newPoller(queue string, tuner worker.WorkerTuner, onFatal func
 		DeadlockDetectionTimeout:     deadlockTimeout,
 		StickyScheduleToStartTimeout: stickyTimeout,
 		OnFatalError:                 onFatal,
+		// An eager activity goes to the worker that ran its workflow, even if that has a fold.
+		DisableEagerActivities: isForMerges,
 	})
 	if runsWorkflows {
 		poller.RegisterWorkflowWithOptions(proofWorkflow, workflow.RegisterOptions{Name: workflowName})
@@ -80,12 +81,23 @@ func (w *Worker) tunersByQueue(base string) (map[string]worker.WorkerTuner, erro
 		return nil, err
 	}
 	tuners := map[string]worker.WorkerTuner{base: leaves}
-	for _, class := range w.Capacity.Folds {
-		folds, err := newFoldTuner(&w.folding)
+	for _, queue := range w.stepQueues(base) {
+		tuners[queue], err = newStepTuner(&w.largeStep)
 		if err != nil {
 			return nil, err
 		}
-		tuners[foldQueue(base, aggregator.FoldCircuit(class).Name)] = folds
 	}
 	return tuners, nil
+}
+
+// stepQueues names the queues of the large steps that the worker has room for.
+func (w *Worker) stepQueues(base string) []string {
+	var queues []string
+	for _, class := range w.Capacity.Folds {
+		queues = append(queues, foldQueue(base, aggregator.FoldCircuit(class).Name))
+	}
+	if _, mayMerge := w.mergeProver(); mayMerge {
+		queues = append(queues, mergeQueue(base))
+	}
+	return queues
 }

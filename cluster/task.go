@@ -23,10 +23,15 @@ type task struct {
 
 // A goal is all that a worker is told in order to make one proof.
 type goal struct {
-	Statement aggregator.Statement `json:"statement"`
+	Statement aggregator.Statement `json:"statement,omitzero"`
 	// A leaf has Advice, as big-endian numbers, and a fold has Leaves.
 	Advice [][]byte     `json:"advice,omitempty"`
 	Leaves []foldedLeaf `json:"leaves,omitempty"`
+	// A lift or a join has only Merge, since its statement can be far larger than a payload.
+	Merge *aggregator.MergeWitness `json:"merge,omitempty"`
+
+	// mergeStatement is what Merge proves. It stays with the coordinator.
+	mergeStatement aggregator.Statement
 }
 
 // A foldedLeaf is a child of a fold. Its key is left out, since the fold's statement names that.
@@ -64,10 +69,19 @@ func (g goal) witness() (game.Witness, error) {
 }
 
 // stepGoal returns the goal of a step that is proved from its children.
-func stepGoal(s aggregator.Statement, children []aggregator.Child) (goal, error) {
-	if s.Role() != keys.RoleFold {
+func stepGoal(own *keys.Verifier, s aggregator.Statement, children []aggregator.Child) (goal, error) {
+	switch s.Role() {
+	case keys.RoleLeaf:
 		return goal{}, fmt.Errorf("%w: a leaf is proved from a witness, and has no children", keys.ErrUnsatisfied)
+	case keys.RoleFold:
+		return foldGoal(s, children)
+	default:
+		witness, err := s.MergeWitness(own, children)
+		return goal{Merge: witness, mergeStatement: s}, err
 	}
+}
+
+func foldGoal(s aggregator.Statement, children []aggregator.Child) (goal, error) {
 	g := goal{Statement: s}
 	for i, child := range children {
 		spans := child.Statement.Spans
@@ -79,7 +93,7 @@ func stepGoal(s aggregator.Statement, children []aggregator.Child) (goal, error)
 	return g, nil
 }
 
-// children undoes [stepGoal].
+// children undoes [foldGoal].
 func (g goal) children() []aggregator.Child {
 	var children []aggregator.Child
 	for _, leaf := range g.Leaves {
@@ -89,9 +103,31 @@ func (g goal) children() []aggregator.Child {
 	return children
 }
 
-// circuit and role are those of every goal in the task, which must have one.
-func (t task) circuit() string { return t.Goals[0].Statement.Key().Circuit }
-func (t task) role() keys.Role { return t.Goals[0].Statement.Role() }
+// keyNames lists the keys that the goal's worker needs. The last is the one that it proves with.
+func (g goal) keyNames() []aggregator.KeyName {
+	if g.Merge != nil {
+		return g.Merge.Keys()
+	}
+	return g.Statement.Keys()
+}
+
+func (g goal) circuit() string {
+	names := g.keyNames()
+	return names[len(names)-1].Circuit
+}
+
+// check verifies a worker's proof against the coordinator's own statement.
+func (g goal) check(own *keys.Verifier, proof aggregator.Groth16) error {
+	if g.Merge != nil {
+		return g.mergeStatement.Check(own, proof)
+	}
+	return g.Statement.Check(own, proof)
+}
+
+// These are the same for every goal in the task, which must have one.
+func (t task) circuit() string { return t.Goals[0].circuit() }
+func (t task) isMerge() bool   { return t.Goals[0].Merge != nil }
+func (t task) isFold() bool    { return t.Goals[0].Statement.Role() == keys.RoleFold }
 
 // id is the task's workflow ID. It depends on the statements and not on their evidence, since
 // any proofs of them will do. It depends on the queue too, so that a task never joins one that
@@ -99,20 +135,34 @@ func (t task) role() keys.Role { return t.Goals[0].Statement.Role() }
 func (t task) id(queue string) string {
 	digest := sha256.New()
 	for _, g := range t.Goals {
-		fmt.Fprintln(digest, g.Statement.Leaf.Key, g.Statement.Fold.Key, g.Statement.Spans)
+		if g.Merge != nil {
+			fmt.Fprintln(digest, g.mergeStatement.ID())
+		} else {
+			fmt.Fprintln(digest, g.Statement.Leaf.Key, g.Statement.Fold.Key, g.Statement.Spans)
+		}
 	}
 	return fmt.Sprintf("%s/%s/%x", queue, t.circuit(), digest.Sum(nil))
 }
 
-// queue is where the task's activity waits for a worker.
-func (t task) queue(base string) string {
-	switch t.role() {
-	case keys.RoleFold:
-		return foldQueue(base, t.circuit())
-	default:
-		return base
+// workflowQueue is where the task's workflow runs, in a cluster whose own queue is base.
+func (t task) workflowQueue(base string) string {
+	if t.isMerge() {
+		return mergeQueue(base)
 	}
+	return base
 }
+
+// activityQueue is where the task's activity waits for a worker.
+func (t task) activityQueue(workflowQueue string) string {
+	if t.isFold() {
+		return foldQueue(workflowQueue, t.circuit())
+	}
+	return workflowQueue
+}
+
+// mergeQueue holds lifts and joins, and only workers that can prove both poll it. It holds their
+// workflows too, because a worker of an earlier release polls the base queue and would misread them.
+func mergeQueue(base string) string { return base + "/merge" }
 
 // foldQueue gives each coarse class of fold a queue of its own, so that a fold goes
 // only to workers that have the memory for it.

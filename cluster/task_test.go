@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -81,7 +82,7 @@ func TestAFoldsLeavesTravelAsSpansAndProofs(t *testing.T) {
 	statement := leaf
 	statement.Fold.Circuit = "fold/17"
 	children := []aggregator.Child{{Statement: leaf, Proof: aggregator.Groth16{0xab}}}
-	sent := must(json.Marshal(must(stepGoal(statement, children))))
+	sent := must(json.Marshal(must(stepGoal(nil, statement, children))))
 
 	span := leaf.Spans[0]
 	want := fmt.Sprintf(`"leaves":[{"from":"%s","to":"%s","proof":"ab"}]`, span.From, span.To)
@@ -115,5 +116,32 @@ func TestATaskIsKnownByItsStatement(t *testing.T) {
 	}
 	if taskOf(nimGoal()).id("b") == id {
 		t.Error("two queues share an ID")
+	}
+}
+
+// A coordinator joins the tasks that one of an earlier release began, and their workers read its own.
+func TestLeavesAndFoldsKeepTheirFormAndID(t *testing.T) {
+	const sent = `{"goals":[{"statement":{"leaf":{"circuit":"nim/1/action","key":"%[1]s"},%[2]s` +
+		`"spans":[{"from":"%[1]s","to":"%[1]s"}]},%[3]s}],"patience":60000000000}`
+	zero := strings.Repeat("0", 64)
+	leaf := fmt.Sprintf(sent, zero, "", `"advice":["AQ=="]`)
+	folded := fmt.Sprintf(sent, zero, `"fold":{"circuit":"fold/17","key":"`+zero+`"},`,
+		`"leaves":[{"from":"`+zero+`","to":"`+zero+`","proof":"ab"}]`)
+	digest := sha256.Sum256(fmt.Appendf(nil, "%[1]s %[1]s [{%[1]s %[1]s}]\n", zero))
+
+	for circuit, text := range map[string]string{"nim/1/action": leaf, "fold/17": folded} {
+		var received task
+		if err := json.Unmarshal([]byte(text), &received); err != nil {
+			t.Fatal(err)
+		}
+		if again := string(must(json.Marshal(received))); again != text {
+			t.Errorf("%s travels as %s", circuit, again)
+		}
+		if id := received.id("league"); id != fmt.Sprintf("league/%s/%x", circuit, digest) {
+			t.Errorf("%s has the ID %s", circuit, id)
+		}
+		if queue := received.workflowQueue("league"); queue != "league" {
+			t.Errorf("the workflow of %s runs on %q", circuit, queue)
+		}
 	}
 }

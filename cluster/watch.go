@@ -5,11 +5,15 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"sync"
 	"time"
 
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/workflow/v1"
+
+	"github.com/turnfold/turnfold/aggregator"
+	"github.com/turnfold/turnfold/aggregator/cost"
 )
 
 const (
@@ -34,7 +38,10 @@ type watch struct {
 	said  map[string]time.Time // when each recent notice was given
 }
 
-type openTask struct{ id, queue, circuit string }
+type openTask struct {
+	task
+	workflowID string
+}
 
 func newWatch(c *Cluster, notice func(string)) *watch {
 	return &watch{Cluster: c, notice: notice, said: map[string]time.Time{}}
@@ -42,12 +49,13 @@ func newWatch(c *Cluster, notice func(string)) *watch {
 
 // add watches a task until remove is called.
 func (w *watch) add(t task) (remove func()) {
+	open := openTask{task: t, workflowID: t.id(w.queue)}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.open.Len() == 0 {
 		w.moved = time.Now()
 	}
-	entry := w.open.PushBack(openTask{id: t.id(w.queue), queue: t.queue(w.queue), circuit: t.circuit()})
+	entry := w.open.PushBack(open)
 	return func() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
@@ -94,22 +102,21 @@ func (w *watch) stalled() (oldest openTask, isStalled bool) {
 
 // explain says what a task is waiting for, unless a worker is proving it.
 func (w *watch) explain(ctx context.Context, t openTask) error {
-	description, err := w.client.DescribeWorkflow(ctx, t.id, "")
+	description, err := w.client.DescribeWorkflow(ctx, t.workflowID, "")
 	if err != nil {
 		return err
 	}
 	state := description.RawResponse
 	// Every worker polls for workflow tasks, however busy it is with proofs. One that
 	// has just died is still listed, and shows by the workflow task left waiting.
-	isServed, err := w.isPolled(ctx, w.queue, enums.TASK_QUEUE_TYPE_WORKFLOW)
+	isServed, err := w.isPolled(ctx, t.workflowQueue(w.queue), enums.TASK_QUEUE_TYPE_WORKFLOW)
 	if err != nil {
 		return err
 	}
 	next := state.GetPendingWorkflowTask()
 	isLeftWaiting := next != nil && time.Since(next.GetScheduledTime().AsTime()) > pickupDelay
 	if !isServed || isLeftWaiting {
-		w.say(`No worker is serving task queue %q. Waiting for one: start it with "worker --temporal".`, w.queue)
-		return nil
+		return w.explainAbsence(ctx, t)
 	}
 	for _, activity := range state.GetPendingActivities() {
 		if err := w.explainActivity(ctx, t, activity); err != nil {
@@ -117,6 +124,29 @@ func (w *watch) explain(ctx context.Context, t openTask) error {
 		}
 	}
 	return nil
+}
+
+// explainAbsence says which worker is missing, when none runs a task's workflow.
+func (w *watch) explainAbsence(ctx context.Context, t openTask) error {
+	if t.isMerge() {
+		hasOtherWorkers, err := w.isPolled(ctx, w.queue, enums.TASK_QUEUE_TYPE_WORKFLOW)
+		if err != nil {
+			return err
+		}
+		if hasOtherWorkers {
+			w.say("No worker can merge, which takes %s and the proving keys of %s and %s. Waiting for one.",
+				mergeMemoryInWords(), aggregator.LiftCircuit().Name, aggregator.JoinCircuit().Name)
+			return nil
+		}
+	}
+	w.say(`No worker is serving task queue %q. Waiting for one: start it with "worker --temporal".`, w.queue)
+	return nil
+}
+
+// mergeMemoryInWords rounds up, so that the figure is enough for a worker's --max-memory.
+func mergeMemoryInWords() string {
+	const tenthOfGB = 1e8
+	return fmt.Sprintf("%.1f GB of memory", math.Ceil(cost.MergeMemory/tenthOfGB)/10)
 }
 
 func (w *watch) explainActivity(ctx context.Context, t openTask, activity *workflow.PendingActivityInfo) error {
@@ -129,13 +159,13 @@ func (w *watch) explainActivity(ctx context.Context, t openTask, activity *workf
 		w.say("A worker has gone silent. Its tasks are waiting for another.")
 	case failure != nil:
 		w.say("A task failed, and will be tried again: %.300s.", failure.GetMessage())
-	case t.queue != w.queue: // It is a fold, which not every worker takes.
-		isServed, err := w.isPolled(ctx, t.queue, enums.TASK_QUEUE_TYPE_ACTIVITY)
+	case t.isFold(): // Every worker runs its workflow, but not every one takes the fold.
+		isServed, err := w.isPolled(ctx, t.activityQueue(w.queue), enums.TASK_QUEUE_TYPE_ACTIVITY)
 		if err != nil || isServed {
 			return err
 		}
 		w.say("No worker is free and has the memory for %s. Waiting for one; --max-memory asks for narrower folds.",
-			coarseFold(t.circuit))
+			coarseFold(t.circuit()))
 	}
 	return nil
 }

@@ -23,7 +23,8 @@ type Prover interface {
 type Worker struct {
 	Games game.Games
 	// Keys are those that Prover uses. A worker never makes any.
-	Keys     *keys.Set
+	Keys *keys.Set
+	// Prover must also be a [MergeProver] for the worker to take lifts and joins.
 	Prover   Prover
 	Capacity Capacity
 	// Fetch, if set, adds a circuit's keys to Keys when a task needs them: the
@@ -31,7 +32,7 @@ type Worker struct {
 	Fetch   func(circuit string, proving bool) error
 	Metrics *Metrics
 
-	folding foldLock
+	largeStep stepLock
 }
 
 // unknownCircuit stands in the metrics for any name that the program does not have, so
@@ -50,13 +51,13 @@ func (w *Worker) register(r activityRegistry, name string) {
 
 // perform is the activity. It proves each goal of a task in turn.
 func (w *Worker) perform(ctx context.Context, t task, name string) (answer, error) {
-	if len(t.Goals) > 0 && t.role() != keys.RoleLeaf {
-		if !w.folding.tryLock() {
+	if len(t.Goals) > 0 && (t.isFold() || t.isMerge()) {
+		if !w.largeStep.tryLock() {
 			// A benign error is not logged.
 			benign := temporal.ApplicationErrorOptions{Category: temporal.ApplicationErrorCategoryBenign}
-			return answer{}, temporal.NewApplicationErrorWithOptions("the worker has a fold", handedBack, benign)
+			return answer{}, temporal.NewApplicationErrorWithOptions("the worker is busy", handedBack, benign)
 		}
-		defer w.folding.unlock()
+		defer w.largeStep.unlock()
 	}
 	ctx, abandon := context.WithCancel(ctx)
 	defer abandon()
@@ -75,7 +76,7 @@ func (w *Worker) perform(ctx context.Context, t task, name string) (answer, erro
 
 // prove makes one goal's proof, and counts the attempt.
 func (w *Worker) prove(ctx context.Context, g goal) (aggregator.Groth16, error) {
-	circuit, err := w.findCircuit(g.Statement.Key().Circuit)
+	circuit, err := w.findCircuit(g)
 	if err != nil {
 		end := w.Metrics.begin(unknownCircuit)
 		end(err)
@@ -88,7 +89,10 @@ func (w *Worker) prove(ctx context.Context, g goal) (aggregator.Groth16, error) 
 }
 
 func (w *Worker) proveWith(ctx context.Context, circuit keys.Circuit, g goal) (aggregator.Groth16, error) {
-	if err := w.obtainKeys(g.Statement); err != nil {
+	if g.Merge != nil {
+		return w.proveMerge(ctx, g.Merge)
+	}
+	if err := w.obtainKeys(g.keyNames()); err != nil {
 		return nil, err
 	}
 	if g.Statement.Role() != keys.RoleLeaf {
@@ -101,25 +105,36 @@ func (w *Worker) proveWith(ctx context.Context, circuit keys.Circuit, g goal) (a
 	return w.Prover.ProveLeaf(ctx, circuit, witness)
 }
 
-// findCircuit looks a circuit up among those of the program.
-func (w *Worker) findCircuit(name string) (keys.Circuit, error) {
-	for _, g := range w.Games {
-		for _, circuit := range aggregator.Circuits(g, math.MaxInt) {
-			if circuit.Name == name {
-				return circuit, nil
-			}
+// findCircuit looks a goal's circuit up among those of the program.
+func (w *Worker) findCircuit(g goal) (keys.Circuit, error) {
+	name := g.circuit()
+	for _, circuit := range w.circuitsFor(g) {
+		if circuit.Name == name {
+			return circuit, nil
 		}
 	}
 	return keys.Circuit{}, fmt.Errorf("this program has no circuit %.128q", name)
 }
 
-// obtainKeys gets the proving key of a statement, and the verifying keys of the steps under it.
-func (w *Worker) obtainKeys(s aggregator.Statement) error {
-	if err := w.obtain(s.Key(), true); err != nil {
+// circuitsFor returns those that a goal of this form may name. So a leaf cannot bring in the lift's keys.
+func (w *Worker) circuitsFor(g goal) []keys.Circuit {
+	if g.Merge != nil {
+		return aggregator.MergeCircuits()
+	}
+	var circuits []keys.Circuit
+	for _, rules := range w.Games {
+		circuits = append(circuits, aggregator.Circuits(rules, math.MaxInt)...)
+	}
+	return circuits
+}
+
+// obtainKeys gets the proving key of the last name, and the verifying keys of those before it.
+func (w *Worker) obtainKeys(names []aggregator.KeyName) error {
+	last := len(names) - 1
+	if err := w.obtain(names[last], true); err != nil {
 		return err
 	}
-	all := s.Keys()
-	for _, below := range all[:len(all)-1] {
+	for _, below := range names[:last] {
 		if err := w.obtain(below, false); err != nil {
 			return err
 		}

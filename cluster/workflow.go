@@ -32,7 +32,7 @@ func proofWorkflow(ctx workflow.Context, t task) (answer, error) {
 		return answer{}, nil
 	}
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
-		TaskQueue:           t.queue(workflow.GetInfo(ctx).TaskQueueName),
+		TaskQueue:           t.activityQueue(workflow.GetInfo(ctx).TaskQueueName),
 		StartToCloseTimeout: attemptTimeout,
 		HeartbeatTimeout:    t.Patience,
 		RetryPolicy: &temporal.RetryPolicy{

@@ -111,7 +111,7 @@ func foldTask(circuit string) task {
 
 func TestAFoldThatIsHandedBackIsQueuedAfresh(t *testing.T) {
 	w, _ := newWorker()
-	w.folding.tryLock()
+	w.largeStep.tryLock()
 	env := newEnvironment(w)
 	attempts := watchAttempts(env)
 	env.ExecuteWorkflow(workflowName, foldTask("fold/17"))

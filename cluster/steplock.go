@@ -7,17 +7,17 @@ import (
 	"go.temporal.io/sdk/worker"
 )
 
-// A foldLock keeps a worker to one fold at a time, across all of its queues.
+// A stepLock keeps a worker to one fold, lift or join at a time, across all of its queues.
 //
-// An idle worker polls each queue of folds, so Temporal may give it one from each. It
+// An idle worker polls each queue of such steps, so Temporal may give it one from each. It
 // proves the first, hands the others back, and polls for no more until it has finished.
-type foldLock struct {
+type stepLock struct {
 	mu sync.Mutex
 	// released is nil while the lock is free, and is closed when it becomes so.
 	released chan struct{}
 }
 
-func (l *foldLock) tryLock() bool {
+func (l *stepLock) tryLock() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.released != nil {
@@ -27,7 +27,7 @@ func (l *foldLock) tryLock() bool {
 	return true
 }
 
-func (l *foldLock) unlock() {
+func (l *stepLock) unlock() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	close(l.released)
@@ -35,7 +35,7 @@ func (l *foldLock) unlock() {
 }
 
 // awaitRelease returns at once if the lock is free, and otherwise when its holder lets go.
-func (l *foldLock) awaitRelease(ctx context.Context) error {
+func (l *stepLock) awaitRelease(ctx context.Context) error {
 	l.mu.Lock()
 	released := l.released
 	l.mu.Unlock()
@@ -50,31 +50,31 @@ func (l *foldLock) awaitRelease(ctx context.Context) error {
 	}
 }
 
-// A foldTuner gives a queue of folds one slot. Temporal's SDK reserves that before each poll.
-type foldTuner struct {
+// A stepTuner gives a queue of large steps one slot. Temporal's SDK reserves that before each poll.
+type stepTuner struct {
 	worker.WorkerTuner
-	lock *foldLock
+	lock *stepLock
 }
 
-func newFoldTuner(lock *foldLock) (worker.WorkerTuner, error) {
+func newStepTuner(lock *stepLock) (worker.WorkerTuner, error) {
 	fixed, err := worker.NewFixedSizeTuner(worker.FixedSizeTunerOptions{NumActivitySlots: 1})
 	if err != nil {
 		return nil, err
 	}
-	return foldTuner{fixed, lock}, nil
+	return stepTuner{fixed, lock}, nil
 }
 
-func (t foldTuner) GetActivityTaskSlotSupplier() worker.SlotSupplier {
-	return foldSlots{t.WorkerTuner.GetActivityTaskSlotSupplier(), t.lock}
+func (t stepTuner) GetActivityTaskSlotSupplier() worker.SlotSupplier {
+	return stepSlots{t.WorkerTuner.GetActivityTaskSlotSupplier(), t.lock}
 }
 
-// foldSlots withholds its slot while the worker has a fold.
-type foldSlots struct {
+// stepSlots withholds its slot while the worker has a large step.
+type stepSlots struct {
 	worker.SlotSupplier
-	lock *foldLock
+	lock *stepLock
 }
 
-func (s foldSlots) ReserveSlot(ctx context.Context, info worker.SlotReservationInfo) (*worker.SlotPermit, error) {
+func (s stepSlots) ReserveSlot(ctx context.Context, info worker.SlotReservationInfo) (*worker.SlotPermit, error) {
 	permit, err := s.SlotSupplier.ReserveSlot(ctx, info)
 	if err != nil {
 		return nil, err

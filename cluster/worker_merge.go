@@ -1,0 +1,65 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/turnfold/turnfold/aggregator"
+)
+
+// lookForKeysEvery is well under [watchEvery], so that a coordinator which has just made the keys
+// does not say that no worker has them.
+const lookForKeysEvery = 500 * time.Millisecond
+
+// A MergeProver makes a worker's lifts and joins. [aggregator.Local] is one.
+type MergeProver interface {
+	ProveMerge(ctx context.Context, witness *aggregator.MergeWitness) (aggregator.Groth16, error)
+}
+
+// mergeProver returns the worker's prover, if that can merge and there is the memory for it.
+func (w *Worker) mergeProver() (prover MergeProver, mayMerge bool) {
+	prover, canMerge := w.Prover.(MergeProver)
+	return prover, canMerge && w.Capacity.Merges
+}
+
+// HasMergeKeys reports whether the worker has the proving keys of the lift and the join, or
+// can fetch them. It takes neither step until then. To ask loads and fetches nothing.
+func (w *Worker) HasMergeKeys() bool {
+	if w.Fetch != nil {
+		return true
+	}
+	listing, err := w.Keys.List()
+	if err != nil {
+		return false // Its other tasks will report the error.
+	}
+	for _, circuit := range aggregator.MergeCircuits() {
+		key, isListed := listing.Find(circuit.Name)
+		if !isListed || !key.HasProvingKey {
+			return false
+		}
+	}
+	return true
+}
+
+// awaitMergeKeys reports whether the keys came before ctx ended. They may be imported at any
+// time, or be made by a coordinator that shares the worker's home.
+func (w *Worker) awaitMergeKeys(ctx context.Context) bool {
+	for !w.HasMergeKeys() {
+		if err := sleep(ctx, lookForKeysEvery); err != nil {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *Worker) proveMerge(ctx context.Context, witness *aggregator.MergeWitness) (aggregator.Groth16, error) {
+	prover, mayMerge := w.mergeProver()
+	if !mayMerge {
+		return nil, errors.New("it takes no lifts or joins")
+	}
+	if err := w.obtainKeys(witness.Keys()); err != nil {
+		return nil, err
+	}
+	return prover.ProveMerge(ctx, witness)
+}
