@@ -165,6 +165,11 @@ func describeCompetition(w io.Writer, c competition.Competition) {
 		add("limit", fmt.Sprint(c.MaxPerPair, " for each pair"))
 	}
 	add("setups", describeSetups(c.Terms))
+	if c.MergedProofs {
+		add("proofs", "flat or merged")
+	} else {
+		add("proofs", "flat only")
+	}
 	for _, pin := range c.Keys {
 		add("key", pin.Key.Short()+" for "+pin.Circuit)
 	}

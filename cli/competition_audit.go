@@ -88,6 +88,10 @@ func describeAudit(w io.Writer, a *competition.Audit) {
 	describeRatings(w, a.Standings)
 	counted := english.Plural(len(a.Counted), "match", "matches")
 	fmt.Fprintf(w, "\nThe server's table follows from the proofs of %s.\n", counted)
+	if len(a.Merged) > 0 {
+		merged := english.Plural(len(a.Merged), "match", "matches")
+		fmt.Fprintf(w, "Merged proofs show %s, and also rest on the pinned keys of the lift and the join.\n", merged)
+	}
 	listMatches(w, "Voided by an admin:", a.Void)
 	listMatches(w, suspendedHeading, a.Suspended)
 	listMatches(w, "Counted, though disputed by a proof that came without its match file:", a.Unsettled())

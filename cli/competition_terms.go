@@ -53,6 +53,10 @@ func termsFlags() []urfave.Flag {
 			KeepSpace:   true,
 		},
 		&urfave.BoolFlag{Name: "custom-setups", Usage: "admit any legal setup, however unfair"},
+		&urfave.BoolFlag{
+			Name:  "merged-proofs",
+			Usage: "accept merged proofs too; the server makes about 0.8 GB of keys for them, once",
+		},
 	}
 }
 
@@ -72,6 +76,7 @@ func (c call) terms() (competition.Terms, error) {
 		NoReferee:    c.Bool("no-referee"),
 		MaxPerPair:   c.Int("max-per-pair"),
 		CustomSetups: c.Bool("custom-setups"),
+		MergedProofs: c.Bool("merged-proofs"),
 	}
 	var err error
 	terms.Referee, err = c.playerKey("referee")
@@ -164,15 +169,23 @@ func createCompetition(c call, api *client.Client) error {
 	if hasReferee := terms.Referee != nil; hasReferee == terms.NoReferee {
 		return usage("a competition needs either --referee KEY or --no-referee")
 	}
-	explainDelay := time.AfterFunc(time.Second, func() {
-		c.notice("Waiting for the server, which makes a game's keys for its first competition.")
-	})
-	defer explainDelay.Stop()
+	delay := "a game's keys for its first competition"
+	if terms.MergedProofs {
+		delay += ", and " + mergeKeysDelay
+	}
+	defer c.explainDelay(delay).Stop()
 	created, err := api.Create(c.Context.Context, terms)
 	if err != nil {
 		return err
 	}
 	return c.reportCompetition(created)
+}
+
+const mergeKeysDelay = "the keys of the lift and the join when they are first asked for"
+
+// explainDelay says what the server may be making, unless the timer is stopped soon.
+func (c call) explainDelay(making string) *time.Timer {
+	return time.AfterFunc(time.Second, func() { c.notice("Waiting for the server, which makes %s.", making) })
 }
 
 func updateCompetition(c call, api *client.Client) error {
@@ -192,6 +205,9 @@ func updateCompetition(c call, api *client.Client) error {
 	patch, err := terms.PatchOf(fields...)
 	if err != nil {
 		return err
+	}
+	if terms.MergedProofs {
+		defer c.explainDelay(mergeKeysDelay).Stop()
 	}
 	return c.amendCompetition(api, patch)
 }

@@ -127,6 +127,7 @@ func (p *program) keys() *urfave.Command {
 				Usage: "refuse the file, or a server's verifying keys, unless its SHA-256 is `DIGEST`",
 			},
 			&urfave.BoolFlag{Name: "verifying-only", Usage: "fetch none of a server's proving keys"},
+			&urfave.BoolFlag{Name: "merge", Usage: "also fetch a server's proving keys for merging, about 0.8 GB"},
 		},
 		run: importKeys,
 	})

@@ -5,7 +5,10 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/client"
+	"github.com/turnfold/turnfold/client/httpapi"
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/server/backup"
 )
@@ -31,6 +34,9 @@ func (c call) announceDownload(key keys.Entry, have int64) {
 
 // importURL takes a server's address, that of its keys, or that of an exported file.
 func (c call) importURL(address string, set *keys.Set, expect *keys.Digest) (*keys.Imported, error) {
+	if c.Bool("merge") && c.Bool("verifying-only") {
+		return nil, usage("--merge fetches proving keys, so it does not go with --verifying-only")
+	}
 	ctx := c.Context.Context
 	serverURL, isServer := client.ServerOfKeys(address)
 	if !isServer {
@@ -44,13 +50,47 @@ func (c call) importURL(address string, set *keys.Set, expect *keys.Digest) (*ke
 	if err != nil || c.Bool("verifying-only") {
 		return imported, err
 	}
-	var circuits []string
-	for _, key := range imported.Keys {
-		circuits = append(circuits, key.Circuit)
+	circuits, err := c.circuitsToImport(set, imported.Keys)
+	if err != nil {
+		return nil, err
 	}
 	if err := c.fetchProvingKeys(api, set, circuits); err != nil {
 		return nil, err
 	}
 	imported.Contents = keys.AllKeys
 	return imported, nil
+}
+
+// circuitsToImport names those of a server's circuits whose proving keys to fetch. The lift's is
+// larger than most sets, so it and the join's are left out unless --merge asks for them.
+func (c call) circuitsToImport(set *keys.Set, offered []keys.Entry) ([]string, error) {
+	var flat, merging []string
+	var absentBytes int64
+	for _, key := range offered {
+		if !competition.IsMergeCircuit(key.Circuit) {
+			flat = append(flat, key.Circuit)
+			continue
+		}
+		merging = append(merging, key.Circuit)
+		isPresent, err := set.CanProve(key.Circuit)
+		if err != nil {
+			return nil, err
+		}
+		if !isPresent {
+			absentBytes += key.ProvingKeySize
+		}
+	}
+	if !c.Bool("merge") {
+		if absentBytes > 0 {
+			c.notice("Leaving out the proving keys for merging, %s. Add --merge to fetch them.",
+				humanize.Bytes(uint64(absentBytes)))
+		}
+		return flat, nil
+	}
+	if len(merging) < len(aggregator.MergeCircuits()) {
+		const message = "the server has no keys for merging; " +
+			`have its operator run "competition update ID --merged-proofs", or leave out --merge`
+		return nil, &failure{Code: httpapi.CodeMissingKeys, Message: message, status: statusMachine}
+	}
+	return append(flat, merging...), nil
 }

@@ -10,9 +10,11 @@ import (
 	"github.com/turnfold/turnfold/rules"
 )
 
-// pinnedKeys returns a set with a competition's verifying keys. Unless the user names a set, they
-// get one of their own, so that no other command comes to trust the server.
+// pinnedKeys returns a set with the verifying keys of a competition's flat proofs. Unless the user names
+// a set, they get one of their own, so that no other command comes to trust the server.
 func (c call) pinnedKeys(api *client.Client, target competition.Competition) (*keys.Set, error) {
+	// A player's set goes on serving after the competition has gained the lift and the join.
+	target.Keys = target.FlatKeys()
 	if len(target.Keys) == 0 {
 		return nil, fmt.Errorf("%w: competition %s names none", keys.ErrMissing, target.ID)
 	}
@@ -32,12 +34,12 @@ func (c call) pinnedKeys(api *client.Client, target competition.Competition) (*k
 	return set, err
 }
 
-// pinnedSetName takes a competition that pins some key.
+// pinnedSetName takes a competition that pins some key for flat proofs.
 func (c call) pinnedSetName(target competition.Competition) string {
 	if c.IsSet("keyset") {
 		return c.String("keyset")
 	}
-	return "server-" + target.Keys[0].Key.Short()
+	return "server-" + target.FlatKeys()[0].Key.Short()
 }
 
 // circuitsToFetch names the pinned circuits that the job needs for a match of so many actions.

@@ -26,8 +26,8 @@ func (c *Client) Create(ctx context.Context, terms competition.Terms) (competiti
 	return exchange[competition.Competition](ctx, c, http.MethodPost, c.route("competitions"), terms)
 }
 
-// Amend changes a competition's terms, for results still to come. It takes the
-// admin token.
+// Amend changes a competition's terms, for results still to come, once the server has made
+// any keys that they need. It takes the admin token.
 func (c *Client) Amend(ctx context.Context, id string, patch competition.Patch) (competition.Competition, error) {
 	return exchange[competition.Competition](ctx, c, http.MethodPatch, c.route("competitions", id), patch)
 }

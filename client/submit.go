@@ -12,7 +12,7 @@ import (
 	"github.com/turnfold/turnfold/game"
 )
 
-// Submit uploads a game or tournament proof. A game that does not count is an
+// Submit uploads a game or tournament proof, flat or merged. A game that does not count is an
 // [*Error], while a tournament's are named in the receipt. To repeat it is harmless.
 func (c *Client) Submit(ctx context.Context, id string, proof *aggregator.Proof) (httpapi.Receipt, error) {
 	file, err := proof.Marshal()

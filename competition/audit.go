@@ -42,7 +42,7 @@ type Auditor struct {
 }
 
 // Audit verifies the proof of every result that counts, and fails with [ErrAudit]
-// unless they come to the server's wins, draws, losses and ratings.
+// unless they rest on pinned keys, and come to the server's wins, draws, losses and ratings.
 func (a Auditor) Audit(ctx context.Context, id string) (*Audit, error) {
 	c, err := a.Source.Competition(ctx, id)
 	if err != nil {
@@ -59,7 +59,7 @@ func (a Auditor) Audit(ctx context.Context, id string) (*Audit, error) {
 		Auditor: a,
 		id:      id,
 		report:  newAudit(c, table),
-		claims:  map[keys.Digest][]aggregator.MatchClaim{},
+		proofs:  map[keys.Digest]verifiedProof{},
 		counted: aggregator.Results{},
 	}
 	for result, err := range a.Source.Results(ctx, id) {
@@ -90,11 +90,17 @@ type auditRun struct {
 	Auditor
 	id     string
 	report *Audit
-	// claims are those of each verified proof, by the digest of its file.
-	claims map[keys.Digest][]aggregator.MatchClaim
+	// proofs are those verified so far, by the digests of their files.
+	proofs map[keys.Digest]verifiedProof
 	// counted has what the proof of each counted match says, whatever was ruled.
 	counted aggregator.Results
 	ratings standings.Ratings
+}
+
+// A verifiedProof is what an audit keeps of a proof.
+type verifiedProof struct {
+	claims   []aggregator.MatchClaim
+	isMerged bool
 }
 
 // add believes nothing of a result but which match it is, whether it counts, and what an admin ruled.
@@ -103,19 +109,23 @@ func (a *auditRun) add(ctx context.Context, result Result) error {
 	if !result.Counts() {
 		return nil
 	}
-	claims, err := a.verifiedClaims(ctx, result)
+	proof, err := a.proofOf(ctx, result)
 	if err != nil {
 		return fmt.Errorf("match %s: %w", result.Match, err)
 	}
-	proved, err := a.claimOf(result.Match, claims)
+	proved, err := a.claimOf(result.Match, proof.claims)
 	if err != nil {
 		return err
 	}
 	if _, isRepeat := a.counted[result.Match]; isRepeat {
 		return auditFailure("%s is listed twice", result.Match)
 	}
-	if a.report.Competition.CheckEligible(a.Verifier.Games, proved.Setup) != nil {
+	c := a.report.Competition
+	if c.CheckEligible(a.Verifier.Games, proved.Setup) != nil || proof.isMerged && !c.MergedProofs {
 		a.report.Ineligible = append(a.report.Ineligible, result.Match)
+	}
+	if proof.isMerged {
+		a.report.Merged = append(a.report.Merged, result.Match)
 	}
 	result.Summary = proved.Summary
 	if result.Ruling != nil {
@@ -131,32 +141,45 @@ func (a *auditRun) add(ctx context.Context, result Result) error {
 	return nil
 }
 
-// verifiedClaims returns what a result's proof claims. A proof that several results share is fetched once.
-func (a *auditRun) verifiedClaims(ctx context.Context, result Result) ([]aggregator.MatchClaim, error) {
-	if claims := a.claims[result.Proof]; claims != nil {
-		return claims, nil
+// proofOf verifies a result's proof. A proof that several results share is fetched once.
+func (a *auditRun) proofOf(ctx context.Context, result Result) (verifiedProof, error) {
+	if known, isKnown := a.proofs[result.Proof]; isKnown {
+		return known, nil
 	}
 	proof, err := a.Source.Proof(ctx, a.id, result.Match)
 	if err != nil {
-		return nil, err
+		return verifiedProof{}, err
 	}
-	if err := a.Verifier.Verify(proof); err != nil {
-		return nil, err
+	if err := a.verify(proof); err != nil {
+		return verifiedProof{}, err
 	}
 	if a.Keep != nil {
 		if err := a.Keep(result, proof); err != nil {
-			return nil, err
+			return verifiedProof{}, err
 		}
 	}
-	a.claims[result.Proof] = proof.Claim.Matches
-	return proof.Claim.Matches, nil
+	verified := verifiedProof{claims: proof.Claim.Matches, isMerged: IsMerged(proof)}
+	a.proofs[result.Proof] = verified
+	return verified, nil
+}
+
+// verify accepts a proof only under keys that are both the auditor's own and the competition's.
+func (a *auditRun) verify(proof *aggregator.Proof) error {
+	if err := a.Verifier.Verify(proof); err != nil {
+		return err
+	}
+	if err := a.report.Competition.CheckPinned(a.Verifier.Games, proof); err != nil {
+		return auditFailure("%s; try again if it has just come in", err.Error())
+	}
+	return nil
 }
 
 // claimOf finds one of the competition's matches among the claims of a verified proof.
 func (a *auditRun) claimOf(match game.Digest, claims []aggregator.MatchClaim) (aggregator.MatchClaim, error) {
 	c := a.report.Competition
 	for _, claim := range claims {
-		belongs := claim.Context == c.Context && claim.Game == c.Game && len(claim.Players) == seatsInMatch
+		hasItsRules := claim.Game == c.Game && claim.Setup.RulesVersion == c.RulesVersion
+		belongs := hasItsRules && claim.Context == c.Context && len(claim.Players) == seatsInMatch
 		if claim.Match == match && belongs {
 			return claim, nil
 		}
@@ -165,8 +188,8 @@ func (a *auditRun) claimOf(match game.Digest, claims []aggregator.MatchClaim) (a
 }
 
 func (a *auditRun) listPassengers() {
-	for _, claims := range a.claims {
-		for _, claim := range claims {
+	for _, proof := range a.proofs {
+		for _, claim := range proof.claims {
 			if counted, ok := a.counted[claim.Match]; !ok || !counted.SameWinner(claim.Summary) {
 				a.report.Passengers = append(a.report.Passengers, claim.Match)
 			}

@@ -25,6 +25,8 @@ type Audit struct {
 	// Ineligible are counted matches that the present terms would refuse. That is
 	// innocent if the terms have changed since.
 	Ineligible []game.Digest `json:"ineligible"`
+	// Merged are the counted matches whose proofs also rest on the keys of the lift and the join.
+	Merged []game.Digest `json:"merged,omitzero"`
 	// Passengers are matches that share a tournament proof with one that counts,
 	// and do not count themselves, or not with that winner.
 	Passengers []game.Digest `json:"passengers"`

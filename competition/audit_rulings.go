@@ -62,7 +62,7 @@ func (a *auditRun) hasProvedRival(ctx context.Context, result Result) (bool, err
 	if err != nil {
 		return false, fmt.Errorf("match %s: %w", result.Match, err)
 	}
-	if err := a.Verifier.Verify(proof); err != nil {
+	if err := a.verify(proof); err != nil {
 		return false, fmt.Errorf("match %s: %w", result.Match, err)
 	}
 	rival, err := a.claimOf(result.Match, proof.Claim.Matches)

@@ -28,8 +28,8 @@ type Competition struct {
 	// own, so that a result of one counts in no other.
 	Context      string `json:"context"`
 	RulesVersion int    `json:"rules_version"`
-	// Keys are those that its proofs are made with. A wider fold may join them, but
-	// none is ever replaced.
+	// Keys are those that its proofs are made with. A fold may join them, and so may the lift
+	// and the join if the terms ask, but none is ever replaced or removed.
 	Keys    []aggregator.KeyName `json:"keys"`
 	Created time.Time            `json:"created"`
 	// Counted is the number of its results that are neither void nor suspended.

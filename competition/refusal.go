@@ -14,6 +14,7 @@ const (
 	CodeWrongReferee = "wrong_referee"
 	CodeNotOnRoster  = "not_on_roster"
 	CodeCustomSetup  = "custom_setup"
+	CodeMergedProof  = "merged_proof"
 	CodePairLimit    = "pair_limit"
 
 	CodeVoid         = "void"

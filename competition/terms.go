@@ -47,6 +47,8 @@ type Terms struct {
 	Setups []jsontext.Value `json:"setups,omitzero"`
 	// CustomSetups admits every other legal setup too.
 	CustomSetups bool `json:"custom_setups,omitzero"`
+	// MergedProofs accepts merged proofs as well as flat ones, and so pins the keys of the lift and the join.
+	MergedProofs bool `json:"merged_proofs,omitzero"`
 }
 
 // An Entrant is a player on a roster.

@@ -42,7 +42,7 @@ func (s *Server) create(w http.ResponseWriter, r *http.Request, body []byte) err
 	if err != nil {
 		return err
 	}
-	allowLongTime(w) // The game's keys may have to be made.
+	allowLongTime(w) // Keys may have to be made.
 	c, err := s.board.Create(r.Context(), terms)
 	if err != nil {
 		return err
@@ -56,7 +56,8 @@ func (s *Server) amend(w http.ResponseWriter, r *http.Request, body []byte) erro
 	if err := json.Unmarshal(body, &patch); err != nil || patch == nil {
 		return httpapi.Errorf(httpapi.CodeBadFile, "the body must be a JSON object")
 	}
-	c, err := s.board.Amend(r.PathValue("id"), patch)
+	allowLongTime(w) // The keys of the lift and the join may have to be made.
+	c, err := s.board.Amend(r.Context(), r.PathValue("id"), patch)
 	return replyOK(w, c, err)
 }
 

@@ -3,7 +3,6 @@ package server
 import (
 	"net/http"
 
-	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/game"
 )
@@ -38,17 +37,11 @@ func (s *Server) judgeUpload(r *http.Request, body []byte) (httpapi.Receipt, err
 	if _, err := s.board.Competition(id); err != nil {
 		return httpapi.Receipt{}, err
 	}
-	proof, err := readBounded(body, maxListed, aggregator.ReadProof)
+	proof, err := readBounded(body, maxListed, readUpload)
 	if err != nil {
 		return httpapi.Receipt{}, err
 	}
-	if folds := max(len(proof.Proofs), len(proof.Statements)); folds > maxFolds {
-		const message = "%d folds are over the limit of %d in an upload"
-		return httpapi.Receipt{}, httpapi.Errorf(httpapi.CodeTooLarge, message, folds, maxFolds)
-	}
-	// An upload counts as one request for each fold or match, and the first is already counted.
-	requests := max(1, len(proof.Proofs), len(proof.Claim.Matches))
-	s.limits.charge(r, requests-1)
+	s.limits.charge(r, requestsIn(proof)-1) // The first is already counted.
 	return s.board.Submit(id, proof)
 }
 

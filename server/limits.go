@@ -20,7 +20,9 @@ import (
 const (
 	maxHeaderBytes = 16 << 10
 	maxBodyBytes   = 4 << 20
-	maxFolds       = 128 // in an upload
+	maxFolds       = 128 // in an upload, where a merged proof counts as one
+	// maxSpans allows an upload two for each match. One merged proof could name any number.
+	maxSpans = 2 * maxListed
 	// maxListed is the longest list in an upload, such as that of its matches.
 	maxListed = 1024
 )

@@ -60,7 +60,7 @@ func newMetrics(store *storage.Store) *metrics {
 	}, []string{"circuit"})
 	m.provingTime = m.factory.NewHistogramVec(prometheus.HistogramOpts{
 		Name: "turnfold_proving_seconds",
-		Help: "Time to prove: a batch of leaves or a fold, with any loading of keys, " +
+		Help: "Time to prove: a batch of leaves, a fold, a lift or a join, with any loading of keys, " +
 			"and each stage of a proof made here.",
 		Buckets: prometheus.ExponentialBuckets(firstProvingSeconds, bucketFactor, provingBuckets),
 	}, []string{"stage", "circuit"})

@@ -10,7 +10,12 @@ import (
 )
 
 // stageOfRole labels the time of a whole call to the executor.
-var stageOfRole = map[keys.Role]keys.Stage{keys.RoleLeaf: "leaves", keys.RoleFold: "fold"}
+var stageOfRole = map[keys.Role]keys.Stage{
+	keys.RoleLeaf: "leaves",
+	keys.RoleFold: "fold",
+	keys.RoleLift: "lift",
+	keys.RoleJoin: "join",
+}
 
 // A timedExecutor adds the proofs that it makes, and their times, to the server's metrics.
 type timedExecutor struct {

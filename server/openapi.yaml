@@ -49,7 +49,7 @@ paths:
         default: {$ref: "#/components/responses/Refusal"}
     post:
       operationId: createCompetition
-      description: Waits while the server makes any keys that the game needs.
+      description: Waits while the server makes any keys that the terms need.
       security: [admin: []]
       requestBody:
         required: true
@@ -67,7 +67,9 @@ paths:
         default: {$ref: "#/components/responses/Refusal"}
     patch:
       operationId: amendCompetition
-      description: Replaces the fields that are given, and clears those that are null. The id and the game cannot change.
+      description: >-
+        Replaces the fields that are given, and clears those that are null. The id and the game cannot change.
+        Waits while the server makes any keys that merged_proofs needs.
       security: [admin: []]
       requestBody:
         required: true
@@ -79,7 +81,7 @@ paths:
     parameters: [$ref: "#/components/parameters/id"]
     post:
       operationId: submitProof
-      requestBody: {required: true, description: The proof file of a game or a tournament., content: {application/json: {}}}
+      requestBody: {required: true, description: "The proof file of a game or a tournament, flat or merged.", content: {application/json: {}}}
       responses:
         "201": {description: "A match is newly counted, and on disk.", content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}
         "200": {description: "None is new, and one already counts.", content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}}
@@ -281,6 +283,7 @@ components:
         - {code: wrong_referee, status: 422, meaning: "The match lacks the referee of the terms."}
         - {code: not_on_roster, status: 422, meaning: "A player is not on the roster."}
         - {code: custom_setup, status: 422, meaning: "The terms do not admit the match's setup."}
+        - {code: merged_proof, status: 422, meaning: "The terms do not accept merged proofs."}
         - {code: pair_limit, status: 422, meaning: "The pair has had all the matches that count."}
         - {code: void, status: 422, meaning: "An admin has voided the match."}
         - {code: wrong_match, status: 422, meaning: "The file is of another match."}
@@ -319,6 +322,11 @@ components:
           items: {type: object}
           description: The game's options, of which a match must have one. Given none, the server pins the game's fair one.
         custom_setups: {type: boolean, description: Admits every other legal setup too.}
+        merged_proofs:
+          type: boolean
+          description: >-
+            Accepts merged proofs as well as flat ones. The server pins the keys of the lift and the join,
+            and first makes them if it lacks them. To clear it leaves those pins.
     Competition:
       allOf: [$ref: "#/components/schemas/Terms"]
       properties:
@@ -327,6 +335,7 @@ components:
         rules_version: {type: integer}
         keys:
           type: array
+          description: A result counts only if its proof rests on these alone. The list only grows.
           items: {type: object, properties: {circuit: {type: string}, key: {$ref: "#/components/schemas/Hex"}}}
         created: {$ref: "#/components/schemas/Time"}
         counted: {type: integer}

@@ -21,6 +21,8 @@ const (
 	subscriberBits = 64
 	// actionsPerRequest are replayed in about the time that an upload takes.
 	actionsPerRequest = 16
+	// spansPerRequest are hashed in about that time, if each is a run of its own in a merged proof.
+	spansPerRequest = 64
 )
 
 // admit refuses a client that is over its rate.

@@ -73,6 +73,7 @@ var codes = []Code{
 	{competition.CodeWrongReferee, http.StatusUnprocessableEntity, "The match lacks the referee of the terms."},
 	{competition.CodeNotOnRoster, http.StatusUnprocessableEntity, "A player is not on the roster."},
 	{competition.CodeCustomSetup, http.StatusUnprocessableEntity, "The terms do not admit the match's setup."},
+	{competition.CodeMergedProof, http.StatusUnprocessableEntity, "The terms do not accept merged proofs."},
 	{competition.CodePairLimit, http.StatusUnprocessableEntity, "The pair has had all the matches that count."},
 	{competition.CodeVoid, http.StatusUnprocessableEntity, "An admin has voided the match."},
 	{competition.CodeWrongMatch, http.StatusUnprocessableEntity, "The file is of another match."},

@@ -28,6 +28,7 @@ type competitionRow struct {
 	MaxPerPair   int               `json:"max_per_pair,omitzero"`
 	Setups       []jsontext.Value  `json:"setups,omitzero"`
 	CustomSetups bool              `json:"custom_setups,omitzero"`
+	MergedProofs bool              `json:"merged_proofs,omitzero"`
 	Context      string            `json:"context"`
 	RulesVersion int               `json:"rules_version"`
 	Keys         []pinRow          `json:"keys"`
@@ -50,6 +51,7 @@ func newCompetitionRow(c competition.Competition) competitionRow {
 		MaxPerPair:   c.MaxPerPair,
 		Setups:       c.Setups,
 		CustomSetups: c.CustomSetups,
+		MergedProofs: c.MergedProofs,
 		Context:      c.Context,
 		RulesVersion: c.RulesVersion,
 		Keys:         convert(c.Keys, newPinRow),
@@ -71,6 +73,7 @@ func (r competitionRow) competition() competition.Competition {
 		MaxPerPair:   r.MaxPerPair,
 		Setups:       r.Setups,
 		CustomSetups: r.CustomSetups,
+		MergedProofs: r.MergedProofs,
 	}
 	return competition.Competition{
 		Terms: terms,

@@ -107,6 +107,16 @@ func TestCompetitionRowKeepsItsBytes(t *testing.T) {
 	}
 }
 
+func TestCompetitionRowHasMergedProofsOnlyIfTheyAreAccepted(t *testing.T) {
+	const text = `{"id": "cup", "game": "", "roster": [], "merged_proofs": true, "context": "cup",
+		"rules_version": 0, "keys": [], "created": "0001-01-01T00:00:00Z", "counted": 0}`
+	c := competition.Competition{Terms: competition.Terms{ID: "cup", MergedProofs: true}, Context: "cup"}
+	expectStored(t, []storage.Write{putCompetition(c)}, "competition", map[string]string{"cup": text})
+	if !decodeRow[competitionRow](t, text).competition().MergedProofs {
+		t.Error("the row is read without its term")
+	}
+}
+
 func TestResultRowKeepsItsBytes(t *testing.T) {
 	const ending = `"game": "nim", "match": "#1", "context": "cup/abc", "players": ["#2", "#3"], "referee": "#4",
 		"first_action": 1, "actions": 7, "anchored": true, "finished": true, "winner": 0, "ended_by": "resign",`

@@ -19,6 +19,13 @@ func (b *Board) Submit(id string, proof *aggregator.Proof) (httpapi.Receipt, err
 	if err != nil {
 		return httpapi.Receipt{}, err
 	}
+	// A competition that has never accepted merged proofs has no keys under which to verify one.
+	c := s.describe()
+	if competition.IsMerged(proof) && !c.PinsMergeKeys() {
+		if err := c.CheckAcceptsMerged(); err != nil {
+			return httpapi.Receipt{}, err
+		}
+	}
 	verifier := aggregator.Verifier{Games: b.games, Keys: b.keys.Verifier()}
 	if err := verifier.Verify(proof); err != nil {
 		return httpapi.Receipt{}, err
@@ -31,6 +38,7 @@ type upload struct {
 	board    *Board
 	state    *state
 	evidence competition.Evidence
+	isMerged bool
 
 	writes []storage.Write
 	// counted are the matches that are new, and pairs tallies them for the limit on each pair.
@@ -46,16 +54,12 @@ func (b *Board) submitVerified(s *state, proof *aggregator.Proof) (httpapi.Recei
 	s.writing.Lock()
 	defer s.writing.Unlock()
 
-	// The key set may have gained a fold since the competition's keys were last pinned.
-	c := s.competition
-	if !c.PinsKeysOf(proof) {
-		c, err = c.PinnedTo(b.games, b.keys)
-		if err != nil {
-			return httpapi.Receipt{}, err
-		}
+	c, err := b.pinnedFor(s.competition, proof)
+	if err != nil {
+		return httpapi.Receipt{}, err
 	}
 	evidence := competition.Evidence{Proof: sha256.Sum256(file), Received: time.Now().UTC()}
-	u := upload{board: b, state: s, evidence: evidence}
+	u := upload{board: b, state: s, evidence: evidence, isMerged: competition.IsMerged(proof)}
 	receipt, err := u.judgeAll(proof.Claim.Matches)
 	if err != nil || len(u.writes) == 0 {
 		return receipt, err
@@ -71,6 +75,19 @@ func (b *Board) submitVerified(s *state, proof *aggregator.Proof) (httpapi.Recei
 		}
 	})
 	return receipt, err
+}
+
+// pinnedFor returns the competition with every key pinned that a proof rests on, or fails. The key set may
+// have gained a fold since they were last pinned.
+func (b *Board) pinnedFor(c competition.Competition, proof *aggregator.Proof) (competition.Competition, error) {
+	if c.CheckPinned(b.games, proof) == nil {
+		return c, nil
+	}
+	c, err := c.PinnedTo(b.games, b.keys)
+	if err != nil {
+		return c, err
+	}
+	return c, c.CheckPinned(b.games, proof)
 }
 
 // judgeAll puts each refusal in the receipt, and fails only if the server does.
@@ -117,6 +134,11 @@ func (u *upload) addNew(claim aggregator.MatchClaim) error {
 	}
 	if err := c.CheckEligible(u.board.games, claim.Setup); err != nil {
 		return err
+	}
+	if u.isMerged {
+		if err := c.CheckAcceptsMerged(); err != nil {
+			return err
+		}
 	}
 	first := claim.Players[0]
 	second := claim.Players[1]

@@ -3,6 +3,7 @@ package leaderboard
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -30,6 +31,9 @@ func (b *Board) Create(ctx context.Context, terms competition.Terms) (competitio
 		return c, err
 	}
 	if err := b.ensureKeys(ctx, c); err != nil {
+		return c, err
+	}
+	if err := b.ensureMergeKeys(ctx, c); err != nil {
 		return c, err
 	}
 	c.Context = b.newContext(c.ID)
@@ -72,11 +76,53 @@ func (b *Board) ensureKeys(ctx context.Context, c competition.Competition) error
 	return foldErr
 }
 
+// ensureMergeKeys makes the keys of the lift and the join, if the terms accept merged proofs and the set lacks them.
+// The server makes them at no other time.
+func (b *Board) ensureMergeKeys(ctx context.Context, c competition.Competition) error {
+	if !c.MergedProofs {
+		return nil
+	}
+	for _, circuit := range aggregator.MergeCircuits() {
+		_, err := b.keys.Ensure(ctx, circuit)
+		if errors.Is(err, keys.ErrMissing) {
+			const advice = "merged proofs need them, and an imported set makes none, so import the lift and the join " +
+				"from whoever made the set, or add them by a second ceremony"
+			return fmt.Errorf("%w; %s", err, advice)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// prepareAmendment makes any keys that a patch calls for. It holds no lock, so uploads go on meanwhile.
+func (b *Board) prepareAmendment(ctx context.Context, c competition.Competition, patch competition.Patch) error {
+	if patch["merged_proofs"] == nil {
+		return nil
+	}
+	// To make the keys is wasted if the change is then refused.
+	c, err := c.Amended(b.games, patch)
+	if err != nil {
+		return err
+	}
+	if err := c.CheckKeys(b.keys.Verifier()); err != nil {
+		return err
+	}
+	if err := b.store.Writable(); err != nil {
+		return err
+	}
+	return b.ensureMergeKeys(ctx, c)
+}
+
 // Amend changes the terms that results must meet from now on. Those already counted
 // stay counted.
-func (b *Board) Amend(id string, patch competition.Patch) (competition.Competition, error) {
+func (b *Board) Amend(ctx context.Context, id string, patch competition.Patch) (competition.Competition, error) {
 	s, err := b.state(id)
 	if err != nil {
+		return competition.Competition{}, err
+	}
+	if err := b.prepareAmendment(ctx, s.describe(), patch); err != nil {
 		return competition.Competition{}, err
 	}
 	s.writing.Lock()
