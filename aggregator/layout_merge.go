@@ -25,20 +25,26 @@ func (p Pipeline) merge(steps []*step) (*step, error) {
 	if len(layer) > 1 && p.MaxMemory != 0 && p.MaxMemory < cost.MergeMemory {
 		return nil, fmt.Errorf("%w: merging needs about %s", ErrMemory, humanize.Bytes(cost.MergeMemory))
 	}
-	for len(layer) > fold.JoinSlots {
-		var next []*step
-		for len(layer) > 1 && len(next)+len(layer) > fold.JoinSlots {
-			surplus := len(next) + len(layer) - fold.JoinSlots
-			count := min(fold.JoinSlots, surplus+1, len(layer))
-			next = append(next, joinStep(layer[:count]))
-			layer = layer[count:]
-		}
-		layer = append(next, layer...)
+	for len(layer) > 1 {
+		layer = joinLayer(layer)
 	}
-	if len(layer) == 1 {
-		return layer[0], nil
+	return layer[0], nil
+}
+
+// joinLayer joins just enough of some steps to leave a power of [fold.JoinSlots], so that every join above is full.
+func joinLayer(layer []*step) []*step {
+	target := 1
+	for target*fold.JoinSlots < len(layer) {
+		target *= fold.JoinSlots
 	}
-	return joinStep(layer), nil
+	var joins []*step
+	for surplus := len(layer) - target; surplus > 0; {
+		count := min(fold.JoinSlots, surplus+1)
+		joins = append(joins, joinStep(layer[:count]))
+		layer = layer[count:]
+		surplus -= count - 1
+	}
+	return append(joins, layer...)
 }
 
 // joinStep returns the join of the lifts of some folds and joins.
