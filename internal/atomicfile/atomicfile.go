@@ -100,7 +100,7 @@ func rename(from, to string) error {
 	if err := robustio.Rename(from, to); err != nil {
 		return err
 	}
-	return syncDir(filepath.Dir(to))
+	return SyncDir(filepath.Dir(to))
 }
 
 // writeError restates err in terms of path, since the temporary name would mean nothing to a user.

@@ -7,9 +7,9 @@ import (
 	"syscall"
 )
 
-// syncDir makes the names in a folder durable where the system offers a way to.
+// SyncDir makes the names in a folder durable where the system offers a way to.
 // Windows has none, and some network and FUSE file systems refuse the call.
-func syncDir(dir string) error {
+func SyncDir(dir string) error {
 	if runtime.GOOS == "windows" {
 		return nil
 	}
