@@ -1,23 +1,20 @@
 // Package filejournal keeps a [player.Journal] in a folder, with a file for each entry.
 //
 // Use [InHome] for the journal that the commands use, or convert any path to a [Folder].
-// Processes may share a folder, if its file system has file locks.
+// Processes may share a folder, if its file system has file locks. Windows and some network
+// file systems cannot sync a folder, and there a power cut may undo the latest changes.
 package filejournal
 
 import (
 	"context"
-	"errors"
 	"io"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/gofrs/flock"
 
-	"github.com/turnfold/turnfold/internal/atomicfile"
 	"github.com/turnfold/turnfold/player"
 )
 
@@ -67,74 +64,20 @@ func (f Folder) Lock(_ context.Context, name string) (unlock func() error, err e
 
 // Open implements [player.Journal].
 func (f Folder) Open(_ context.Context, name string) (io.ReadCloser, error) {
-	target, err := f.path(name)
-	if err != nil {
-		return nil, err
-	}
-	file, err := os.Open(target)
-	if err != nil {
-		return nil, err
-	}
-	return file, nil
+	return f.entries().open(name)
 }
 
-// Write implements [player.Journal]. The file is synced before it takes the entry's name,
-// and its folder is synced after. If that last step is not completed, the new entry can be
-// read, but a power cut may still undo it.
+// Write implements [player.Journal].
 func (f Folder) Write(_ context.Context, name string, data []byte) error {
-	target, err := f.path(name)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(target), folderMode); err != nil {
-		return err
-	}
-	return atomicfile.Write(target, data, fileMode)
+	return f.entries().write(name, data)
 }
 
-// Delete implements [player.Journal]. It does not sync the folder.
-func (f Folder) Delete(_ context.Context, name string) error {
-	target, err := f.path(name)
-	if err != nil {
-		return err
-	}
-	err = os.Remove(target)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
-}
+// Delete implements [player.Journal]. It returns nil only once the entry cannot come back.
+func (f Folder) Delete(_ context.Context, name string) error { return f.entries().delete(name) }
 
 // List implements [player.Journal]. It leaves out locks, and files that a crash left half written.
-func (f Folder) List(ctx context.Context, folder string) ([]string, error) {
-	dir, err := f.path(folder)
-	if err != nil {
-		return nil, err
-	}
-	files, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	var names []string
-	for _, file := range files {
-		name := path.Join(folder, file.Name())
-		switch {
-		case file.IsDir():
-			within, err := f.List(ctx, name)
-			if err != nil {
-				return nil, err
-			}
-			names = append(names, within...)
-		case isEntry(name):
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names, nil
-}
-
-func isEntry(name string) bool {
-	return !strings.HasSuffix(name, lockSuffix) && !strings.HasSuffix(name, atomicfile.PartialSuffix)
+func (f Folder) List(_ context.Context, folder string) ([]string, error) {
+	return f.entries().list(folder)
 }
 
 // Describe implements [player.Journal]. It returns the path of the entry's file.
