@@ -2,6 +2,9 @@ package aggregator_test
 
 import (
 	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/consensys/gnark-crypto/ecc"
@@ -51,4 +54,26 @@ func BenchmarkVerify(b *testing.B) {
 			check(snark.Verify(foldKey.Key, decoded, inputs...))
 		}
 	})
+}
+
+// BenchmarkVerifyMerged times the flat and the merged proof of one game from their files, with keys read afresh
+// or kept. The proof of depth three also has three more matches.
+func BenchmarkVerifyMerged(b *testing.B) {
+	keyFile := must(os.ReadFile(keysSample))
+	afresh := func() *keys.Verifier { return must(keys.ReadVerifier(bytes.NewReader(keyFile))) }
+	kept := func() *keys.Verifier { return sampleVerifier().Keys }
+	for _, path := range []string{flatGameSample, mergedGameSample, depthThreeSample} {
+		file := must(os.ReadFile(path))
+		check(verifyFile(sampleVerifier(), file))
+		name := strings.TrimSuffix(filepath.Base(path), ".json")
+		run := func(state string, own func() *keys.Verifier) {
+			b.Run(state+"/"+name, func(b *testing.B) {
+				for b.Loop() {
+					check(verifyFile(aggregator.Verifier{Games: sampleGames, Keys: own()}, file))
+				}
+			})
+		}
+		run("cold", afresh)
+		run("warm", kept)
+	}
 }

@@ -110,3 +110,35 @@ func exportedKeysAndProof() (keyFile, proofFile string) {
 	must(set.Export(ctx, &exported, keys.VerifyingKeys))
 	return exported.String(), string(must(result.Proof.Marshal()))
 }
+
+// An operator has been sent the proofs of some games, without their matches, and publishes one proof of them all.
+// The turns of one game are merged in the same way.
+func ExampleVerifier_PlanMerge() {
+	// The set must have the keys with which the proofs were made. The first merge adds those of the lift and the join.
+	set := must(keys.Open("home", keys.Local, keys.Options{}))
+	store := must(storage.Open(filepath.Join("home", "store"), storage.Options{}))
+	defer func() { _ = store.Close() }()
+
+	paths := must(filepath.Glob("inbox/*.json"))
+	var proofs []*aggregator.Proof
+	for _, path := range paths {
+		file := must(os.ReadFile(path))
+		proofs = append(proofs, must(aggregator.ReadProof(bytes.NewReader(file))))
+	}
+
+	// The plan verifies every proof, so a false one is refused before any long work.
+	verifier := aggregator.Verifier{Games: game.Games{arena.Game}, Keys: set.Verifier()}
+	plan, err := verifier.PlanMerge(proofs...)
+	if conflict, isConflict := errors.AsType[*aggregator.Conflict](err); isConflict {
+		fmt.Println(paths[conflict.First], "and", paths[conflict.Second], "cannot go together:", err)
+		return
+	}
+	if err != nil {
+		panic(err)
+	}
+
+	result := must(aggregator.Pipeline{Keys: set, Store: store}.Prove(context.Background(), plan))
+	if err := os.WriteFile("tournament.json", must(result.Proof.Marshal()), 0o644); err != nil {
+		panic(err)
+	}
+}

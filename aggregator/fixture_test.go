@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 	"testing"
 
@@ -74,7 +75,9 @@ func play(simulation game.Simulation) *game.Match {
 	return &must(simulation.Play(context.Background(), nil)).Match
 }
 
-// nimMatch has turns of two takes and a grab.
+// actionsPerTurn is the length of a turn of nimMatch, which is two takes and a grab.
+const actionsPerTurn = 3
+
 func nimMatch(seed int64, actions int) *game.Match {
 	return play(game.Simulation{Game: nim.Game, Seed: seed, Actions: actions})
 }
@@ -120,7 +123,7 @@ func nameOf(key *keys.VerifyingKey) aggregator.KeyName {
 
 // summarize returns what follows from the states of a claim, whatever else that says.
 func summarize(claim aggregator.MatchClaim) game.Summary {
-	start := must(claim.Begin(games, nil))
+	start := must(claim.Begin(slices.Concat(games, sampleGames), nil))
 	return must(start.Summarize(claim.From, claim.To))
 }
 
@@ -136,3 +139,9 @@ func reread(p *aggregator.Proof) *aggregator.Proof {
 
 // wolfMatch has secrets, so its players prove some of its actions.
 func wolfMatch() *game.Match { return play(game.Simulation{Game: wolf.Game, Seed: 3, Keys: set}) }
+
+// mergeWith returns one proof of them all, which has been through its file.
+func mergeWith(p aggregator.Pipeline, v aggregator.Verifier, proofs ...*aggregator.Proof) *aggregator.Proof {
+	plan := must(v.PlanMerge(proofs...))
+	return reread(must(p.Prove(context.Background(), plan)).Proof)
+}

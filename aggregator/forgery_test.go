@@ -3,6 +3,7 @@ package aggregator_test
 import (
 	"bytes"
 	"errors"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,12 +19,12 @@ import (
 	"github.com/turnfold/turnfold/rules/wolf"
 )
 
-func verifyFile(file []byte) error {
+func verifyFile(v aggregator.Verifier, file []byte) error {
 	proof, err := aggregator.ReadProof(bytes.NewReader(file))
 	if err != nil {
 		return err
 	}
-	return verifier.Verify(proof)
+	return v.Verify(proof)
 }
 
 // alter returns another JSON value that could stand in the place of this one.
@@ -48,19 +49,22 @@ func alter(value string) string {
 }
 
 func TestEveryValueInTheFileIsBound(t *testing.T) {
-	file := must(proofOf(sevenActions(), wholeGame).Marshal())
+	checkEveryValueIsBound(t, verifier, must(proofOf(sevenActions(), wholeGame).Marshal()))
+}
+
+func checkEveryValueIsBound(t *testing.T, v aggregator.Verifier, file []byte) {
 	valueEndingALine := regexp.MustCompile(`(?m)("[^"]*"|\d+|true|false|null),?$`)
 	values := valueEndingALine.FindAllSubmatchIndex(file, -1)
 	for _, at := range values {
 		start := at[2]
 		end := at[3]
 		altered := alter(string(file[start:end]))
-		if verifyFile(slices.Concat(file[:start], []byte(altered), file[end:])) == nil {
+		if verifyFile(v, slices.Concat(file[:start], []byte(altered), file[end:])) == nil {
 			lineStart := bytes.LastIndexByte(file[:start], '\n') + 1
 			t.Errorf("%s can be made %s", file[lineStart:end], altered)
 		}
 	}
-	if err := verifyFile(file); err != nil || len(values) < 60 {
+	if err := verifyFile(v, file); err != nil || len(values) < 60 {
 		t.Errorf("the file has %d values: %v", len(values), err)
 	}
 }
@@ -152,24 +156,32 @@ func FuzzProof(f *testing.F) {
 	evidence := string(must(honest.Proofs[0].MarshalText()))
 	seed := strings.NewReplacer(leafKey, "LEAF", foldKey, "FOLD", evidence, "PROOF").Replace(string(honestFile))
 	fillIn := strings.NewReplacer("LEAF", leafKey, "FOLD", foldKey, "PROOF", evidence)
-	refusals := []error{jsonfile.ErrMalformed, aggregator.ErrInvalid, keys.ErrMismatch, keys.ErrMissing}
+	merged := must(os.ReadFile(depthThreeSample))
 
 	f.Add(seed)
+	f.Add(string(merged))
 	f.Fuzz(func(t *testing.T, text string) {
 		file := []byte(fillIn.Replace(text))
-		err := verifyFile(file)
-		if err == nil {
-			accepted := must(aggregator.ReadProof(bytes.NewReader(file)))
-			if !bytes.Equal(must(accepted.Marshal()), honestFile) {
-				t.Error("another proof verifies")
-			}
-			return
-		}
-		if text == seed {
-			t.Errorf("the seed does not verify: %v", err)
-		}
-		if !slices.ContainsFunc(refusals, func(refusal error) bool { return errors.Is(err, refusal) }) {
-			t.Error(err)
-		}
+		checkOnlyOneVerifies(t, verifier, file, honestFile)
+		checkOnlyOneVerifies(t, sampleVerifier(), file, merged)
 	})
+}
+
+// checkOnlyOneVerifies checks that a file is accepted if it is the honest one, and else is refused with a known error.
+func checkOnlyOneVerifies(t *testing.T, v aggregator.Verifier, file, honestFile []byte) {
+	err := verifyFile(v, file)
+	if err == nil {
+		accepted := must(aggregator.ReadProof(bytes.NewReader(file)))
+		if !bytes.Equal(must(accepted.Marshal()), honestFile) {
+			t.Error("another proof verifies")
+		}
+		return
+	}
+	if bytes.Equal(file, honestFile) {
+		t.Errorf("the seed does not verify: %v", err)
+	}
+	refusals := []error{jsonfile.ErrMalformed, aggregator.ErrInvalid, keys.ErrMismatch, keys.ErrMissing}
+	if !slices.ContainsFunc(refusals, func(refusal error) bool { return errors.Is(err, refusal) }) {
+		t.Error(err)
+	}
 }

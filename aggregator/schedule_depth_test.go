@@ -52,7 +52,7 @@ func (s *countingStore) PutGroth16(Statement, Groth16) error {
 	return nil
 }
 
-// No circuit verifies a fold, so the upper steps here only borrow a fold's role.
+// The scheduler does not look at what a step proves, so the upper steps here only borrow a fold's role.
 func TestSchedulerProvesChildrenFirstAtAnyDepth(t *testing.T) {
 	played, err := game.Simulation{Game: nim.Game, Actions: 6}.Play(t.Context(), nil)
 	if err != nil {
