@@ -141,6 +141,7 @@ func (b *treeBuilder) levelStep(of game.Level, part *Part, steps []*step) (*step
 	}
 	isBelowTop := b.top == game.LevelGame || b.top == game.LevelTurn && of == game.LevelPhase
 	if isBelowTop && plan.Claim.Fills(of) {
+		root.isLevel = true
 		b.levels = append(b.levels, level{plan, root})
 	}
 	return root, nil

@@ -65,15 +65,11 @@ func (p Pipeline) Prove(ctx context.Context, plan *Plan) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := r.proveTrees(ctx, steps.roots); err != nil {
+	if err := r.proveTrees(ctx, steps.roots, steps.levels...); err != nil {
 		return nil, err
 	}
 	result := &Result{Proof: proofOf(plan, steps.roots...)}
 	for _, level := range steps.levels {
-		// A level was passed over if the store had a step above it.
-		if err := r.proveTrees(ctx, []*step{level.root}); err != nil {
-			return nil, err
-		}
 		result.Levels = append(result.Levels, Proved{level.plan, proofOf(level.plan, level.root)})
 	}
 	result.Counts = r.tracker.progress.Counts

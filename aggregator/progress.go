@@ -61,16 +61,20 @@ func (t *tracker) expect(roots []*step) {
 	})
 }
 
-// reused counts a step whose proof was in the store, and every step under it.
+// reused counts a step whose proof was in the store, and the steps under it that are then not needed.
 func (t *tracker) reused(root *step) {
-	t.update(func(p *Progress) {
-		for s := range allSteps(root) {
-			if !s.isCounted {
-				p.Counts[s.role()].Reused++
-			}
-			t.countDone(p, s)
+	t.update(func(p *Progress) { t.countReused(p, root) })
+}
+
+func (t *tracker) countReused(p *Progress, s *step) {
+	p.Counts[s.role()].Reused++
+	t.countDone(p, s)
+	for _, child := range s.children {
+		// A level is counted when it is itself found or made.
+		if !child.isCarried && !child.isLevel {
+			t.countReused(p, child)
 		}
-	})
+	}
 }
 
 // supplied counts a leaf whose proof came with its action.
@@ -101,12 +105,7 @@ func (t *tracker) countMade(p *Progress, s *step) {
 	p.Worked += t.workOf(s)
 }
 
-// countDone counts each step once, although a lower level of a tree is sought after the one above it is found.
 func (t *tracker) countDone(p *Progress, s *step) {
-	if s.isCounted {
-		return
-	}
-	s.isCounted = true
 	p.Counts[s.role()].Done++
 	p.Left -= t.workOf(s)
 }

@@ -2,6 +2,7 @@ package aggregator
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -24,17 +25,42 @@ type scheduler struct {
 	underWay *errgroup.Group
 }
 
-// proveTrees gives each root its proof. Every fold comes before any lift, so that the keys of each are
-// loaded once, and are never in memory together.
-func (r *run) proveTrees(ctx context.Context, roots []*step) error {
-	folds, err := r.foldsNeededFor(roots)
+// proveTrees gives each root and each level its proof. Every fold comes before any lift, so that the keys of
+// each are loaded once, and are never in memory together.
+func (r *run) proveTrees(ctx context.Context, roots []*step, levels ...level) error {
+	wanted := slices.Clone(roots)
+	for _, level := range levels {
+		wanted = append(wanted, level.root)
+	}
+	folds, err := r.foldsNeededFor(wanted)
 	if err != nil {
 		return err
 	}
-	if err := r.schedule(ctx, folds); err != nil {
+	if err := r.schedule(ctx, withoutRepeats(folds)); err != nil {
 		return err
 	}
-	return r.schedule(ctx, roots)
+	if err := r.schedule(ctx, roots); err != nil {
+		return err
+	}
+	// A level was passed over if the store had a step above it. Levels contain one another, so they take turns.
+	for _, level := range levels {
+		if err := r.schedule(ctx, []*step{level.root}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func withoutRepeats(steps []*step) []*step {
+	var distinct []*step
+	isListed := map[*step]bool{}
+	for _, s := range steps {
+		if !isListed[s] {
+			isListed[s] = true
+			distinct = append(distinct, s)
+		}
+	}
+	return distinct
 }
 
 // foldsNeededFor returns the folds in some trees that are under no stored lift or join.

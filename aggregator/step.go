@@ -26,12 +26,14 @@ type step struct {
 
 	// isCarried holds for a proof from a file. It comes with its statement, and needs no proving key.
 	isCarried bool
+	// isLevel holds for a phase or a turn of a [Tree], which needs its proof even if the store has a step above it.
+	isLevel bool
 	// statement names keys, so it is not known until those have been made.
 	statement Statement
 	// proof is nil until it has been found or made.
 	proof Groth16
-	// wasSought holds once the store has been asked for the proof, and isCounted once progress has it as done.
-	wasSought, isCounted bool
+	// wasSought holds once the store has been asked for the proof.
+	wasSought bool
 }
 
 // leafStep returns the step that proves an excerpt. An action that reads a secret brings
