@@ -54,15 +54,24 @@ func ReadProof(r io.Reader) (*Proof, error) {
 	if err != nil {
 		return nil, err
 	}
+	if file.Version < file.version() {
+		return nil, jsonfile.Malformed("a merged proof's file has version %d, not %d", mergedVersion, file.Version)
+	}
 	return &file.Proof, nil
+}
+
+// version returns the first version of the file that can hold the proof.
+func (p *Proof) version() int {
+	isMerged := slices.ContainsFunc(p.Statements, func(s Statement) bool { return s.Join != nil })
+	if isMerged || slices.Contains(p.Claim.Levels, LevelSpan) {
+		return mergedVersion
+	}
+	return flatVersion
 }
 
 // Marshal returns the proof file.
 func (p *Proof) Marshal() ([]byte, error) {
 	header := proofFormat.Header()
-	isMerged := slices.ContainsFunc(p.Statements, func(s Statement) bool { return s.Join != nil })
-	if !isMerged && !slices.Contains(p.Claim.Levels, LevelSpan) {
-		header.Version = flatVersion
-	}
+	header.Version = p.version()
 	return jsonfile.Marshal(proofFile{header, *p})
 }
