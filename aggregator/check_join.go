@@ -13,7 +13,7 @@ import (
 // This file works out a join's two public inputs, from its statement and the verifier's own keys.
 
 func (s Statement) joinInstance(own *keys.Verifier) (instance, error) {
-	if s.Leaf != (KeyName{}) || s.Fold != (KeyName{}) || len(s.Spans) != 0 {
+	if s.Leaf != (KeyName{}) || s.Fold != (KeyName{}) || s.Spans != nil {
 		return instance{}, invalid("a join has its spans in its tree, and nowhere else")
 	}
 	joinKeys, err := s.Join.ownKeys(own)
@@ -98,7 +98,7 @@ func (j *Join) content(own *keys.Verifier) (fold.Content, error) {
 }
 
 func (n Node) isListOfAtMost(parts int) bool {
-	return 2 <= n.Parts && n.Parts <= parts && n.Leaf == KeyName{} && len(n.Spans) == 0
+	return 2 <= n.Parts && n.Parts <= parts && n.Leaf == KeyName{} && n.Spans == nil
 }
 
 // leafKeyDigests hashes each of the verifier's own leaf keys once.

@@ -42,3 +42,15 @@ func TestEveryValueInAMergedFileIsBound(t *testing.T) {
 	skipIfShort(t)
 	checkEveryValueIsBound(t, sampleVerifier(), must(os.ReadFile(depthThreeSample)))
 }
+
+// An empty list is written back as it was read, so it would give one proof two files.
+func TestAMergedFileHasNoEmptyListOfSpans(t *testing.T) {
+	for name, forge := range map[string]func(mergedFile){
+		"beside the join": func(f mergedFile) { f.Statements[0].Spans = []aggregator.Span{} },
+		"in a list":       func(f mergedFile) { f.Tree[joinOfAll].Spans = []aggregator.Span{} },
+	} {
+		if err := verifyForgery(forge); !errors.Is(err, aggregator.ErrInvalid) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
