@@ -1,5 +1,4 @@
-// Package bench times turnfold beside stock gnark, in one process, on the same
-// inputs and cores.
+// Package bench times turnfold beside stock gnark, on the same inputs and cores.
 //
 // Call [Run] for a [Report]. Then write it with [Report.WriteBenchstat] or
 // [Report.WriteChart], or set it beside an earlier one with [Compare].
@@ -17,6 +16,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/pprof"
+	"slices"
 	"time"
 
 	"github.com/turnfold/turnfold/aggregator"
@@ -104,6 +104,14 @@ func newRunner(ctx context.Context, opts Options, scratch string) (*runner, erro
 }
 
 func (r *runner) run(chosen []job) (*Report, error) {
+	if slices.Contains(r.Only, mergeJob) && !r.NoBaseline {
+		if err := r.checkMemoryForEmulated(allMemory()); err != nil {
+			return nil, err
+		}
+		if err := r.buildEmulated(); err != nil {
+			return nil, err
+		}
+	}
 	var usual time.Duration
 	for _, j := range chosen {
 		usual += j.usualDuration

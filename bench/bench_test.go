@@ -43,26 +43,36 @@ func checkReport(t *testing.T, r *Report, runs int) {
 		if c.Ours.PeakBytes == 0 || !near(c.Speedup*c.Seconds, c.BaselineSeconds) {
 			t.Errorf("%s does not add up: %+v", c.Name, c)
 		}
-		total := 0.0
-		for _, s := range c.Stages {
-			total += s.Seconds
-		}
-		if !near(total, c.Seconds) {
-			t.Errorf("the stages of %s come to %g s, not %g", c.Name, total, c.Seconds)
-		}
+		checkStages(t, c)
 	}
 	for _, c := range r.Circuits {
-		total := 0
-		for _, s := range c.Sections {
-			total += s.Constraints
-		}
-		if total != c.Constraints || len(c.Sections) < 5 {
-			t.Errorf("the sections of %s do not divide its %d constraints: %v", c.Name, c.Constraints, c.Sections)
-		}
+		checkSections(t, c)
 	}
 	saved := must(r.Marshal())
 	if read := must(ReadReport(bytes.NewReader(saved))); !reflect.DeepEqual(read, r) {
 		t.Errorf("the report reads back as %+v", read)
+	}
+}
+
+func checkStages(t *testing.T, c Comparison) {
+	t.Helper()
+	total := 0.0
+	for _, s := range c.Stages {
+		total += s.Seconds
+	}
+	if !near(total, c.Seconds) {
+		t.Errorf("the stages of %s come to %g s, not %g", c.Name, total, c.Seconds)
+	}
+}
+
+func checkSections(t *testing.T, c Circuit) {
+	t.Helper()
+	total := 0
+	for _, s := range c.Sections {
+		total += s.Constraints
+	}
+	if total != c.Constraints || len(c.Sections) < 5 {
+		t.Errorf("the sections of %s do not divide its %d constraints: %v", c.Name, c.Constraints, c.Sections)
 	}
 }
 
@@ -150,7 +160,7 @@ func TestOptionsAreChecked(t *testing.T) {
 func TestSecretsAreNeverPacked(t *testing.T) {
 	chosen := Options{Game: compass.Game}.chosenJobs()
 	isPacked := func(j job) bool { return j.name == "game-packed" }
-	if len(chosen) != len(jobs)-1 || slices.ContainsFunc(chosen, isPacked) {
+	if len(chosen) != len(Options{Game: nim.Game}.chosenJobs())-1 || slices.ContainsFunc(chosen, isPacked) {
 		t.Errorf("it would run %v", chosen)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"github.com/consensys/gnark/frontend"
 
 	"github.com/turnfold/turnfold/aggregator"
+	"github.com/turnfold/turnfold/aggregator/fold"
+	"github.com/turnfold/turnfold/aggregator/lift"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/snark"
 	"github.com/turnfold/turnfold/keys"
@@ -33,7 +35,12 @@ func countByRole(c keys.Circuit) (Circuit, error) {
 	case keys.RoleLeaf:
 		return countLeaf(c)
 	case keys.RoleFold:
-		return countFold(c)
+		class, _ := aggregator.FoldClass(c.Name)
+		return countSections(c, class.CircuitInSections, class.Slots())
+	case keys.RoleLift:
+		return countSections(c, lift.CircuitInSections, noSlots)
+	case keys.RoleJoin:
+		return countSections(c, fold.JoinCircuitInSections, fold.JoinSlots)
 	}
 	return Circuit{}, fmt.Errorf("the sections of a %s are not known", c.Role)
 }
@@ -63,20 +70,25 @@ func countLeaf(c keys.Circuit) (Circuit, error) {
 	return describeCircuit(c.Name, compiled, leaf.sections), nil
 }
 
-func countFold(c keys.Circuit) (Circuit, error) {
-	class, _ := aggregator.FoldClass(c.Name)
+// noSlots is the slots of a circuit that verifies only one proof.
+const noSlots = 0
+
+// An inSections returns a circuit that calls end after each of its parts, with the constraints so far.
+type inSections func(end func(name string, total int)) frontend.Circuit
+
+func countSections(c keys.Circuit, newCircuit inSections, slots int) (Circuit, error) {
 	var sections []game.Section
 	totalBefore := 0
 	endSection := func(name string, total int) {
 		sections = append(sections, game.Section{Name: name, Constraints: total - totalBefore})
 		totalBefore = total
 	}
-	compiled, err := snark.Compile(c.Curve, class.CircuitInSections(endSection))
+	compiled, err := snark.Compile(c.Curve, newCircuit(endSection))
 	if err != nil {
 		return Circuit{}, err
 	}
 	counted := describeCircuit(c.Name, compiled, sections)
-	counted.Slots = class.Slots()
+	counted.Slots = slots
 	return counted, nil
 }
 

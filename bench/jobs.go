@@ -17,9 +17,10 @@ type job struct {
 const (
 	setupJob      = "setup"
 	packedGameJob = "game-packed"
+	mergeJob      = "merge"
 )
 
-// The first three jobs are in proof.go, and the last two in match.go.
+// The first three jobs are in proof.go, the next two in match.go, and the last in merge.go.
 var jobs = []job{
 	{
 		name:          "prove-action",
@@ -56,6 +57,13 @@ var jobs = []job{
 		usualDuration: 50 * time.Second,
 		prepare:       (*runner).preparePackedGame,
 	},
+	{
+		name:          mergeJob,
+		baseline:      emulatedName,
+		defaultRuns:   1,
+		usualDuration: 4 * time.Minute,
+		prepare:       (*runner).prepareMerge,
+	},
 }
 
 // Comparisons returns the names of the comparisons, in the order they run.
@@ -82,6 +90,8 @@ type sides struct {
 	actions int
 	// prepareLength is set if the job is to prove a match. It prepares our side for another length.
 	prepareLength func(actions int) (ours side, played int, err error)
+	// proofs is how many Groth16 proofs are merged, if that is the job.
+	proofs int
 }
 
 // A baseline is gnark's side of a job.
@@ -89,4 +99,6 @@ type baseline struct {
 	run side
 	// actions is how many of a match's actions it proves, or 0 if it proves them all.
 	actions int
+	// proofs is how many of a merge's proofs it verifies.
+	proofs int
 }

@@ -42,11 +42,12 @@ func (r *runner) measure(j job) (Comparison, error) {
 		Seconds:  ours.Median,
 		Method:   s.method,
 		Actions:  s.actions,
+		Proofs:   s.proofs,
 		Ours:     ours,
 		Stages:   medianStages(ourRuns),
 	}
 	if !r.NoBaseline {
-		c.addBaseline(theirRuns, theirs.actions)
+		c.addBaseline(theirRuns, theirs)
 	}
 	if s.prepareLength != nil {
 		c.Lengths, err = r.measureLengths(s, runs, Length{Actions: c.Actions, Seconds: c.Seconds})
@@ -74,16 +75,20 @@ func (r *runner) takeTurns(runs int, ours, theirs side) (ourRuns, theirRuns []*s
 	return ourRuns, theirRuns, nil
 }
 
-// addBaseline records the runs of a baseline. If it proved only some of the match's actions,
-// its times are scaled up to all of them.
-func (c *Comparison) addBaseline(runs []*stopwatch, actionsProved int) {
+// addBaseline records the runs of a baseline. If it did only some of the job's actions or
+// proofs, its times are scaled up to all of them.
+func (c *Comparison) addBaseline(runs []*stopwatch, b baseline) {
 	scale := unscaled
-	if actionsProved > 0 {
-		scale = float64(c.Actions) / float64(actionsProved)
+	switch {
+	case b.actions > 0:
+		scale = float64(c.Actions) / float64(b.actions)
+	case b.proofs > 0:
+		scale = float64(c.Proofs) / float64(b.proofs)
 	}
 	theirs := summarize(runs, scale)
 	c.Theirs = &theirs
-	c.BaselineActions = actionsProved
+	c.BaselineActions = b.actions
+	c.BaselineProofs = b.proofs
 	c.BaselineSeconds = theirs.Median
 	c.Speedup = theirs.Median / c.Seconds
 }

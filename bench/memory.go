@@ -3,6 +3,8 @@ package bench
 import (
 	"runtime/metrics"
 	"time"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
 const memorySampleInterval = 50 * time.Millisecond
@@ -48,4 +50,14 @@ func heldBytes() uint64 {
 	total := samples[0].Value.Uint64()
 	released := samples[1].Value.Uint64()
 	return total - released
+}
+
+// allMemory returns the memory of the container, or else of the machine, or 0 if nothing says how much there is.
+func allMemory() uint64 {
+	findMemory := memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)
+	all, err := findMemory()
+	if err != nil {
+		return 0
+	}
+	return all
 }

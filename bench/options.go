@@ -34,7 +34,8 @@ type Options struct {
 	Game *rules.Game
 	// Seed picks the matches that the game's bots play.
 	Seed int64
-	// Only names some of [Comparisons] to run, or is empty for all that suit the game.
+	// Only names some of [Comparisons] to run. If it is empty, all that suit the game run,
+	// except merge, whose keys take gigabytes.
 	Only []string
 	// Count is how often each side is timed, or 0 for each comparison's own default.
 	Count int
@@ -101,5 +102,11 @@ func (o Options) chooses(j job) bool {
 	if len(o.Only) > 0 {
 		return slices.Contains(o.Only, j.name)
 	}
-	return j.name != packedGameJob || !o.Game.HasSecrets()
+	switch j.name {
+	case mergeJob:
+		return false
+	case packedGameJob:
+		return !o.Game.HasSecrets()
+	}
+	return true
 }

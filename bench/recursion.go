@@ -99,7 +99,7 @@ func negatedConstant(q bls12377.G2Affine) *sw.G2Affine {
 }
 
 // withoutRangeChecks spares the baseline the range checks on each state's limbs. They are
-// its only use of a commitment, which our setup does not make keys for. Leaving them out
+// its only use of a commitment, which a key set does not make keys for. Leaving them out
 // can only make the baseline quicker, and nobody relies on its proofs.
 type withoutRangeChecks struct{ frontend.API }
 

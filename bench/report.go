@@ -48,6 +48,10 @@ type Comparison struct {
 	// not 0, the baseline proved only that many, and its times are scaled up.
 	Actions         int `json:"actions,omitzero"`
 	BaselineActions int `json:"baseline_actions,omitzero"`
+	// Proofs is how many Groth16 proofs were merged, if that is the job. The baseline verified
+	// BaselineProofs of them, and its times are scaled up.
+	Proofs         int `json:"proofs,omitzero"`
+	BaselineProofs int `json:"baseline_proofs,omitzero"`
 
 	Ours   Timing  `json:"ours"`
 	Theirs *Timing `json:"theirs,omitzero"`

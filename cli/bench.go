@@ -45,8 +45,9 @@ func benchRunFlags() []urfave.Flag {
 	comparisons := strings.Join(bench.Comparisons(), ", ")
 	return []urfave.Flag{
 		&urfave.StringFlag{
-			Name:  "only",
-			Usage: "run only the comparison `NAME`, or several with commas: " + comparisons,
+			Name: "only",
+			Usage: "run only the comparison `NAME`, or several with commas: " + comparisons +
+				"; merge runs only if it is named, since its keys take gigabytes",
 		},
 		number("count", "time each side `N` times", "9 for an action, 3 for a fold, else 1"),
 		number("threads", "run both sides on `N` threads", "all"),

@@ -36,6 +36,10 @@ func describeComparison(w io.Writer, c bench.Comparison) {
 		fmt.Fprintf(w, "  %s proved the first %d actions, which fill its domain. Its times are scaled to %d.\n",
 			c.Baseline, c.BaselineActions, c.Actions)
 	}
+	if c.BaselineProofs > 0 {
+		fmt.Fprintf(w, "  %s verified %d of the %d proofs. Its times are scaled to them all.\n",
+			c.Baseline, c.BaselineProofs, c.Proofs)
+	}
 	printTable(w, benchStageRows(c))
 	if len(c.Lengths) > 1 {
 		printTable(w, benchLengthRows(c.Lengths))

@@ -2,16 +2,16 @@ package snark
 
 import (
 	"context"
+	"io"
 	"math/big"
 
 	"github.com/consensys/gnark-crypto/ecc"
 	bls12377 "github.com/consensys/gnark-crypto/ecc/bls12-377"
 	"github.com/consensys/gnark-crypto/ecc/bls12-377/fr"
 	"github.com/consensys/gnark-crypto/ecc/bls12-377/fr/pedersen"
+	"github.com/consensys/gnark/backend/groth16"
 	groth377 "github.com/consensys/gnark/backend/groth16/bls12-377"
 	"github.com/consensys/gnark/constraint"
-	"github.com/consensys/gnark/frontend"
-	"github.com/consensys/gnark/frontend/cs/r1cs"
 
 	"github.com/turnfold/turnfold/internal/backend"
 	"github.com/turnfold/turnfold/internal/curve"
@@ -22,15 +22,18 @@ import (
 // It is for benchmarks, where gnark's own setup would take far longer than the proof that is timed.
 type Baseline struct{ cs constraint.ConstraintSystem }
 
-// CompileForBaseline is like [Compile], but allows commitments.
-func CompileForBaseline(circuit frontend.Circuit) (Baseline, error) {
+// ReadBaseline reads a constraint system that gnark wrote. It trusts its input.
+func ReadBaseline(r io.Reader) (*Baseline, error) {
 	silenceGnark()
-	cs, err := frontend.Compile(ecc.BLS12_377.ScalarField(), r1cs.NewBuilder, circuit)
-	return Baseline{cs: cs}, err
+	cs := groth16.NewCS(ecc.BLS12_377)
+	if _, err := cs.ReadFrom(r); err != nil {
+		return nil, err
+	}
+	return &Baseline{cs: cs}, nil
 }
 
-// System returns gnark's constraint system, which the caller must not change.
-func (b Baseline) System() constraint.ConstraintSystem { return b.cs }
+// Constraints returns how many constraints the circuit has.
+func (b Baseline) Constraints() int { return b.cs.GetNbConstraints() }
 
 // Digest is like [Circuit.Digest].
 func (b Baseline) Digest() [32]byte { return bls12377Scheme.digest(b.cs) }

@@ -1,12 +1,15 @@
 package snark
 
 import (
+	"bytes"
 	"slices"
 	"testing"
 
+	"github.com/consensys/gnark-crypto/ecc"
 	"github.com/consensys/gnark/backend/groth16"
 	groth377 "github.com/consensys/gnark/backend/groth16/bls12-377"
 	"github.com/consensys/gnark/frontend"
+	"github.com/consensys/gnark/frontend/cs/r1cs"
 )
 
 // committing has two commitments. The second is to the first, as well as to a private wire.
@@ -33,8 +36,11 @@ func listLengths(pk *groth377.ProvingKey) []int {
 }
 
 func TestBaselineKeysServeGnarkAsItsOwnDo(t *testing.T) {
-	baseline := must(CompileForBaseline(new(committing)))
-	system := baseline.System()
+	silenceGnark()
+	system := must(frontend.Compile(ecc.BLS12_377.ScalarField(), r1cs.NewBuilder, new(committing)))
+	var written bytes.Buffer
+	must(system.WriteTo(&written))
+	baseline := must(ReadBaseline(&written))
 	pk, vk, err := baseline.Setup(t.Context(), usual)
 	check(t, err)
 
