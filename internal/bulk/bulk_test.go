@@ -167,6 +167,11 @@ func (s suite[P, PP]) testSubgroup(t *testing.T) {
 			}
 		}
 	}
+	for _, first := range [][]P{long, long[:1]} {
+		if err := s.CheckSubgroup(jobOf(t.Context()), first, nil, s.outsiders[:1]); !errors.Is(err, ErrSubgroup) {
+			t.Errorf("an outsider in a later list than %d points gave %v", len(first), err)
+		}
+	}
 }
 
 func BenchmarkScale(b *testing.B) {

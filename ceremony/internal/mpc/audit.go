@@ -1,8 +1,6 @@
 package mpc
 
 import (
-	"slices"
-
 	"github.com/turnfold/turnfold/internal/bulk"
 	"github.com/turnfold/turnfold/internal/curve"
 )
@@ -41,20 +39,19 @@ func (c *circuit[S, G1, G2]) auditWires(job bulk.Job, powers *phase1[S, G1, G2],
 	}
 
 	g1 := powers.g1
-	if err := c.g1.checkSums(job, "A", c.a, rho, g1.Tau, u); err != nil {
+	if err := c.g1.checkSums(job, "A", c.a, rho, [][]G1{g1.Tau}, u); err != nil {
 		return err
 	}
-	if err := c.g1.checkSums(job, "B", c.b, rho, g1.Tau, v); err != nil {
+	if err := c.g1.checkSums(job, "B", c.b, rho, [][]G1{g1.Tau}, v); err != nil {
 		return err
 	}
-	if err := c.g2.checkSums(job, "B", c.b2, rho, powers.g2.Tau, v); err != nil {
+	if err := c.g2.checkSums(job, "B", c.b2, rho, [][]G2{powers.g2.Tau}, v); err != nil {
 		return err
 	}
 	// K is β·u + α·v + w.
 	c.Fr.ScaleAll(u, &byBeacon.beta)
 	c.Fr.ScaleAll(v, &byBeacon.alpha)
-	points := slices.Concat(g1.BetaTau[:c.n], g1.AlphaTau[:c.n], g1.Tau[:c.n])
-	return c.g1.checkSums(job, "K", c.k, rho, points, slices.Concat(u, v, w))
+	return c.g1.checkSums(job, "K", c.k, rho, [][]G1{g1.BetaTau, g1.AlphaTau, g1.Tau}, u, v, w)
 }
 
 // auditQuotient checks the points Z against the polynomial Σ σⱼ·Xʲ·(Xⁿ − 1), for random σⱼ.
@@ -66,7 +63,7 @@ func (c *circuit[S, G1, G2]) auditQuotient(job bulk.Job, powers *phase1[S, G1, G
 		c.Fr.Sub(&z[j], &z[j], &sigma[j])
 	}
 	c.substitute(z, byBeacon.tau)
-	return c.g1.checkSums(job, "Z", c.z, bitReversed(sigma), powers.g1.Tau, z)
+	return c.g1.checkSums(job, "Z", c.z, bitReversed(sigma), [][]G1{powers.g1.Tau}, z)
 }
 
 // substitute turns the coefficients of p(X) into those of p(k·X).
@@ -86,19 +83,22 @@ func (c *circuit[S, G1, G2]) weighted(side int, weights []S) []S {
 	return values
 }
 
-// checkSums requires that Σ weights[i]·claimed[i] = Σ coefficients[j]·powers[j].
+// checkSums requires that Σ weights[i]·claimed[i] = Σ polynomials[k][j]·powers[k][j].
 func (g group[P, S]) checkSums(
-	job bulk.Job, name string, claimed []P, weights []S, powers []P, coefficients []S,
+	job bulk.Job, name string, claimed []P, weights []S, powers [][]P, polynomials ...[]S,
 ) error {
 	got, err := g.multiExp(job, claimed, weights)
 	if err != nil {
 		return err
 	}
-	want, err := g.multiExp(job, powers[:len(coefficients)], coefficients)
-	if err != nil {
-		return err
+	values := make([]P, len(polynomials))
+	for k, coefficients := range polynomials {
+		values[k], err = g.multiExp(job, powers[k][:len(coefficients)], coefficients)
+		if err != nil {
+			return err
+		}
 	}
-	if got != want {
+	if got != g.Sum(values...) {
 		return invalid("the points %s do not follow from the circuit, phase 1 and its beacon", name)
 	}
 	return nil

@@ -58,7 +58,10 @@ func (c *circuit[S, G1, G2]) allocate() []list {
 
 // evaluate finds the circuit's points from the powers of τ, as gnark's
 // Phase2.Initialize does. It is by far the longest step of a ceremony.
-func (c *circuit[S, G1, G2]) evaluate(powers *phase1[S, G1, G2]) plan {
+//
+// The powers τⁱ in G1 already have the beacon's secret. The other lists are given theirs
+// here, where each point must be multiplied by 1/n in any case.
+func (c *circuit[S, G1, G2]) evaluate(powers *phase1[S, G1, G2], byBeacon secrets[S]) plan {
 	p := plan{lists: c.allocate()}
 	domain := c.Domain(c.n)
 	e := evaluator[S]{
@@ -68,10 +71,14 @@ func (c *circuit[S, G1, G2]) evaluate(powers *phase1[S, G1, G2]) plan {
 		coefficients: c.g1.factors(c.sys.Coefficients),
 		terms:        c.terms,
 	}
-	p.add(c.g1.evaluate(e, powers.g1.Tau, map[int][]G1{curve.Left: c.a, curve.Right: c.b, curve.Output: c.k}))
-	p.add(c.g1.evaluate(e, powers.g1.BetaTau, map[int][]G1{curve.Left: c.k}))
-	p.add(c.g1.evaluate(e, powers.g1.AlphaTau, map[int][]G1{curve.Right: c.k}))
-	p.add(c.g2.evaluate(e, powers.g2.Tau, map[int][]G2{curve.Right: c.b2}))
+	tau := progression[G1, S]{points: powers.g1.Tau, first: c.Fr.One, ratio: c.Fr.One}
+	betaTau := progression[G1, S]{points: powers.g1.BetaTau, first: byBeacon.beta, ratio: byBeacon.tau}
+	alphaTau := progression[G1, S]{points: powers.g1.AlphaTau, first: byBeacon.alpha, ratio: byBeacon.tau}
+	tau2 := progression[G2, S]{points: powers.g2.Tau, first: c.Fr.One, ratio: byBeacon.tau}
+	p.add(c.g1.evaluate(e, tau, map[int][]G1{curve.Left: c.a, curve.Right: c.b, curve.Output: c.k}))
+	p.add(c.g1.evaluate(e, betaTau, map[int][]G1{curve.Left: c.k}))
+	p.add(c.g1.evaluate(e, alphaTau, map[int][]G1{curve.Right: c.k}))
+	p.add(c.g2.evaluate(e, tau2, map[int][]G2{curve.Right: c.b2}))
 	p.addTask(negligible, func(job bulk.Job) error {
 		// τʲ·(τⁿ − 1) is τⁿ⁺ʲ − τʲ.
 		z, err := c.g1.Differences(job, powers.g1.Tau[c.n:2*c.n-1], powers.g1.Tau)
@@ -100,10 +107,16 @@ type evaluator[S any] struct {
 	terms                  func(side int) iter.Seq2[int, constraint.Term]
 }
 
+// A progression stands for the points first·ratioⁱ·points[i].
+type progression[P, S any] struct {
+	points       []P
+	first, ratio S
+}
+
 // evaluate takes points x·τⁱ. For each side that it has sums for, it adds x times the value
 // at τ of each wire's polynomial to that wire's sum.
-func (g group[P, S]) evaluate(e evaluator[S], powers []P, sumsBySide map[int][]P) (p plan) {
-	cost := g.FFTCost(e.n) + g.TypicalCost(e.n)
+func (g group[P, S]) evaluate(e evaluator[S], powers progression[P, S], sumsBySide map[int][]P) (p plan) {
+	cost := g.basisCost(e.n)
 	for side := range sumsBySide {
 		for _, term := range e.terms(side) {
 			cost += g.Cost(e.coefficients[term.CID])
@@ -111,11 +124,13 @@ func (g group[P, S]) evaluate(e evaluator[S], powers []P, sumsBySide map[int][]P
 	}
 	p.addTask(cost, func(job bulk.Job) error {
 		// The inverse FFT of the powers is the Lagrange basis: x·Lⱼ(τ) for each constraint j.
-		basis := slices.Clone(powers[:e.n])
-		if err := g.FFT(job, basis, e.twiddles); err != nil {
+		basis := slices.Clone(powers.points[:e.n])
+		var firstOverN S
+		g.fr.Mul(&firstOverN, &powers.first, &e.nInverse)
+		if err := g.scaleByPowers(job, basis, firstOverN, powers.ratio); err != nil {
 			return err
 		}
-		if err := g.scaleBy(job, basis, e.nInverse); err != nil {
+		if err := g.FFT(job, basis, e.twiddles); err != nil {
 			return err
 		}
 		for side, sums := range sumsBySide {
@@ -131,3 +146,6 @@ func (g group[P, S]) evaluate(e evaluator[S], powers []P, sumsBySide map[int][]P
 	})
 	return p
 }
+
+// basisCost is about the work of turning n powers into the Lagrange basis.
+func (g group[P, S]) basisCost(n int) int64 { return g.TypicalCost(n) + g.FFTCost(n) }

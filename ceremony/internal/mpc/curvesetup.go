@@ -74,8 +74,10 @@ func (t *typedSetup[S, G1, G2]) acceptContribution() plan {
 
 func (t *typedSetup[S, G1, G2]) closePhase1(beacon []byte) plan {
 	powers, byBeacon, p := t.leavePhase1(beacon)
-	p.addTask(t.updateCost(powers), func(job bulk.Job) error { return t.updatePowers(job, powers, byBeacon) })
-	p.add(t.eachCircuit(func(c *circuit[S, G1, G2]) plan { return c.evaluate(powers) }))
+	p.addTask(t.g1.TypicalCost(len(powers.g1.Tau)), func(job bulk.Job) error {
+		return t.g1.scaleByPowers(job, powers.g1.Tau, t.Fr.One, byBeacon.tau)
+	})
+	p.add(t.eachCircuit(func(c *circuit[S, G1, G2]) plan { return c.evaluate(powers, byBeacon) }))
 	return p
 }
 

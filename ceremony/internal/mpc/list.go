@@ -3,7 +3,6 @@ package mpc
 import (
 	"errors"
 	"io"
-	"slices"
 	"unsafe"
 
 	"github.com/turnfold/turnfold/internal/bulk"
@@ -58,7 +57,7 @@ func (l points[P, S]) read(job bulk.Job, r io.Reader) error {
 			}
 		}
 	}
-	err := l.CheckSubgroup(job, slices.Concat(l.runs...))
+	err := l.CheckSubgroup(job, l.runs...)
 	if errors.Is(err, bulk.ErrSubgroup) {
 		return invalid("%w", err)
 	}

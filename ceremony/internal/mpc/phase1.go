@@ -57,7 +57,7 @@ func (c *scheme[S, G1, G2]) powersLists(p *phase1[S, G1, G2]) []list {
 
 func (c *scheme[S, G1, G2]) contributePowers(powers *phase1[S, G1, G2]) plan {
 	p := plan{lists: c.powersLists(powers)}
-	p.addTask(c.updateCost(powers), func(job bulk.Job) error {
+	p.addTask(c.updateCost(len(powers.g2.Tau)), func(job bulk.Job) error {
 		return c.updatePowers(job, powers, secretsOf(powers.drawSecrets()))
 	})
 	return p
@@ -81,8 +81,7 @@ func (c *scheme[S, G1, G2]) updatePowers(job bulk.Job, p *phase1[S, G1, G2], by 
 }
 
 // updateCost counts about 4n points in G1, and n in G2.
-func (c *scheme[S, G1, G2]) updateCost(p *phase1[S, G1, G2]) int64 {
-	n := len(p.g2.Tau)
+func (c *scheme[S, G1, G2]) updateCost(n int) int64 {
 	return c.g1.TypicalCost(4*n) + c.g2.TypicalCost(n)
 }
 
@@ -93,7 +92,7 @@ func (c *scheme[S, G1, G2]) acceptPowers(powers *phase1[S, G1, G2]) plan {
 	next := c.newPhase1(n)
 	p := plan{lists: c.powersLists(&next)}
 	const checksPerUpdate = 4 // A check takes about a quarter as long as an update.
-	p.addTask(c.updateCost(powers)/checksPerUpdate, func(bulk.Job) error {
+	p.addTask(c.updateCost(n)/checksPerUpdate, func(bulk.Job) error {
 		if err := powers.verify(next.value); err != nil {
 			return invalid("the powers of τ do not follow from the step before: %w", err)
 		}
