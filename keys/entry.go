@@ -2,6 +2,7 @@ package keys
 
 import (
 	"fmt"
+	"regexp"
 
 	"github.com/consensys/gnark-crypto/ecc"
 )
@@ -40,6 +41,14 @@ func (e Entry) curve() ecc.ID {
 }
 
 func (e Entry) isFromCeremony() bool { return e.Ceremony != Ceremony{} }
+
+// mergeCircuitName matches the name of a lift or a join, such as "lift/1". The name of a game's
+// circuit has three parts, even if the game is called "lift".
+var mergeCircuitName = regexp.MustCompile(`^(lift|join)/[^/]+$`)
+
+// IsForMerging reports whether the keys are a lift's or a join's. It goes by the circuit's name,
+// since that is how a verifier finds a key.
+func (e Entry) IsForMerging() bool { return mergeCircuitName.MatchString(e.Circuit) }
 
 func (e Entry) verifyingKeyFile() string {
 	return e.VerifyingKeyDigest.String() + verifyingKeyExtension

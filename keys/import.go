@@ -36,6 +36,9 @@ type Imported struct {
 // it would add to a ceremony's keys, or if expect is not nil and is not the file's
 // digest. To import is to trust whoever made the keys, so expect should reach the
 // caller by another route.
+//
+// One thing can be added to a ceremony's keys that are not checked here: a second ceremony's
+// lift and join, from a file whose digest is expected.
 func (s *Set) Import(ctx context.Context, r io.Reader, expect *Digest) (*Imported, error) {
 	r, wholeFile := readAndHash(ctx, r)
 	file, archive, err := openExport(r)
@@ -49,7 +52,7 @@ func (s *Set) Import(ctx context.Context, r io.Reader, expect *Digest) (*Importe
 	defer u.end()
 
 	result := &Imported{Keys: file.entries()}
-	result.Added, err = u.importEntries(result.Keys)
+	result.Added, err = u.importEntries(result.Keys, expect != nil)
 	if err != nil {
 		return nil, err
 	}
@@ -79,19 +82,44 @@ func (s *Set) Import(ctx context.Context, r io.Reader, expect *Digest) (*Importe
 	return result, nil
 }
 
-// importEntries is like addEntries, but refuses to add to a ceremony's keys. A proof may
-// choose its fold, so one key that a single party made would undo the ceremony.
-func (u *update) importEntries(entries []Entry) (added int, err error) {
-	hadCeremony := slices.ContainsFunc(u.manifest.Keys, Entry.isFromCeremony)
+// importEntries is like addEntries, but guards a ceremony's keys.
+func (u *update) importEntries(entries []Entry, hasExpectedDigest bool) (added int, err error) {
+	before := u.manifest.Keys
 	added, err = u.addEntries(entries)
 	if err != nil {
 		return 0, err
 	}
-	if added > 0 && hadCeremony {
-		return 0, fmt.Errorf("%w: key set %q is a ceremony's, and one key from elsewhere would undo that; "+
-			"import into another set", ErrMismatch, u.set.name)
+	if added == 0 || !slices.ContainsFunc(before, Entry.isFromCeremony) {
+		return added, nil
+	}
+	if err := u.checkSecondCeremony(before, u.manifest.Keys[len(before):], hasExpectedDigest); err != nil {
+		return 0, err
 	}
 	return added, nil
+}
+
+// checkSecondCeremony fails unless an import may add some entries to a ceremony's.
+//
+// Any file can say that its keys are from a ceremony. That is no reason to weaken a set that
+// is checked here. An unchecked set already rests on an exporter's word, but only on that of an
+// exporter whom the user chose, so a server from which keys are fetched unasked cannot add to it.
+func (u *update) checkSecondCeremony(before, added []Entry, hasExpectedDigest bool) error {
+	isStranger := func(e Entry) bool {
+		return !e.IsForMerging() || !e.mayStandBeside(before) || e.Ceremony != added[0].Ceremony
+	}
+	isChecked := func(e Entry) bool { return u.manifest.origin(e).FirstHand }
+	const undone = "%w: key set %q is a ceremony's, and one key from elsewhere would undo that; %s"
+	switch {
+	case slices.ContainsFunc(added, isStranger):
+		return fmt.Errorf(undone, ErrMismatch, u.set.name, "import into another set")
+	case slices.ContainsFunc(before, isChecked):
+		const remedy = `add the second ceremony from its folder, with "ceremony finish", or import into another set`
+		return fmt.Errorf(undone, ErrMismatch, u.set.name, remedy)
+	case !hasExpectedDigest:
+		const remedy = `to add a second ceremony's keys, give the file's digest with "keys import --expect"`
+		return fmt.Errorf(undone, ErrMismatch, u.set.name, remedy)
+	}
+	return nil
 }
 
 // addEntries adds to the manifest those entries that it lacks, and returns their number.

@@ -41,7 +41,7 @@ func (s *Set) Origin(circuit string) (Origin, error) {
 	}
 	e, found := m.find(circuit)
 	if !found {
-		return Origin{}, s.errNoEntry(circuit)
+		return Origin{}, s.errNoEntry(m, circuit)
 	}
 	return m.origin(e), nil
 }

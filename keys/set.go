@@ -3,6 +3,7 @@ package keys
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"time"
 )
 
@@ -104,7 +105,11 @@ func (s *Set) makesKeys(m *manifest) bool { return !m.Imported && (s.name == Loc
 
 func (s *Set) errEmpty() error { return fmt.Errorf("%w: key set %q has none", ErrMissing, s.name) }
 
-func (s *Set) errNoEntry(circuit string) error {
+func (s *Set) errNoEntry(m *manifest, circuit string) error {
+	if mergeCircuitName.MatchString(circuit) && slices.ContainsFunc(m.Keys, Entry.isFromCeremony) {
+		const needsCeremony = "%w: key set %q has none for %.128q, and only a second ceremony can add them"
+		return fmt.Errorf(needsCeremony, ErrMissing, s.name, circuit)
+	}
 	return fmt.Errorf("%w: key set %q has none for %.128q", ErrMissing, s.name, circuit)
 }
 
@@ -116,7 +121,7 @@ func (s *Set) entry(circuit string) (Entry, error) {
 	}
 	e, found := m.find(circuit)
 	if !found {
-		return Entry{}, s.errNoEntry(circuit)
+		return Entry{}, s.errNoEntry(m, circuit)
 	}
 	return e, nil
 }
