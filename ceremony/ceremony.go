@@ -8,6 +8,9 @@
 //
 // Every step first checks all that went before, so nobody need be trusted to keep
 // the folder. [Folder.Verify] checks and adds nothing.
+//
+// A key set takes the keys of one ceremony. If that left out the lift and the join, a
+// second ceremony of only those two can add them: see [Scope] and [keys.Set.Adopt].
 package ceremony
 
 import (
@@ -68,15 +71,18 @@ func (f Folder) meter(stage Stage) mpc.Meter {
 }
 
 // Init starts a ceremony in a folder that has none. beaconSource, which may be
-// empty, says ahead of time where the beacons will come from.
+// empty, says ahead of time where the beacons will come from. The transcript that
+// it returns also says what the ceremony will cost.
 func (f Folder) Init(circuits []keys.Circuit, beaconSource string) (*Transcript, error) {
 	first := header{Kind: KindInit, BeaconSource: beaconSource}
+	var sizes []mpc.Size
 	for _, c := range circuits {
-		_, described, err := compile(c)
+		compiled, described, err := compile(c)
 		if err != nil {
 			return nil, err
 		}
 		first.Circuits = append(first.Circuits, described)
+		sizes = append(sizes, mpc.SizeOf(compiled.System()))
 	}
 	if err := first.check(); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrRequest, err)
@@ -84,7 +90,7 @@ func (f Folder) Init(circuits []keys.Circuit, beaconSource string) (*Transcript,
 	if err := os.MkdirAll(f.Dir, 0o777); err != nil {
 		return nil, err
 	}
-	t := new(Transcript)
+	t := &Transcript{Cost: costOf(sizes)}
 	if err := f.extend(t, first, noPoints); err != nil {
 		return nil, err
 	}

@@ -13,18 +13,33 @@ import (
 	"github.com/turnfold/turnfold/rules"
 )
 
-// A Scope says which of a game's circuits a ceremony makes keys for.
+// A Scope says which circuits a ceremony makes keys for.
 type Scope struct {
+	// Game is nil for a second ceremony, which adds the lift and the join to the key set of a first.
 	Game *rules.Game
 	// MaxActions decides the widest fold. Only coarse folds are included, since every
 	// circuit makes a ceremony longer.
 	MaxActions int
 	// Packs includes the pack circuit, if the game has one.
 	Packs bool
+	// Merge includes the lift and the join, which merging proofs needs.
+	Merge bool
 }
 
 // Circuits returns the circuits to give to [Folder.Init].
 func (s Scope) Circuits() []keys.Circuit {
+	circuits := s.flatCircuits()
+	if s.Merge {
+		circuits = append(circuits, aggregator.MergeCircuits()...)
+	}
+	return circuits
+}
+
+// flatCircuits returns the game's leaves and the folds.
+func (s Scope) flatCircuits() []keys.Circuit {
+	if s.Game == nil {
+		return nil
+	}
 	circuits := aggregator.CoarseCircuits(s.Game, s.MaxActions)
 	if s.Packs {
 		return circuits
@@ -33,10 +48,10 @@ func (s Scope) Circuits() []keys.Circuit {
 	return slices.DeleteFunc(circuits, func(c keys.Circuit) bool { return c.Name == pack.Name })
 }
 
-// KnownCircuits returns every circuit that a ceremony for one of the games may name, for
-// [Folder.Known].
+// KnownCircuits returns every circuit that a ceremony for one of the games, or for merging,
+// may name. It is for [Folder.Known].
 func KnownCircuits(games game.Games) []keys.Circuit {
-	var known []keys.Circuit
+	known := aggregator.MergeCircuits()
 	for _, g := range games {
 		widest := Scope{Game: g, MaxActions: math.MaxInt, Packs: true}
 		known = append(known, widest.Circuits()...)

@@ -18,6 +18,8 @@ type Transcript struct {
 	Finished      bool   `json:"finished"`
 	Contributions [2]int `json:"contributions"` // to each phase
 	Steps         []Step `json:"steps"`
+	// Cost is set only by [Folder.Init], and is in no file.
+	Cost Cost `json:"cost,omitzero"`
 
 	compiled []*snark.Circuit
 	pairs    []keys.Pair

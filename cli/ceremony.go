@@ -4,8 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"runtime/debug"
+	"slices"
 	"strconv"
+	"strings"
+	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 	urfave "github.com/urfave/cli/v2"
 
@@ -19,13 +25,25 @@ import (
 const ceremonyKeySet = "ceremony"
 
 func (p *program) ceremony() *urfave.Command {
+	return ceremonies{program: p, known: ceremony.KnownCircuits(p.games)}.commands()
+}
+
+// ceremonies makes the commands for ceremonies that may name the known circuits.
+type ceremonies struct {
+	*program
+	known []keys.Circuit
+}
+
+func (p ceremonies) commands() *urfave.Command {
 	return group("ceremony", "make keys that no single party can misuse",
-		p.ceremonyInit(), p.ceremonyContribute(), p.ceremonyFinish(), p.ceremonyVerify())
+		p.initCommand(), p.contributeCommand(), p.finishCommand(), p.verifyCommand())
 }
 
 // A ceremonyResult is what every ceremony command prints.
 type ceremonyResult struct {
 	*ceremony.Transcript
+	// Second is the other transcript that verify was given.
+	Second *ceremony.Transcript `json:"second,omitzero"`
 	// Receipt is the digest of the contribution just made.
 	Receipt keys.Digest `json:"receipt,omitzero"`
 	// KeySet was given the keys, or was found to have them.
@@ -38,38 +56,53 @@ type ceremonyResult struct {
 // A ceremonyStep is the work of one command on a ceremony's folder.
 type ceremonyStep func(call, ceremony.Folder) (ceremonyResult, error)
 
-// ceremonyCommand completes a command whose one argument is the folder.
-func (p *program) ceremonyCommand(step ceremonyStep, c command) *urfave.Command {
-	c.args = []string{"DIR"}
-	c.run = func(c call) error { return c.runCeremonyStep(step) }
+// namingFolder returns a step whose errors start with the folder's name.
+func namingFolder(step ceremonyStep) ceremonyStep {
+	return func(c call, folder ceremony.Folder) (ceremonyResult, error) {
+		result, err := step(c, folder)
+		if _, isExplained := errors.AsType[*failure](err); isExplained {
+			return result, err
+		}
+		return result, about(folder.Dir, err)
+	}
+}
+
+// stepCommand completes a command whose first argument is the folder.
+func (p ceremonies) stepCommand(step ceremonyStep, c command) *urfave.Command {
+	c.args = append([]string{"DIR"}, c.args...)
+	c.run = func(c call) error { return c.runCeremonyStep(step, p.known) }
 	return p.command(c)
 }
 
 // runCeremonyStep runs a step on the folder that the command names, and reports on it.
-func (c call) runCeremonyStep(step ceremonyStep) error {
+func (c call) runCeremonyStep(step ceremonyStep, known []keys.Circuit) error {
+	if os.Getenv("GOGC") == "" {
+		usual := debug.SetGCPercent(ceremony.GCPercent)
+		defer debug.SetGCPercent(usual)
+	}
 	meter := newMeter(c.stderr)
 	folder := ceremony.Folder{
 		Dir:      c.Args().First(),
-		Known:    ceremony.KnownCircuits(c.games),
+		Known:    known,
 		Kernel:   c.String("kernel"),
 		Progress: meter.showCeremony,
 	}
 	result, err := step(c, folder)
 	meter.stop()
-	if _, isExplained := errors.AsType[*failure](err); isExplained {
-		return err
-	}
 	if err != nil {
-		return about(folder.Dir, err)
+		return err
 	}
 	return report(c, result, func(w io.Writer) {
 		describeTranscript(w, result.Transcript)
+		if result.Second != nil {
+			describeTranscript(w, result.Second)
+		}
 		fmt.Fprintln(w, result.closing)
 	})
 }
 
-func (p *program) ceremonyInit() *urfave.Command {
-	return p.ceremonyCommand(initCeremony, command{
+func (p ceremonies) initCommand() *urfave.Command {
+	return p.stepCommand(namingFolder(initCeremony), command{
 		name:    "init",
 		summary: "start a ceremony for a game's keys, in a folder to pass around",
 		example: "ceremony init cup --game " + p.games[0].Name,
@@ -82,34 +115,78 @@ func (p *program) ceremonyInit() *urfave.Command {
 				Value: fold.CoarseClasses()[0].Slots(),
 			},
 			&urfave.BoolFlag{Name: "pack", Usage: "include the game's pack circuit"},
+			&urfave.BoolFlag{Name: "merge", Usage: "include the lift and the join, which merging proofs needs"},
+			&urfave.BoolFlag{
+				Name:  "merge-only",
+				Usage: "include only the lift and the join, to add to the key set of an earlier ceremony",
+			},
 			&urfave.StringFlag{Name: "beacon-source", Usage: "announce in `TEXT` where the two beacons will come from"},
 		},
 	})
 }
 
 func initCeremony(c call, folder ceremony.Folder) (ceremonyResult, error) {
-	g, err := c.game()
+	scope, err := c.ceremonyScope()
 	if err != nil {
 		return ceremonyResult{}, err
-	}
-	maxActions, err := c.positive("max-actions")
-	if err != nil {
-		return ceremonyResult{}, err
-	}
-	scope := ceremony.Scope{Game: g, MaxActions: maxActions, Packs: c.Bool("pack")}
-	if scope.Packs && g.HasSecrets() {
-		return ceremonyResult{}, usage("%s has secrets, so its actions cannot be packed", g.Name)
 	}
 	t, err := folder.Init(scope.Circuits(), c.String("beacon-source"))
 	if err != nil {
 		return ceremonyResult{}, err
 	}
-	const closing = `Pass the folder to each contributor in turn, for "ceremony contribute".`
-	return ceremonyResult{Transcript: t, closing: closing}, nil
+	var closing strings.Builder
+	describeCeremonyCost(&closing, t.Cost)
+	closing.WriteString(`Pass the folder to each contributor in turn, for "ceremony contribute".`)
+	return ceremonyResult{Transcript: t, closing: closing.String()}, nil
 }
 
-func (p *program) ceremonyContribute() *urfave.Command {
-	return p.ceremonyCommand(contributeToCeremony, command{
+// ceremonyScope returns the circuits that the flags of init ask for.
+func (c call) ceremonyScope() (ceremony.Scope, error) {
+	if c.Bool("merge-only") {
+		for _, flag := range []string{"game", "max-actions", "pack"} {
+			if c.IsSet(flag) {
+				return ceremony.Scope{}, usage("--merge-only serves every game and fold, so it takes no --%s", flag)
+			}
+		}
+		return ceremony.Scope{Merge: true}, nil
+	}
+	g, err := c.game()
+	if err != nil {
+		return ceremony.Scope{}, err
+	}
+	maxActions, err := c.positive("max-actions")
+	if err != nil {
+		return ceremony.Scope{}, err
+	}
+	if c.Bool("pack") && g.HasSecrets() {
+		return ceremony.Scope{}, usage("%s has secrets, so its actions cannot be packed", g.Name)
+	}
+	return ceremony.Scope{Game: g, MaxActions: maxActions, Packs: c.Bool("pack"), Merge: c.Bool("merge")}, nil
+}
+
+func describeCeremonyCost(w io.Writer, cost ceremony.Cost) {
+	const ofProcessor = " of processor time"
+	fmt.Fprintln(w, "With two contributors to each phase, and the fastest kernel, expect about")
+	printTable(w, [][]string{
+		{"", "The first contribution", roughTime(cost.ContributeSeconds) + ofProcessor},
+		{"", "Finishing phase 1", roughTime(cost.FinishSeconds) + ofProcessor},
+		{"", "Each later step, or verify", roughTime(cost.VerifySeconds) + ofProcessor},
+		{"", "Memory", humanize.Bytes(uint64(cost.MemoryBytes))},
+		{"", "The folder", humanize.Bytes(uint64(cost.FolderBytes))},
+	})
+}
+
+// roughTime words an estimate in whole minutes, or in hours if there are two or more.
+func roughTime(seconds int64) string {
+	d := time.Duration(seconds) * time.Second
+	if d >= 2*time.Hour {
+		return fmt.Sprintf("%.1f h", d.Hours())
+	}
+	return fmt.Sprintf("%.0f min", max(1, d.Minutes()))
+}
+
+func (p ceremonies) contributeCommand() *urfave.Command {
+	return p.stepCommand(namingFolder(contributeToCeremony), command{
 		name:    "contribute",
 		summary: "check the transcript, and add secrets of your own to the open phase",
 		proves:  true,
@@ -129,8 +206,8 @@ func contributeToCeremony(c call, folder ceremony.Folder) (ceremonyResult, error
 	return ceremonyResult{Transcript: t, Receipt: t.Digest, closing: fmt.Sprintf(closing, t.Last().File, t.Digest)}, nil
 }
 
-func (p *program) ceremonyFinish() *urfave.Command {
-	return p.ceremonyCommand(finishCeremony, command{
+func (p ceremonies) finishCommand() *urfave.Command {
+	return p.stepCommand(namingFolder(finishCeremony), command{
 		name:    "finish",
 		summary: "close the open phase; after the second, put the keys in a key set",
 		proves:  true,
@@ -167,72 +244,26 @@ func finishCeremony(c call, folder ceremony.Folder) (ceremonyResult, error) {
 		const notAdopted = "the ceremony is finished, and finish can be run again for its keys: %w"
 		return ceremonyResult{}, fmt.Errorf(notAdopted, err)
 	}
-	closing := fmt.Sprintf("Key set %q has the keys. Publish the folder, so that anyone can check them.", set.Name())
+	closing, err := describeAdoption(set)
+	if err != nil {
+		return ceremonyResult{}, err
+	}
 	return ceremonyResult{Transcript: t, KeySet: set.Name(), closing: closing}, nil
 }
 
-func (p *program) ceremonyVerify() *urfave.Command {
-	return p.ceremonyCommand(verifyCeremony, command{
-		name:    "verify",
-		summary: "check the transcript, and with --keyset that a set has its keys and no others",
-		proves:  true,
-		example: "ceremony verify cup --keyset cup",
-		flags: []urfave.Flag{
-			&urfave.StringSliceFlag{Name: "receipt", Usage: "also require the contribution whose receipt is `DIGEST`"},
-		},
-	})
-}
-
-func verifyCeremony(c call, folder ceremony.Folder) (ceremonyResult, error) {
-	set, err := c.keySet(false)
+// describeAdoption says that a set has a ceremony's keys, and warns if they can prove nothing alone.
+func describeAdoption(set *keys.Set) (string, error) {
+	listing, err := set.List()
 	if err != nil {
-		return ceremonyResult{}, err
+		return "", err
 	}
-	t, err := folder.Read()
-	if err != nil {
-		return ceremonyResult{}, err
+	text := fmt.Sprintf("Key set %q has the keys. Publish the folder, so that anyone can check them.", set.Name())
+	if slices.ContainsFunc(listing.Keys, func(key keys.ListedKey) bool { return !key.IsForMerging() }) {
+		return text, nil
 	}
-	// The quick checks come first, since checking the points can take minutes.
-	result := ceremonyResult{Transcript: t, closing: "Every step holds."}
-	for _, receipt := range c.StringSlice("receipt") {
-		step, err := findContribution(t, receipt)
-		if err != nil {
-			return ceremonyResult{}, err
-		}
-		result.closing += fmt.Sprintf("\nThe contribution %.12s is in phase %d.", receipt, step.Phase)
-	}
-	if c.IsSet("keyset") && !t.Finished {
-		const message = "the ceremony is not finished, so no key set is from it"
-		return ceremonyResult{}, &failure{Code: "unfinished", Message: message, status: statusRefused}
-	}
-
-	if err := folder.Verify(c.Context.Context, t); err != nil {
-		return ceremonyResult{}, err
-	}
-	if !c.IsSet("keyset") {
-		return result, nil
-	}
-	from, pairs := t.Keys()
-	if err := set.Confirm(c.Context.Context, from, pairs); err != nil {
-		return ceremonyResult{}, err
-	}
-	result.KeySet = set.Name()
-	result.closing += fmt.Sprintf("\nEvery key of key set %q is from this ceremony.", set.Name())
-	return result, nil
-}
-
-// findContribution returns the step that one --receipt names.
-func findContribution(t *ceremony.Transcript, receipt string) (ceremony.Step, error) {
-	digest, err := keys.ParseDigest(receipt)
-	if err != nil {
-		return ceremony.Step{}, usage("--receipt: %v", err)
-	}
-	step, found := t.Contribution(digest)
-	if !found {
-		message := "the transcript has no contribution with the receipt " + receipt
-		return ceremony.Step{}, &failure{Code: "missing_contribution", Message: message, status: statusRefused}
-	}
-	return step, nil
+	const alone = "\nIt has only the lift and the join. To add them to the first ceremony's set, " +
+		"run finish again with --keyset and that set's name."
+	return text + alone, nil
 }
 
 func describeTranscript(w io.Writer, t *ceremony.Transcript) {
