@@ -69,7 +69,7 @@ func (s proofFolder) importKeys(t *testing.T, set *keys.Set, edit keyEdit) {
 }
 
 // serve starts a server in a home, and gives its key set the samples' keys.
-func (s proofFolder) serve(t *testing.T, home string, edit keyEdit, changes ...func(*Config)) *site {
+func (s proofFolder) serve(t *testing.T, home string, edit keyEdit) *site {
 	set := must(keys.Open(home, "league", keys.Options{}))
 	s.importKeys(t, set, edit)
 	inHome := func(c *Config) {
@@ -77,12 +77,12 @@ func (s proofFolder) serve(t *testing.T, home string, edit keyEdit, changes ...f
 		c.Games = gamesWithNim
 		c.Keys = set
 	}
-	return start(t, nil, filepath.Join(home, "store"), append(changes, inHome)...)
+	return start(t, nil, filepath.Join(home, "store"), inHome)
 }
 
 // serveMergedCup starts a server with a cup that accepts merged proofs.
-func (s proofFolder) serveMergedCup(t *testing.T, home string, changes ...func(*Config)) *site {
-	site := s.serve(t, home, everyKey, changes...)
+func (s proofFolder) serveMergedCup(t *testing.T, home string) *site {
+	site := s.serve(t, home, everyKey)
 	terms := cupTerms()
 	terms.MergedProofs = true
 	must(site.admin.Create(t.Context(), terms))
