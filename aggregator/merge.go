@@ -1,8 +1,10 @@
 package aggregator
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/turnfold/turnfold/game"
 )
@@ -11,8 +13,8 @@ import (
 // file. Give the plan to [Pipeline.Prove].
 //
 // Proofs of one match, in any order, must follow on from one another, or it fails with [ErrLink]. If there are several
-// matches then each must come to a whole game, and they are taken as by [Tournament]. A [*Conflict] then has indexes
-// of proofs.
+// matches then each must come to a whole game, and they are taken as by [Tournament]. Proofs that cannot go together
+// give a [*Conflict], which has their indexes.
 func (v Verifier) PlanMerge(proofs ...*Proof) (*Plan, error) {
 	if len(proofs) == 0 {
 		return nil, fmt.Errorf("%w: there are no proofs", ErrSelection)
@@ -26,8 +28,9 @@ func (v Verifier) PlanMerge(proofs ...*Proof) (*Plan, error) {
 		}
 		if len(groups) > 1 && !p.Claim.Fills(LevelTournament) {
 			match := p.onlyMatch()
-			return nil, fmt.Errorf("%w: beside other matches, %.12s must be whole, but it has only actions %d to %d",
+			err := fmt.Errorf("%w: beside other matches, %.12s must be whole, but it has only actions %d to %d",
 				ErrLink, match.Match, match.FirstAction, match.lastAction())
+			return nil, &Conflict{First: group[0], Second: group[len(group)-1], Err: err}
 		}
 		plans[i] = &Plan{Level: p.Claim.Level(), Claim: p.Claim, carried: []*Proof{p}, isMerge: true}
 	}
@@ -82,10 +85,26 @@ func (v Verifier) linkGroup(proofs []*Proof, group []int) (*Proof, error) {
 	p := members[0]
 	if len(members) > 1 {
 		linked, err := v.link(members)
+		if errors.Is(err, ErrLink) {
+			return nil, firstBreak(proofs, group, err)
+		}
 		if err != nil {
 			return nil, err
 		}
 		p = linked
 	}
 	return p, v.verifyAnyLevel(p)
+}
+
+// firstBreak adds to the error of a group that does not link the first two neighbours that are to blame.
+func firstBreak(proofs []*Proof, group []int, err error) error {
+	group = slices.SortedStableFunc(slices.Values(group), func(i, j int) int {
+		return cmp.Compare(proofs[i].onlyMatch().FirstAction, proofs[j].onlyMatch().FirstAction)
+	})
+	for i, next := range group[1:] {
+		if reason := proofs[group[i]].onlyMatch().leadsTo(proofs[next].onlyMatch()); reason != nil {
+			return &Conflict{First: group[i], Second: next, Err: fmt.Errorf("%w: %w", ErrLink, reason)}
+		}
+	}
+	return err
 }

@@ -67,10 +67,10 @@ func (r Results) Add(s Summary) (isNew bool, err error) {
 	return false, nil
 }
 
-// A Conflict says which of the plans given to [Tournament] cannot go together.
+// A Conflict says which of the inputs of [Tournament] or [Verifier.PlanMerge] cannot go together.
 type Conflict struct {
-	First, Second int   // indexes of the plans
-	Err           error // matches [ErrDispute] or [ErrOverlap]
+	First, Second int   // their indexes, which are the same if one alone is to blame
+	Err           error // matches [ErrDispute], [ErrOverlap] or [ErrLink]
 }
 
 func (c *Conflict) Error() string { return c.Err.Error() }
