@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -26,7 +27,7 @@ func (s *Store) List() ([]Record, error) {
 }
 
 // Find returns the record whose ID, or the ID of one of whose matches, starts with prefix. Of several proofs
-// of one match it picks the game proof.
+// of one match it picks the widest.
 func (s *Store) Find(prefix string) (Record, error) {
 	prefix = strings.ToLower(prefix)
 	byOwnID, err := s.records(prefix)
@@ -51,30 +52,79 @@ func (s *Store) Find(prefix string) (Record, error) {
 		return found[0], nil
 	}
 	if len(byOwnID) == 0 && matchCount == 1 {
-		if r, ok := gameProofAmong(found); ok {
-			return r, nil
+		widest, err := s.widestOf(found)
+		if err != nil {
+			return Record{}, err
+		}
+		if widest != nil {
+			return *widest, nil
 		}
 	}
 	examples := found[0].ID.Short() + " and " + found[1].ID.Short()
 	return Record{}, fmt.Errorf("%w: %q fits %d proofs, such as %s", ErrAmbiguous, prefix, len(found), examples)
 }
 
-// gameProofAmong returns the first game proof of one match, unless there are proofs of different endings.
-// Proofs of one ending differ only in their keys, or in being packed, so any of them will do.
-func gameProofAmong(records []Record) (first Record, found bool) {
+// widestOf returns the one to pick of several proofs of a match, or nil if none stands out. That is its game proof,
+// or else its only tournament, or else the proof that has all the actions of the others.
+func (s *Store) widestOf(records []Record) (*Record, error) {
+	var tournaments, others []Record
 	for _, r := range records {
-		if r.Level != game.LevelGame {
-			continue
-		}
-		if !found {
-			first = r
-			found = true
-		}
-		if r.Final != first.Final {
-			return Record{}, false
+		if r.Matches > 1 {
+			tournaments = append(tournaments, r)
+		} else {
+			others = append(others, r)
 		}
 	}
-	return first, found
+	if len(tournaments) > 0 && !slices.ContainsFunc(others, isGame) {
+		if len(tournaments) > 1 {
+			return nil, nil
+		}
+		return &tournaments[0], nil
+	}
+
+	if slices.ContainsFunc(others, isGame) {
+		others = slices.DeleteFunc(others, func(r Record) bool { return !isGame(r) })
+	}
+	widest := slices.MaxFunc(others, func(a, b Record) int {
+		return cmp.Or(compareWidth(a, b), comparePreference(a, b))
+	})
+	for _, r := range others {
+		if r.ID == widest.ID || widest.holds(r) {
+			continue
+		}
+		isSame, err := s.haveSameActions(widest, r)
+		if err != nil || !isSame {
+			return nil, err
+		}
+	}
+	return &widest, nil
+}
+
+func isGame(r Record) bool { return r.Level == game.LevelGame }
+
+// comparePreference orders proofs of the same actions, which differ only in their keys or in how they were made.
+// The best has a match file to export, and is the latest.
+func comparePreference(a, b Record) int {
+	switch {
+	case a.hasMatchFile() == b.hasMatchFile():
+		return a.Stored.Compare(b.Stored)
+	case a.hasMatchFile():
+		return 1
+	}
+	return -1
+}
+
+// haveSameActions is false of two proofs of one match that have different endings.
+func (s *Store) haveSameActions(a, b Record) (bool, error) {
+	if a.FirstAction != b.FirstAction || a.Actions != b.Actions {
+		return false, nil
+	}
+	_, endOfA, err := s.proofAndEnd(a)
+	if err != nil {
+		return false, err
+	}
+	_, endOfB, err := s.proofAndEnd(b)
+	return endOfA == endOfB, err
 }
 
 // records returns those whose IDs start with prefix, in order of ID.

@@ -10,7 +10,7 @@ import (
 
 // Prune drops the leaves of each match whose result has been proved, and returns how many. The proofs in every
 // other role stay, as do the proof files and the match. All that is lost is the reuse of those leaves for
-// another level or tournament.
+// another level or tournament. A lift is as small as a leaf and far slower to make, so it is worth keeping.
 func (s *Store) Prune(ctx context.Context, games game.Games) (dropped int, err error) {
 	matches, states, err := s.matchesToPrune(ctx, games)
 	if err != nil || len(matches) == 0 {

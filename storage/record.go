@@ -3,6 +3,7 @@ package storage
 import (
 	"bytes"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -29,12 +30,41 @@ type Record struct {
 	Stored time.Time   `json:"stored"`
 }
 
+func (r Record) hasMatchFile() bool { return r.Final != game.Digest{} }
+
+// LastAction returns the number of the last action that the proof has of its first match.
+func (r Record) LastAction() int { return r.FirstAction + r.Actions - 1 }
+
 // Save stores a plan's proof and its matches. Until its last write, which is whole or absent, there is no
-// record of it.
-func (s *Store) Save(plan *aggregator.Plan, proof *aggregator.Proof) (Record, error) {
-	record := newRecord(plan, proof)
+// record of it. The levels are those of [aggregator.Result]. Each gets a record too, and shares the plan's match.
+func (s *Store) Save(plan *aggregator.Plan, proof *aggregator.Proof, levels ...aggregator.Proved) (Record, error) {
 	if err := s.applyMatches(plan); err != nil {
+		return Record{}, err
+	}
+	for _, level := range levels {
+		if _, err := s.applyRecord(level.Plan, level.Proof); err != nil {
+			return Record{}, err
+		}
+	}
+	record, err := s.applyRecord(plan, proof)
+	if err != nil {
 		return record, err
+	}
+	return record, s.sync()
+}
+
+// applyRecord files a proof in one write, which is durable after the next sync.
+func (s *Store) applyRecord(plan *aggregator.Plan, proof *aggregator.Proof) (Record, error) {
+	record := newRecord(plan, proof)
+	if !record.hasMatchFile() {
+		// The same proof may have been made here from its match, which must not be forgotten.
+		earlier, err := s.records(record.ID.String())
+		if err != nil && !errors.Is(err, ErrDamaged) {
+			return record, err
+		}
+		if len(earlier) > 0 {
+			record.Final = earlier[0].Final
+		}
 	}
 	recordText, err := json.Marshal(record)
 	if err != nil {
@@ -53,7 +83,7 @@ func (s *Store) Save(plan *aggregator.Plan, proof *aggregator.Proof) (Record, er
 		// The match may have new leaves, so it can be pruned again.
 		writes = append(writes, remove(makeKey(prunedPrefix, match.Match)))
 	}
-	err = s.commit(writes...)
+	err = s.apply(writes...)
 	return record, err
 }
 
@@ -66,7 +96,7 @@ func newRecord(plan *aggregator.Plan, proof *aggregator.Proof) Record {
 		Matches: len(matches),
 		Stored:  time.Now().UTC(),
 	}
-	// A plan that only carries a proof along has no part, and so no match file.
+	// A plan that only carries or merges proofs has no part, and so no match file.
 	if len(matches) == 1 && len(plan.Parts) == 1 {
 		record.Final = plan.Parts[0].Final
 	}
@@ -82,7 +112,7 @@ func recordID(level game.Level, statements []aggregator.Statement) keys.Digest {
 	return keys.Digest(hash.Sum(nil))
 }
 
-// applyMatches writes a plan's match files. They are durable after the next commit.
+// applyMatches writes a plan's match files. They are durable after the next sync.
 func (s *Store) applyMatches(plan *aggregator.Plan) error {
 	for i, part := range plan.Parts {
 		file, err := part.Match.Marshal()
@@ -102,12 +132,25 @@ func (s *Store) Proof(r Record) (*aggregator.Proof, error) {
 	return load(s, makeKey(proofPrefix, r.ID), aggregator.ReadProof)
 }
 
-// Match returns the match that a record's proof was made from.
+// Match returns the match that a record's proof was made from. For a proof of one match that was made from other
+// proofs, it returns a stored match that ends where the proof does.
 func (s *Store) Match(r Record) (*game.Match, error) {
-	if r.Final == (game.Digest{}) {
+	if r.hasMatchFile() {
+		return load(s, makeKey(matchPrefix, r.Match, r.Final), game.ReadMatch)
+	}
+	_, end, err := s.proofAndEnd(r)
+	if err != nil {
+		return nil, err
+	}
+	key := makeKey(matchPrefix, r.Match, end)
+	file, err := s.get(key)
+	if err != nil {
+		return nil, err
+	}
+	if file == nil || r.Matches > 1 {
 		return nil, fmt.Errorf("%w: proof %s was not made from one match file", ErrNotFound, r.ID.Short())
 	}
-	return load(s, makeKey(matchPrefix, r.Match, r.Final), game.ReadMatch)
+	return load(s, key, game.ReadMatch)
 }
 
 // load decodes the file that is stored under a key.
