@@ -11,6 +11,7 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/turnfold/turnfold/aggregator"
+	"github.com/turnfold/turnfold/aggregator/cost"
 	"github.com/turnfold/turnfold/internal/atomicfile"
 	"github.com/turnfold/turnfold/keys"
 )
@@ -19,12 +20,18 @@ import (
 func (c call) keySet(makeKeys bool) (*keys.Set, error) {
 	name := c.String("keyset")
 	return c.openKeys(name, keys.Options{
-		Make: makeKeys,
-		OnSetup: func(circuit string) {
-			c.notice("Making keys for %s in key set %q. This is done once.", circuit, name)
-		},
-		OnWait: func() { c.notice("Waiting for another process that is making or importing keys.") },
+		Make:    makeKeys,
+		OnSetup: func(circuit string) { c.announceSetup(name, circuit) },
+		OnWait:  func() { c.notice("Waiting for another process that is making or importing keys.") },
 	})
+}
+
+func (c call) announceSetup(set, circuit string) {
+	c.notice("Making keys for %s in key set %q. This is done once.", circuit, set)
+	if circuit == aggregator.LiftCircuit().Name {
+		c.notice("They take about 15 s on two fast cores, and %s of disk. To verify merged proofs, others will need "+
+			`a new "keys export".`, humanize.Bytes(cost.LiftDisk))
+	}
 }
 
 // openKeys opens any set of the home, on the chosen kernel.
@@ -57,12 +64,16 @@ func (p *program) setup() *urfave.Command {
 		Base:  10,
 		Value: 100,
 	}
+	merge := &urfave.BoolFlag{
+		Name:  "merge",
+		Usage: "also make the keys for merging, about " + humanize.Bytes(cost.LiftDisk+cost.JoinDisk),
+	}
 	return p.command(command{
 		name:    "setup",
 		summary: "make a game's keys ahead of time",
 		proves:  true,
 		example: "setup --max-actions 60",
-		flags:   []urfave.Flag{p.gameFlag(), maxActions},
+		flags:   []urfave.Flag{p.gameFlag(), maxActions, merge},
 		run:     setup,
 	})
 }
@@ -83,6 +94,12 @@ func setup(c call) error {
 	circuits, err := aggregator.SetupCircuits(set, g, maxActions)
 	if err != nil {
 		return err
+	}
+	if c.Bool("merge") {
+		if err := requireMergeKeys(set); err != nil {
+			return err
+		}
+		circuits = append(circuits, aggregator.MergeCircuits()...)
 	}
 	for _, circuit := range circuits {
 		if _, err := set.Ensure(c.Context.Context, circuit); err != nil {
@@ -224,6 +241,9 @@ func exportKeys(c call) error {
 	contents := keys.VerifyingKeys
 	if result.Proving {
 		contents = keys.AllKeys
+		if err := c.announceMergeKeys(set); err != nil {
+			return err
+		}
 	}
 	err = atomicfile.Stream(string(out), outputPermissions, func(w io.Writer) (err error) {
 		result.Digest, err = set.Export(c.Context.Context, w, contents)

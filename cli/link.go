@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 
@@ -13,7 +14,7 @@ import (
 func (p *program) link() *urfave.Command {
 	return p.command(command{
 		name:    "link",
-		summary: "join consecutive phase proofs into a turn proof, or turn proofs into a game proof",
+		summary: "put the proofs of a turn's phases, or of a game's turns, in one file, and prove nothing again",
 		args:    []string{"PROOF…"},
 		example: "link turn1.json turn2.json -o game.json",
 		flags:   []urfave.Flag{outputFlag("write the proof to `FILE`"), keysFlag()},
@@ -38,6 +39,11 @@ func link(c call) error {
 		}
 	}
 	linked, err := verifier.Link(proofs...)
+	if errors.Is(err, aggregator.ErrLink) {
+		if _, mergeErr := verifier.PlanMerge(proofs...); mergeErr == nil {
+			return fmt.Errorf(`%w; "merge" can make one proof of them`, err)
+		}
+	}
 	if err != nil {
 		return err
 	}

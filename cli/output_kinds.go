@@ -37,7 +37,7 @@ func (c call) outputKind() fileKind {
 		return c.finishedMatchKind()
 	case "match notice":
 		return noticeKind
-	case "demo", "prove", "link", "submit", "tournament prove":
+	case "demo", "prove", "merge", "link", "submit", "tournament prove":
 		return proofKind
 	case "export":
 		if c.Bool("match") {

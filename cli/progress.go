@@ -66,21 +66,39 @@ func (m *meter) tickUntilStopped() {
 }
 
 func (m *meter) showProving(p aggregator.Progress) {
-	if p.Counts[keys.RoleLeaf].Total == 0 {
+	now := stageOf(p)
+	if now.stage == "" {
 		return
-	}
-	var now progress
-	count := p.Counts[p.Current]
-	switch p.Current {
-	case keys.RoleLeaf:
-		now = progress{stage: "Proving", detail: fmt.Sprintf("%d of %d leaves done", count.Done, count.Total)}
-	case keys.RoleFold:
-		now = progress{stage: "Folding", detail: fmt.Sprintf("fold %d of %d", count.Done+1, count.Total)}
 	}
 	if p.Worked > 0 {
 		now.done = p.Worked / (p.Worked + p.Left)
 	}
 	m.show(now)
+}
+
+// stageOf says what a run is doing. Between two steps of a merge it returns the zero progress.
+func stageOf(p aggregator.Progress) progress {
+	leaves := p.Counts[keys.RoleLeaf]
+	folds := p.Counts[keys.RoleFold]
+	count := p.Counts[p.Current]
+	step := fmt.Sprintf("%s %d of %d", p.Current, count.Done+1, count.Total)
+	merges := p.Counts[keys.RoleLift].Total > 0
+	switch {
+	case p.Current == keys.RoleJoin:
+		return progress{stage: "Joining", detail: step}
+	case p.Current == keys.RoleLift:
+		return progress{stage: "Lifting", detail: step}
+	case merges && leaves.Total > 0 && folds.Done < folds.Total:
+		// A tree has a fold for every few leaves, so a stage for each would flood a log.
+		detail := fmt.Sprintf("%d of %d leaves and %d of %d folds done",
+			leaves.Done, leaves.Total, folds.Done, folds.Total)
+		return progress{stage: "Proving", detail: detail}
+	case p.Current == keys.RoleFold:
+		return progress{stage: "Folding", detail: step}
+	case merges || leaves.Total == 0:
+		return progress{}
+	}
+	return progress{stage: "Proving", detail: fmt.Sprintf("%d of %d leaves done", leaves.Done, leaves.Total)}
 }
 
 func (m *meter) showCeremony(stage ceremony.Stage, done float64) {

@@ -19,6 +19,10 @@ func (p *program) prove() *urfave.Command {
 			numberFlag("action", "prove only action `I`"),
 			numberFlag("turn", "prove only turn `T`"),
 			&urfave.StringFlag{Name: "phase", Usage: "with --turn, prove only its phase `NAME`"},
+			&urfave.BoolFlag{
+				Name:  "tree",
+				Usage: "prove each phase, each turn from its phases and the game from its turns, and store them all",
+			},
 		),
 		run: prove,
 	})
@@ -32,10 +36,15 @@ func provingFlags() []urfave.Flag {
 			Usage:       "prove many actions at once, or with --pack=false never",
 			DefaultText: "for tournaments and very long matches",
 		},
-		&urfave.BoolFlag{Name: "dry-run", Usage: "show the keys, memory and disk that it needs, and prove nothing"},
+		&urfave.BoolFlag{Name: "merge", Usage: "end in one Groth16 proof, however many folds it takes"},
+		dryRunFlag(),
 		memoryFlag(),
 	}
 	return append(flags, executorFlags()...)
+}
+
+func dryRunFlag() urfave.Flag {
+	return &urfave.BoolFlag{Name: "dry-run", Usage: "show the keys, memory and disk that it needs, and prove nothing"}
 }
 
 func memoryFlag() urfave.Flag {
@@ -49,8 +58,13 @@ func prove(c call) error {
 	if err := errors.Join(badAction, badTurn, badJob); err != nil {
 		return err
 	}
-	if c.IsSet("phase") && c.String("phase") == "" {
+	switch {
+	case c.IsSet("phase") && c.String("phase") == "":
 		return usage("--phase needs a name")
+	case c.Bool("tree") && c.Bool("pack"):
+		return usage("--tree does not go with --pack, as a pack may run across phases and turns")
+	case c.Bool("tree") && c.IsSet("action"):
+		return usage("--tree does not go with --action, as one action has no phases or turns")
 	}
 	path := c.Args().First()
 	match, err := readFile(path, readMatch)

@@ -20,6 +20,8 @@ type job struct {
 	out      output
 	started  time.Time
 	skipped  []badFile
+	// isMerge holds for the command that merges whatever its flags are.
+	isMerge bool
 }
 
 func (c call) newJob() (*job, error) {
@@ -43,6 +45,7 @@ func (c call) newJob() (*job, error) {
 	pipeline := aggregator.Pipeline{
 		Keys:       set,
 		Packing:    c.packing(),
+		Shape:      c.shape(),
 		MaxMemory:  maxMemory,
 		ForWorkers: c.IsSet("temporal"),
 	}
@@ -72,10 +75,29 @@ func (c call) packing() aggregator.Packing {
 	return aggregator.PackNever
 }
 
+// ownVerifier has the keys that the job proves with.
+func (j *job) ownVerifier() aggregator.Verifier {
+	return aggregator.Verifier{Games: j.games, Keys: j.pipeline.Keys.Verifier()}
+}
+
+// shape lets --tree stand for --merge too, since a tree ends in one proof.
+func (c call) shape() aggregator.Shape {
+	switch {
+	case c.Bool("tree"):
+		return aggregator.Tree
+	case c.Bool("merge"):
+		return aggregator.Merged
+	}
+	return aggregator.Flat
+}
+
 // run proves a plan in the home's store and reports on it, or with --dry-run says what that takes.
 func (j *job) run(plan *aggregator.Plan) error {
 	if j.Bool("dry-run") {
 		return j.dryRun(plan)
+	}
+	if err := j.checkMergeKeys(plan); err != nil {
+		return err
 	}
 	store, err := j.openStore()
 	held, isBesideServer := errors.AsType[*heldByServer](err)
@@ -112,7 +134,7 @@ func (j *job) prove(store *storage.Store, plan *aggregator.Plan) (proveResult, s
 	for _, damage := range proved.Damaged {
 		j.notice("Redid the stored %s, which did not verify.", damage)
 	}
-	record, err := store.Save(plan, proved.Proof)
+	record, err := store.Save(plan, proved.Proof, proved.Levels...)
 	if err != nil {
 		return proveResult{}, storage.Record{}, err
 	}
@@ -120,13 +142,19 @@ func (j *job) prove(store *storage.Store, plan *aggregator.Plan) (proveResult, s
 		return proveResult{}, storage.Record{}, err
 	}
 	result := proveResult{
-		ID:      record.ID,
-		subject: j.subjectOf(plan),
-		Leaves:  proved.Counts[keys.RoleLeaf].Total,
-		Reused:  proved.Counts[keys.RoleLeaf].Reused,
-		Folds:   proved.Counts[keys.RoleFold].Total,
-		Seconds: time.Since(j.started).Seconds(),
-		out:     j.out,
+		ID:          record.ID,
+		subject:     j.subjectOf(plan),
+		Leaves:      proved.Counts[keys.RoleLeaf].Total,
+		Reused:      proved.Counts[keys.RoleLeaf].Reused,
+		Folds:       proved.Counts[keys.RoleFold].Total,
+		Lifts:       proved.Counts[keys.RoleLift].Total,
+		ReusedLifts: proved.Counts[keys.RoleLift].Reused,
+		Joins:       proved.Counts[keys.RoleJoin].Total,
+		Seconds:     time.Since(j.started).Seconds(),
+		out:         j.out,
+	}
+	for _, level := range proved.Levels {
+		result.countLevel(level.Plan.Level)
 	}
 	for _, proof := range proved.Proof.Proofs {
 		result.Bytes += len(proof)
@@ -153,6 +181,9 @@ func (j *job) dryRun(plan *aggregator.Plan) error {
 	if err != nil {
 		return err
 	}
+	if err := j.requireOwnMergeKeys(); err != nil && estimate.Lifts > 0 {
+		j.notice("As it is, this would fail with %v.", err)
+	}
 	result := dryRunResult{j.subjectOf(plan), estimate}
 	return report(j.call, result, result.describe)
 }
@@ -160,7 +191,9 @@ func (j *job) dryRun(plan *aggregator.Plan) error {
 func (j *job) subjectOf(plan *aggregator.Plan) subject {
 	s := subject{Level: plan.Level, Matches: len(plan.Claim.Matches), Skipped: j.skipped}
 	if s.Matches == 1 {
-		s.Match = &plan.Claim.Matches[0].Match
+		match := plan.Claim.Matches[0]
+		s.Match = &match.Match
+		s.actions = describeActions(match.Summary)
 	}
 	return s
 }

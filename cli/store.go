@@ -3,13 +3,11 @@ package cli
 import (
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
 	urfave "github.com/urfave/cli/v2"
 
-	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/storage"
 )
 
@@ -51,7 +49,7 @@ func recordCells(names playerNames, r storage.Record) []string {
 		return append(cells, fmt.Sprint(r.Matches, " matches"), "-", "-", "-")
 	}
 	match := fmt.Sprintf("%.12s", r.Match)
-	actions := fmt.Sprintf("%d-%d", r.FirstAction, r.FirstAction+r.Actions-1)
+	actions := fmt.Sprintf("%d-%d", r.FirstAction, r.LastAction())
 	result := "-"
 	if r.Finished {
 		result = names.outcome(r.Players, r.Outcome)
@@ -60,49 +58,6 @@ func recordCells(names playerNames, r storage.Record) []string {
 }
 
 func whenStored(r storage.Record) string { return r.Stored.Local().Format(time.DateTime) }
-
-func (p *program) show() *urfave.Command {
-	return p.command(command{
-		name:    "show",
-		summary: "show a stored proof, by the start of its ID or its match's",
-		args:    []string{"ID"},
-		example: "show 3fa9",
-		run:     show,
-	})
-}
-
-type showResult struct {
-	storage.Record
-	*aggregator.Proof
-}
-
-func show(c call) error {
-	return c.withRecord(func(store *storage.Store, record storage.Record) error {
-		proof, err := store.Proof(record)
-		if err != nil {
-			return err
-		}
-		return report(c, showResult{Record: record, Proof: proof}, func(w io.Writer) {
-			fmt.Fprintf(w, "Proof %s, of level %s, stored %s\n", record.ID, record.Level, whenStored(record))
-			names := c.playerNames()
-			for _, match := range proof.Claim.Summaries() {
-				names.describeClaim(w, match)
-			}
-			for i, statement := range proof.Statements {
-				fmt.Fprintf(w, "  proof    %d bytes, of %s\n", len(proof.Proofs[i]), describeStatement(statement))
-			}
-		})
-	})
-}
-
-// describeStatement names the circuits and keys of a statement, from the leaves up.
-func describeStatement(s aggregator.Statement) string {
-	var parts []string
-	for _, name := range s.Keys() {
-		parts = append(parts, fmt.Sprintf("%s under key %s", name.Circuit, name.Key.Short()))
-	}
-	return strings.Join(parts, ", in ")
-}
 
 func (p *program) export() *urfave.Command {
 	return p.command(command{

@@ -23,7 +23,7 @@ func (p *program) verify() *urfave.Command {
 			keysFlag(),
 			&urfave.StringFlag{
 				Name:  "level",
-				Usage: "require proofs of `LEVEL`: action, phase, turn, game or tournament",
+				Usage: "require proofs of `LEVEL`: action, phase, turn, span, game or tournament",
 			},
 			&urfave.StringFlag{Name: "winner", Usage: "also require a game that `KEY` won"},
 			&urfave.StringFlag{Name: "against", Usage: "with --winner, require that it was against `KEY`"},
@@ -37,7 +37,7 @@ func (p *program) verify() *urfave.Command {
 func verify(c call) error {
 	level := game.Level(strings.ToLower(c.String("level")))
 	if c.IsSet("level") && !slices.Contains(levels, level) {
-		return usage("there is no level %.40q, only action, phase, turn, game and tournament", level)
+		return usage("there is no level %.40q, only action, phase, turn, span, game and tournament", level)
 	}
 	requirement, err := c.requirement()
 	if err != nil {
@@ -98,7 +98,11 @@ func describeFiles(w io.Writer, names playerNames, files []verdict) {
 			names.describeClaim(w, match)
 		}
 		for _, key := range file.Keys {
-			fmt.Fprintf(w, "  keys     %s %s, %s\n", key.Circuit, key.Key.Short(), key.Origin)
+			label := "keys"
+			if key.OnlyAllowed {
+				label = "allows"
+			}
+			fmt.Fprintf(w, "  %-8s %s %s, %s\n", label, key.Circuit, key.Key.Short(), key.Origin)
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/turnfold/turnfold/aggregator"
@@ -10,7 +12,9 @@ import (
 )
 
 // levels go from the narrowest to the widest.
-var levels = []game.Level{game.LevelAction, game.LevelPhase, game.LevelTurn, game.LevelGame, aggregator.LevelTournament}
+var levels = []game.Level{
+	game.LevelAction, game.LevelPhase, game.LevelTurn, aggregator.LevelSpan, game.LevelGame, aggregator.LevelTournament,
+}
 
 // gameOrTournament is the level to ask for when a proof of either will do.
 const gameOrTournament game.Level = ""
@@ -30,6 +34,8 @@ type verdict struct {
 type usedKey struct {
 	aggregator.KeyName
 	Origin keys.Origin `json:"origin"`
+	// OnlyAllowed holds for a fold that a merged proof lists. The proof does not show whether it was used.
+	OnlyAllowed bool `json:"only_allowed,omitzero"`
 }
 
 // verifyAll verifies each file that the arguments name. A bad file is reported in the verdict, and not as
@@ -79,7 +85,7 @@ func (c call) verifyFile(verifier aggregator.Verifier, path string, level game.L
 	}
 	level, err = verifyAtLevel(verifier, proof, level)
 	if err != nil {
-		return verdict{}, about(path, err)
+		return verdict{}, about(path, c.explainRefusal(verifier, proof, err))
 	}
 	used, err := c.keysUsed(verifier.Keys, proof)
 	if err != nil {
@@ -100,6 +106,41 @@ func verifyAtLevel(verifier aggregator.Verifier, proof *aggregator.Proof, level 
 	return proof.Claim.Level(), nil
 }
 
+// mergeTheRest is the advice for a part of a match where only a whole game will do.
+const mergeTheRest = `"merge" makes a game of it and the rest of its match`
+
+// explainRefusal says what to do about a proof that may hold, but not at this level or with these keys.
+func (c call) explainRefusal(verifier aggregator.Verifier, proof *aggregator.Proof, err error) error {
+	if errors.Is(err, keys.ErrMissing) {
+		return explainMissingLift(verifier, proof, err)
+	}
+	if !errors.Is(err, aggregator.ErrLevel) {
+		return err
+	}
+	advice := mergeTheRest
+	isSpan := proof.Claim.Level() == aggregator.LevelSpan
+	if c.Command.Name == "verify" {
+		if !isSpan {
+			return err
+		}
+		advice = "--level span checks it as it is, and " + mergeTheRest
+	}
+	if isSpan {
+		match := proof.Claim.Matches[0]
+		err = fmt.Errorf("%w: it is a span, of %s of match %.12s, which are no whole phase, turn or game",
+			aggregator.ErrLevel, describeActions(match.Summary), match.Match)
+	}
+	return adviseOnLevel(err, advice)
+}
+
+// adviseOnLevel gives a proof of the wrong level other advice than the usual, which is to use --level.
+func adviseOnLevel(err error, advice string) error {
+	if !errors.Is(err, aggregator.ErrLevel) {
+		return err
+	}
+	return &failure{Code: "wrong_level", Message: err.Error() + "; " + advice, status: statusRefused}
+}
+
 // keysUsed returns each key of a proof that has been verified, once.
 func (c call) keysUsed(own *keys.Verifier, proof *aggregator.Proof) ([]usedKey, error) {
 	var used []usedKey
@@ -114,10 +155,16 @@ func (c call) keysUsed(own *keys.Verifier, proof *aggregator.Proof) ([]usedKey, 
 			if err != nil {
 				return nil, err
 			}
-			used = append(used, usedKey{KeyName: name, Origin: origin})
+			_, isFold := aggregator.FoldClass(name.Circuit)
+			used = append(used, usedKey{KeyName: name, Origin: origin, OnlyAllowed: isFold && !hasFold(proof, name)})
 		}
 	}
 	return used, nil
+}
+
+// hasFold reports whether one of the Groth16 proofs in a file is itself a fold under this key.
+func hasFold(proof *aggregator.Proof, key aggregator.KeyName) bool {
+	return slices.ContainsFunc(proof.Statements, func(s aggregator.Statement) bool { return s.Fold == key })
 }
 
 // keyOrigin says who made a circuit's key. With --keys, that is only what the file claims.
