@@ -13,7 +13,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/keys"
 )
 
@@ -21,14 +20,17 @@ import (
 func TestMergeThroughTheProgram(t *testing.T) {
 	u := newVersion1User(t)
 	mergeVersion1Proofs(t, u)
-	keepOnlyMergeKeys(u)
+	forgetKeys(u, "arena/1/action")
 	followMergingGuide(t, u)
+	mergeAgain(u)
 	exportEachLevel(u)
+	forgetKeys(u, "arena/1/pack", "compass/1/action", "wolf/1/action", "fold/17", "fold/18", "fold/19", "fold/20")
+	passOnProvingKeys(u)
 }
 
 const localManifest = "home/keys/sets/local.json"
 
-// mergeVersion1Proofs merges to a depth of two, with only the verifying keys of the proofs that go in.
+// mergeVersion1Proofs merges two folds, of which the home has only the verifying keys.
 func mergeVersion1Proofs(t *testing.T, u user) {
 	const merge = "merge tournament.json -o two.json"
 	u.exits(statusMachine, merge, "an imported set makes none")
@@ -41,17 +43,20 @@ func mergeVersion1Proofs(t *testing.T, u user) {
 		t.Fatal("it was not killed")
 	}
 	u.succeeds(merge+" --json", `"lifts": 2,`, `"reused_lifts": 2,`, `"joins": 1,`)
-
-	// The match of game.json is in two.json already.
-	u.succeeds("merge two.json game.json audit/proofs -o three.json", "tournament of 3 matches", "2 lifts", "388 bytes")
-	u.exits(statusMachine, "verify three.json --keys keys.json", "this is a merged proof")
-	u.succeeds("keys export -o new-keys.json")
-	u.withHome("empty").succeeds("verify three.json --keys new-keys.json", "valid tournament proof")
-	u.succeeds("show "+wonMatch, "├─ join of 2 parts", "└─ match "+wonMatch[:12])
+	u.exits(statusMachine, "verify two.json --keys keys.json", "this is a merged proof")
 }
 
-// keepOnlyMergeKeys has the local set forget version 1's keys, whose proving keys it lacks.
-func keepOnlyMergeKeys(u user) {
+// mergeAgain takes the merged proof of version 1's matches, and one that the guide has made, to a depth of two.
+func mergeAgain(u user) {
+	merged := u.succeeds("merge two.json guide/game.json -o three.json", "tournament of 3 matches", "388 bytes")
+	u.succeeds("show "+storedID(u, merged), "├─ join of 2 parts", "└─ match ")
+	u.succeeds("keys export -o new-keys.json")
+	u.withHome("empty").succeeds("verify three.json --keys new-keys.json", "valid tournament proof")
+}
+
+// forgetKeys drops some of version 1's keys from the local set, which lacks their proving keys. It also lets the set
+// make fine folds.
+func forgetKeys(u user, circuits ...string) {
 	type manifest struct {
 		Format   string       `json:"format"`
 		Version  int          `json:"version"`
@@ -60,9 +65,7 @@ func keepOnlyMergeKeys(u user) {
 	}
 	m := decodeJSON[manifest](u, u.read(localManifest))
 	m.Version = 2
-	m.Keys = slices.DeleteFunc(m.Keys, func(e keys.Entry) bool {
-		return e.Circuit != aggregator.LiftCircuit().Name && e.Circuit != aggregator.JoinCircuit().Name
-	})
+	m.Keys = slices.DeleteFunc(m.Keys, func(e keys.Entry) bool { return slices.Contains(circuits, e.Circuit) })
 	text, err := json.Marshal(m)
 	u.check(err)
 	u.write(localManifest, string(text))
@@ -101,6 +104,9 @@ func exportEachLevel(u user) {
 
 	u.succeeds("prune")
 	u.succeeds("merge guide/received", "2 lifts (2 reused)")
+}
+
+func passOnProvingKeys(u user) {
 	u.succeeds("setup --merge --game wolf --max-actions 1", "lift/1", "join/1")
 	u.succeeds("keys export --proving -o keys.tar", "proving keys that only merging needs")
 	other := u.withHome("other")
