@@ -45,14 +45,15 @@ func describeActions(s aggregator.Summary) string {
 type proveResult struct {
 	ID keys.Digest `json:"id"`
 	subject
-	Leaves      int     `json:"leaves"`
-	Reused      int     `json:"reused"`
-	Folds       int     `json:"folds"`
-	Lifts       int     `json:"lifts"`
-	ReusedLifts int     `json:"reused_lifts"`
-	Joins       int     `json:"joins"`
-	Bytes       int     `json:"proof_bytes"`
-	Seconds     float64 `json:"seconds"`
+	Leaves  int     `json:"leaves"`
+	Reused  int     `json:"reused"`
+	Folds   int     `json:"folds"`
+	Bytes   int     `json:"proof_bytes"`
+	Seconds float64 `json:"seconds"`
+	// Lifts and Joins are 0 unless it merged.
+	Lifts       int `json:"lifts"`
+	ReusedLifts int `json:"reused_lifts"`
+	Joins       int `json:"joins"`
 	// Phases and Turns count the proofs that --tree made on the way to this one.
 	Phases int `json:"phases,omitzero"`
 	Turns  int `json:"turns,omitzero"`
