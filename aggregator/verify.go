@@ -46,6 +46,9 @@ func (v Verifier) Verify(p *Proof) error {
 // VerifyLevel is like [Verifier.Verify] for a proof of any one level. Below a game,
 // a claim is no result, and is conditional unless it is anchored.
 func (v Verifier) VerifyLevel(p *Proof, level game.Level) error {
+	if len(p.Statements) > MaxFolds {
+		return invalid("it has over %d folds", MaxFolds)
+	}
 	if err := v.verifyAnyLevel(p); err != nil {
 		return err
 	}
@@ -55,6 +58,7 @@ func (v Verifier) VerifyLevel(p *Proof, level game.Level) error {
 	return nil
 }
 
+// verifyAnyLevel takes any number of statements, since those that are to be merged need not fit one file.
 func (v Verifier) verifyAnyLevel(p *Proof) error {
 	if err := v.checkClaim(p); err != nil {
 		return err
@@ -71,8 +75,6 @@ func (v Verifier) verifyAnyLevel(p *Proof) error {
 // game. Each match takes its spans in order and none may be left, so no span serves twice.
 func (v Verifier) checkClaim(p *Proof) error {
 	switch {
-	case len(p.Statements) > MaxFolds:
-		return invalid("it has over %d folds", MaxFolds)
 	case len(p.Proofs) != len(p.Statements):
 		return invalid("it has %d proofs for %d statements", len(p.Proofs), len(p.Statements))
 	case len(p.Claim.Matches) == 0:
