@@ -130,6 +130,7 @@ func (p *program) keys() *urfave.Command {
 		flags: []urfave.Flag{
 			outputFlag("write to `FILE`"),
 			&urfave.BoolFlag{Name: "proving", Usage: "write all that a prover needs, as a tar"},
+			&urfave.BoolFlag{Name: "flat", Usage: "with --proving, leave out the large keys that only merging needs"},
 		},
 		run: exportKeys,
 	})
@@ -238,12 +239,9 @@ func exportKeys(c call) error {
 		return err
 	}
 	result := transferResult{KeySet: set.Name(), Proving: c.Bool("proving")}
-	contents := keys.VerifyingKeys
-	if result.Proving {
-		contents = keys.AllKeys
-		if err := c.announceMergeKeys(set); err != nil {
-			return err
-		}
+	contents, err := c.exportContents(set)
+	if err != nil {
+		return err
 	}
 	err = atomicfile.Stream(string(out), outputPermissions, func(w io.Writer) (err error) {
 		result.Digest, err = set.Export(c.Context.Context, w, contents)

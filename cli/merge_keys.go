@@ -93,24 +93,35 @@ func missingKeys(format string, args ...any) error {
 	return &failure{Code: "missing_keys", Message: fmt.Sprintf(format, args...), status: statusMachine}
 }
 
-// announceMergeKeys says how much of an export of proving keys is only for merging. It fails at once if the
-// set lists those keys and was fetched without them.
-func (c call) announceMergeKeys(set *keys.Set) error {
+// exportContents returns what the flags of "keys export" ask for. It says so if that has the large keys for
+// merging, or must leave them out because the set was fetched without them.
+func (c call) exportContents(set *keys.Set) (keys.Contents, error) {
+	switch {
+	case c.Bool("flat") && !c.Bool("proving"):
+		return 0, usage("--flat needs --proving")
+	case c.Bool("flat"):
+		return keys.FlatKeys, nil
+	case !c.Bool("proving"):
+		return keys.VerifyingKeys, nil
+	}
 	listing, err := set.List()
 	if err != nil {
-		return err
+		return 0, err
 	}
 	var size int64
-	for _, circuit := range aggregator.MergeCircuits() {
-		key, isListed := listing.Find(circuit.Name)
-		if isListed && !key.HasProvingKey {
-			return missingKeys("%v: key set %q lists %s, and lacks its proving key; %s",
-				keys.ErrMissing, set.Name(), circuit.Name, howToGet(listing, circuit))
+	for _, key := range listing.Keys {
+		if !key.IsForMerging() {
+			continue
+		}
+		if !key.HasProvingKey {
+			c.notice("This export leaves out the keys for merging, as the set has no proving key for %s.", key.Circuit)
+			return keys.FlatKeys, nil
 		}
 		size += key.ProvingKeySize
 	}
 	if size > 0 {
-		c.notice("This export has %s of proving keys that only merging needs.", humanize.Bytes(uint64(size)))
+		c.notice("This export has %s of proving keys that only merging needs; --flat leaves them out.",
+			humanize.Bytes(uint64(size)))
 	}
-	return nil
+	return keys.AllKeys, nil
 }

@@ -12,9 +12,7 @@ import (
 // any result. So they never join a competition's pins by themselves, as a fold does, but only when its terms ask.
 
 // IsMergeCircuit reports whether a circuit is the lift or the join.
-func IsMergeCircuit(name string) bool {
-	return slices.ContainsFunc(aggregator.MergeCircuits(), func(c keys.Circuit) bool { return c.Name == name })
-}
+func IsMergeCircuit(name string) bool { return keys.Entry{Circuit: name}.IsForMerging() }
 
 func isMergeKey(key aggregator.KeyName) bool { return IsMergeCircuit(key.Circuit) }
 

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"slices"
 
 	"github.com/turnfold/turnfold/internal/jsonfile"
 )
@@ -20,6 +21,8 @@ const (
 	VerifyingKeys Contents = iota
 	// AllKeys are all that a prover needs, as a tar of that file and the proving keys.
 	AllKeys
+	// FlatKeys are AllKeys without the lift's and the join's, for a prover who does not merge.
+	FlatKeys
 )
 
 // Export writes the set's keys, checking each on the way, and returns the digest
@@ -29,16 +32,20 @@ func (s *Set) Export(ctx context.Context, w io.Writer, contents Contents) (Diges
 	if err != nil {
 		return Digest{}, err
 	}
-	if len(m.Keys) == 0 {
+	entries := m.Keys
+	if contents == FlatKeys {
+		entries = slices.DeleteFunc(slices.Clone(entries), Entry.IsForMerging)
+	}
+	if len(entries) == 0 {
 		return Digest{}, s.errEmpty()
 	}
-	verifyingKeys, err := s.marshalVerifyingKeys(m.Keys)
+	verifyingKeys, err := s.marshalVerifyingKeys(entries)
 	if err != nil {
 		return Digest{}, err
 	}
 	written, err := writeAndHash(w, func(w io.Writer) error {
-		if contents == AllKeys {
-			return s.writeArchive(ctx, w, verifyingKeys, m.Keys)
+		if contents != VerifyingKeys {
+			return s.writeArchive(ctx, w, verifyingKeys, entries)
 		}
 		_, err := w.Write(verifyingKeys)
 		return err
