@@ -182,17 +182,18 @@ func TestTheLiftIsNotTakenForALargeLeaf(t *testing.T) {
 
 // The real prover refuses each of these before it would load a key.
 func TestAMalformedMergeIsRefused(t *testing.T) {
+	type witness = aggregator.MergeWitness
 	for name, c := range map[string]struct {
 		circuit string
-		spoil   func(*aggregator.MergeWitness)
+		spoil   func(*witness)
 		fault   error
 	}{
-		"a lift of nothing": {"lift/1", func(w *aggregator.MergeWitness) { w.Children = nil }, keys.ErrUnsatisfied},
-		"a join of nothing": {"join/1", func(w *aggregator.MergeWitness) { w.Children = nil }, keys.ErrUnsatisfied},
-		"no proof":          {"lift/1", func(w *aggregator.MergeWitness) { w.Children[0].Proof = nil }, keys.ErrUnsatisfied},
-		"another lift":      {"join/1", func(w *aggregator.MergeWitness) { w.Lift.Key[0]++ }, keys.ErrMismatch},
-		"another fold":      {"lift/1", func(w *aggregator.MergeWitness) { w.Children[0].Key.Key[0]++ }, keys.ErrMismatch},
-		"no folds":          {"join/1", func(w *aggregator.MergeWitness) { w.Folds = nil }, aggregator.ErrInvalid},
+		"a lift of nothing": {"lift/1", func(w *witness) { w.Children = nil }, keys.ErrUnsatisfied},
+		"a join of nothing": {"join/1", func(w *witness) { w.Children = nil }, keys.ErrUnsatisfied},
+		"no proof":          {"lift/1", func(w *witness) { w.Children[0].Proof = nil }, keys.ErrUnsatisfied},
+		"another lift":      {"join/1", func(w *witness) { w.Lift.Key[0]++ }, keys.ErrMismatch},
+		"another fold":      {"lift/1", func(w *witness) { w.Children[0].Key.Key[0]++ }, keys.ErrMismatch},
+		"no folds":          {"join/1", func(w *witness) { w.Folds = nil }, aggregator.ErrInvalid},
 	} {
 		w := newMergingWorker()
 		w.Prover = &aggregator.Local{Keys: w.Keys}
@@ -207,7 +208,8 @@ func TestAMalformedMergeIsRefused(t *testing.T) {
 func TestALeafCannotNameTheLift(t *testing.T) {
 	leaf := nimGoal()
 	leaf.Statement.Leaf = nameOf(aggregator.LiftCircuit())
-	if _, err := newMergingWorker().prove(t.Context(), leaf); err == nil || !strings.Contains(err.Error(), "no circuit") {
+	_, err := newMergingWorker().prove(t.Context(), leaf)
+	if err == nil || !strings.Contains(err.Error(), "no circuit") {
 		t.Errorf("got %v", err)
 	}
 }
