@@ -129,7 +129,11 @@ func (l *Local) prover(ctx context.Context, circuit keys.Circuit) (*keys.Prover,
 	case keys.RoleFold:
 		l.provers[keys.RoleLift].drop()
 		l.provers[keys.RoleJoin].drop()
-	case keys.RoleLift, keys.RoleJoin:
+	case keys.RoleLift:
+		l.provers[keys.RoleFold].drop()
+		// The join's keys load quickly. Without them, later lifts take no more memory than the first ones did.
+		l.provers[keys.RoleJoin].drop()
+	case keys.RoleJoin:
 		l.provers[keys.RoleFold].drop()
 	}
 	return l.provers[circuit.Role].load(ctx, l.Keys, circuit)
