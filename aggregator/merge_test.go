@@ -177,12 +177,18 @@ func TestWhatCannotBeMerged(t *testing.T) {
 		// conflict has the indexes of the two proofs that the error must name.
 		conflict []int
 	}{
-		"nothing":                  {want: aggregator.ErrSelection},
-		"an empty proof":           {proofs: proofList{whole, {}}, want: aggregator.ErrInvalid},
-		"a false part":             {proofs: proofList{actions[0], forged}, want: aggregator.ErrInvalid},
-		"a game and a part of it":  {proofs: proofList{whole, actions[3]}, want: aggregator.ErrLink},
-		"a game and half a match":  {proofs: proofList{second, actions[0], actions[1]}, want: aggregator.ErrLink},
-		"parts of two histories":   {proofs: proofList{resignation, actions[1]}, want: aggregator.ErrLink},
+		"nothing":        {want: aggregator.ErrSelection},
+		"an empty proof": {proofs: proofList{whole, {}}, want: aggregator.ErrInvalid},
+		"a false part":   {proofs: proofList{actions[0], forged}, want: aggregator.ErrInvalid},
+		"a game and a part of it": {
+			proofs: proofList{whole, actions[3]}, want: aggregator.ErrLink, conflict: []int{0, 1},
+		},
+		"a game and half a match": {
+			proofs: proofList{second, actions[0], actions[1]}, want: aggregator.ErrLink, conflict: []int{1, 2},
+		},
+		"parts of two histories": {
+			proofs: proofList{resignation, actions[1]}, want: aggregator.ErrLink, conflict: []int{0, 1},
+		},
 		"a proof under other keys": {proofs: proofList{whole, foreign}, want: keys.ErrMismatch},
 		"two winners": {
 			proofs: proofList{second, whole, third, resignation}, want: aggregator.ErrDispute, conflict: []int{1, 3},

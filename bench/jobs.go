@@ -61,7 +61,7 @@ var jobs = []job{
 		name:          mergeJob,
 		baseline:      emulatedName,
 		defaultRuns:   1,
-		usualDuration: 4 * time.Minute,
+		usualDuration: 3 * time.Minute,
 		prepare:       (*runner).prepareMerge,
 	},
 }
