@@ -133,17 +133,13 @@ func TestEachTaskFetchesOnlyItsOwnProvingKey(t *testing.T) {
 func TestOnlyAWorkerWithTheMemoryTakesMerges(t *testing.T) {
 	small := newMergingWorker()
 	small.Capacity.Merges = false
-	unable := newMergingWorker()
-	unable.Prover = struct{ Prover }{local}
-	for name, w := range map[string]*Worker{"too little memory": small, "a prover that cannot merge": unable} {
-		w.Fetch = func(circuit string, _ bool) error { return fmt.Errorf("it fetched %s", circuit) }
-		if queues := w.stepQueues("league"); len(queues) > 0 {
-			t.Errorf("with %s it polls %q", name, queues)
-		}
-		_, err := w.prove(t.Context(), liftStep(foldOf(1)).goal())
-		if err == nil || !strings.Contains(err.Error(), "takes no lifts") {
-			t.Errorf("with %s: got %v", name, err)
-		}
+	small.Fetch = func(circuit string, _ bool) error { return fmt.Errorf("it fetched %s", circuit) }
+	if queues := small.stepQueues("league"); len(queues) > 0 {
+		t.Errorf("with too little memory it polls %q", queues)
+	}
+	_, err := small.prove(t.Context(), liftStep(foldOf(1)).goal())
+	if err == nil || !strings.Contains(err.Error(), "takes no lifts") {
+		t.Errorf("with too little memory: got %v", err)
 	}
 	if queues := newMergingWorker().stepQueues("league"); !slices.Equal(queues, []string{"league/merge"}) {
 		t.Errorf("with both it polls %q", queues)

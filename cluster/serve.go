@@ -96,7 +96,7 @@ func (w *Worker) stepQueues(base string) []string {
 	for _, class := range w.Capacity.Folds {
 		queues = append(queues, foldQueue(base, aggregator.FoldCircuit(class).Name))
 	}
-	if _, mayMerge := w.mergeProver(); mayMerge {
+	if w.Capacity.Merges {
 		queues = append(queues, mergeQueue(base))
 	}
 	return queues

@@ -17,14 +17,14 @@ import (
 type Prover interface {
 	ProveLeaf(ctx context.Context, circuit keys.Circuit, witness game.Witness) (aggregator.Groth16, error)
 	ProveStep(ctx context.Context, s aggregator.Statement, children []aggregator.Child) (aggregator.Groth16, error)
+	ProveMerge(ctx context.Context, witness *aggregator.MergeWitness) (aggregator.Groth16, error)
 }
 
 // A Worker proves a cluster's tasks. It keeps nothing between them but keys.
 type Worker struct {
 	Games game.Games
 	// Keys are those that Prover uses. A worker never makes any.
-	Keys *keys.Set
-	// Prover must also be a [MergeProver] for the worker to take lifts and joins.
+	Keys     *keys.Set
 	Prover   Prover
 	Capacity Capacity
 	// Fetch, if set, adds a circuit's keys to Keys when a task needs them: the

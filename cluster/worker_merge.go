@@ -12,17 +12,6 @@ import (
 // does not say that no worker has them.
 const lookForKeysEvery = 500 * time.Millisecond
 
-// A MergeProver makes a worker's lifts and joins. [aggregator.Local] is one.
-type MergeProver interface {
-	ProveMerge(ctx context.Context, witness *aggregator.MergeWitness) (aggregator.Groth16, error)
-}
-
-// mergeProver returns the worker's prover, if that can merge and there is the memory for it.
-func (w *Worker) mergeProver() (prover MergeProver, mayMerge bool) {
-	prover, canMerge := w.Prover.(MergeProver)
-	return prover, canMerge && w.Capacity.Merges
-}
-
 // HasMergeKeys reports whether the worker has the proving keys of the lift and the join, or
 // can fetch them. It takes neither step until then. To ask loads and fetches nothing.
 func (w *Worker) HasMergeKeys() bool {
@@ -54,12 +43,11 @@ func (w *Worker) awaitMergeKeys(ctx context.Context) bool {
 }
 
 func (w *Worker) proveMerge(ctx context.Context, witness *aggregator.MergeWitness) (aggregator.Groth16, error) {
-	prover, mayMerge := w.mergeProver()
-	if !mayMerge {
+	if !w.Capacity.Merges {
 		return nil, errors.New("it takes no lifts or joins")
 	}
 	if err := w.obtainKeys(witness.Keys()); err != nil {
 		return nil, err
 	}
-	return prover.ProveMerge(ctx, witness)
+	return w.Prover.ProveMerge(ctx, witness)
 }

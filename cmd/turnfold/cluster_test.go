@@ -171,6 +171,11 @@ func (p wrongProver) ProveStep(
 	return children[0].Proof, nil
 }
 
+func (p wrongProver) ProveMerge(_ context.Context, w *aggregator.MergeWitness) (aggregator.Groth16, error) {
+	p.afterProof()
+	return w.Children[0].Proof, nil
+}
+
 // A worker with an empty home, and no token, proves a server's job with keys from that server.
 func testServersWorkerFetchesKeys(u clusterUser) {
 	const token = "a token for this test"

@@ -49,6 +49,16 @@ var guides = []guide{
 				trap 'kill $server; wait' EXIT
 				until [ -s serving ]; do kill -0 $server; sleep 0.1; done
 				url=$(sed 's/Serving at //' serving)`},
+			{`turnfold merge turn-`, `
+				turnfold match new --to $url --competition spring --as red -o second.json
+				turnfold match join second.json --as blue
+				turnfold match act second.json --as red pass
+				turnfold match act second.json --as blue pass
+				turnfold match act second.json --as red resign
+				turnfold prove second.json --keyset league --turn 1 -o turn-1.json
+				turnfold prove second.json --keyset league --action 2 -o turn-2.json
+				turnfold prove second.json --keyset league --action 3 -o turn-3.json
+				turnfold merge turn-`},
 			{`turnfold submit match.json`, `
 				turnfold match join match.json --as blue
 				turnfold match act match.json --as red pass

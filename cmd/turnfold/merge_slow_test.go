@@ -42,7 +42,7 @@ func mergeVersion1Proofs(t *testing.T, u user) {
 	if err := killed.Wait(); err == nil {
 		t.Fatal("it was not killed")
 	}
-	u.succeeds(merge+" --json", `"lifts": 2,`, `"reused_lifts": 2,`, `"joins": 1,`)
+	u.succeeds(merge+" --json", `"lifts": 2,`, `"reused_lifts": 2,`, `"joins": 1`)
 	u.exits(statusMachine, "verify two.json --keys keys.json", "this is a merged proof")
 }
 
