@@ -73,6 +73,7 @@ var guides = []guide{
 	{page: "docs/benchmarking.md", edits: []guideEdit{
 		{`(?m)^turnfold bench +#`, `turnfold bench --no-baseline --count 1 --actions 5 --keep-keys keys #`},
 		{`--only prove-action`, `--only prove-action --count 1`},
+		{`--only merge`, `--only merge --no-baseline`}, // Its baseline needs more memory than many machines have.
 		{`--count 5`, `--count 1 --actions 5`},
 		{`(?m)^benchstat .*`, `grep side=ours new.txt`}, // benchstat may not be installed.
 	}},
