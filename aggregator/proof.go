@@ -40,6 +40,11 @@ func (p *Proof) appendEvidence(other *Proof) {
 	p.Proofs = append(p.Proofs, other.Proofs...)
 }
 
+// IsMerged reports whether any of the proof's Groth16 proofs is a join.
+func (p *Proof) IsMerged() bool {
+	return slices.ContainsFunc(p.Statements, func(s Statement) bool { return s.Join != nil })
+}
+
 // Groth16 is one proof in gnark's compressed encoding. As text it is hex.
 type Groth16 = action.Groth16
 
@@ -62,8 +67,7 @@ func ReadProof(r io.Reader) (*Proof, error) {
 
 // version returns the first version of the file that can hold the proof.
 func (p *Proof) version() int {
-	isMerged := slices.ContainsFunc(p.Statements, func(s Statement) bool { return s.Join != nil })
-	if isMerged || slices.Contains(p.Claim.Levels, LevelSpan) {
+	if p.IsMerged() || slices.Contains(p.Claim.Levels, LevelSpan) {
 		return mergedVersion
 	}
 	return flatVersion

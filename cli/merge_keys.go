@@ -82,7 +82,7 @@ func howToGet(listing *keys.Listing, circuit keys.Circuit) string {
 
 // explainMissingLift gives the likely cause, if a merged proof failed to verify for want of those two keys.
 func explainMissingLift(verifier aggregator.Verifier, proof *aggregator.Proof, err error) error {
-	if !errors.Is(err, keys.ErrMissing) || !isMerged(proof) || hasMergeKeys(verifier.Keys) {
+	if !errors.Is(err, keys.ErrMissing) || !proof.IsMerged() || hasMergeKeys(verifier.Keys) {
 		return err
 	}
 	return missingKeys(`%v; this is a merged proof, so ask whoever made the keys for a "keys export" from after `+

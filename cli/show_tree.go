@@ -89,7 +89,7 @@ func partTree(part *storage.Part, phaseNames []string) *treeNode {
 
 // tournamentTree draws the tree that a merged proof's statement gives, with the matches in place of their spans.
 func tournamentTree(record storage.Record, proof *aggregator.Proof) *treeNode {
-	if !isMerged(proof) {
+	if !proof.IsMerged() {
 		return nil
 	}
 	matches := &matchCursor{ahead: proof.Claim.Summaries()}
@@ -141,8 +141,4 @@ func (c *matchCursor) nodeOf(spans []aggregator.Span) *treeNode {
 		return matches[0]
 	}
 	return &treeNode{Name: "fold of " + english.Plural(len(matches), "match", "matches"), Parts: matches}
-}
-
-func isMerged(proof *aggregator.Proof) bool {
-	return slices.ContainsFunc(proof.Statements, func(s aggregator.Statement) bool { return s.Join != nil })
 }

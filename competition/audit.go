@@ -158,7 +158,7 @@ func (a *auditRun) proofOf(ctx context.Context, result Result) (verifiedProof, e
 			return verifiedProof{}, err
 		}
 	}
-	verified := verifiedProof{claims: proof.Claim.Matches, isMerged: IsMerged(proof)}
+	verified := verifiedProof{claims: proof.Claim.Matches, isMerged: proof.IsMerged()}
 	a.proofs[result.Proof] = verified
 	return verified, nil
 }

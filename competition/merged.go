@@ -16,11 +16,6 @@ func IsMergeCircuit(name string) bool { return keys.Entry{Circuit: name}.IsForMe
 
 func isMergeKey(key aggregator.KeyName) bool { return IsMergeCircuit(key.Circuit) }
 
-// IsMerged reports whether any part of a proof is merged.
-func IsMerged(proof *aggregator.Proof) bool {
-	return slices.ContainsFunc(proof.Statements, func(s aggregator.Statement) bool { return s.Join != nil })
-}
-
 // PinsMergeKeys reports whether the competition accepts merged proofs, or once did. The pins stay, so that the
 // results that came in meanwhile can be audited.
 func (c Competition) PinsMergeKeys() bool { return slices.ContainsFunc(c.Keys, isMergeKey) }

@@ -21,7 +21,7 @@ func (b *Board) Submit(id string, proof *aggregator.Proof) (httpapi.Receipt, err
 	}
 	// A competition that has never accepted merged proofs has no keys under which to verify one.
 	c := s.describe()
-	if competition.IsMerged(proof) && !c.PinsMergeKeys() {
+	if proof.IsMerged() && !c.PinsMergeKeys() {
 		if err := c.CheckAcceptsMerged(); err != nil {
 			return httpapi.Receipt{}, err
 		}
@@ -59,7 +59,7 @@ func (b *Board) submitVerified(s *state, proof *aggregator.Proof) (httpapi.Recei
 		return httpapi.Receipt{}, err
 	}
 	evidence := competition.Evidence{Proof: sha256.Sum256(file), Received: time.Now().UTC()}
-	u := upload{board: b, state: s, evidence: evidence, isMerged: competition.IsMerged(proof)}
+	u := upload{board: b, state: s, evidence: evidence, isMerged: proof.IsMerged()}
 	receipt, err := u.judgeAll(proof.Claim.Matches)
 	if err != nil || len(u.writes) == 0 {
 		return receipt, err
