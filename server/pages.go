@@ -20,6 +20,23 @@ var (
 	stepParam = intParam{name: "step", usual: jobs.MaxActions, most: jobs.MaxActions}
 )
 
+// pages lists the routes for browsers.
+func (s *Server) pages() []route {
+	return []route{
+		{"GET /{$}", anyone, s.homePage},
+		{"GET /style.css", anyone, web.Style},
+		{"GET /competitions/{id}", anyone, s.competitionPage},
+		{"GET /competitions/{id}/players/{key}", anyone, s.playerPage},
+		{"GET /competitions/{id}/matches/{match}", anyone, withMatch(s.resultPage)},
+		{"GET /matches/{match}", Prover, withMatch(s.jobPage)},
+	}
+}
+
+// refusePage answers a browser's request with a page that says why it is refused.
+func refusePage(w http.ResponseWriter, _ *http.Request, refusal *httpapi.Error) error {
+	return web.Render(w, refusal.Status, web.ProblemPage{Refusal: refusal})
+}
+
 func (s *Server) homePage(w http.ResponseWriter, _ *http.Request) error {
 	return web.Render(w, http.StatusOK, web.HomePage{Competitions: s.board.Competitions()})
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/keys"
-	"github.com/turnfold/turnfold/server/internal/web"
 	"github.com/turnfold/turnfold/storage"
 )
 
@@ -62,7 +61,7 @@ func refuse(w http.ResponseWriter, r *http.Request, refusal *httpapi.Error) {
 		w.Header().Set("Retry-After", strconv.Itoa(1+rand.IntN(burstSeconds)))
 	}
 	if isPage(r) {
-		if err := web.Render(w, refusal.Status, web.ProblemPage{Refusal: refusal}); err == nil {
+		if err := refusePage(w, r, refusal); err == nil {
 			return
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/turnfold/turnfold/client/httpapi"
-	"github.com/turnfold/turnfold/server/internal/web"
 )
 
 // A handler writes an answer, or returns an error having written nothing.
@@ -47,18 +46,6 @@ func (s *Server) api() []route {
 		{"POST /v1/matches/{match}/actions", Prover, withBody(s.postActions)},
 		{"GET /v1/matches/{match}", Prover, withMatch(s.job)},
 		{"GET /v1/matches/{match}/proof", Prover, withMatch(s.jobProof)},
-	}
-}
-
-// pages lists the routes for browsers.
-func (s *Server) pages() []route {
-	return []route{
-		{"GET /{$}", anyone, s.homePage},
-		{"GET /style.css", anyone, web.Style},
-		{"GET /competitions/{id}", anyone, s.competitionPage},
-		{"GET /competitions/{id}/players/{key}", anyone, s.playerPage},
-		{"GET /competitions/{id}/matches/{match}", anyone, withMatch(s.resultPage)},
-		{"GET /matches/{match}", Prover, withMatch(s.jobPage)},
 	}
 }
 
