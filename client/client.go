@@ -2,7 +2,7 @@
 //
 // Make a [Client] with [New]. A player calls [Client.Submit] with a proof, and a game server calls
 // [Client.PostMatch] and [Client.PostActions] to have one made. Anyone can check a leaderboard by giving a
-// client to a [competition.Auditor].
+// client to a [competition.Auditor]. To play live, call [Client.SignUp] and [Client.Find], and then follow the [Table].
 //
 // A server's refusal is an [*Error]. A client verifies nothing, so trust only the proofs that you verify yourself.
 package client
@@ -34,12 +34,23 @@ type Client struct {
 
 var _ competition.Source = (*Client)(nil)
 
-// New returns a client of the server at an http or https URL.
+// New returns a client of the server at an http or https URL, which may be that of one of its pages.
 func New(server string) (*Client, error) {
+	server = withoutPage(server)
 	if !isServerURL(server) {
 		return nil, fmt.Errorf("%.80q is not a server's URL, such as http://127.0.0.1:8080", server)
 	}
 	return &Client{HTTP: &http.Client{CheckRedirect: keepMethod}, base: strings.TrimRight(server, "/")}, nil
+}
+
+// withoutPage cuts an address from a browser's bar down to the server's own.
+func withoutPage(address string) string {
+	for _, page := range []string{"/competitions/", "/matches/"} {
+		if before, _, ok := strings.Cut(address, page); ok && isServerURL(before) {
+			return strings.TrimSuffix(before, "/v1")
+		}
+	}
+	return address
 }
 
 func isServerURL(text string) bool {

@@ -268,8 +268,8 @@ components:
         - {code: not_disputed, status: 409, meaning: "The match has only one proved ending."}
         - {code: unproved, status: 409, meaning: "No proof has the match file's winner."}
         - {code: too_many_files, status: 409, meaning: "This winner has all the files allowed."}
-        - {code: out_of_order, status: 409, meaning: "The job lacks an earlier action."}
-        - {code: forked_history, status: 409, meaning: "The job has another action in that place."}
+        - {code: out_of_order, status: 409, meaning: "The job or table lacks an earlier action or event."}
+        - {code: forked_history, status: 409, meaning: "The job or table has another action in that place."}
         - {code: not_ready, status: 409, meaning: "The job has no proof yet."}
         - {code: too_large, status: 413, meaning: "The body, or a list in it, is over a limit."}
         - {code: invalid_proof, status: 422, meaning: "The proof does not verify."}
@@ -288,6 +288,13 @@ components:
         - {code: void, status: 422, meaning: "An admin has voided the match."}
         - {code: wrong_match, status: 422, meaning: "The file is of another match."}
         - {code: unfinished, status: 422, meaning: "The match file has no ending."}
+        - {code: bad_challenge, status: 401, meaning: "The challenge is used, stale or not this server's."}
+        - {code: bad_request, status: 401, meaning: "The request is not signed for this route and competition."}
+        - {code: no_watching, status: 403, meaning: "Only its players may follow this match."}
+        - {code: table_closed, status: 409, meaning: "The live match takes no more events."}
+        - {code: too_many_tables, status: 409, meaning: "The player is in all the live matches allowed."}
+        - {code: live_match, status: 409, meaning: "The match is live, so only the server's history of it counts."}
+        - {code: not_live, status: 422, meaning: "The terms do not let the server host the match."}
         - {code: rate_limited, status: 429, meaning: "The client is over its rate."}
         - {code: busy, status: 429, meaning: "The server has all the work that it can take."}
         - {code: queue_full, status: 429, meaning: "The proving queue is at its limit."}

@@ -18,11 +18,13 @@ import (
 	"sync"
 	"time"
 
+	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/server/internal/jobs"
 	"github.com/turnfold/turnfold/server/internal/leaderboard"
+	"github.com/turnfold/turnfold/server/internal/refereekey"
 	"github.com/turnfold/turnfold/storage"
 )
 
@@ -36,6 +38,8 @@ type Config struct {
 	Executor aggregator.Executor
 	Tokens   Tokens
 	Log      *slog.Logger
+	// Referee is the server's own key. If it is nil, that is the one in Home, which is made on first use.
+	Referee *action.PrivateKey
 	// TLS, if not nil, has the server speak HTTPS.
 	TLS *tls.Config
 
@@ -65,6 +69,13 @@ type Server struct {
 func New(config Config) (*Server, error) {
 	if config.NewContext == nil {
 		config.NewContext = leaderboard.RandomContext
+	}
+	if config.Referee == nil {
+		key, err := refereekey.Ensure(config.Home, config.Store, config.Log)
+		if err != nil {
+			return nil, err
+		}
+		config.Referee = key
 	}
 	metrics := newMetrics(config.Store)
 	limits, err := newLimits(config.Rate, config.Proxies)

@@ -32,6 +32,17 @@ const (
 	CodeStoreFailed   = "store_failed"
 )
 
+// The codes of live play.
+const (
+	CodeBadChallenge  = "bad_challenge"
+	CodeBadRequest    = "bad_request"
+	CodeNoWatching    = "no_watching"
+	CodeTableClosed   = "table_closed"
+	CodeTooManyTables = "too_many_tables"
+	CodeLiveMatch     = "live_match"
+	CodeNotLive       = "not_live"
+)
+
 // CodeHTTP is never sent. A client gives it to a failure that is not in the API's shape, such as a proxy's.
 const CodeHTTP = "http"
 
@@ -58,8 +69,8 @@ var codes = []Code{
 	{competition.CodeNotDisputed, http.StatusConflict, "The match has only one proved ending."},
 	{competition.CodeUnproved, http.StatusConflict, "No proof has the match file's winner."},
 	{competition.CodeTooManyFiles, http.StatusConflict, "This winner has all the files allowed."},
-	{CodeOutOfOrder, http.StatusConflict, "The job lacks an earlier action."},
-	{CodeForkedHistory, http.StatusConflict, "The job has another action in that place."},
+	{CodeOutOfOrder, http.StatusConflict, "The job or table lacks an earlier action or event."},
+	{CodeForkedHistory, http.StatusConflict, "The job or table has another action in that place."},
 	{CodeNotReady, http.StatusConflict, "The job has no proof yet."},
 	{CodeTooLarge, http.StatusRequestEntityTooLarge, "The body, or a list in it, is over a limit."},
 	{CodeInvalidProof, http.StatusUnprocessableEntity, "The proof does not verify."},
@@ -78,6 +89,13 @@ var codes = []Code{
 	{competition.CodeVoid, http.StatusUnprocessableEntity, "An admin has voided the match."},
 	{competition.CodeWrongMatch, http.StatusUnprocessableEntity, "The file is of another match."},
 	{competition.CodeUnfinished, http.StatusUnprocessableEntity, "The match file has no ending."},
+	{CodeBadChallenge, http.StatusUnauthorized, "The challenge is used, stale or not this server's."},
+	{CodeBadRequest, http.StatusUnauthorized, "The request is not signed for this route and competition."},
+	{CodeNoWatching, http.StatusForbidden, "Only its players may follow this match."},
+	{CodeTableClosed, http.StatusConflict, "The live match takes no more events."},
+	{CodeTooManyTables, http.StatusConflict, "The player is in all the live matches allowed."},
+	{CodeLiveMatch, http.StatusConflict, "The match is live, so only the server's history of it counts."},
+	{CodeNotLive, http.StatusUnprocessableEntity, "The terms do not let the server host the match."},
 	{CodeRateLimited, http.StatusTooManyRequests, "The client is over its rate."},
 	{CodeBusy, http.StatusTooManyRequests, "The server has all the work that it can take."},
 	{CodeQueueFull, http.StatusTooManyRequests, "The proving queue is at its limit."},

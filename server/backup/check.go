@@ -20,6 +20,7 @@ import (
 	"github.com/turnfold/turnfold/player"
 	"github.com/turnfold/turnfold/player/filejournal"
 	"github.com/turnfold/turnfold/player/keyring"
+	"github.com/turnfold/turnfold/server/internal/refereekey"
 	"github.com/turnfold/turnfold/storage"
 )
 
@@ -59,6 +60,9 @@ func Check(home, store string) error {
 	c.eachFile(string(keyring.InHome(home)), ".json", c.checkPlayer)
 	c.eachFile(filepath.Join(home, unsentFolder), ".json", checkProof)
 	c.eachFile(filepath.Join(home, tokensFolder), "", checkToken)
+	if err := refereekey.CheckFile(home); err != nil {
+		c.report(refereekey.File(home), err)
+	}
 	if len(c.damage) > 0 {
 		return c.damage
 	}
@@ -96,6 +100,9 @@ func (c *checker) checkStore(dir string) error {
 	}
 	for _, fault := range store.CheckRecords() {
 		c.report(own, fault)
+	}
+	if err := refereekey.CheckKept(c.home, store); err != nil {
+		c.report(refereekey.File(c.home), err)
 	}
 	return store.Close()
 }
