@@ -1,11 +1,8 @@
 package rules
 
 import (
-	"fmt"
-	"math/bits"
 	"reflect"
 	"slices"
-	"strconv"
 
 	"github.com/turnfold/turnfold/internal/arith"
 	"github.com/turnfold/turnfold/internal/engine"
@@ -39,7 +36,7 @@ func (b *board[B]) with(state B) *board[B] {
 
 func (b *board[B]) Open(s arith.Scope, tableLevels int) engine.Board {
 	state := b.state
-	for _, t := range tablesOf(&state) {
+	for _, t := range treesOf(&state) {
 		t.placeTop(tableLevels)
 	}
 	return b.with(arith.Open(s, "board", state))
@@ -52,10 +49,10 @@ func (b *board[B]) Pack(s arith.Scope) engine.PackedBoard {
 // RootOf hashes the roots of the board's fields, in order.
 func (b *board[B]) RootOf(packed engine.PackedBoard) arith.Value {
 	var roots []arith.Value
-	tables := tablesOf(&b.state)
+	trees := treesOf(&b.state)
 	for i, words := range packed {
-		if _, isTable := tables[i]; isTable {
-			roots = append(roots, rootAbove(words))
+		if tree, isTree := trees[i]; isTree {
+			roots = append(roots, tree.rootOf(words))
 		} else if len(words) > 0 {
 			roots = append(roots, condense(partTag, words))
 		}
@@ -87,30 +84,25 @@ func (b *board[B]) StepSecret(
 	return engine.SecretResult{Packed: packed, Disclosed: step.disclosed}
 }
 
-// tablesOf returns the tables among b's fields, each at its field's index.
-func tablesOf[B any](b *B) map[int]anyTable {
-	tables := map[int]anyTable{}
+// treesOf returns the tables and sets among b's fields, each at its field's index.
+func treesOf[B any](b *B) map[int]anyTree {
+	trees := map[int]anyTree{}
 	for field, value := range reflect.ValueOf(b).Elem().Fields() {
 		if !field.IsExported() {
 			continue
 		}
-		if t, ok := value.Addr().Interface().(anyTable); ok {
-			tables[field.Index[0]] = t
+		if t, ok := value.Addr().Interface().(anyTree); ok {
+			trees[field.Index[0]] = t
 		}
 	}
-	return tables
+	return trees
 }
 
 // blank returns a B of zeros whose tables have the length that their tags give.
 func blank[B any]() B {
 	var b B
-	for i, t := range tablesOf(&b) {
-		field := reflect.TypeFor[B]().Field(i)
-		rows, _ := strconv.ParseUint(field.Tag.Get("rows"), 10, 31) // text that is no number gives 0
-		if bits.OnesCount64(rows) != 1 {
-			panic(fmt.Sprintf("rules: table %s needs a power of two in a tag such as `rows:\"32\"`", field.Name))
-		}
-		t.resize(bits.TrailingZeros64(rows))
+	for i, t := range treesOf(&b) {
+		t.clear(reflect.TypeFor[B]().Field(i))
 	}
 	return b
 }

@@ -2,17 +2,13 @@ package rules
 
 import (
 	"fmt"
-	"math/bits"
+	"reflect"
+	"slices"
 
 	"github.com/turnfold/turnfold/internal/arith"
 )
 
 // This file is the Merkle tree behind a [Table]. Levels are counted from the leaves.
-
-const (
-	rowTag  arith.Tag = "table/row"
-	nodeTag arith.Tag = "table/node"
-)
 
 // A table's top is one whole level of its tree, at or near the root, and is all that
 // a circuit holds of it. Paths stop there, so that they share the hashes above it.
@@ -21,52 +17,52 @@ type wrappedTop = arith.Wrapper[[]arith.Value]
 // Nodes are never changed, so that a copy of a board is a board of its own.
 type node[Row any] struct {
 	digest   arith.Value
-	children [2]*node[Row]
+	children []*node[Row]
 	row      Row // at a leaf
 }
 
-// anyTable is what the engine does to a board's tables, whatever their rows.
-type anyTable interface {
-	resize(depth int)
-	placeTop(levels int)
+// anyTree is what the engine does to a field of the board that is a [Table] or a [Once].
+type anyTree interface {
+	// clear makes it empty, with the length that its field's tag gives.
+	clear(field reflect.StructField)
+	// placeTop gives it a top of at most 2^bits nodes.
+	placeTop(bits int)
+	// rootOf returns the root of any packed field that has this one's shape.
+	rootOf(packed []arith.Value) arith.Value
 }
 
-// resize makes t a table of 2^depth rows of zeros.
-func (t *Table[Row]) resize(depth int) {
-	t.depth = depth
-	t.rowBits = arith.Width[Row]()
+func (t *Table[Row]) clear(field reflect.StructField) { t.reshape(shapeOf[Row](field, arityOf(field))) }
+
+// reshape makes t a table of zeros.
+func (t *Table[Row]) reshape(shape treeShape) {
+	t.treeShape = shape
 	if err := t.Fill(nil); err != nil {
 		panic(err) // rows of zeros fit
 	}
 }
 
-// placeTop puts the top up to this many levels below the root. It stays clear of the
-// packed levels, whose nodes would each need a range check.
-func (t *Table[Row]) placeTop(levels int) {
+// placeTop stays clear of the packed levels, whose nodes would each need a range check.
+func (t *Table[Row]) placeTop(bits int) {
 	nodes := []*node[Row]{t.tree}
-	lowest := max(0, t.depth-levels)
+	lowest := max(0, t.depth-bits/t.levelBits())
 	for level := t.depth - 1; level >= lowest && !t.isPacked(level); level-- {
 		var below []*node[Row]
 		for _, n := range nodes {
-			below = append(below, n.children[:]...)
+			below = append(below, n.children...)
 		}
 		nodes = below
 	}
-	top := make([]arith.Value, len(nodes))
-	for i, n := range nodes {
-		top[i] = n.digest
-	}
-	t.wrappedTop = arith.Wrap(top)
+	t.wrappedTop = arith.Wrap(digestsOf(nodes))
 }
 
-// rootAbove returns the root of the tree that has this top.
-func rootAbove(top []arith.Value) arith.Value {
-	if len(top) == 1 {
-		return top[0]
+func (t *Table[Row]) rootOf(top []arith.Value) arith.Value { return t.rootAbove(top) }
+
+func digestsOf[Row any](nodes []*node[Row]) []arith.Value {
+	digests := make([]arith.Value, len(nodes))
+	for i, n := range nodes {
+		digests[i] = n.digest
 	}
-	left := rootAbove(top[:len(top)/2])
-	right := rootAbove(top[len(top)/2:])
-	return nodeTag.Hash(left, right)
+	return digests
 }
 
 // build returns the tree of these rows, followed by rows of zeros. All the empty
@@ -79,15 +75,15 @@ func (t *Table[Row]) build(s arith.Scope, rows []Row) *node[Row] {
 		nodes[i] = t.newLeaf(s, row)
 	}
 	for level := range t.depth {
-		if len(nodes)%2 == 1 {
+		for len(nodes)%t.arity != 0 {
 			nodes = append(nodes, empty)
 		}
-		parents := make([]*node[Row], len(nodes)/2)
-		for i := range parents {
-			parents[i] = t.newParent(level, nodes[2*i], nodes[2*i+1])
+		var parents []*node[Row]
+		for children := range slices.Chunk(nodes, t.arity) {
+			parents = append(parents, t.newParent(level, children))
 		}
 		nodes = parents
-		empty = t.newParent(level, empty, empty)
+		empty = t.newParent(level, slices.Repeat([]*node[Row]{empty}, t.arity))
 	}
 	if len(nodes) == 0 {
 		return empty
@@ -99,9 +95,9 @@ func (t *Table[Row]) build(s arith.Scope, rows []Row) *node[Row] {
 func (t *Table[Row]) treeWith(i int, leaf *node[Row]) *node[Row] {
 	replacement := leaf
 	for level := range t.depth {
-		children := t.ancestor(level+1, i).children
-		children[(i>>level)&1] = replacement
-		replacement = t.newParent(level, children[0], children[1])
+		children := slices.Clone(t.ancestor(level+1, i).children)
+		children[t.placeOf(level, i)] = replacement
+		replacement = t.newParent(level, children)
 	}
 	return replacement
 }
@@ -110,91 +106,104 @@ func (t *Table[Row]) treeWith(i int, leaf *node[Row]) *node[Row] {
 func (t *Table[Row]) ancestor(level, i int) *node[Row] {
 	at := t.tree
 	for below := t.depth - 1; below >= level; below-- {
-		at = at.children[(i>>below)&1]
+		at = at.children[t.placeOf(below, i)]
 	}
 	return at
 }
 
+// siblingsOf returns the siblings of row i's ancestor at a level, in the order in which
+// [putInPlace] takes them: its neighbour, and then in a wide tree the other pair.
+func (t *Table[Row]) siblingsOf(level, i int) []arith.Value {
+	family := digestsOf(t.ancestor(level+1, i).children)
+	var siblings []arith.Value
+	for size := 1; size < t.arity; size *= 2 {
+		ownGroup := t.placeOf(level, i) / size
+		siblings = append(siblings, family[(ownGroup^1)*size:][:size]...)
+	}
+	return siblings
+}
+
 // A path leads from a leaf to a node of the top.
 type path struct {
-	index    int // of the row, in a native run
-	isRight  []arith.Bool
-	siblings []arith.Value
+	index    int             // of the row, in a native run
+	sides    []arith.Bool    // the bits of the index
+	siblings [][]arith.Value // by level
 	top      *arith.Cursor[arith.Value]
 }
 
 // openRow takes a row and its siblings as advice, and checks them against the top.
 //
-// The index's low bits give the side at each level, and its high bits pick the node of
+// The index's low bits give the place at each level, and its high bits pick the node of
 // the top, so the prover cannot choose the path. The check holds even where s is not
 // enabled, for row 0, because [Table.Update] always writes back through the same path.
 func (t *Table[Row]) openRow(s arith.Scope, index arith.Int) (Row, path) {
 	index = arith.If(s.Enabled(), index, arith.Const(0))
-	sides := s.Bits(index.Value(), t.depth, "a row's index")
+	sides := s.Bits(index.Value(), t.indexBits(), "a row's index")
 	top := arith.Unwrap(t.wrappedTop)
-	height := t.depth - bits.TrailingZeros(uint(len(top)))
-	p := path{isRight: sides, top: arith.Pick(top, arith.FromBits(sides[height:]))}
+	height := t.levelOf(top)
+	p := path{sides: sides, top: arith.Pick(top, arith.FromBits(sides[height*t.levelBits():]))}
 	if s.IsNative() {
 		p.index = arith.FromBits(sides).Known()
 	}
 	for level := range height {
-		p.siblings = append(p.siblings, t.openSibling(s, level, p.index))
+		p.siblings = append(p.siblings, t.openSiblings(s, level, t.siblingsOf(level, p.index)))
 	}
 
 	row := arith.Open(s, "row", t.Row(p.index))
+	if s.IsNative() {
+		return row, p // they came from the tree, so there is nothing to check
+	}
 	reached := t.climb(t.newLeaf(s, row).digest, p)
 	s.Always().RequireEqual(reached, p.top.Get(), BadAction, "a row is not in its table")
 	return row, p
 }
 
-// openSibling takes as advice the sibling of row i's ancestor at a level.
+// openSiblings takes as advice the siblings of a node of a level.
 //
 // At a packed level the parent is a sum and not a hash. The sibling is range-checked
 // there, or the prover could alter the row and make up the difference in the sibling.
-func (t *Table[Row]) openSibling(s arith.Scope, level, i int) arith.Value {
+func (t treeShape) openSiblings(s arith.Scope, level int, known []arith.Value) []arith.Value {
 	name := fmt.Sprintf("sibling[%d]", level)
-	sibling := t.ancestor(level, i^(1<<level)).digest
 	if t.isPacked(level) {
-		return s.AdviseBits(name, sibling, t.rowBits<<level)
+		return []arith.Value{s.AdviseBits(name, known[0], t.rowBits<<level)}
 	}
-	return s.Advise(name, sibling)
+	siblings := make([]arith.Value, len(known))
+	for i, sibling := range known {
+		siblings[i] = s.Advise(name, sibling)
+	}
+	return siblings
 }
 
 // climb returns the node of the top that a leaf's digest leads to along a path.
-func (t *Table[Row]) climb(digest arith.Value, p path) arith.Value {
-	for level, sibling := range p.siblings {
-		left := arith.If(p.isRight[level], sibling, digest)
-		right := digest.Add(sibling).Sub(left) // the other one, at no cost
-		digest = t.join(level, left, right)
+func (t treeShape) climb(digest arith.Value, p path) arith.Value {
+	for level, siblings := range p.siblings {
+		sides := p.sides[level*t.levelBits():][:t.levelBits()]
+		digest = t.join(level, putInPlace(digest, siblings, sides))
 	}
 	return digest
 }
 
+// putInPlace returns a node among its siblings, at the place that has these bits. Each
+// bit puts the nodes so far on one side of as many siblings, at a constraint for each.
+func putInPlace(digest arith.Value, siblings []arith.Value, sides []arith.Bool) []arith.Value {
+	placed := []arith.Value{digest}
+	for _, isRight := range sides {
+		var lefts, rights []arith.Value
+		for i, own := range placed {
+			left := arith.If(isRight, siblings[i], own)
+			lefts = append(lefts, left)
+			rights = append(rights, own.Add(siblings[i]).Sub(left)) // the other one, at no cost
+		}
+		siblings = siblings[len(placed):]
+		placed = slices.Concat(lefts, rights)
+	}
+	return placed
+}
+
 func (t *Table[Row]) newLeaf(s arith.Scope, row Row) *node[Row] {
-	return &node[Row]{digest: condense(rowTag, arith.Pack(s, "row", row)), row: row}
+	return &node[Row]{digest: t.digestOfRow(arith.Pack(s, "row", row)), row: row}
 }
 
-func (t *Table[Row]) newParent(level int, left, right *node[Row]) *node[Row] {
-	return &node[Row]{digest: t.join(level, left.digest, right.digest), children: [2]*node[Row]{left, right}}
-}
-
-// join returns the digest of the parent of two nodes of a level.
-func (t *Table[Row]) join(level int, left, right arith.Value) arith.Value {
-	if t.isPacked(level) {
-		return left.Add(arith.Shift(right, t.rowBits<<level))
-	}
-	return nodeTag.Hash(left, right)
-}
-
-// isPacked reports whether two nodes of this level fit in a field element.
-func (t *Table[Row]) isPacked(level int) bool { return t.rowBits<<(level+1) <= arith.WordBits }
-
-// condense returns one element that stands for a packed record. A record of one word
-// stands for itself. It cannot be mistaken for the hash of a longer one, because every
-// record in its place has the same type, and so the same number of words.
-func condense(tag arith.Tag, words []arith.Value) arith.Value {
-	if len(words) == 1 {
-		return words[0]
-	}
-	return tag.Hash(words...)
+func (t *Table[Row]) newParent(level int, children []*node[Row]) *node[Row] {
+	return &node[Row]{digest: t.join(level, digestsOf(children)), children: children}
 }

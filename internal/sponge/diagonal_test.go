@@ -9,7 +9,7 @@ import (
 
 func TestPartialRoundsHaveNoInvariantSubspace(t *testing.T) {
 	circuittest.SkipIfShort(t)
-	for curve, s := range shapes {
+	for s, curve := range shapes {
 		if !hasNoInvariantSubspace(ring{curve.ScalarField()}, s) {
 			t.Errorf("the matrix on %v may have one", curve)
 		}
@@ -23,7 +23,7 @@ func TestPartialRoundsHaveNoInvariantSubspace(t *testing.T) {
 
 // Poseidon2 asks that M, M² … M^(2·width), for the partial rounds' matrix M, each have an
 // irreducible minimal polynomial of full degree. That is so if their eigenvalues lie in the
-// extension of that degree, and in no smaller field. Both widths have only the factors 2 and 3.
+// extension of that degree, and in no smaller field. The widths have only the factors 2 and 3.
 func hasNoInvariantSubspace(r ring, s shape) bool {
 	f := r.characteristic(s.diagonal())
 	x := polynomial{big.NewInt(0), big.NewInt(1)}
@@ -36,7 +36,11 @@ func hasNoInvariantSubspace(r ring, s shape) bool {
 	}
 	for k := range int64(2 * s.width) {
 		k := big.NewInt(k + 1)
-		for _, subfield := range []int{s.width / 2, s.width / 3} {
+		for _, factor := range []int{2, 3} {
+			if s.width%factor != 0 {
+				continue
+			}
+			subfield := s.width / factor
 			if !r.areCoprime(f, r.sub(r.power(frobenius[subfield], k, f), r.power(x, k, f))) {
 				return false
 			}

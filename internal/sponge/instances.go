@@ -82,6 +82,14 @@ type numbers struct{}
 
 func (numbers) Int(n int) fr.Element { return *new(fr.Element).SetInt64(int64(n)) }
 
-func (numbers) Sum(terms ...fr.Element) fr.Element { return (*fr.Vector)(&terms).Sum() }
+func (numbers) Add(x, y fr.Element) fr.Element { return *x.Add(&x, &y) }
+
+func (numbers) Sum(terms ...fr.Element) fr.Element {
+	var sum fr.Element
+	for i := range terms {
+		sum.Add(&sum, &terms[i])
+	}
+	return sum
+}
 
 func (numbers) Mul(x, y fr.Element) fr.Element { return *x.Mul(&x, &y) }

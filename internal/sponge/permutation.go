@@ -8,6 +8,7 @@ import "github.com/consensys/gnark/frontend"
 // An arithmetic computes in a field whose elements are of type T.
 type arithmetic[T any] interface {
 	Int(n int) T
+	Add(x, y T) T
 	Sum(terms ...T) T
 	Mul(x, y T) T
 }
@@ -16,6 +17,8 @@ type arithmetic[T any] interface {
 type wires struct{ API frontend.API }
 
 func (wires) Int(n int) frontend.Variable { return n }
+
+func (w wires) Add(x, y frontend.Variable) frontend.Variable { return w.Sum(x, y) }
 
 // Sum makes one pass over the terms.
 func (w wires) Sum(terms ...frontend.Variable) frontend.Variable { return w.API.Add(0, 0, terms...) }
@@ -37,7 +40,7 @@ func (p permutation[T]) permute(state []T) {
 	p.mixFull(state)
 	for _, keys := range p.roundKeys {
 		for i, key := range keys {
-			state[i] = p.sBox(p.Sum(state[i], key))
+			state[i] = p.sBox(p.Add(state[i], key))
 		}
 		if len(keys) == len(state) {
 			p.mixFull(state)
@@ -61,24 +64,30 @@ const blockSize = 4
 var m4 = [blockSize][blockSize]int{{5, 7, 1, 3}, {4, 6, 1, 1}, {1, 3, 5, 7}, {1, 1, 4, 6}}
 
 // mixFull multiplies by the block matrix circ(2·M₄, M₄ … M₄). That is M₄ on each block,
-// plus the sum of all the blocks.
+// plus the sum of all the blocks. For a state of one block, the paper has M₄ alone.
 func (p permutation[T]) mixFull(state []T) {
 	mixed := make([]T, len(state))
-	var columns [blockSize][]T
+	var terms [blockSize]T
 	for i := range state {
 		row := i % blockSize
 		block := state[i-row:]
-		var terms [blockSize]T
 		for j, entry := range m4[row] {
 			terms[j] = p.Mul(block[j], p.Int(entry))
 		}
 		mixed[i] = p.Sum(terms[:]...)
-		columns[row] = append(columns[row], mixed[i])
 	}
-	for row, column := range columns {
+	if len(state) == blockSize {
+		copy(state, mixed)
+		return
+	}
+	for row := range blockSize {
+		var column []T
+		for i := row; i < len(state); i += blockSize {
+			column = append(column, mixed[i])
+		}
 		sum := p.Sum(column...)
 		for i := row; i < len(state); i += blockSize {
-			state[i] = p.Sum(mixed[i], sum)
+			state[i] = p.Add(mixed[i], sum)
 		}
 	}
 }
@@ -86,6 +95,6 @@ func (p permutation[T]) mixFull(state []T) {
 func (p permutation[T]) mixPartial(state []T) {
 	sum := p.Sum(state...)
 	for i := range state {
-		state[i] = p.Sum(sum, p.Mul(state[i], p.diagonal[i]))
+		state[i] = p.Add(sum, p.Mul(state[i], p.diagonal[i]))
 	}
 }

@@ -2,7 +2,7 @@
 //
 // Call [OverBW6761] or [OverBLS12377] in a circuit, or [NativeBLS12377] outside one. gnark's
 // own Poseidon2 stops at width three on these fields, where each element costs three to five
-// times as much to absorb.
+// times as much to absorb. [Compress] is the same permutation at width four, for Merkle trees.
 package sponge
 
 import (

@@ -43,7 +43,11 @@ func (f function) wantSolved(t *testing.T, curve ecc.ID) {
 
 // gnark-crypto has a wide Poseidon2 only on BN254, so our rounds run there with its constants.
 func TestPermutationMatchesGnarkCrypto(t *testing.T) {
-	const width, partialRounds = 12, 57
+	t.Run("width 4", func(t *testing.T) { matchGnarkCrypto(t, 4, 56) })
+	t.Run("width 12", func(t *testing.T) { matchGnarkCrypto(t, 12, 57) })
+}
+
+func matchGnarkCrypto(t *testing.T, width, partialRounds int) {
 	parameters := bn254poseidon.NewParameters(width, fullRounds, partialRounds)
 	roundKeys := asVariables(parameters.RoundKeys)
 	for i, keys := range parameters.RoundKeys {
@@ -128,7 +132,7 @@ func TestCapacityIsNeverSqueezed(t *testing.T) {
 }
 
 func TestSBoxesArePermutations(t *testing.T) {
-	for curve, s := range shapes {
+	for s, curve := range shapes {
 		order := new(big.Int).Sub(curve.ScalarField(), big.NewInt(1))
 		power := big.NewInt(1<<s.squarings + 1)
 		if new(big.Int).GCD(nil, nil, order, power).Int64() != 1 {
@@ -137,4 +141,4 @@ func TestSBoxesArePermutations(t *testing.T) {
 	}
 }
 
-var shapes = map[ecc.ID]shape{ecc.BW6_761: bw6Shape, ecc.BLS12_377: blsShape}
+var shapes = map[shape]ecc.ID{bw6Shape: ecc.BW6_761, blsShape: ecc.BLS12_377, compressionShape: ecc.BLS12_377}
