@@ -28,12 +28,20 @@ const (
 	Timeout = "timeout" // signed by the referee, against a seat
 )
 
+// Seal is the kind of action that commits to a simultaneous move, in a game that has them.
+const Seal = "seal"
+
 // An Action is a decision, in the names that its game gives to things.
 type Action struct {
 	Seat    int            `json:"seat"`
 	Kind    string         `json:"kind"`
 	Params  map[string]int `json:",embed"`
 	EndTurn bool           `json:"end_turn,omitzero"`
+	// Lists are the parameters that are lists of numbers.
+	Lists map[string][]int `json:"-"`
+	// Author has signed an open action. Scripts and bots give a name in By instead.
+	Author *Author `json:"-"`
+	By     string  `json:"-"`
 	// Secret is what a hiding action hides, as a JSON object. Signing drops it.
 	Secret jsontext.Value `json:"-"`
 }
@@ -41,16 +49,18 @@ type Action struct {
 // A Signed is an action as a match file holds it.
 type Signed struct {
 	// Nonce is the action's number in the match, from 1.
-	Nonce int `json:"nonce"`
+	Nonce int
 	Action
+	Signature Signature
 	// Reveal and Countersignature belong to actions that roll dice.
-	Reveal           Reveal           `json:"reveal,omitzero"`
-	Signature        Signature        `json:"signature"`
-	Countersignature Countersignature `json:"countersignature,omitzero"`
-	// Commitment belongs to an action that hides a secret, and Proof to one that
-	// hides or reads one.
-	Commitment Digest  `json:"commitment,omitzero"`
-	Proof      Groth16 `json:"proof,omitzero"`
+	Reveal           Reveal
+	Countersignature Countersignature
+	// Commitment is to the secret that an action hides or changes, or to the move that it seals.
+	Commitment Digest
+	// Salt opens the seal of a simultaneous move.
+	Salt Digest
+	// Proof belongs to an action that uses a secret.
+	Proof Groth16
 }
 
 // Groth16 is one proof in gnark's compressed encoding. As text it is hex.

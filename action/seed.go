@@ -17,8 +17,11 @@ type Seed [32]byte
 // DiceSecret returns the secret for the seat's roll k, from 0.
 func (s Seed) DiceSecret(k int) Digest { return s.derive("dice", k) }
 
-// Salt returns the salt of a secret that the action with this nonce hides.
+// Salt returns the salt of a secret that the action with this nonce hides or changes.
 func (s Seed) Salt(nonce int) Digest { return s.derive("salt", nonce) }
+
+// SealSalt returns the salt of a move that the action with this nonce seals.
+func (s Seed) SealSalt(nonce int) Digest { return s.derive("seal", nonce) }
 
 func (s Seed) derive(purpose string, n int) Digest {
 	prf := hmac.New(sha256.New, s[:])

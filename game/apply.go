@@ -3,37 +3,12 @@ package game
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/internal/arith"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/rules"
 )
-
-// A Transition is one action, with all that follows from it.
-type Transition struct {
-	Before, After *Position
-	Signed        action.Signed
-	Event         rules.Event
-	// Turn is the number of the action's turn, or 0 before the first. Phase is its
-	// phase, or "".
-	Turn  int
-	Phase string
-	// Witness has no advice if the action brings its own proof.
-	Witness Witness
-}
-
-// Narrate says what the action did, in words that follow its player's name.
-func (t *Transition) Narrate() string {
-	switch t.Event.Kind {
-	case action.Resign:
-		return "resigns"
-	case action.Timeout:
-		return "is timed out by the referee"
-	}
-	return definitionOf(t.Before.game).Narrate(t.Event, t.Before.board, t.After.board)
-}
 
 // Apply judges the next action. If that is illegal, the error is a [*Rejection].
 func (p *Position) Apply(a action.Signed) (*Transition, error) { return p.apply(a, nil) }
@@ -116,61 +91,52 @@ func (p *Position) judge(w witness) (*Transition, error) {
 	var r stepResult
 	trace := arith.Run(func(s arith.Scope) { r = w.step(s) })
 
-	a := w.signed
-	kind := p.kindOf(a.Action)
-	after := &Position{
-		matchInfo: p.matchInfo,
-		state:     r.state,
-		digest:    r.to.Element(),
-		board:     r.board,
-		seedUses:  slices.Clone(p.seedUses),
-	}
-	t := &Transition{
-		Before:  p,
-		After:   after,
-		Signed:  a,
-		Event:   rules.Event{Action: a.Action, Reports: r.reports},
-		Turn:    r.state.Turn.Nonce.Known(),
-		Phase:   kind.Phase,
-		Witness: Witness{From: r.from.Element(), To: r.to.Element(), Advice: trace.Advice},
-	}
+	t := p.transition(w.signed, r)
+	t.Witness = Witness{From: r.from.Element(), To: r.to.Element(), Advice: trace.Advice}
 	if trace.Violation != nil {
 		return t, p.rejectViolation(trace.Violation)
 	}
-	if err := p.checkUnusedFields(a, kind); err != nil {
+	if err := p.checkUnusedFields(w.signed); err != nil {
 		return nil, err
 	}
-
-	if kind.Secret == rules.Hides {
-		after.seedUses[a.Seat].hiddenAt = a.Nonce
-	}
-	if kind.Rolls {
-		after.seedUses[a.Seat].rolls++
-		after.seedUses[p.Countersigner(a.Seat)].rolls++
-		for _, die := range r.input.Dice {
-			t.Event.Dice = append(t.Event.Dice, die.Known())
-		}
-	}
+	p.noteSeedUses(w.signed, t.After.seedUses)
 	return t, nil
 }
 
-// checkUnusedFields refuses an action that has fields for which its kind has no use. The
-// statement cannot always do so: in a game without dice or secrets it never reads them.
-func (p *Position) checkUnusedFields(a action.Signed, kind rules.Kind) error {
-	hasRoll := a.Reveal != action.Reveal{} || a.Countersignature != action.Countersignature{}
-	if hasRoll && !kind.Rolls {
-		return p.reject(rules.BadAction, "the action rolls no dice")
+// noteSeedUses records which secrets and salts a legal action has used.
+func (p *Position) noteSeedUses(a action.Signed, uses []seedUse) {
+	kind := p.kindOf(a.Action)
+	use := &uses[a.Seat]
+	switch {
+	case kind.Secret == rules.Hides:
+		use.hiddenAt = a.Nonce
+		use.lastChange = nil
+	case kind.ChangesSecret():
+		use.hiddenAt = a.Nonce
+		use.lastChange = &secretChange{before: p, signed: a}
+	case kind.Rolls:
+		use.rolls++
+		uses[p.Countersigner(a.Seat)].rolls++
+	case isSeal(p.game, kind):
+		use.sealedAt = a.Nonce
 	}
-	if hasSecretFields(a) && kind.Secret == rules.Public {
-		return p.rejectSecretFields()
-	}
-	return nil
 }
 
-func hasSecretFields(a action.Signed) bool { return a.Proof != nil || a.Commitment != Digest{} }
-
-func (p *Position) rejectSecretFields() error {
-	return p.reject(rules.BadAction, "the action uses no secret")
+// checkUnusedFields refuses an action that has fields for which its kind has no use. The
+// statement cannot always do so: in a game without dice, secrets or seals it never reads them.
+func (p *Position) checkUnusedFields(a action.Signed) error {
+	kind := p.kindOf(a.Action)
+	hasRoll := a.Reveal != action.Reveal{} || a.Countersignature != action.Countersignature{}
+	hasSecret := a.Proof != nil || (a.Commitment != Digest{} && !isSeal(p.game, kind))
+	switch {
+	case hasRoll && !kind.Rolls:
+		return p.reject(rules.BadAction, "the action rolls no dice")
+	case hasSecret && kind.Secret == rules.Public:
+		return p.reject(rules.BadAction, "the action uses no secret")
+	case a.Salt != Digest{} && !kind.Sealed:
+		return p.reject(rules.BadAction, "the action is not sealed")
+	}
+	return nil
 }
 
 // reject returns the rejection of the next action.

@@ -23,16 +23,25 @@ func (s Setup) Begin(games Games) (*Position, error) {
 	if len(s.Players) < g.Seats {
 		return nil, wrongSeats(g, len(s.Players))
 	}
+	if g.RefereeRolls() && (s.Referee == nil || s.RefereeCommitment == Digest{}) {
+		return nil, badSetup("%s needs a referee with a dice commitment, so that the player cannot choose a roll", g.Name)
+	}
 
 	state := blankState(g)
 	state.Match = info.parties.matchID()
 	state.History = state.Match
 	state.Turn = turn.Initial()
 	for seat, player := range s.Players {
-		if g.Dice > 0 {
+		if g.HasRolls() {
 			state.Commitments[seat] = player.Commitment.Value()
 		}
 		state.Scores[seat] = arith.Const(start.Scores[seat])
+	}
+	if g.RefereeRolls() {
+		state.Commitments[g.Seats] = s.RefereeCommitment.Value()
+	}
+	for seat := range state.MustSeal {
+		state.MustSeal[seat] = arith.Truth(start.AwaitsAll)
 	}
 	var digest Digest
 	trace := arith.Run(func(scope arith.Scope) {
@@ -42,7 +51,7 @@ func (s Setup) Begin(games Games) (*Position, error) {
 	if trace.Violation != nil {
 		return nil, badSetup("%s", trace.Violation.Reason)
 	}
-	seedUses := make([]seedUse, g.Seats)
+	seedUses := make([]seedUse, g.Seats+1)
 	return &Position{matchInfo: info, state: state, digest: digest, board: start.Board, seedUses: seedUses}, nil
 }
 
@@ -73,10 +82,12 @@ func (s Setup) checkShape(g *rules.Game) error {
 		return wrongSeats(g, len(s.Players))
 	case len(s.Context) > maxContextBytes:
 		return badSetup("the context is over the limit of %d bytes", maxContextBytes)
+	case s.RefereeCommitment != Digest{} && !g.RefereeRolls():
+		return badSetup("the referee of %s rolls no dice, and so has no commitment", g.Name)
 	case len(s.Options) > MaxOptionsBytes:
 		return badSetup("the options are over the limit of %d bytes", MaxOptionsBytes)
 	}
-	hasDice := g.Dice > 0
+	hasDice := g.HasRolls()
 	for seat, player := range s.Players {
 		hasCommitment := player.Commitment != Digest{}
 		if hasCommitment != hasDice {

@@ -2,6 +2,7 @@ package game
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/internal/arith"
@@ -14,13 +15,19 @@ const maxChoicesOfKind = 1024
 // Choices lists what party may do next from a seat, other than resign. A choice
 // that hides a secret stands for every secret that the rules allow.
 func (p *Position) Choices(seat int, party Party) []rules.Choice {
-	if p.Outcome().Finished || seat != p.Awaited() {
+	if p.state.isFinished() || (seat != p.Awaited() && !slices.Contains(p.Choosing(), seat)) {
 		return nil
 	}
 	var legal []rules.Choice
 	for _, choice := range p.candidates(seat) {
 		choice.Seat = seat
-		if p.allows(choice.Action, party) {
+		isLegal := p.allows(choice.Action, party)
+		if !isLegal && p.kindOf(choice.Action).EndsTurn == rules.Optional {
+			// The rules may demand that this action ends the turn, or that it does not.
+			choice.EndTurn = !choice.EndTurn
+			isLegal = p.allows(choice.Action, party)
+		}
+		if isLegal {
 			legal = append(legal, choice)
 		}
 	}
@@ -33,7 +40,7 @@ func (p *Position) allows(a action.Action, party Party) bool {
 	if p.kindOf(a).Secret != rules.Hides {
 		return p.Check(a, party) == nil
 	}
-	w, err := p.witness(p.unsigned(a))
+	w, err := p.witness(p.unsigned(a, party))
 	if err != nil {
 		return false
 	}
@@ -48,35 +55,56 @@ func (p *Position) candidates(seat int) []rules.Choice {
 	}
 	var choices []rules.Choice
 	for _, kind := range p.game.Kinds {
-		choices = append(choices, everyChoice(p.game, kind)...)
-	}
-	return choices
-}
-
-// everyChoice returns a kind with every value of its parameters. A parameter that would
-// make too many choices is left at 0, with a note.
-func everyChoice(g *rules.Game, kind rules.Kind) []rules.Choice {
-	choices := []rules.Choice{{Action: action.Action{Kind: kind.Name, Params: map[string]int{}}}}
-	for _, name := range kind.Params {
-		values := 1 << paramOf(g, name).Bits
-		if len(choices)*values > maxChoicesOfKind {
-			values = 1
-			for i := range choices {
-				choices[i].Note = "or other values"
-			}
+		if !isSeal(p.game, kind) {
+			choices = append(choices, everyChoice(p.game, kind)...)
 		}
-		choices = withEachValue(choices, name, values)
 	}
 	return choices
 }
 
-// withEachValue returns a copy of each choice for each of a parameter's first values.
-func withEachValue(choices []rules.Choice, param string, values int) []rules.Choice {
+// everyChoice returns a kind with every value of its parameters. A list, and a parameter that
+// would make too many choices, are left at 0, with a note.
+func everyChoice(g *rules.Game, kind rules.Kind) []rules.Choice {
+	zeros := rules.Choice{Action: action.Action{Kind: kind.Name, Params: map[string]int{}}}
+	var varied []rules.Param
+	count := 1
+	for _, name := range kind.Params {
+		param := paramOf(g, name)
+		switch {
+		case param.Length > 0:
+			if zeros.Lists == nil {
+				zeros.Lists = map[string][]int{}
+			}
+			zeros.Lists[name] = make([]int, param.Length)
+			zeros.Note = otherValues
+		case count<<param.Bits > maxChoicesOfKind:
+			zeros.Params[name] = 0
+			zeros.Note = otherValues
+		default:
+			count <<= param.Bits
+			varied = append(varied, param)
+		}
+	}
+	choices := []rules.Choice{zeros}
+	for _, param := range varied {
+		choices = withEachValue(choices, param)
+	}
+	return choices
+}
+
+const otherValues = "or other values"
+
+// withEachValue returns a copy of each choice for each of a parameter's values.
+func withEachValue(choices []rules.Choice, param rules.Param) []rules.Choice {
+	least := 0
+	if param.Signed {
+		least = -1 << (param.Bits - 1)
+	}
 	var copies []rules.Choice
 	for _, choice := range choices {
-		for value := range values {
+		for i := range 1 << param.Bits {
 			choice.Params = maps.Clone(choice.Params)
-			choice.Params[param] = value
+			choice.Params[param.Name] = least + i
 			copies = append(copies, choice)
 		}
 	}

@@ -27,7 +27,7 @@ func encode(g *rules.Game, a action.Signed) (gadget.Body, error) {
 	if !ok {
 		return gadget.Body{}, unknownKind(g, a.Kind)
 	}
-	if err := checkParamNames(kind, a.Params); err != nil {
+	if err := checkFields(g, kind, a.Action); err != nil {
 		return gadget.Body{}, err
 	}
 	body := gadget.Body{
@@ -37,26 +37,71 @@ func encode(g *rules.Game, a action.Signed) (gadget.Body, error) {
 		EndTurn: arith.Truth(a.EndTurn),
 	}
 	for _, p := range g.Params {
-		body.Params = append(body.Params, arith.Sized{Int: arith.Const(a.Params[p.Name]), Bits: p.Bits, Name: p.Name})
+		body.Params = append(body.Params, numbersOf(p, a.Action)...)
+	}
+
+	hidden := a.Commitment
+	sealOrSalt := a.Salt
+	if isSeal(g, kind) {
+		hidden = Digest{}
+		sealOrSalt = a.Commitment
 	}
 	if g.HasSecrets() {
-		body.Hidden = []arith.Value{a.Commitment.Value()}
+		body.Hidden = []arith.Value{hidden.Value()}
+	}
+	if g.HasSealedMoves() {
+		body.Sealing = []arith.Value{sealOrSalt.Value()}
 	}
 	return body, nil
 }
 
-// checkParamNames fails unless params has just those that the kind carries.
-func checkParamNames(kind rules.Kind, params map[string]int) error {
+// isSeal reports whether a kind is the engine's seal. A game with no simultaneous moves
+// may have a kind of its own by that name.
+func isSeal(g *rules.Game, kind rules.Kind) bool {
+	return kind.Name == action.Seal && g.HasSealedMoves()
+}
+
+// checkFields fails unless an action has just the parameters that its kind carries, and an
+// author just if its kind is open.
+func checkFields(g *rules.Game, kind rules.Kind, a action.Action) error {
 	carried := paramsCarriedBy(kind)
-	for _, name := range slices.Sorted(maps.Keys(params)) {
+	given := slices.AppendSeq(slices.Collect(maps.Keys(a.Params)), maps.Keys(a.Lists))
+	slices.Sort(given)
+	for _, name := range given {
 		if !slices.Contains(carried, name) {
 			return unknownField(name, kind)
 		}
 	}
 	for _, name := range carried {
-		if _, ok := params[name]; !ok {
-			return jsonfile.Malformed("missing field %q for %s", name, kind.Name)
+		if !slices.Contains(given, name) {
+			return missingField(name, kind)
 		}
+		if err := checkForm(paramOf(g, name), a); err != nil {
+			return err
+		}
+	}
+	switch {
+	case kind.Open && a.Author == nil:
+		return missingField("author", kind)
+	case !kind.Open && a.Author != nil:
+		return unknownField("author", kind)
+	}
+	return nil
+}
+
+// checkForm fails unless a parameter is a number, or a list of a legal length, as it is declared.
+func checkForm(param rules.Param, a action.Action) error {
+	_, isNumber := a.Params[param.Name]
+	list, isList := a.Lists[param.Name]
+	switch {
+	case param.Length == 0 && isList:
+		return jsonfile.Malformed("%s must be a whole number, not a list", param.Name)
+	case param.Length > 0 && isNumber:
+		return jsonfile.Malformed("%s must be a list", param.Name)
+	case param.MayBeShorter && len(list) > param.Length:
+		return fmt.Errorf("%s must have at most %d numbers, not %d", param.Name, param.Length, len(list))
+	case !param.MayBeShorter && len(list) != param.Length:
+		return fmt.Errorf("%s must have %d numbers, not %d", param.Name, param.Length, len(list))
 	}
 	return nil
 }
@@ -83,11 +128,17 @@ func paramOf(g *rules.Game, name string) rules.Param {
 func unknownKind(g *rules.Game, name string) error {
 	var names []string
 	for _, k := range g.Kinds {
-		names = append(names, k.Name)
+		if !isSeal(g, k) {
+			names = append(names, k.Name)
+		}
 	}
 	return fmt.Errorf("%s has no action %.40q, only %s, resign and timeout", g.Name, name, strings.Join(names, ", "))
 }
 
 func unknownField(name string, kind rules.Kind) error {
 	return jsonfile.Malformed("unknown field %.40q for %s", name, kind.Name)
+}
+
+func missingField(name string, kind rules.Kind) error {
+	return jsonfile.Malformed("missing field %q for %s", name, kind.Name)
 }

@@ -19,8 +19,10 @@ type Hotseat struct {
 	// OnAction, if set, is called with each action that is played.
 	OnAction func(*Transition) error
 
-	referee action.Signer
+	referee Party
+	authors func(name string) (action.Signer, error)
 	prover  ActionProver
+	sealed  map[int]action.Action // by seat, its latest simultaneous move
 }
 
 // Seating is what a [Hotseat] is to play.
@@ -29,7 +31,11 @@ type Seating struct {
 	Options jsontext.Value // as a person might type them
 	Context string
 	Players []action.Signer
-	Referee action.Signer // or nil
+	// Referee may be nil. A solo game with dice then gets one whose key is thrown away.
+	Referee action.Signer
+	// Authors gives the signer that an open action names in By. Without it, each name gets a key
+	// that is thrown away.
+	Authors func(name string) (action.Signer, error)
 	// Keys prove the secret actions of a game that has them. With no keys those
 	// get no proofs, and the match is one that nobody else can replay.
 	Keys ProvingKeys
@@ -43,7 +49,10 @@ func NewHotseat(ctx context.Context, seating Seating, random io.Reader) (*Hotsea
 		return nil, err
 	}
 	setup.Context = seating.Context
-	h := &Hotseat{referee: seating.Referee}
+	h := &Hotseat{authors: seating.Authors, sealed: map[int]action.Action{}}
+	if h.authors == nil {
+		h.authors = throwAwayKeys(random)
+	}
 	for _, signer := range seating.Players {
 		party := Party{Signer: signer}
 		if _, err := io.ReadFull(random, party.Seed[:]); err != nil {
@@ -52,8 +61,12 @@ func NewHotseat(ctx context.Context, seating Seating, random io.Reader) (*Hotsea
 		h.Players = append(h.Players, party)
 		setup = setup.Join(g, party)
 	}
-	if h.referee != nil {
-		setup.Referee = new(h.referee.Public())
+	h.referee, err = newReferee(seating, random)
+	if err != nil {
+		return nil, err
+	}
+	if h.referee.Signer != nil {
+		setup = setup.WithReferee(g, h.referee)
 	}
 	if g.HasSecrets() {
 		setup.ActionKey, err = h.loadProver(ctx, g, seating.Keys)
@@ -65,6 +78,38 @@ func NewHotseat(ctx context.Context, seating Seating, random io.Reader) (*Hotsea
 		return nil, err
 	}
 	return h, nil
+}
+
+// newReferee returns the referee's party, which has no signer if the match has no referee.
+func newReferee(seating Seating, random io.Reader) (Party, error) {
+	referee := Party{Signer: seating.Referee}
+	if !seating.Game.RefereeRolls() {
+		return referee, nil
+	}
+	if referee.Signer == nil {
+		key, err := action.GenerateKey(random)
+		if err != nil {
+			return Party{}, err
+		}
+		referee.Signer = key
+	}
+	_, err := io.ReadFull(random, referee.Seed[:])
+	return referee, err
+}
+
+// throwAwayKeys returns a function that makes a key for each name when it is first given.
+func throwAwayKeys(random io.Reader) func(name string) (action.Signer, error) {
+	keys := map[string]action.Signer{}
+	return func(name string) (action.Signer, error) {
+		if keys[name] == nil {
+			key, err := action.GenerateKey(random)
+			if err != nil {
+				return nil, err
+			}
+			keys[name] = key
+		}
+		return keys[name], nil
+	}
 }
 
 // loadProver gets the prover of secret actions, and returns the digest of its key. With
@@ -104,10 +149,20 @@ func (h *Hotseat) agree(g *rules.Game, setup Setup) error {
 func (h *Hotseat) Sign(a action.Action) (action.Signed, Party, error) {
 	p := h.Position
 	party := h.nearestPlayer(a.Seat)
-	if a.Kind == action.Timeout && h.referee != nil {
-		party = Party{Signer: h.referee}
+	if a.Kind == action.Timeout && h.referee.Signer != nil {
+		party = h.referee
 	}
 	kind := p.kindOf(a)
+	if kind.Open && a.By != "" {
+		author, err := h.authors(a.By)
+		if err != nil {
+			return action.Signed{}, party, err
+		}
+		a, err = p.SignOpen(a, author, p.Actions()+1)
+		if err != nil {
+			return action.Signed{}, party, err
+		}
+	}
 	if kind.Secret == rules.Hides {
 		party.Secret = a.Secret
 	}
@@ -115,7 +170,11 @@ func (h *Hotseat) Sign(a action.Action) (action.Signed, Party, error) {
 	if err != nil || !kind.Rolls {
 		return signed, party, err
 	}
-	signed, err = p.countersign(signed, h.nearestPlayer(p.Countersigner(a.Seat)))
+	countersigner := h.nearestPlayer(p.Countersigner(a.Seat))
+	if p.game.RefereeRolls() {
+		countersigner = h.referee
+	}
+	signed, err = p.countersign(signed, countersigner)
 	return signed, party, err
 }
 
@@ -126,7 +185,8 @@ func (h *Hotseat) nearestPlayer(seat int) Party {
 	return h.Players[min(max(seat, 0), last)]
 }
 
-// Play signs an action and, if it is legal, adds it to the match.
+// Play signs an action and, if it is legal, adds it to the match. A simultaneous move is
+// played twice: first to seal it, and again when [Hotseat.DueReveal] gives it.
 func (h *Hotseat) Play(ctx context.Context, a action.Action) (*Transition, error) {
 	if err := checkLength(len(h.Match.Actions) + 1); err != nil {
 		return nil, err
@@ -134,6 +194,12 @@ func (h *Hotseat) Play(ctx context.Context, a action.Action) (*Transition, error
 	signed, party, err := h.Sign(a)
 	if err != nil {
 		return nil, err
+	}
+	seals := h.Position.wouldSeal(a)
+	if seals {
+		if err := h.Position.Check(a, party); err != nil {
+			return nil, err
+		}
 	}
 	var t *Transition
 	if h.prover != nil {
@@ -146,6 +212,9 @@ func (h *Hotseat) Play(ctx context.Context, a action.Action) (*Transition, error
 	}
 	h.Match.Actions = append(h.Match.Actions, t.Signed)
 	h.Position = t.After
+	if seals {
+		h.sealed[a.Seat] = a
+	}
 	if party.Secret != nil {
 		h.Players[a.Seat].Secret = party.Secret
 	}
@@ -153,4 +222,10 @@ func (h *Hotseat) Play(ctx context.Context, a action.Action) (*Transition, error
 		err = h.OnAction(t)
 	}
 	return t, err
+}
+
+// DueReveal returns the move that the awaited seat has sealed, if it must now reveal it.
+func (h *Hotseat) DueReveal() (action.Action, bool) {
+	seat := h.Position.Awaited()
+	return h.sealed[seat], h.Position.MustReveal(seat)
 }

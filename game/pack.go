@@ -18,8 +18,9 @@ import (
 //     the circuit from the one before, so the prover has no say in it.
 //  2. It hashes the board only for the roots in those two states. See [fillInRoots].
 //  3. It verifies one signature for each party, not one for each action. See
-//     [requireLastSignatures].
+//     [requireLastSignatures]. The author of an open action is no party, and is checked each time.
 //
+// A rare kind of action can be only the first of a pack, so the other steps leave out its rules.
 // A circuit has a fixed size, so a short pack ends in idle steps. See [pack.openIsActive].
 
 // packTableLevels is how many levels of a table a pack hashes once, not for each path.
@@ -31,7 +32,19 @@ func NewPackCircuit(g *rules.Game) *Circuit {
 	return newCircuit(shape.run)
 }
 
-// Pack returns the witness of one to PackSize actions that follow this position, given
+// PackLength returns how many of these actions, from the first, the next pack holds. That is
+// up to the game's PackSize, and stops short of a rare kind of action, which starts a pack.
+func PackLength(g *rules.Game, actions []action.Signed) int {
+	length := min(g.PackSize, len(actions))
+	for i := 1; i < length; i++ {
+		if kind, _ := g.Kind(actions[i].Kind); kind.Rare {
+			return i
+		}
+	}
+	return length
+}
+
+// Pack returns the witness of one to [PackLength] actions that follow this position, given
 // the digest of the state before each. Beside a rejection it returns what a prover
 // would hold who ignored it.
 func (p *Position) Pack(actions []action.Signed, befores []Digest) (Witness, error) {
@@ -84,14 +97,16 @@ func (p pack) run(s arith.Scope) (from, to arith.Value) {
 		}
 		active := s.When(isActive)
 		w, before := p.stepAt(i)
-		m := w.openMove(active, state.History)
-		m.requireBlank(active.Otherwise())
+		w.skipsRare = i > 0 && hasKind(g, isRare)
+		m := w.openMove(active, state)
+		m.requireBlank(active.Otherwise(), g)
+		w.requireAuthor(active, m, state.Match)
 		w.noteDueSignatures(active, m, before, due)
 
 		next := arith.Clone(state)
-		dice := m.roll(active, g, next, parties.Nonce)
+		rolled := m.roll(active, g, next, parties.Nonce)
 		var unknownRoot arith.Value
-		r := advance(active, g, next, unknownRoot, board, m, dice)
+		r := advance(active, g, next, unknownRoot, board, m, rolled)
 
 		// No rule is enabled in an idle step, so the state that it gives is thrown away.
 		s.Section("board")
@@ -112,9 +127,14 @@ func (p pack) stepAt(i int) (witness, Digest) {
 	if i < len(p.steps) {
 		return p.steps[i], p.befores[i]
 	}
-	idle := blankWitness(p.steps[0].game)
+	return idleWitness(p.steps[0].game), Digest{}
+}
+
+// idleWitness has an action that is all zeros.
+func idleWitness(g *rules.Game) witness {
+	idle := blankWitness(g)
 	idle.body.Kind = arith.Const(0)
-	return idle, Digest{}
+	return idle
 }
 
 // openIsActive takes as advice whether step i holds an action.
@@ -129,9 +149,10 @@ func (p pack) openIsActive(s arith.Scope, i int, wasActive arith.Bool) arith.Boo
 
 // requireBlank requires that the move is all zeros, so that an idle step leaves the
 // prover nothing to choose.
-func (m move) requireBlank(s arith.Scope) {
-	for _, word := range arith.Pack(s, "action", m.Body) {
-		s.RequireZero(word, rules.BadAction, "an idle step has an action")
+func (m move) requireBlank(s arith.Scope, g *rules.Game) {
+	blank := arith.Pack(s, "action", idleWitness(g).body)
+	for i, word := range arith.Pack(s, "action", m.Body) {
+		s.RequireEqual(word, blank[i], rules.BadAction, "an idle step has an action")
 	}
 }
 
@@ -178,9 +199,10 @@ func (w witness) noteDueSignatures(s arith.Scope, m move, before Digest, due []d
 
 	referee := w.game.Seats
 	signer := arith.If(m.timesOut, arith.Const(referee), m.Seat)
+	signs := m.whereSigned(s)
 	for party := range due {
-		arith.Set(s.When(signer.Is(party)), &due[party], signature)
-		if w.game.Dice > 0 && party != referee {
+		arith.Set(signs.When(signer.Is(party)), &due[party], signature)
+		if m.mayRoll && party < rollingParties(w.game) {
 			countersigns := s.When(m.rolls).When(m.countersigner.Is(party))
 			arith.Set(countersigns, &due[party], countersignature)
 		}

@@ -16,7 +16,8 @@ type Position struct {
 	state    State
 	digest   Digest
 	board    engine.Board
-	seedUses []seedUse // by seat
+	seedUses []seedUse // by seat, and then the referee's
+	reason   string
 }
 
 // matchInfo is what all positions of a match share.
@@ -52,26 +53,13 @@ func (p *Position) Turns() int { return p.state.Turns.Known() }
 func (p *Position) Awaited() int { return p.state.Awaited.Known() }
 
 // Outcome returns the result so far.
-func (p *Position) Outcome() Outcome { return p.state.outcome() }
+func (p *Position) Outcome() Outcome { return p.state.outcomeIn(p.game) }
 
 // View returns the board as its game shows it to programs.
 func (p *Position) View() (jsontext.Value, error) { return definitionOf(p.game).View(p.board) }
 
 // Describe returns the board as its game shows it to people.
 func (p *Position) Describe() string { return definitionOf(p.game).Describe(p.board) }
-
-// DescribeSecret shows a seat the secret that party holds for it, if any.
-func (p *Position) DescribeSecret(seat int, party Party) (string, error) {
-	if party.Secret == nil {
-		return "", nil
-	}
-	definition := definitionOf(p.game)
-	hidden, err := definition.ParseSecret(party.Secret)
-	if err != nil {
-		return "", err
-	}
-	return definition.DescribeSecret(p.board, seat, hidden), nil
-}
 
 // Draw returns the board as its game draws it, or nil if the game has no picture.
 func (p *Position) Draw() *rules.Picture { return definitionOf(p.game).Draw(p.board) }
@@ -88,8 +76,10 @@ func (p *Position) kindOf(a action.Action) rules.Kind {
 
 // A seedUse says which of the values that a seat's seed derives are in use.
 type seedUse struct {
-	rolls    int // how many dice secrets it has revealed
-	hiddenAt int // the nonce of the action that hid its secret, which picks the salt
+	rolls      int           // how many dice secrets it has revealed
+	hiddenAt   int           // the nonce of the action that last hid or changed its secret, which picks the salt
+	sealedAt   int           // likewise for its latest seal
+	lastChange *secretChange // of the secret that it last hid, or nil
 }
 
 // seedUseOf is zero for a seat that the game does not have, which the rules refuse.

@@ -8,7 +8,7 @@ import (
 	"github.com/turnfold/turnfold/rules"
 )
 
-// Prove judges party's own action, and if it hides or reads a secret returns it
+// Prove judges party's own action, and if it uses a secret returns it
 // with the proof that others need in place of that secret. The prover is of the
 // game's action circuit, under the key that the setup names.
 func (p *Position) Prove(ctx context.Context, a action.Signed, party Party, prover ActionProver) (*Transition, error) {
@@ -36,27 +36,4 @@ func (p *Position) checkProof(t *Transition) error {
 		return p.reject(rules.BadProof, "it has no valid proof that it follows from the seat's secret")
 	}
 	return nil
-}
-
-// secretFor returns what party holds for an action, or nil in a game with no secrets.
-func (p *Position) secretFor(a action.Action, party Party) (*secret, error) {
-	if !p.game.HasSecrets() {
-		return nil, nil
-	}
-	use := p.kindOf(a).Secret
-	if use == rules.Public {
-		return new(secret), nil
-	}
-	if use == rules.Reads && party.Secret == nil {
-		return new(secret), nil // for the rules to refuse, with their own reason
-	}
-	hidden, err := definitionOf(p.game).ParseSecret(party.Secret)
-	if err != nil {
-		return nil, p.rejectUnencodable(err)
-	}
-	hiddenAt := p.Actions() + 1
-	if use == rules.Reads {
-		hiddenAt = p.seedUseOf(a.Seat).hiddenAt
-	}
-	return &secret{hidden: hidden, salt: party.Seed.Salt(hiddenAt)}, nil
 }

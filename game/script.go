@@ -51,7 +51,7 @@ func (s *Script) Start(
 	if len(s.Players) != g.Seats {
 		return nil, wrongSeats(g, len(s.Players))
 	}
-	seating := Seating{Game: g, Options: s.Setup, Context: s.Context, Keys: keys}
+	seating := Seating{Game: g, Options: s.Setup, Context: s.Context, Authors: identity, Keys: keys}
 	for _, name := range s.Players {
 		player, err := identity(name)
 		if err != nil {
@@ -69,14 +69,19 @@ func (s *Script) Start(
 }
 
 // PlayTyped plays actions as a person wrote them, up to the first that is illegal.
+//
+// A person writes each simultaneous move once, in seat order. It is sealed there, and
+// revealed as soon as all have been.
 func (h *Hotseat) PlayTyped(ctx context.Context, actions ...Typed) error {
 	for _, typed := range actions {
 		a, err := h.Position.Parse(typed)
 		if err != nil {
 			return err
 		}
-		if _, err := h.Play(ctx, a); err != nil {
-			return err
+		for isDue := true; isDue; a, isDue = h.DueReveal() {
+			if _, err := h.Play(ctx, a); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -32,7 +32,9 @@ type Setup struct {
 	Players []Player `json:"players"`
 	// Referee may end the match with a timeout, and is trusted with the result.
 	Referee *action.PublicKey `json:"referee"`
-	Options jsontext.Value    `json:"options"`
+	// RefereeCommitment is to the referee's first dice secret, in a game of one seat that rolls.
+	RefereeCommitment Digest         `json:"referee_commitment,omitzero"`
+	Options           jsontext.Value `json:"options"`
 	// ActionKey names the key that proves secret actions, in a game that has them.
 	// Whoever made that key could forge them.
 	ActionKey *KeyDigest `json:"action_key,omitzero"`
@@ -59,10 +61,21 @@ func NewSetup(g *rules.Game, options jsontext.Value, random io.Reader) (Setup, e
 // Join returns the setup with party in its next free seat.
 func (s Setup) Join(g *rules.Game, party Party) Setup {
 	player := Player{Key: party.Public()}
-	if g.Dice > 0 {
+	if g.HasRolls() {
 		player.Commitment = s.commitment(party, len(s.Players), 0)
 	}
 	s.Players = append(slices.Clone(s.Players), player)
+	return s
+}
+
+// WithReferee returns the setup with party as its referee. In a game of one seat, the referee also
+// commits to its half of the rolls. Its seed must then serve no other setup, not even this one
+// with another commitment from the player, who may have seen the secret by then.
+func (s Setup) WithReferee(g *rules.Game, party Party) Setup {
+	s.Referee = new(party.Public())
+	if g.RefereeRolls() {
+		s.RefereeCommitment = s.commitment(party, g.Seats, 0)
+	}
 	return s
 }
 

@@ -13,26 +13,38 @@ import (
 // A Party is a player or the referee, with what they keep to themselves.
 type Party struct {
 	action.Signer
-	// Seed is needed by a player in a game with dice or secrets.
+	// Seed is needed by a player in a game with dice, secrets or simultaneous moves, and by
+	// the referee of a solo game with dice.
 	Seed action.Seed
 	// Secret is what the player has hidden, as they typed it. Set it before the
-	// action that hides it.
+	// action that hides it. It stays the same when the rules change the secret.
 	Secret jsontext.Value
 }
 
 // Sign returns party's signature of the next action, legal or not. One that rolls
-// dice then needs [Position.Countersign], and one that hides or reads a secret
-// needs [Position.Prove].
+// dice then needs [Position.Countersign], and one that uses a secret needs
+// [Position.Prove]. An open action that has no author gets party as one.
+//
+// For a simultaneous move, it returns the seal. Store the move before you release that, and
+// give it here again once [Position.MustReveal] holds and the seat is awaited.
 //
 // Never sign or countersign two actions at one position. No circuit can see that, and
 // it lets the other side choose between the two actions, and between two rolls. It can
 // also give the match a second ending, and whoever signed twice loses that dispute.
 func (p *Position) Sign(a action.Action, party Party) (action.Signed, error) {
-	signed, _, err := p.dryRun(a, party)
-	if err != nil {
+	run, err := p.dryRun(a, party)
+	signed := run.signed
+	kind := p.kindOf(a)
+	if err != nil || kind.Unsigned {
 		return signed, err
 	}
-	if p.kindOf(a).Rolls {
+	if kind.Open && a.Author == nil {
+		signed.Action, err = p.SignOpen(signed.Action, party, signed.Author.Serial)
+		if err != nil {
+			return signed, err
+		}
+	}
+	if kind.Rolls {
 		signed.Reveal = p.reveal(a.Seat, party)
 	}
 	m, _, err := p.moveOf(signed)
@@ -43,7 +55,7 @@ func (p *Position) Sign(a action.Action, party Party) (action.Signed, error) {
 	return signed, err
 }
 
-// Countersign adds the next seat's half of a roll to an action that passes
+// Countersign adds the other party's half of a roll to an action that passes
 // [Position.CheckSent].
 func (p *Position) Countersign(a action.Signed, party Party) (action.Signed, error) {
 	if err := p.CheckSent(a); err != nil {
@@ -72,8 +84,9 @@ func (p *Position) CheckSent(a action.Signed) error {
 		return p.rejectViolation(violation)
 	case !m.rolls.Known() || a.Countersignature != (action.Countersignature{}):
 		return p.reject(rules.BadAction, "it awaits no countersignature")
-	case hasSecretFields(a):
-		return p.rejectSecretFields()
+	}
+	if err := p.checkUnusedFields(a); err != nil {
+		return err
 	}
 
 	key := p.parties.Players[a.Seat]
@@ -88,8 +101,11 @@ func (p *Position) CheckSent(a action.Signed) error {
 	return p.Check(a.Action, Party{})
 }
 
-// Countersigner returns the seat that countersigns the rolls of seat.
-func (p *Position) Countersigner(seat int) int { return seatAfter(p.game, arith.Const(seat)).Known() }
+// Countersigner returns the seat that countersigns the rolls of seat. In a game of one seat
+// it returns 1, which stands for the referee.
+func (p *Position) Countersigner(seat int) int {
+	return countersignerOf(p.game, p.state, arith.Const(seat)).Known()
+}
 
 // message returns what is signed at this position for a history that leads on from it.
 func (p *Position) message(history arith.Value) action.Message {
@@ -110,6 +126,6 @@ func (p *Position) moveOf(a action.Signed) (move, *arith.Violation, error) {
 		return move{}, nil, err
 	}
 	var m move
-	trace := arith.Run(func(s arith.Scope) { m = w.openMove(s, p.state.History) })
+	trace := arith.Run(func(s arith.Scope) { m = w.openMove(s, p.state) })
 	return m, trace.Violation, nil
 }

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -44,7 +45,8 @@ func (s Simulation) Start(ctx context.Context) (*Hotseat, func() action.Action, 
 		return nil, nil, err
 	}
 	random := s.stream(fmt.Sprintf("%s/%d", s.Game.Name, s.Actions))
-	options, bot, err := definitionOf(s.Game).Simulate(rand.New(random), s.Actions)
+	choices := rand.New(random)
+	options, bot, err := definitionOf(s.Game).Simulate(choices, s.Actions)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -61,8 +63,33 @@ func (s Simulation) Start(ctx context.Context) (*Hotseat, func() action.Action, 
 	if err != nil {
 		return nil, nil, err
 	}
-	next := func() action.Action { return bot(h.Position.board, h.Position.Awaited()) }
+	next := func() action.Action {
+		reveal, isDue := h.DueReveal()
+		switch {
+		case isDue:
+			return reveal
+		case bot != nil:
+			return bot(h.Position.board, h.Position.Awaited())
+		}
+		return s.strategyAction(h, choices)
+	}
 	return h, next, nil
+}
+
+// longestSimulation stops a game that its strategy never ends.
+const longestSimulation = 10_000
+
+// strategyAction returns the awaited seat's action in a game that has no bots for a whole match.
+// A strategy cannot aim at a length, so seats resign once the match has reached it.
+func (s Simulation) strategyAction(h *Hotseat, random *rand.Rand) action.Action {
+	p := h.Position
+	seat := p.Awaited()
+	resign := action.Action{Seat: seat, Kind: action.Resign}
+	isLongEnough := p.Actions()+1 >= cmp.Or(s.Actions, longestSimulation)
+	if isLongEnough && p.Check(resign, h.Players[seat]) == nil {
+		return resign
+	}
+	return p.BotAction(seat, h.Players[seat], random)
 }
 
 // stream returns the random bytes that the seed gives for one purpose.

@@ -96,7 +96,7 @@ func beforeFirstAttack(t *testing.T) (*Hotseat, action.Action) {
 func signAgain(h *Hotseat, w *witness) {
 	p := h.Position
 	var m move
-	arith.Run(func(s arith.Scope) { m = w.openMove(s, p.state.History) })
+	arith.Run(func(s arith.Scope) { m = w.openMove(s, p.state) })
 	w.signed.Signature, _ = h.Players[0].Sign(p.message(m.sent))
 	if m.rolls.Known() {
 		w.signed.Countersignature.Signature, _ = h.Players[1].Sign(p.message(m.final))

@@ -2,6 +2,7 @@ package game
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/turnfold/turnfold/internal/arith"
 )
@@ -50,7 +51,7 @@ func (p *Position) Summarize(from, to State) (Summary, error) {
 
 	summary := Summary{From: fromDigest, To: toDigest, Actions: last - first + 1, Anchored: fromDigest == p.digest}
 	if summary.Anchored {
-		summary.Outcome = to.outcome()
+		summary.Outcome = to.outcomeIn(p.game)
 	}
 	if first == last {
 		summary.Levels = append(summary.Levels, LevelAction)
@@ -71,7 +72,7 @@ func (p *Position) Summarize(from, to State) (Summary, error) {
 // A state with lists of other lengths, or with a number wider than its field, could
 // pack to the same words as a true one, so it is refused.
 func (p *Position) digestOf(state State) (Digest, error) {
-	if !state.hasShapeOf(p.state) {
+	if !slices.Equal(state.listLengths(), p.state.listLengths()) {
 		return Digest{}, errors.New("a state has the wrong number of seats")
 	}
 	if state.Match.Element() != p.Match() {
@@ -85,8 +86,9 @@ func (p *Position) digestOf(state State) (Digest, error) {
 	return digest, nil
 }
 
-func (state State) hasShapeOf(other State) bool {
-	return len(state.Scores) == len(other.Scores) &&
-		len(state.Commitments) == len(other.Commitments) &&
-		len(state.Secrets) == len(other.Secrets)
+func (state State) listLengths() []int {
+	return []int{
+		len(state.Scores), len(state.Commitments), len(state.Secrets), len(state.Rolls), len(state.Out),
+		len(state.MustSeal), len(state.MustReveal), len(state.Seals),
+	}
 }

@@ -15,7 +15,8 @@ import (
 )
 
 // Typed is an action as a person writes it: in any letter case, with words for
-// the parameters that have them, and with any secret among its fields.
+// the parameters that have them, and with any secret among its fields. The field "by"
+// names the author of an open action.
 type Typed struct {
 	Seat    int                       `json:"seat"`
 	Kind    string                    `json:"kind"`
@@ -42,15 +43,21 @@ func (t Typed) parse(g *rules.Game) (action.Action, error) {
 	a.EndTurn = t.EndTurn && kind.EndsTurn != rules.Always
 
 	secret := map[string]jsontext.Value{}
+	seen := map[string]bool{}
 	for _, field := range slices.Sorted(maps.Keys(t.Fields)) {
 		name := strings.ToLower(field)
-		if _, twice := a.Params[name]; twice {
+		if seen[name] {
 			return a, jsonfile.Malformed("the field %q is there twice", name)
 		}
+		seen[name] = true
 		var err error
 		switch {
 		case slices.Contains(kind.Params, name):
-			a.Params[name], err = parseParam(paramOf(g, name), t.Fields[field])
+			err = parseInto(&a, paramOf(g, name), t.Fields[field])
+		case kind.Open && name == byField:
+			if json.Unmarshal(t.Fields[field], &a.By) != nil || a.By == "" {
+				err = jsonfile.Malformed("%s must be a name, in quotes", byField)
+			}
 		case kind.Secret == rules.Hides:
 			secret[field] = t.Fields[field]
 		default:
@@ -64,6 +71,32 @@ func (t Typed) parse(g *rules.Game) (action.Action, error) {
 		a.Secret = rules.Hide(secret)
 	}
 	return a, nil
+}
+
+const byField = "by"
+
+// parseInto gives an action one parameter, which may be a list.
+func parseInto(a *action.Action, p rules.Param, text jsontext.Value) (err error) {
+	if p.Length == 0 {
+		a.Params[p.Name], err = parseParam(p, text)
+		return err
+	}
+	var items []jsontext.Value
+	if jsonfile.Unmarshal(text, &items, jsonfile.AnyCase) != nil {
+		return jsonfile.Malformed("%s must be a list, in square brackets", p.Name)
+	}
+	list := make([]int, len(items))
+	for i, item := range items {
+		list[i], err = parseParam(p, item)
+		if err != nil {
+			return fmt.Errorf("each item of %w", err)
+		}
+	}
+	if a.Lists == nil {
+		a.Lists = map[string][]int{}
+	}
+	a.Lists[p.Name] = list
+	return nil
 }
 
 // parseParam reads one of a parameter's words, or a number if it has none.
@@ -89,15 +122,25 @@ func parseParam(p rules.Param, text jsontext.Value) (int, error) {
 
 func isNumber(text jsontext.Value) bool { return text.Kind() == '0' && text.IsValid() }
 
-// Spell returns a legal action of g as a person would write it, but for any secret.
+// Spell returns a legal action of g as a person would write it, but for any secret or author.
 func Spell(g *rules.Game, a action.Action) Typed {
 	t := Typed{Seat: a.Seat, Kind: a.Kind, Fields: map[string]jsontext.Value{}, EndTurn: a.EndTurn}
 	for name, n := range a.Params {
-		if words := paramOf(g, name).Words; words != nil {
-			t.Fields[name] = rules.Hide(words[n]) // which is just the word as JSON
-		} else {
-			t.Fields[name] = fmt.Append(nil, n)
+		t.Fields[name] = spellParam(paramOf(g, name), n)
+	}
+	for name, list := range a.Lists {
+		items := make([]jsontext.Value, len(list))
+		for i, n := range list {
+			items[i] = spellParam(paramOf(g, name), n)
 		}
+		t.Fields[name] = rules.Hide(items)
 	}
 	return t
+}
+
+func spellParam(p rules.Param, n int) jsontext.Value {
+	if p.Words != nil {
+		return rules.Hide(p.Words[n]) // which is just the word as JSON
+	}
+	return fmt.Append(nil, n)
 }

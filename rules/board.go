@@ -2,7 +2,6 @@ package rules
 
 import (
 	"reflect"
-	"slices"
 
 	"github.com/turnfold/turnfold/internal/arith"
 	"github.com/turnfold/turnfold/internal/engine"
@@ -58,30 +57,6 @@ func (b *board[B]) RootOf(packed engine.PackedBoard) arith.Value {
 		}
 	}
 	return boardTag.Hash(roots...)
-}
-
-func (b *board[B]) Step(s arith.Scope, in engine.Input, progress *engine.Progress) engine.Board {
-	after := b.with(arith.Clone(b.state))
-	b.step(Step{scope: s, outline: b.outline, in: &in, progress: progress}, &after.state)
-	arith.Fit(s, "board", &after.state)
-	return after
-}
-
-// StepSecret gives the author's step copies of the board and the scores, and drops
-// them afterwards. Other players could not follow a change that was made in secret.
-func (b *board[B]) StepSecret(
-	s arith.Scope, in engine.Input, scores []arith.Int, secret engine.Secret,
-) engine.SecretResult {
-	state := arith.Clone(b.state)
-	step := Step{
-		scope:     s,
-		outline:   b.outline,
-		in:        &in,
-		progress:  &engine.Progress{Scores: slices.Clone(scores), Reports: map[string]int{}},
-		disclosed: make([]arith.Int, len(b.outline.Params)),
-	}
-	packed := b.secret.step(step, &state, secret)
-	return engine.SecretResult{Packed: packed, Disclosed: step.disclosed}
 }
 
 // treesOf returns the tables and sets among b's fields, each at its field's index.

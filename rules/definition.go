@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
+	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/internal/engine"
 )
 
@@ -26,7 +28,11 @@ type Definition[Options, Board, View any] struct {
 	// Step is the rule book: it judges one action and changes the board.
 	Step func(Step, *Board)
 
-	// Secret is a [Secret] if any kind of action hides or reads one, and else nil.
+	// Forfeit runs in place of Step for a resignation or a timeout of the acting seat. It
+	// can tidy the board for those who play on, and can refuse the forfeit. Optional.
+	Forfeit func(Step, *Board)
+
+	// Secret is a [Secret] if any kind of action uses one, and else nil.
 	Secret SecretOf[Board]
 
 	// View shows a board to programs, and Describe to people, in whole lines.
@@ -35,6 +41,10 @@ type Definition[Options, Board, View any] struct {
 
 	// Draw shows a board on a web page, which otherwise has Describe's text. Optional.
 	Draw func(*Board) Picture
+
+	// DrawAction is like Draw for the board after an action, and also shows what that
+	// action did. Optional.
+	DrawAction func(e Event, before, after *Board) Picture
 
 	// Fair returns options that favour no seat, which a competition pins unless its
 	// admin gives others. Without it, those are the defaults that Setup writes. Optional.
@@ -52,8 +62,13 @@ type Definition[Options, Board, View any] struct {
 	// zeros if there are over a thousand. Optional.
 	Choices func(b *Board, seat int) []Choice
 
-	// Bots returns options for a match, and a player for all of its seats. The
-	// match should last this many actions, or any number if that is 0. Optional.
+	// Strategy picks a bot's action, given the legal ones among the choices. It may return
+	// any other legal action too. Without it, a bot picks at random. Optional.
+	Strategy func(random *rand.Rand, b *Board, seat int, legal []Action) Action
+
+	// Bots returns options for a simulated match, and a player for all of its seats, or nil
+	// to leave them to Strategy. The match should last this many actions, or any number if
+	// that is 0. Without it, a simulation has the fair options. Optional.
 	Bots func(random *rand.Rand, actions int) (Options, Bot[Board])
 
 	// Pins tell verifiers which circuits prove the game. Optional.
@@ -71,6 +86,8 @@ type Choice struct {
 type Start[Board any] struct {
 	Board  Board
 	Scores []int // by seat, from 0 to 2^24 − 1
+	// AwaitsAll begins the match with simultaneous moves, as [Step.AwaitAll] would.
+	AwaitsAll bool
 }
 
 // A Bot returns a legal action for the seat that is awaited.
@@ -89,6 +106,9 @@ const defaultPackSize = 32
 // call it where a package's variables are initialised.
 func Define[Options, Board, View any](d Definition[Options, Board, View]) *Game {
 	d.PackSize = cmp.Or(d.PackSize, defaultPackSize)
+	if d.HasSealedMoves() {
+		d.Kinds = append(slices.Clone(d.Kinds), Kind{Name: action.Seal})
+	}
 	if err := d.check(); err != nil {
 		panic(fmt.Sprintf("rules: game %q: %v", d.Name, err))
 	}
@@ -101,11 +121,13 @@ func Define[Options, Board, View any](d Definition[Options, Board, View]) *Game 
 func (d *Definition[Options, Board, View]) check() error {
 	switch {
 	case d.Setup == nil || d.Step == nil || d.View == nil || d.Describe == nil || d.Narrate == nil:
-		return errors.New("only Secret, Draw, Fair, Standard, Choices and Bots may be left out")
+		return errors.New("Setup, Step, View, Describe and Narrate may not be left out")
 	case d.HasSecrets() != (d.Secret != nil):
 		return errors.New("it needs a Secret if, and only if, a kind of action uses one")
 	case d.Secret != nil && !d.Secret.isComplete():
 		return errors.New("its Secret needs a Parse and a Step")
+	case d.Secret != nil && d.Secret.hasChange() != d.HasChangingSecrets():
+		return errors.New("its Secret needs a Change if, and only if, a kind of action changes it or draws")
 	}
 	return d.Outline.check()
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"math/rand/v2"
 	"sync/atomic"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -50,6 +51,14 @@ func (g *Game) DescribeStart(options jsontext.Value) (string, error) {
 // SecretFields names the fields that a hiding action has for its secret, in a game
 // that has secrets.
 func (g *Game) SecretFields() []string { return engine.DefinitionOf(g).SecretFields() }
+
+// RandomSecret returns a secret to hide, as a person would type it, or nil if the game supplies none.
+func (g *Game) RandomSecret(random *rand.Rand) jsontext.Value {
+	if !g.HasSecrets() {
+		return nil
+	}
+	return engine.DefinitionOf(g).RandomSecret(random)
+}
 
 // Pins are the digests of the circuits that prove a game's rules, in hex, as
 // "keys list --json" gives them in circuit_digest.

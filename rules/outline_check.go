@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -31,8 +32,8 @@ func (o *Outline) check() error {
 	}
 	var params []string
 	for _, p := range o.Params {
-		if p.Bits < 1 || p.Bits > maxParamBits || len(p.Words) > 1<<p.Bits {
-			return fmt.Errorf("parameter %q needs 1 to %d bits, and enough for its words", p.Name, maxParamBits)
+		if err := o.checkParam(p); err != nil {
+			return err
 		}
 		params = append(params, p.Name)
 	}
@@ -62,8 +63,26 @@ func (o *Outline) checkLimits() error {
 		return fmt.Errorf("it has %d seats, not 1 to %d", o.Seats, MaxSeats)
 	case len(o.Phases) > maxPhases || len(o.Kinds) > engine.MaxKinds:
 		return fmt.Errorf("it has over %d phases or %d kinds", maxPhases, engine.MaxKinds)
-	case o.Dice < 0 || o.Dice > maxDice || (o.Dice > 0 && o.Seats == 1):
-		return fmt.Errorf("an action can roll at most %d dice, and needs a second seat for any", maxDice)
+	case o.Dice < 0 || o.Dice > maxDice:
+		return fmt.Errorf("an action can roll at most %d dice", maxDice)
+	case o.Eliminates && o.Seats == 1:
+		return errors.New("elimination needs a second seat")
+	case !o.HasRolls() && slices.ContainsFunc(o.Kinds, func(k Kind) bool { return k.Secret == Draws }):
+		return errors.New("a kind that draws needs another that rolls")
+	}
+	return nil
+}
+
+func (o *Outline) checkParam(p Param) error {
+	switch {
+	case p.Bits < 1 || p.Bits > maxParamBits || len(p.Words) > 1<<p.Bits:
+		return fmt.Errorf("parameter %q needs 1 to %d bits, and enough for its words", p.Name, maxParamBits)
+	case p.Signed && p.Words != nil:
+		return fmt.Errorf("parameter %q has words, so it cannot be signed", p.Name)
+	case p.Length < 0 || p.Length > action.MaxListLength || (p.MayBeShorter && p.Length == 0):
+		return fmt.Errorf("parameter %q needs a length from 1 to %d to be a list", p.Name, action.MaxListLength)
+	case p.Length > 0 && o.discloses(p.Name):
+		return fmt.Errorf("parameter %q is a list, so it cannot be disclosed", p.Name)
 	}
 	return nil
 }
@@ -75,15 +94,34 @@ func (o *Outline) checkKind(k Kind, params []string) error {
 		return fmt.Errorf("kind %q is in phase %q, which is not declared", k.Name, k.Phase)
 	case slices.ContainsFunc(k.Params, isUndeclared) || slices.ContainsFunc(k.Discloses, isUndeclared):
 		return fmt.Errorf("kind %q takes a parameter that is not declared", k.Name)
-	case k.Rolls && (o.Dice == 0 || k.Secret != Public):
-		return fmt.Errorf("kind %q rolls, which needs dice and no secret", k.Name)
+	case k.Rolls && k.Secret != Public:
+		return fmt.Errorf("kind %q rolls, so it can use no secret", k.Name)
 	case k.Discloses != nil && k.Secret == Public:
 		return fmt.Errorf("kind %q discloses, and uses no secret", k.Name)
 	case k.BeforeTurns && (k.Phase != "" || k.EndsTurn != Never):
 		return fmt.Errorf("kind %q is in no turn, so it can have no phase and end none", k.Name)
 	}
+	return checkSigning(k)
+}
+
+// checkSigning checks a kind that is sealed, open or unsigned.
+func checkSigning(k Kind) error {
+	switch {
+	case k.Sealed && (k.Open || k.Rolls || k.Secret == Hides || k.BeforeTurns || k.EndsTurn != Never):
+		return fmt.Errorf("kind %q is sealed, so it cannot be open, roll, hide, come before turns or end one", k.Name)
+	case k.Open && (k.Rolls || k.Secret != Public || k.EndsTurn == Optional):
+		return fmt.Errorf("kind %q is open, so it cannot roll, use a secret or take end_turn", k.Name)
+	case k.Unsigned && (len(k.Params) > 0 || k.EndsTurn == Optional):
+		return fmt.Errorf("kind %q is unsigned, so it can leave nothing to choose", k.Name)
+	case k.Unsigned && (k.Sealed || k.Open || k.Rolls || k.Secret != Public):
+		return fmt.Errorf("kind %q is unsigned, so it cannot be sealed or open, roll or use a secret", k.Name)
+	case k.Sealed && slices.Contains(k.Params, "salt"), k.Open && slices.ContainsFunc(k.Params, namesAuthor):
+		return fmt.Errorf("kind %q takes a parameter whose name files use for its salt or its author", k.Name)
+	}
 	return nil
 }
+
+func namesAuthor(name string) bool { return name == "author" || name == "by" }
 
 // checkNames fails unless the names are well formed and distinct.
 func checkNames(names []string) error {

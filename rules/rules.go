@@ -44,4 +44,6 @@ const (
 	// BadProof is what others see of any secret action that does not hold.
 	WrongSecret Code = "wrong_secret"
 	BadProof    Code = "bad_proof"
+	// WrongSeal is for a simultaneous move that is not the one that its seat sealed.
+	WrongSeal Code = "wrong_seal"
 )

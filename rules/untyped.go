@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"errors"
 	"fmt"
 	"math/rand/v2"
 
@@ -53,7 +52,7 @@ func (u *untyped[O, B, V]) Begin(options jsontext.Value) (engine.Start, error) {
 	if err != nil {
 		return engine.Start{}, err
 	}
-	return engine.Start{Board: u.boardOf(start.Board), Scores: start.Scores}, nil
+	return engine.Start{Board: u.boardOf(start.Board), Scores: start.Scores, AwaitsAll: start.AwaitsAll}, nil
 }
 
 // setUp reads options, and runs the author's Setup, which may add defaults to them.
@@ -67,21 +66,38 @@ func (u *untyped[O, B, V]) setUp(text jsontext.Value, names jsonfile.Names) (O, 
 	return options, start, err
 }
 
+func (u *untyped[O, B, V]) JudgesForfeits() bool { return u.typed.Forfeit != nil }
+
 func (u *untyped[O, B, V]) Blank() engine.Board { return u.boardOf(blank[B]()) }
 
 func (u *untyped[O, B, V]) Simulate(
 	random *rand.Rand, actions int,
 ) (jsontext.Value, func(engine.Board, int) Action, error) {
 	if u.typed.Bots == nil {
-		return nil, nil, errors.New(u.typed.Name + " has no bots")
+		options, err := u.FairOptions()
+		if err != nil {
+			return nil, nil, fmt.Errorf("%s has no bots, and no default options for the random one: %w", u.typed.Name, err)
+		}
+		return options, nil, nil
 	}
 	options, bot := u.typed.Bots(random, actions)
 	text, err := json.Marshal(options, json.Deterministic(true))
-	if err != nil {
-		return nil, nil, err
+	if err != nil || bot == nil {
+		return text, nil, err
 	}
 	play := func(b engine.Board, seat int) Action { return bot(stateOf[B](b), seat) }
 	return text, play, nil
+}
+
+func (u *untyped[O, B, V]) Strategy(random *rand.Rand, b engine.Board, seat int, legal []Action) Action {
+	if u.typed.Strategy == nil {
+		return legal[random.IntN(len(legal))]
+	}
+	return u.typed.Strategy(random, stateOf[B](b), seat, legal)
+}
+
+func (u *untyped[O, B, V]) RandomSecret(random *rand.Rand) jsontext.Value {
+	return u.typed.Secret.random(random)
 }
 
 func (u *untyped[O, B, V]) ParseSecret(typed jsontext.Value) (engine.Secret, error) {
@@ -110,6 +126,17 @@ func (u *untyped[O, B, V]) Draw(b engine.Board) *Picture {
 	return new(u.typed.Draw(stateOf[B](b)))
 }
 
+func (u *untyped[O, B, V]) DrawAction(e Event, before, after engine.Board) *Picture {
+	if u.typed.DrawAction == nil {
+		return u.Draw(after)
+	}
+	return new(u.typed.DrawAction(e, stateOf[B](before), stateOf[B](after)))
+}
+
+func (u *untyped[O, B, V]) DrawSecret(b engine.Board, seat int, secret engine.Secret) *Picture {
+	return u.typed.Secret.draw(stateOf[B](b), seat, secret)
+}
+
 func (u *untyped[O, B, V]) Narrate(e Event, before, after engine.Board) string {
 	return u.typed.Narrate(e, stateOf[B](before), stateOf[B](after))
 }
@@ -122,7 +149,7 @@ func (u *untyped[O, B, V]) Choices(b engine.Board, seat int) ([]Choice, bool) {
 }
 
 func (u *untyped[O, B, V]) boardOf(state B) engine.Board {
-	return &board[B]{state: state, outline: &u.typed.Outline, step: u.typed.Step, secret: u.typed.Secret}
+	return &board[B]{state: state, outline: &u.typed.Outline, step: u.typed.stepOrForfeit, secret: u.typed.Secret}
 }
 
 // stateOf gives a board its author's type again.

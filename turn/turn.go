@@ -20,7 +20,7 @@ type State struct {
 	Player arith.Int `json:"player" bits:"3"`
 	// First is the nonce of its first action.
 	First arith.Int `json:"first_action" bits:"24"`
-	// Closed holds once its player has ended it, or the match is over.
+	// Closed holds once its player or the rules have ended it, or the match is over.
 	Closed arith.Bool `json:"closed"`
 	// Start is the board's root before it.
 	Start arith.Value `json:"start_root"`
@@ -49,12 +49,13 @@ func (t State) Admit(s arith.Scope, e phase.Entry, player arith.Int) (_ State, b
 	return t, beginsPhase
 }
 
-// Settle closes the turn if the action of seat ends it, or ends the match.
-func (t State) Settle(s arith.Scope, seat arith.Int, endsTurn, endsMatch arith.Bool) State {
+// Settle closes the turn if the action of seat ends it, or if the rules close it, as they do
+// at the end of the match.
+func (t State) Settle(s arith.Scope, seat arith.Int, endsTurn, isClosedByRules arith.Bool) State {
 	// A game may await another seat inside a turn, and that seat must not cut it short.
 	ends := s.When(endsTurn)
 	ends.RequireEqual(seat.Value(), t.Player.Value(), rules.WrongTurn, "only its own player can end a turn")
-	t.Closed = arith.Any(t.Closed, endsTurn, endsMatch)
+	t.Closed = arith.Any(t.Closed, endsTurn, isClosedByRules)
 	return t
 }
 

@@ -55,11 +55,17 @@ func (r Reveal) Redeem(s arith.Scope, setupNonce arith.Value, seat arith.Int, co
 	held.Set(s, r.Next)
 }
 
-// Roll returns count dice, each from 1 to 6, for the action with this nonce. They are
-// the base-6 digits, lowest first, of the hash's low 128 bits. The bias is under 2^-90.
-func Roll(s arith.Scope, match arith.Value, nonce arith.Int, actor, other Reveal, count int) []arith.Int {
-	hash := rollTag.Hash(match, nonce.Value(), actor.Secret, other.Secret)
+// Roll returns the hash from which the action with this nonce takes all its randomness.
+func Roll(match arith.Value, nonce arith.Int, actor, other Reveal) arith.Value {
+	return rollTag.Hash(match, nonce.Value(), actor.Secret, other.Secret)
+}
 
+// Dice returns count dice, each from 1 to 6. They are the base-6 digits, lowest first, of
+// the low 128 bits of a roll's hash. The bias is under 2^-90.
+func Dice(s arith.Scope, hash arith.Value, count int) []arith.Int {
+	if count == 0 {
+		return nil
+	}
 	// The bits of hash + r add up to the same field element, and would give the prover
 	// a second roll to choose. Canonical bits rule them out.
 	bits := arith.CanonicalBits(hash)

@@ -2,7 +2,7 @@
 // and in the action circuit; other programs have no need to.
 //
 // Start with [Body], which extends the match's history. A [Signature] of that history
-// authenticates it, and two [Reveal]s give the dice for [Roll].
+// authenticates it, and two [Reveal]s give a [Roll].
 package gadget
 
 import "github.com/turnfold/turnfold/internal/arith"
@@ -18,8 +18,14 @@ type Body struct {
 	EndTurn arith.Bool
 	Params  []arith.Sized // every parameter of the game; those of other kinds are 0
 	// Hidden is empty in a game with no secrets. Otherwise it is the commitment of a
-	// hiding action, or 0.
+	// hiding or changing action, or 0.
 	Hidden []arith.Value
+	// Sealing is empty in a game with no simultaneous moves. Otherwise it is the commitment
+	// of a seal, the salt of a sealed move, or 0.
+	Sealing []arith.Value
+	// Authored is empty in a game with no open actions. Otherwise it is the digest that an
+	// open action's author signed, or 0.
+	Authored []arith.Value
 }
 
 const (

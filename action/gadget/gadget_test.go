@@ -235,7 +235,7 @@ func roll(s arith.Scope, match, nonce, first, second int) [3]int {
 	actor := Reveal{Secret: advise(first)}
 	other := Reveal{Secret: advise(second)}
 	var dice [3]int
-	for i, die := range Roll(s, matchID, arith.Const(nonce), actor, other, len(dice)) {
+	for i, die := range Dice(s, Roll(matchID, arith.Const(nonce), actor, other), len(dice)) {
 		dice[i] = int(die.Value().Element().Big().Int64())
 	}
 	return dice

@@ -14,8 +14,8 @@
 // [Open], [Pack], [If] and [Pick] work on whole records. A record is a Value, a Bool,
 // an Int, a [Sized], or a struct, array or slice of records. An Int that is stored has
 // its width in a `bits:"n"` tag on its field or on a field around it, and is from 0 to
-// 2^n − 1. A field tagged `bits:"-"` is for the native run alone, and is no part of
-// the record.
+// 2^n − 1, or with `bits:"n,signed"` from −2^(n−1) to 2^(n−1) − 1. A field tagged
+// `bits:"-"` is for the native run alone, and is no part of the record.
 //
 // # What the prover chooses
 //

@@ -14,7 +14,7 @@ import (
 const WordBits = fr.Bits - 1
 
 // BitsHint gives the bits, from the second lowest up, of the sum of two integers.
-// It is the one hint of this package, and is exported for tests that falsify it.
+// It is exported for tests that falsify it.
 //
 // Its full name is part of every compiled circuit, so it cannot be moved or renamed.
 func BitsHint(_ *big.Int, terms, bits []*big.Int) error {
@@ -25,9 +25,9 @@ func BitsHint(_ *big.Int, terms, bits []*big.Int) error {
 	return nil
 }
 
-// RegisterHint makes [BitsHint] known to gnark's solver. [Compile] calls it. So must
-// whatever makes an assignment, since its circuit may have been read from a file.
-var RegisterHint = sync.OnceFunc(func() { solver.RegisterHint(BitsHint) })
+// RegisterHint makes this package's hints known to gnark's solver. [Compile] calls it. So
+// must whatever makes an assignment, since its circuit may have been read from a file.
+var RegisterHint = sync.OnceFunc(func() { solver.RegisterHint(BitsHint, DivisionHint) })
 
 // candidateBits returns the low n bits of offset + v, least first.
 //

@@ -21,8 +21,8 @@ func Truth(b bool) Bool {
 // Known returns b outside a circuit, and panics inside one.
 func (b Bool) Known() bool { return b.Int().Known() == 1 }
 
-// isKnownFalse reports whether b is false whatever the witness.
-func (b Bool) isKnownFalse() bool { return b.value.circuit == nil && !b.Known() }
+// IsKnownFalse reports whether b is false whatever the witness.
+func (b Bool) IsKnownFalse() bool { return b.value.circuit == nil && !b.Known() }
 
 // Not returns the opposite of b.
 func (b Bool) Not() Bool { return Bool{Truth(true).value.Sub(b.value)} }
@@ -32,6 +32,15 @@ func (b Bool) And(c Bool) Bool { return Bool{b.value.Mul(c.value)} }
 
 // Or reports whether either of b and c holds.
 func (b Bool) Or(c Bool) Bool { return Bool{b.value.Add(c.value).Sub(b.And(c).value)} }
+
+// OrIfPossible is like [Bool.Or], and returns b itself if c is false whatever the witness.
+// A circuit is then exactly what it would be without c.
+func (b Bool) OrIfPossible(c Bool) Bool {
+	if c.IsKnownFalse() {
+		return b
+	}
+	return b.Or(c)
+}
 
 // Int returns 1 if b holds, and 0 if not.
 func (b Bool) Int() Int { return Int{value: b.value, low: 0, high: 1} }

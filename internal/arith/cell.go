@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
+	"strings"
 	"sync"
 )
 
@@ -13,28 +14,45 @@ type cell struct {
 	name    string
 	value   *Value
 	integer *Int // nil unless the cell is an Int, which then holds value
-	width   int  // 0 for a Value, or an Int with no tag
+	storage
 }
+
+// A storage says how a number is kept in a word.
+type storage struct {
+	width    int // 0 for a Value, or an Int with no tag
+	isSigned bool
+}
+
+// least returns the least number that fits. A word holds each number less this one.
+func (f storage) least() int {
+	if f.isSigned {
+		return -1 << (f.width - 1)
+	}
+	return 0
+}
+
+func (f storage) greatest() int { return f.least() + 1<<f.width - 1 }
 
 // cells lists a record's numbers. It first gives the record its own copy of each
 // slice, so that writing to a cell changes no other record. If name is empty, the
 // cells have no names either, which is quicker.
 func cells[T any](record *T, name string) []cell {
-	return appendCells(nil, reflect.ValueOf(record).Elem(), name, 0)
+	return appendCells(nil, reflect.ValueOf(record).Elem(), name, storage{})
 }
 
-// appendCells adds the numbers in v to list. The width is that of the nearest tag.
-func appendCells(list []cell, v reflect.Value, name string, width int) []cell {
+// appendCells adds the numbers in v to list. They are stored as the nearest tag says.
+func appendCells(list []cell, v reflect.Value, name string, tagged storage) []cell {
 	pointer := pointerTo(v)
 	switch p := pointer.(type) {
 	case *Value:
 		return append(list, cell{name: name, value: p})
 	case *Bool:
-		return append(list, cell{name: name, value: &p.value, width: 1})
+		return append(list, cell{name: name, value: &p.value, storage: storage{width: 1}})
 	case *Int:
-		return append(list, cell{name: name, value: &p.value, integer: p, width: width})
+		return append(list, cell{name: name, value: &p.value, integer: p, storage: tagged})
 	case *Sized:
-		return append(list, cell{name: p.Name, value: &p.Int.value, integer: &p.Int, width: p.Bits})
+		sized := storage{width: p.Bits, isSigned: p.Signed}
+		return append(list, cell{name: p.Name, value: &p.Int.value, integer: &p.Int, storage: sized})
 	}
 
 	v = reflect.ValueOf(pointer).Elem()
@@ -46,11 +64,11 @@ func appendCells(list []cell, v reflect.Value, name string, width int) []cell {
 		fallthrough
 	case reflect.Array:
 		for i := range v.Len() {
-			list = appendCells(list, v.Index(i), itemName(name, i), width)
+			list = appendCells(list, v.Index(i), itemName(name, i), tagged)
 		}
 	case reflect.Struct:
 		for _, f := range fieldsOf(v.Type()) {
-			list = appendCells(list, v.Field(f.index), fieldName(name, f), cmp.Or(f.width, width))
+			list = appendCells(list, v.Field(f.index), fieldName(name, f), cmp.Or(f.storage, tagged))
 		}
 	default:
 		panic(fmt.Sprintf("rules: %s is a %s, which a circuit cannot hold", cmp.Or(name, "a field"), v.Type()))
@@ -76,7 +94,8 @@ func fieldName(record string, f field) string {
 type field struct {
 	index int
 	name  string
-	width int // from its tag, or 0 if it has none, or badWidth
+	// storage has the width in its tag, or 0 if it has none, or badWidth.
+	storage storage
 }
 
 // badWidth stands for a tag that is not a width. Unlike 0, it does not give way to
@@ -100,11 +119,12 @@ func fieldsOf(t reflect.Type) []field {
 		if !f.IsExported() {
 			panic(fmt.Sprintf("rules: %s.%s must be exported", t.Name(), f.Name))
 		}
-		width, _ := strconv.Atoi(tag)
+		digits, isSigned := strings.CutSuffix(tag, ",signed")
+		width, _ := strconv.Atoi(digits)
 		if tag != "" && width == 0 {
 			width = badWidth
 		}
-		fields = append(fields, field{index: f.Index[0], name: f.Name, width: width})
+		fields = append(fields, field{index: f.Index[0], name: f.Name, storage: storage{width, isSigned}})
 	}
 	knownFields.Store(t, fields)
 	return fields
@@ -120,17 +140,46 @@ func (c cell) storedWidth() int {
 
 // requireFit checks an Int against its width, unless its bounds show that it fits.
 func (c cell) requireFit(s Scope) {
-	if c.integer != nil && !c.integer.fits(c.width) {
-		s.requireWidth(*c.value, c.width, c.name)
-		c.boundByWidth()
+	if c.integer == nil || (c.integer.low >= int64(c.least()) && c.integer.high <= int64(c.greatest())) {
+		return
+	}
+	c.checkKnownSigned(s)
+	s.requireWidth(c.stored(), c.width, c.name)
+	c.boundByWidth()
+}
+
+// open replaces c's number with advice, which is checked against c's width.
+func (c cell) open(s Scope) {
+	width := c.storedWidth()
+	c.checkKnownSigned(s)
+	*c.value = s.AdviseBits(c.name, c.stored(), width)
+	if c.isSigned {
+		*c.value = c.value.Add(Const(c.least()).value)
+	}
+	c.boundByWidth()
+}
+
+// stored returns c's number as a word holds it, which is never negative if it fits.
+func (c cell) stored() Value {
+	if c.isSigned {
+		return c.value.Sub(Const(c.least()).value)
+	}
+	return *c.value
+}
+
+// checkKnownSigned reports a signed number that does not fit. The range check that follows
+// would find it too, but would give the range of the stored number.
+func (c cell) checkKnownSigned(s Scope) {
+	if c.isSigned && s.IsNative() {
+		s.Always().Within(*c.integer, c.least(), c.greatest(), c.name)
 	}
 }
 
 // boundByWidth gives an Int the bounds of its width, which must have been checked.
 func (c cell) boundByWidth() {
 	if c.integer != nil {
-		c.integer.low = 0
-		c.integer.high = 1<<c.width - 1
+		c.integer.low = int64(c.least())
+		c.integer.high = int64(c.greatest())
 	}
 }
 

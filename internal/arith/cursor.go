@@ -37,7 +37,7 @@ func Pick[T any](list []T, index Int) *Cursor[T] {
 
 // skips reports whether item i is known not to be picked, so that a native run need
 // not go through the whole list.
-func (c *Cursor[T]) skips(i int) bool { return c.picked[i].isKnownFalse() }
+func (c *Cursor[T]) skips(i int) bool { return c.picked[i].IsKnownFalse() }
 
 // Get returns the item, as it was when picked or last set through c.
 func (c *Cursor[T]) Get() T { return c.item }

@@ -4,9 +4,10 @@ import "reflect"
 
 // Sized is an Int in a record whose width is not known until run time.
 type Sized struct {
-	Int  Int
-	Bits int
-	Name string
+	Int    Int
+	Bits   int
+	Signed bool
+	Name   string
 }
 
 // maxBits is the widest Int that a record may store.
@@ -28,8 +29,7 @@ func Clone[T any](record T) T {
 // That is why an Int's bounds hold for every witness, and why a Bool is 0 or 1.
 func Open[T any](s Scope, name string, record T) T {
 	for _, c := range cells(&record, name) {
-		*c.value = s.AdviseBits(c.name, *c.value, c.storedWidth())
-		c.boundByWidth()
+		c.open(s)
 	}
 	return record
 }
@@ -56,7 +56,7 @@ func PackFields[T any](s Scope, name string, record T) [][]Value {
 	v := reflect.ValueOf(&record).Elem()
 	packed := make([][]Value, v.NumField())
 	for _, f := range fieldsOf(v.Type()) {
-		list := appendCells(nil, v.Field(f.index), fieldName(name, f), f.width)
+		list := appendCells(nil, v.Field(f.index), fieldName(name, f), f.storage)
 		packed[f.index] = pack(s, list)
 	}
 	return packed
@@ -77,7 +77,7 @@ func pack(s Scope, list []cell) []Value {
 			used = 0
 		}
 		last := &words[len(words)-1]
-		*last = last.Add(Shift(*c.value, used))
+		*last = last.Add(Shift(c.stored(), used))
 		used += width
 	}
 	return append(values, words...)

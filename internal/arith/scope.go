@@ -127,7 +127,7 @@ func (s Scope) Require(condition Bool, code Code, reason string) {
 // RequireEqual is a cheaper Require(v.Equal(w), …). The one constraint is
 // (v − w)·enabled = 0, which forces v = w if s is enabled, and says nothing if not.
 func (s Scope) RequireEqual(v, w Value, code Code, reason string) {
-	if s.enabled.isKnownFalse() {
+	if s.enabled.IsKnownFalse() {
 		return
 	}
 	if s.circuit != nil {

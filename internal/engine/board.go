@@ -13,7 +13,7 @@ type Board interface {
 	RootOf(packed PackedBoard) arith.Value
 	// Step runs the game's step function, which may change progress.
 	Step(s arith.Scope, in Input, progress *Progress) Board
-	// StepSecret takes a secret as advice, and runs the game's secret step.
+	// StepSecret takes a secret as advice, and runs the game's secret step and any change.
 	StepSecret(s arith.Scope, in Input, scores []arith.Int, secret Secret) SecretResult
 }
 
@@ -25,19 +25,49 @@ type Input struct {
 	Seat arith.Int
 	// Is reports whether the action is of any of these kinds.
 	Is func(kinds ...string) arith.Bool
+	// SkipsRare holds in the steps of a pack that take no rare kind of action.
+	SkipsRare bool
 	// Params has every parameter of the game, in the order that they are declared.
-	Params                []arith.Sized
-	Dice                  []arith.Int
-	BeginsPhase, EndsTurn arith.Bool
-	Turns                 arith.Int
+	Params []Param
+	// Author is the x of the key that signed an open action, and OpenID is the hash of that
+	// key, its serial number, the kind and the parameters. Both are 0 for other actions.
+	Author, OpenID arith.Value
+
+	Dice   []arith.Int
+	Random *Random
+
+	BeginsPhase, EndsTurn, BeforeTurns, IsLastReveal arith.Bool
+	Turns                                            arith.Int
+	// NextPlayer is the seat after the turn's own.
+	NextPlayer arith.Int
+	// IsOut is by seat, and empty in a game without elimination.
+	IsOut []arith.Bool
+
+	// Changes holds if the action changes its seat's secret.
+	Changes arith.Bool
+	// Forfeit is enabled for a resignation or a timeout, in a game that has rules for those.
+	Forfeit arith.Scope
+}
+
+// A Param is the value of a parameter.
+type Param struct {
+	// Numbers has one number, or every item of a list, with zeros past its end.
+	Numbers []arith.Int
+	// IsGiven says for each item of a list whether the action has it.
+	IsGiven []arith.Bool
 }
 
 // Progress is the part of a match's state that a step function can change.
 type Progress struct {
 	Scores          []arith.Int
 	Player, Awaited arith.Int
-	Ended           arith.Bool
-	Reports         map[string]int
+	IsOut           []arith.Bool
+	// EndedTurn holds if the rules ended a turn that the action itself did not end.
+	Ended, EndedTurn, AwaitsAll arith.Bool
+
+	// These are known only in a native run.
+	Reports map[string]int
+	Reason  string
 }
 
 // A Secret is what a seat has hidden: a [Held] of its game's type, or nil for zeros.
@@ -52,6 +82,9 @@ func (Held[Record]) secret() {}
 type SecretResult struct {
 	// Packed is the secret as field elements.
 	Packed []arith.Value
+	// Changed is the secret after the action, in a game whose secrets change.
+	Changed       Secret
+	ChangedPacked []arith.Value
 	// Disclosed has the value that it gives each of the game's parameters, or 0.
 	Disclosed []arith.Int
 }

@@ -28,30 +28,39 @@ type Definition[Action, Event, Choice, Picture any] interface {
 
 	// Begin returns the first position of a match with these options.
 	Begin(options jsontext.Value) (Start, error)
+	// JudgesForfeits reports whether the game has rules for resignations and timeouts.
+	JudgesForfeits() bool
 	// Blank returns a board of zeros, which gives a circuit its shape.
 	Blank() Board
-	// Simulate returns options and a player for a match between bots.
+	// Simulate returns options and a player for a match between bots. The player is nil
+	// if the game leaves that to its Strategy.
 	Simulate(random *rand.Rand, actions int) (jsontext.Value, func(b Board, seat int) Action, error)
 
 	// ParseSecret returns the secret that a person typed.
 	ParseSecret(typed jsontext.Value) (Secret, error)
+	// RandomSecret returns what a bot hides, as a person would type it, or nil.
+	RandomSecret(random *rand.Rand) jsontext.Value
 	// SecretFields names the fields that a hiding action has for its secret.
 	SecretFields() []string
 
-	// The rest call the author's functions of the same names. Draw returns nil, and
-	// Choices false, if the game has none.
+	// The rest call the author's functions of the same names. Those that draw return
+	// nil, and Choices false, if the game has none.
 	View(Board) (jsontext.Value, error)
 	Describe(Board) string
 	DescribeSecret(b Board, seat int, secret Secret) string
 	Draw(Board) *Picture
+	DrawAction(e Event, before, after Board) *Picture
+	DrawSecret(b Board, seat int, secret Secret) *Picture
+	Strategy(random *rand.Rand, b Board, seat int, legal []Action) Action
 	Narrate(e Event, before, after Board) string
 	Choices(b Board, seat int) ([]Choice, bool)
 }
 
 // A Start is the first position of a match.
 type Start struct {
-	Board  Board
-	Scores []int // by seat
+	Board     Board
+	Scores    []int // by seat
+	AwaitsAll bool
 }
 
 // A Handle holds a game's [Definition]. A rules.Game embeds one, which gains it no

@@ -27,6 +27,11 @@ type shapeChecker struct {
 	memoryLeft int64
 }
 
+// A shaped is a type that decodes itself by way of another, whose shape is checked for it.
+type shaped interface {
+	JSONShape() reflect.Type
+}
+
 func checkShape(text []byte, t reflect.Type, names Names) error {
 	c := &shapeChecker{
 		in:         newDecoder(text),
@@ -45,6 +50,8 @@ func (c *shapeChecker) check(t reflect.Type) error {
 		return c.checkNull(t)
 	case t.Kind() == reflect.Pointer:
 		return c.check(t.Elem())
+	case implements[shaped](t):
+		return c.check(reflect.New(t).Interface().(shaped).JSONShape())
 	case decodesItself(t):
 		return c.skip(0)
 	case kind == '{' && t.Kind() == reflect.Struct:

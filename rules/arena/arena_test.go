@@ -122,7 +122,8 @@ func firstRoll(setup game.Setup, signers []action.Signer, seeds []byte, actor in
 	match := must(setup.Begin(game.Games{arena.Game})).Match()
 	arith.Run(func(s arith.Scope) {
 		nonce := arith.Const(actor + 1)
-		for _, die := range gadget.Roll(s, match.Value(), nonce, reveals[actor], reveals[1-actor], arena.Game.Dice) {
+		roll := gadget.Roll(match.Value(), nonce, reveals[actor], reveals[1-actor])
+		for _, die := range gadget.Dice(s, roll, arena.Game.Dice) {
 			dice = append(dice, die.Known())
 		}
 	})
