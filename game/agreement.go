@@ -12,10 +12,31 @@ type Agreement struct {
 	Setup Setup `json:"setup"`
 	// Consents are by seat, and nil where one is still awaited.
 	Consents []*action.Signature `json:"consents"`
+	// Entries are by seat too. A match with no context has none, and one that lacks any cannot be in a season proof.
+	Entries []*action.Signature `json:"entries,omitzero"`
 }
 
-// Begin checks the setup and every consent, and returns the first position. The
-// keys are as for [Setup.Verifier].
+// EntryOf returns a seat's entry, or nil.
+func (a Agreement) EntryOf(seat int) *action.Signature {
+	if seat >= len(a.Entries) {
+		return nil
+	}
+	return a.Entries[seat]
+}
+
+// SetEntry records a seat's entry, unless that is nil. It changes no copy of the agreement.
+func (a *Agreement) SetEntry(seat int, entry *action.Signature) {
+	if entry == nil {
+		return
+	}
+	entries := make([]*action.Signature, max(len(a.Consents), seat+1))
+	copy(entries, a.Entries)
+	entries[seat] = entry
+	a.Entries = entries
+}
+
+// Begin checks the setup and every consent and entry, and returns the first position.
+// The keys are as for [Setup.Verifier].
 func (a Agreement) Begin(games Games, own VerifyingKeys) (*Position, error) {
 	p, err := a.Setup.Begin(games)
 	if err != nil {
@@ -28,6 +49,9 @@ func (a Agreement) Begin(games Games, own VerifyingKeys) (*Position, error) {
 		if err := p.CheckConsent(seat, consent); err != nil {
 			return nil, err
 		}
+	}
+	if err := p.CheckEntries(a.Entries); err != nil {
+		return nil, err
 	}
 	p.verifier, err = a.Setup.Verifier(p.game, own)
 	if err != nil {

@@ -134,12 +134,17 @@ func (h *Hotseat) agree(g *rules.Game, setup Setup) error {
 	}
 	h.Position = start
 	h.Match.Setup = setup
-	for _, party := range h.Players {
+	for seat, party := range h.Players {
 		consent, err := start.Consent(party)
 		if err != nil {
 			return err
 		}
 		h.Match.Consents = append(h.Match.Consents, consent)
+		entry, err := start.Entry(party)
+		if err != nil {
+			return err
+		}
+		h.Match.SetEntry(seat, entry)
 	}
 	return nil
 }

@@ -67,6 +67,8 @@ func (g *Game) RandomSecret(random *rand.Rand) jsontext.Value {
 // they compile the game to find out which circuits are its own.
 type Pins struct {
 	Action, Pack []string
+	// Step is for the circuit that takes a finished match into a season proof.
+	Step []string
 }
 
 // Pins returns the game's pins, which are empty if it has none.

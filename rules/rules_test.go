@@ -23,8 +23,14 @@ func TestAnyNumberOfSeats(t *testing.T) {
 		kit := rulestest.New(t, nim.New("nim", seats))
 		played := kit.Random(1, 26) // the last counter goes in the ninth turn
 		kit.CheckPacks(played[:8])
-		if winner := played[25].After.Outcome().Winner; winner == nil || *winner != 8%seats {
-			t.Errorf("%d seats: the winner is %v", seats, winner)
+		outcome := played[25].After.Outcome()
+		best := 8 % seats
+		if outcome.Scores[best] != 1 || outcome.Places[best] != 1 {
+			t.Errorf("%d seats: the scores are %v, and the places %v", seats, outcome.Scores, outcome.Places)
+		}
+		isSolo := seats == 1
+		if (outcome.Winner == nil) != isSolo || (!isSolo && *outcome.Winner != best) {
+			t.Errorf("%d seats: the winner is %v", seats, outcome.Winner)
 		}
 	}
 }
@@ -118,22 +124,25 @@ func TestIllFormedDefinitionsPanic(t *testing.T) {
 	t.Parallel()
 	type definition = rules.Definition[struct{}, ledger, []int]
 	for want, spoil := range map[string]func(*definition){
-		"9 seats":           func(d *definition) { d.Seats = 9 },
-		"a second seat":     func(d *definition) { d.Seats = 1 },
+		"9 seats": func(d *definition) { d.Seats = 9 },
+		"a second seat": func(d *definition) {
+			d.Seats = 1
+			d.Eliminates = true
+		},
 		"the version is 0":  func(d *definition) { d.Version = 0 },
 		`"Ledger" is taken`: func(d *definition) { d.Name = "Ledger" },
 		`"resign" is taken`: func(d *definition) { d.Kinds[0].Name = "resign" },
 		`"seat" is taken`:   func(d *definition) { d.Params = append(d.Params, rules.Param{Name: "seat", Bits: 1}) },
 		`phase "late"`:      func(d *definition) { d.Kinds[0].Phase = "late" },
-		"needs dice":        func(d *definition) { d.Dice = 0 },
+		"has only 0 dice":   func(d *definition) { d.Dice = 0 },
 		"needs a Secret":    func(d *definition) { d.Kinds[0].Secret = rules.Reads },
 		"a Parse and a Step": func(d *definition) {
 			d.Kinds[0].Secret = rules.Reads
 			d.Secret = rules.Secret[ledger, typedCard, card]{}
 		},
-		"may be left out": func(d *definition) { d.Step = nil },
-		`parameter "col"`: func(d *definition) { d.Step = func(s rules.Step, _ *ledger) { s.Param("col") } },
-		`kind "sub"`:      func(d *definition) { d.Step = func(s rules.Step, _ *ledger) { s.Is("sub") } },
+		"may not be left out": func(d *definition) { d.Step = nil },
+		`parameter "col"`:     func(d *definition) { d.Step = func(s rules.Step, _ *ledger) { s.Param("col") } },
+		`kind "sub"`:          func(d *definition) { d.Step = func(s rules.Step, _ *ledger) { s.Is("sub") } },
 		"could pass 2^61": func(d *definition) {
 			d.Step = func(s rules.Step, b *ledger) {
 				sum := b.Deep.Get(s, rules.Const(0)).Sum

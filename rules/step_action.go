@@ -75,7 +75,12 @@ func (s Step) Disclose(name string, value Int) {
 // Die returns die i, from 1 to 6. It means nothing unless the action's kind rolls.
 // Whether an action is legal must not depend on it: the action has been sent by
 // then, and its countersigner would be the one who cannot go on.
-func (s Step) Die(i int) Int { return wrapInt(s.in.Dice[i]) }
+func (s Step) Die(i int) Int {
+	if i >= s.outline.Dice {
+		panic(fmt.Sprintf("rules: the step reads die %d, and the outline has only %d dice", i, s.outline.Dice))
+	}
+	return wrapInt(s.in.Dice[i])
+}
 
 // Random returns a uniform number from 0 to n − 1, for n up to 2^30, or 0 if n is 0. Each
 // call gives a fresh one, for about 300 constraints. Like a die, it must not decide whether
