@@ -77,6 +77,8 @@ func (p *Position) transition(a action.Signed, r stepResult) *Transition {
 func (r stepResult) reason() string {
 	seat := r.state.Loser.Known()
 	switch ending := r.state.Ending.Known(); {
+	case ending == unfinished:
+		return ""
 	case ending == endedByResignation:
 		return fmt.Sprintf("seat %d resigned", seat)
 	case ending == endedByTimeout:

@@ -71,10 +71,15 @@ func (s Step) SetScore(seat, score Int) { Pick(s.progress.Scores, seat).Set(s, s
 // End ends the match. The highest score wins, and a tie for it is a draw.
 func (s Step) End() { s.progress.Ended = s.progress.Ended.Or(s.scope.Enabled()) }
 
-// EndBecause is like [Step.End], and tells people why, in words that follow "because". The first
-// reason counts. It costs nothing more, and is in no proof.
+// EndBecause is [Step.End] and [Step.Because] together.
 func (s Step) EndBecause(reason string) {
 	s.End()
+	s.Because(reason)
+}
+
+// Because tells people why the match ends, if this action ends it, in words that follow
+// "because". The first reason counts. It costs nothing, and is in no proof.
+func (s Step) Because(reason string) {
 	if s.isKnownEnabled() && s.progress.Reason == "" {
 		s.progress.Reason = reason
 	}

@@ -12,8 +12,8 @@ const module = "github.com/turnfold/turnfold/"
 // layers has the top-level folders, as docs/architecture.md draws them.
 var layers = [][]string{
 	{"cmd", "cli", "examples"},
-	{"server", "cluster", "ceremony", "bench"},
-	{"client", "competition", "standings"},
+	{"server", "cluster", "ceremony", "bench", "browser"},
+	{"client", "competition", "standings", "rollup"},
 	{"player"},
 	{"storage", "aggregator", "keys"},
 	{"game", "turn", "phase", "action", "rules"},
