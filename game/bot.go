@@ -3,6 +3,8 @@ package game
 import (
 	"math/rand/v2"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/rules"
 )
@@ -20,7 +22,15 @@ func (p *Position) BotAction(seat int, party Party, random *rand.Rand) action.Ac
 	a := definitionOf(p.game).Strategy(random, p.board, seat, legal)
 	a.Seat = seat
 	if p.kindOf(a).Secret == rules.Hides && a.Secret == nil {
-		a.Secret = definitionOf(p.game).RandomSecret(random)
+		a.Secret = botSecret(p.game, random)
 	}
 	return a
+}
+
+// botSecret returns a random secret, or one with no fields if the game supplies none.
+func botSecret(g *rules.Game, random *rand.Rand) jsontext.Value {
+	if secret := g.RandomSecret(random); secret != nil {
+		return secret
+	}
+	return jsontext.Value("{}")
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/arith"
 	"github.com/turnfold/turnfold/rules"
@@ -42,18 +41,6 @@ var lawless = rules.Define(rules.Definition[wager, card, int]{
 
 func playLawless(kit *rulestest.Kit, actions ...string) (*game.Hotseat, error) {
 	return kit.Script(`{"game": "lawless", "players": ["a", "b"], "actions": [` + strings.Join(actions, ",") + `]}`)
-}
-
-// signAgain has a cheat sign the history that an altered action leads to.
-func signAgain(t *testing.T, p *game.Position, altered *action.Signed, cheat game.Party) {
-	t.Helper()
-	forced, _ := p.Force(*altered, cheat) // it is refused, if only for its old signature
-	history := forced.After.State().History.Element()
-	signature, err := cheat.Sign(action.Message{State: p.Digest(), History: history})
-	if err != nil {
-		t.Fatal(err)
-	}
-	altered.Signature = signature
 }
 
 func TestEachRuleOfTheEngineHoldsAlone(t *testing.T) {
@@ -93,7 +80,7 @@ func TestOnlyAnActionThatHidesCarriesACommitment(t *testing.T) {
 		t.Fatal(err)
 	}
 	signed.Commitment = h.Position.Digest()
-	signAgain(t, h.Position, &signed, party)
+	signed = kit.SignAgain(h.Position, signed, party)
 	if err := kit.Judge(h.Position, signed, party); err == nil || !strings.Contains(err.Error(), "hides nothing") {
 		t.Errorf("got %v", err)
 	}

@@ -11,6 +11,9 @@ import (
 type Outline struct {
 	// Name is in lower-case letters, digits and underscores, like all names here.
 	Name string
+	// Title is its name for people, and About tells a newcomer in a few sentences what it is, how to
+	// play it on a page and how it is won. Web pages show both, and both are optional.
+	Title, About string
 	// Version, from 1, must rise with any change to the rules.
 	Version int
 	// Seats is the number of players, from 1 to [MaxSeats].

@@ -55,7 +55,7 @@ func TestDisclosureCannotFeedOnItself(t *testing.T) {
 		t.Errorf("with no Describe: got %q, %v", text, err)
 	}
 	signed.Params["best"] = 200
-	signAgain(t, h.Position, &signed, party)
+	signed = kit.SignAgain(h.Position, signed, party)
 	if err := kit.Judge(h.Position, signed, party); rulestest.Code(err) != rules.WrongSecret {
 		t.Errorf("got %v", err)
 	}

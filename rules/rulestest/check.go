@@ -13,7 +13,8 @@ import (
 
 // Check has a game's bots play one match for each seed. It checks that the circuit
 // agrees with the native run on each action, and on a mutation of each, and that it
-// refuses altered witnesses. It logs the constraints by section.
+// refuses altered witnesses. It tries the cheats that go with each mechanism that the
+// game declares, such as sealed moves or open actions. It logs the constraints by section.
 func Check(t testing.TB, g *rules.Game, seeds ...int64) {
 	t.Helper()
 	k := New(t, g)
@@ -41,7 +42,8 @@ func Check(t testing.TB, g *rules.Game, seeds ...int64) {
 }
 
 // Random has the bots play a match of about this many actions, or any number for 0.
-// Before each action it also tries a mutation, which may or may not be legal.
+// Before each action it also tries a mutation, which may or may not be legal, and before
+// the first few of each kind the cheats that bear on it.
 func (k *Kit) Random(seed int64, actions int) []*game.Transition {
 	k.t.Helper()
 	h, next, err := game.Simulation{Game: k.game, Seed: seed, Actions: actions}.Start(k.t.Context())
@@ -54,11 +56,19 @@ func (k *Kit) Random(seed int64, actions int) []*game.Transition {
 		return nil
 	}
 	random := rand.New(rand.NewPCG(uint64(seed), 0))
+	played := map[string]int{}
 	for !h.Position.Outcome().Finished {
 		a := next()
 		_ = k.Try(h, k.mutate(a, random)) // either verdict will do
-		if err := k.Play(h, a); err != nil {
+		if err := k.Try(h, a); err != nil {
 			k.t.Fatalf("with seed %d, a bot erred: %v", seed, err)
+		}
+		played[a.Kind]++
+		if played[a.Kind] <= cheatsPerKind*k.game.Seats {
+			k.tryCheats(h, a)
+		}
+		if _, err := h.Play(k.t.Context(), a); err != nil {
+			k.t.Fatal(err)
 		}
 	}
 	return transitions
@@ -79,21 +89,57 @@ func (k *Kit) mutate(a rules.Action, random *rand.Rand) rules.Action {
 		a.Seat = random.IntN(k.game.Seats + 1)
 	case way == mutateEndTurn:
 		a.EndTurn = !a.EndTurn
-	case way == mutateKind || len(a.Params) == 0:
-		kind := k.game.Kinds[random.IntN(len(k.game.Kinds))]
-		params := map[string]int{}
-		for _, name := range kind.Params {
-			params[name] = a.Params[name]
-		}
-		a.Kind = kind.Name
-		a.Params = params
+	case way == mutateKind || len(a.Params)+len(a.Lists) == 0:
+		return k.withKind(a, k.game.Kinds[random.IntN(len(k.game.Kinds))])
+	case random.IntN(len(a.Params)+len(a.Lists)) < len(a.Lists):
+		name := randomName(a.Lists, random)
+		a.Lists = maps.Clone(a.Lists)
+		a.Lists[name] = mutateList(a.Lists[name], random)
 	default:
-		names := slices.Sorted(maps.Keys(a.Params))
-		name := names[random.IntN(len(names))]
+		name := randomName(a.Params, random)
 		a.Params = maps.Clone(a.Params)
 		a.Params[name] += randomOffset(random)
 	}
 	return a
+}
+
+// withKind returns an action of another kind, with those of a's parameters that it takes.
+func (k *Kit) withKind(a rules.Action, kind rules.Kind) rules.Action {
+	other := a
+	other.Kind = kind.Name
+	other.Params = map[string]int{}
+	other.Lists = map[string][]int{}
+	for _, param := range k.game.Params {
+		switch {
+		case !slices.Contains(kind.Params, param.Name):
+		case param.Length == 0:
+			other.Params[param.Name] = a.Params[param.Name]
+		default:
+			other.Lists[param.Name] = make([]int, param.Length)
+			copy(other.Lists[param.Name], a.Lists[param.Name])
+		}
+	}
+	return other
+}
+
+// mutateList returns a list with one item changed, or now and then with its end cut off.
+func mutateList(list []int, random *rand.Rand) []int {
+	const changesPerCut = 3
+	if len(list) == 0 {
+		return []int{0}
+	}
+	at := random.IntN(len(list))
+	if random.IntN(changesPerCut+1) == 0 {
+		return list[:at]
+	}
+	list = slices.Clone(list)
+	list[at] += randomOffset(random)
+	return list
+}
+
+func randomName[Value any](params map[string]Value, random *rand.Rand) string {
+	names := slices.Sorted(maps.Keys(params))
+	return names[random.IntN(len(names))]
 }
 
 // randomOffset returns plus or minus a power of two, which is most often a small one.
@@ -107,7 +153,13 @@ func randomOffset(random *rand.Rand) int {
 // CheckPacks checks that consecutive actions, in packs, lead to the same states.
 func (k *Kit) CheckPacks(transitions []*game.Transition) {
 	k.t.Helper()
-	for run := range slices.Chunk(transitions, k.game.PackSize) {
+	var actions []action.Signed
+	for _, t := range transitions {
+		actions = append(actions, t.Signed)
+	}
+	for done := 0; done < len(transitions); {
+		run := transitions[done:][:game.PackLength(k.game, actions[done:])]
+		done += len(run)
 		first := run[0].Before
 		last := run[len(run)-1].After
 		w, err := PackWitness(run)
@@ -118,7 +170,7 @@ func (k *Kit) CheckPacks(transitions []*game.Transition) {
 	}
 }
 
-// PackWitness is [game.Position.Pack] for one to PackSize consecutive transitions.
+// PackWitness is [game.Position.Pack] for consecutive transitions that fit one pack.
 func PackWitness(transitions []*game.Transition) (game.Witness, error) {
 	var actions []action.Signed
 	var befores []game.Digest

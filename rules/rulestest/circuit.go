@@ -6,6 +6,7 @@ import (
 
 	"github.com/consensys/gnark-crypto/ecc"
 	"github.com/consensys/gnark/constraint"
+	"github.com/consensys/gnark/constraint/solver"
 	"github.com/consensys/gnark/frontend"
 
 	"github.com/turnfold/turnfold/game"
@@ -34,7 +35,7 @@ func (c Circuit) Proves(w game.Witness) bool { return c.solves(w, checkTo) }
 // Refuses reports whether w leads from its first state to no state at all.
 func (c Circuit) Refuses(w game.Witness) bool { return !c.solves(w, ignoreTo) }
 
-func (c Circuit) solves(w game.Witness, checksTo int) bool {
+func (c Circuit) solves(w game.Witness, checksTo int, options ...solver.Option) bool {
 	c.t.Helper()
 	want := c.system.GetNbSecretVariables() - 1 // all but ChecksTo
 	if len(w.Advice) != want {
@@ -44,7 +45,7 @@ func (c Circuit) solves(w game.Witness, checksTo int) bool {
 	if err != nil {
 		c.t.Fatal(err)
 	}
-	return c.system.IsSolved(full) == nil
+	return c.system.IsSolved(full, options...) == nil
 }
 
 // A probe is a circuit whose check of the final state can be lifted. A cheat would

@@ -41,14 +41,23 @@ func (k *Kit) Judge(p *game.Position, a action.Signed, party game.Party) error {
 	return verdict
 }
 
-// Try signs an action and judges it, and leaves the match as it is.
+// Try signs an action and judges it, and leaves the match as it is. For a simultaneous move
+// that is yet to be sealed, it judges the seal, and then the move as if it were the first reveal.
 func (k *Kit) Try(h *game.Hotseat, a rules.Action) error {
 	k.t.Helper()
 	signed, party, err := h.Sign(a)
 	if err != nil {
 		return err
 	}
-	return k.Judge(h.Position, signed, party)
+	if err := k.Judge(h.Position, signed, party); err != nil {
+		return err
+	}
+	revealing := *h
+	revealing.Position, err = h.Position.AfterSeals(a, party)
+	if err != nil || revealing.Position == h.Position {
+		return err
+	}
+	return k.Try(&revealing, a)
 }
 
 // Play is like [Kit.Try], and adds a legal action to the match.
@@ -78,8 +87,10 @@ func (k *Kit) Script(text string) (*game.Hotseat, error) {
 		if err != nil {
 			return h, err
 		}
-		if err := k.Play(h, a); err != nil {
-			return h, err
+		for isDue := true; isDue; a, isDue = h.DueReveal() {
+			if err := k.Play(h, a); err != nil {
+				return h, err
+			}
 		}
 	}
 	return h, nil

@@ -2,7 +2,11 @@ package rulestest
 
 import (
 	"fmt"
+	"math/big"
 	"slices"
+	"sync/atomic"
+
+	"github.com/consensys/gnark/constraint/solver"
 
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/arith"
@@ -10,7 +14,7 @@ import (
 
 // Tamper alters each private input in turn, and fails the test unless the circuit
 // refuses every alteration. It takes each input from a witness in which it is not
-// 0, and from one in which it is, where it is given such.
+// 0, and from one in which it is, where it is given such. It also lies about each division.
 func (c Circuit) Tamper(witnesses ...game.Witness) {
 	c.t.Helper()
 	one := arith.Const(1).Value()
@@ -20,6 +24,34 @@ func (c Circuit) Tamper(witnesses ...game.Witness) {
 			c.expectRefusal(honest, i, "plus 1", honest.Advice[i].Value.Value().Add(one))
 		}
 		c.tamperWithRange(samples[0], i)
+	}
+	c.tamperWithDivisions(witnesses[len(witnesses)/2])
+}
+
+// tamperWithDivisions answers one division at a time with a quotient that is one out, and the
+// remainder that makes up for it.
+func (c Circuit) tamperWithDivisions(honest game.Witness) {
+	c.t.Helper()
+	for target := int64(1); ; target++ {
+		for _, offset := range []int64{-1, 1} {
+			var divisions atomic.Int64
+			lie := func(field *big.Int, operands, results []*big.Int) error {
+				err := arith.DivisionHint(field, operands, results)
+				if divisions.Add(1) == target {
+					shift := big.NewInt(offset)
+					results[0].Add(results[0], shift)
+					results[1].Sub(results[1], shift.Mul(shift, operands[1]))
+				}
+				return err
+			}
+			isAccepted := c.solves(honest, ignoreTo, solver.OverrideHint(solver.GetHintID(arith.DivisionHint), lie))
+			if divisions.Load() < target {
+				return // the circuit has no more
+			}
+			if isAccepted {
+				c.t.Errorf("the circuit accepts a quotient that is out by %d", offset)
+			}
+		}
 	}
 }
 
