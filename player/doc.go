@@ -13,6 +13,9 @@
 // player's seed and hidden state. After a journal is restored from a backup, call
 // [MarkRestored] and [Player.Resume].
 //
+// To play through a server's relay, call [Player.Follow]. Its [Live] takes the relay's events
+// one update at a time, under the same rules and over the same journal.
+//
 // A referee is a Player with no seat. It calls [Player.GiveNotice], and then
 // [Player.Timeout] if the notice runs out unanswered.
 //

@@ -6,19 +6,20 @@ import (
 	"path"
 	"strings"
 
-	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/game"
 )
 
-// A journal has four kinds of entry. Their names are part of the stored format.
+// A journal has five kinds of entry. Their names are part of the stored format.
 //
 //	KEY/NONCE.json                       a party's record of a match
 //	KEY/NONCE.rolled-back                empty; marks a record that may be out of date
+//	KEY/pages/NONCE/N.json               the early actions of a live match's record, from action N
 //	KEY/refereed/MATCH/notice.json       the latest notice that a referee gave
 //	KEY/refereed/MATCH/shown-N-SUM.json  a version of the match that reached the referee
 const (
 	recordSuffix   = ".json"
 	markSuffix     = ".rolled-back"
+	pagesFolder    = "pages"
 	refereedFolder = "refereed"
 	noticeEntry    = "notice.json"
 	shownPrefix    = "shown-"
@@ -26,8 +27,14 @@ const (
 
 // recordName names a record by the match's nonce, and not by its ID. A seed is then
 // never used for two setups, even if an opponent offers one nonce twice.
-func recordName(party action.PublicKey, m *game.Match) string {
-	return path.Join(party.String(), hex.EncodeToString(m.Setup.Nonce[:])+recordSuffix)
+func (p Player) recordName(nonce game.Nonce) string {
+	return path.Join(p.Signer.Public().String(), hex.EncodeToString(nonce[:])+recordSuffix)
+}
+
+// pageName names the page of a record that follows so many actions.
+func pageName(record string, before int) string {
+	party, nonce := path.Split(strings.TrimSuffix(record, recordSuffix))
+	return path.Join(party, pagesFolder, nonce, fmt.Sprintf("%d.json", before+1))
 }
 
 func isRecordName(name string) bool {

@@ -14,6 +14,10 @@ var (
 	// ErrRolledBack reports a record that may lack some of what its party has signed. To
 	// sign from it could reveal a dice secret twice, or give the match a second branch.
 	ErrRolledBack = errors.New("this home may have forgotten what you signed")
+	// ErrHandedOver reports a live match that the party now plays from another journal.
+	ErrHandedOver = errors.New("you have handed this match over")
+	// ErrRelay reports a relay that has forged, reordered or taken back an event.
+	ErrRelay = errors.New("the relay cannot be trusted")
 
 	// ErrNoNotice reports a timeout of which the seat has had no warning.
 	ErrNoNotice = errors.New("no notice has been given at this position")

@@ -12,11 +12,14 @@ import (
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/internal/nim"
 	"github.com/turnfold/turnfold/player"
 	"github.com/turnfold/turnfold/player/filejournal"
 	"github.com/turnfold/turnfold/rules/arena"
 	"github.com/turnfold/turnfold/rules/wolf"
 )
+
+var games = game.Games{arena.Game, wolf.Game, nim.Game}
 
 // A newJournal makes an empty journal of one kind.
 type newJournal func(*testing.T) player.Journal
@@ -41,7 +44,7 @@ type party struct {
 func newParty(t *testing.T, journal newJournal) party {
 	key, err := action.GenerateKey(rand.Reader)
 	check(t, err)
-	me := player.Player{Signer: key, Journal: journal(t), Games: game.Games{arena.Game, wolf.Game}}
+	me := player.Player{Signer: key, Journal: journal(t), Games: games}
 	return party{Player: me, t: t, journal: journal}
 }
 

@@ -34,10 +34,7 @@ func Extends(later, earlier *game.Match) bool {
 // requireExtension fails with [ErrForked] unless m starts with the recorded setup and
 // actions. It may lack a recorded consent, which [merge] puts back.
 func requireExtension(m, recorded *game.Match) error {
-	// More players may have joined since.
-	setup := m.Setup
-	setup.Players = setup.Players[:min(len(setup.Players), len(recorded.Setup.Players))]
-	if !sameJSON(setup, recorded.Setup) || len(m.Consents) != len(recorded.Consents) {
+	if !extendsSetup(m.Setup, recorded.Setup) || len(m.Consents) != len(recorded.Consents) {
 		return forked("the file's setup is not the one that you took part in")
 	}
 
@@ -56,20 +53,29 @@ func requireExtension(m, recorded *game.Match) error {
 	return nil
 }
 
+// extendsSetup reports whether later is the earlier setup, which more players may have joined.
+func extendsSetup(later, earlier game.Setup) bool {
+	later.Players = later.Players[:min(len(later.Players), len(earlier.Players))]
+	return sameJSON(later, earlier)
+}
+
 func forked(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrForked, fmt.Sprintf(format, args...))
 }
 
-// keepsPending reports whether m goes on in a way that may follow the recorded pending
-// roll: with that roll itself, a resignation or a timeout.
+// keepsPending reports whether m goes on in a way that may follow the recorded pending roll.
 func keepsPending(m, recorded *game.Match) bool {
 	sent := *recorded.Pending
 	since := m.Actions[len(recorded.Actions):]
 	if len(since) == 0 {
 		return m.Pending != nil && sameAction(*m.Pending, sent)
 	}
-	return isForfeit(since[0].Kind) || sameAction(asSent(since[0]), sent)
+	return settles(since[0], sent)
 }
+
+// settles reports whether an action may follow a pending roll. Only that roll itself may, or a
+// resignation or a timeout.
+func settles(a, pending action.Signed) bool { return isForfeit(a.Kind) || sameAsSent(a, pending) }
 
 // merge returns the recorded match, with what m adds to it. Each signature and proof in
 // the recorded part is the record's own, so it need not be verified again.

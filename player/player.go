@@ -3,8 +3,6 @@ package player
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/game"
@@ -60,37 +58,7 @@ func (p Player) Join(ctx context.Context, m *game.Match) (*View, error) {
 // Act first gives any consent or countersignature that the match needs from the party.
 // It then makes the action, if that is not nil. The action's seat is ignored.
 func (p Player) Act(ctx context.Context, m *game.Match, typed *game.Typed) (*View, error) {
-	return p.extend(ctx, m, fingerprint(typed), func(d *draft) error {
-		if d.Seat == NoSeat {
-			return fmt.Errorf("%w: key %s has no seat in it", ErrNoSeat, p.Signer.Public())
-		}
-		if err := d.consent(ctx); err != nil {
-			return err
-		}
-		// A player who resigns need not reveal a dice secret first.
-		resigns := typed != nil && strings.EqualFold(typed.Kind, action.Resign)
-		if !resigns {
-			if err := d.countersign(ctx); err != nil {
-				return err
-			}
-		}
-		if typed == nil {
-			return nil
-		}
-		if err := d.requireStarted(); err != nil {
-			return err
-		}
-		a, err := parseForSeat(d.Position, *typed, d.Seat)
-		if err != nil {
-			return err
-		}
-		return d.play(ctx, a)
-	})
-}
-
-func parseForSeat(position *game.Position, typed game.Typed, seat int) (action.Action, error) {
-	typed.Seat = seat
-	return position.Parse(typed)
+	return p.extend(ctx, m, fingerprint(typed), func(d *draft) error { return d.act(ctx, typed) })
 }
 
 // Look checks a match against the party's record, and signs nothing. Call it on every
@@ -99,7 +67,7 @@ func (p Player) Look(ctx context.Context, m *game.Match) (*View, error) {
 	if p.Signer == nil {
 		return p.view(ctx, m, nil)
 	}
-	return p.withRecord(ctx, m, func(recorded *record) (*View, error) {
+	return withRecord(ctx, p, m.Setup.Nonce, func(recorded *record) (*View, error) {
 		if !p.isRefereeOf(m) {
 			return p.view(ctx, m, recorded)
 		}
@@ -128,7 +96,7 @@ func (p Player) view(ctx context.Context, m *game.Match, recorded *record) (*Vie
 // The request says what add does, so that a repeated call can be recognised.
 func (p Player) extend(ctx context.Context, m *game.Match, request string, add func(*draft) error) (*View, error) {
 	input := fingerprint(m)
-	return p.withRecord(ctx, m, func(recorded *record) (*View, error) {
+	return withRecord(ctx, p, m.Setup.Nonce, func(recorded *record) (*View, error) {
 		sameRequest := recorded != nil && recorded.Request == request
 		if sameRequest && recorded.Input == input {
 			return p.recall(&recorded.Match, recorded)
@@ -145,10 +113,12 @@ func (p Player) extend(ctx context.Context, m *game.Match, request string, add f
 		if err != nil {
 			return nil, err
 		}
-		if !d.Changed {
+		if !d.needsRecording() {
 			return d.View, nil
 		}
-		signed := record{Seed: d.party.Seed, Secret: d.party.Secret, Match: *d.Match, Input: input, Request: request}
+		signed := d.record()
+		signed.Input = input
+		signed.Request = request
 		if err := p.writeRecord(ctx, signed); err != nil {
 			return nil, err
 		}

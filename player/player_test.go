@@ -15,22 +15,15 @@ import (
 func TestEachStepSaysWhoIsAwaited(t *testing.T) {
 	eachJournal(t, func(t *testing.T, journal newJournal) {
 		red, blue, _, m := offer(t, journal, "")
-		expectWait := func(seat int, need player.Need) {
-			t.Helper()
-			want := player.Wait{Seat: seat, For: need}
-			if got := red.look(m).Awaited(); got == nil || *got != want {
-				t.Errorf("it awaits %v, want %v", got, want)
-			}
-		}
-		expectWait(1, player.ToJoin)
+		expectWait(t, red.look(m), 1, player.ToJoin)
 		red.refusesToAct(m, pass, player.ErrWaiting)
 
 		m = blue.join(m)
-		expectWait(0, player.ToConsent)
+		expectWait(t, red.look(m), 0, player.ToConsent)
 		m = red.act(m, nil)
-		expectWait(0, player.ToAct)
+		expectWait(t, red.look(m), 0, player.ToAct)
 		m = red.act(m, shoot(2))
-		expectWait(1, player.ToCountersign)
+		expectWait(t, red.look(m), 1, player.ToCountersign)
 		red.refusesToAct(m, pass, player.ErrWaiting)
 
 		m = blue.act(m, resign)

@@ -25,16 +25,17 @@ func (p Player) receive(ctx context.Context, m *game.Match, recorded *record) (*
 	if recorded == nil || d.Seat == NoSeat {
 		return d, nil
 	}
-	if d.hasUnrecordedSignature(&recorded.Match) {
-		if err := markRolledBack(ctx, p.Journal, recordName(p.Signer.Public(), m)); err != nil {
+	if !d.live.Away && d.hasUnrecordedSignature(&recorded.Match) {
+		if err := markRolledBack(ctx, p.Journal, p.recordName(m.Setup.Nonce)); err != nil {
 			return nil, err
 		}
 	}
 	// Once an ending is recorded, the seat that signed it cannot take it back, and the party
 	// has the match that a dispute needs.
 	if d.hasNewEnding() {
-		ended := *recorded
-		ended.Match = *d.Match
+		ended := d.record()
+		ended.Input = recorded.Input
+		ended.Request = recorded.Request
 		if err := p.writeRecord(ctx, ended); err != nil {
 			return nil, err
 		}
@@ -54,17 +55,14 @@ func (d *draft) hasNewEnding() bool {
 // check verifies all of a match that is not in the record, which may be nil. It does
 // not use the journal.
 func (p Player) check(m *game.Match, recorded *record) (*draft, error) {
-	v := &View{Match: extendableCopy(m), Seat: p.seatIn(m), party: game.Party{Signer: p.Signer}}
-	d := &draft{View: v, player: p}
+	d := p.newDraft(extendableCopy(m))
 	verified := 0
 	if recorded != nil {
 		if err := requireExtension(m, &recorded.Match); err != nil {
 			return nil, err
 		}
 		d.Match = merge(m, &recorded.Match)
-		d.party.Seed = recorded.Seed
-		d.party.Secret = recorded.Secret
-		d.hasSeed = true
+		d.continueFrom(recorded)
 		verified = len(recorded.Match.Actions)
 	}
 

@@ -31,44 +31,87 @@ type record struct {
 	// and Request is what it was asked to do. Together they identify a repeated call.
 	Input   string `json:"input"`
 	Request string `json:"request"`
+	// Chosen is an action that the party will sign as soon as it may.
+	Chosen *game.Typed `json:"chosen,omitzero"`
+	// Live is zero for a match that is played by file.
+	Live liveRecord `json:"live,omitzero"`
+}
+
+// A liveRecord is what a party keeps of a match because it is played through a relay.
+type liveRecord struct {
+	Relay Relay `json:"relay"`
+	// Confirmed is how many of the match's actions the relay has published. Any others are the party's own.
+	Confirmed int `json:"confirmed"`
+	// Paged is how many of those are stored in pages, and so left out of the record's own entry.
+	Paged int `json:"paged"`
+	// Handovers counts the match's moves between journals. Away holds if the latest was from this one.
+	Handovers int  `json:"handovers,omitzero"`
+	Away      bool `json:"away,omitzero"`
 }
 
 func decodeRecord(r io.Reader) (*record, error) { return jsonfile.Read[record](r, recordFormat) }
 
-// writeRecord needs the lock that [Player.withRecord] takes.
-func (p Player) writeRecord(ctx context.Context, r record) error {
-	r.Header = recordFormat.Header()
-	text, err := jsonfile.Marshal(r)
+// readRecord returns nil if there is none. It reads no page whose actions are among the
+// known ones, which it may append to.
+func (p Player) readRecord(ctx context.Context, name string, known []action.Signed) (*record, error) {
+	r, err := readEntry(ctx, p.Journal, name, decodeRecord)
+	if err != nil || r == nil || r.Live.Paged == 0 {
+		return r, err
+	}
+	paged, err := p.readPages(ctx, name, known, r.Live.Paged)
+	if err != nil {
+		return nil, err
+	}
+	r.Match.Actions = append(paged, r.Match.Actions...)
+	return r, nil
+}
+
+// writeRecord needs the lock that [Player.locked] takes. It sets how much of r is in pages.
+func (p Player) writeRecord(ctx context.Context, r *record) error {
+	name := p.recordName(r.Match.Setup.Nonce)
+	if err := p.writePages(ctx, name, r); err != nil {
+		return err
+	}
+	stored := *r
+	stored.Header = recordFormat.Header()
+	stored.Match.Actions = r.Match.Actions[r.Live.Paged:]
+	text, err := jsonfile.Marshal(stored)
 	if err != nil {
 		return err
 	}
-	return p.Journal.Write(ctx, recordName(p.Signer.Public(), &r.Match), text)
+	return p.Journal.Write(ctx, name, text)
+}
+
+// locked calls use while nobody else can change the party's record of a match.
+func (p Player) locked(ctx context.Context, nonce game.Nonce, use func() error) (err error) {
+	if p.Signer == nil {
+		return errSpectator
+	}
+	unlock, err := p.Journal.Lock(ctx, p.recordName(nonce))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, unlock()) }()
+	return use()
 }
 
 // withRecord calls use with the party's record of a match, or nil if it has none, while
-// nobody else can change that record. It never returns a view beside an error, because
-// the view may hold a signature that was not recorded.
-func (p Player) withRecord(ctx context.Context, m *game.Match, use func(*record) (*View, error)) (v *View, err error) {
-	if p.Signer == nil {
-		return nil, errSpectator
-	}
-	name := recordName(p.Signer.Public(), m)
-	unlock, err := p.Journal.Lock(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	defer func() {
-		err = errors.Join(err, unlock())
+// nobody else can change that record. It never returns a result beside an error, because
+// the result may hold a signature that was not recorded.
+func withRecord[T any](ctx context.Context, p Player, nonce game.Nonce, use func(*record) (*T, error)) (*T, error) {
+	var result *T
+	err := p.locked(ctx, nonce, func() error {
+		recorded, err := p.readRecord(ctx, p.recordName(nonce), nil)
 		if err != nil {
-			v = nil
+			return err
 		}
-	}()
-
-	recorded, err := readEntry(ctx, p.Journal, name, decodeRecord)
+		result, err = use(recorded)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	return use(recorded)
+	return result, nil
 }
 
 // A RecordedMatch is a match as the journal has it.
@@ -93,7 +136,7 @@ func (p Player) Matches(ctx context.Context) ([]RecordedMatch, error) {
 		if !isRecordName(name) {
 			continue
 		}
-		recorded, err := readEntry(ctx, p.Journal, name, decodeRecord)
+		recorded, err := p.readRecord(ctx, name, nil)
 		if err != nil {
 			return nil, err
 		}

@@ -36,7 +36,18 @@ func markRolledBack(ctx context.Context, journal Journal, record string) error {
 }
 
 func (p Player) isRolledBack(ctx context.Context, m *game.Match) (bool, error) {
-	return hasEntry(ctx, p.Journal, markName(recordName(p.Signer.Public(), m)))
+	return hasEntry(ctx, p.Journal, markName(p.recordName(m.Setup.Nonce)))
+}
+
+func (p Player) requireUpToDate(ctx context.Context, m *game.Match) error {
+	rolledBack, err := p.isRolledBack(ctx, m)
+	if err != nil {
+		return err
+	}
+	if rolledBack {
+		return fmt.Errorf("%w, since its record of the match is from a backup or an old copy", ErrRolledBack)
+	}
+	return nil
 }
 
 // hasUnrecordedSignature reports whether the match has a signature of the party's that
@@ -45,26 +56,29 @@ func (d *draft) hasUnrecordedSignature(recorded *game.Match) bool {
 	if d.Match.Consents[d.Seat] != nil && recorded.Consents[d.Seat] == nil {
 		return true
 	}
-	for _, a := range history(d.Match)[len(recorded.Actions):] {
-		wasPending := recorded.Pending != nil && sameAsSent(a, *recorded.Pending)
-		if signerOf(a) == d.Seat && !wasPending {
-			return true
-		}
-		if d.hasCountersigned(a) {
+	for _, t := range d.Recent {
+		if isNewlySigned(t.Signed, t.Before, d.Seat, recorded.Pending) {
 			return true
 		}
 	}
-	return false
+	sent := d.Match.Pending
+	return sent != nil && isNewlySigned(*sent, d.Position, d.Seat, recorded.Pending)
 }
 
-func (d *draft) hasCountersigned(a action.Signed) bool {
-	return isCountersigned(a) && d.Position.Countersigner(a.Seat) == d.Seat
+// isNewlySigned reports whether an action at a position has a signature of the seat's,
+// beyond that of the roll which was recorded as pending, if any.
+func isNewlySigned(a action.Signed, at *game.Position, seat int, pending *action.Signed) bool {
+	if isCountersigned(a) && at.Countersigner(a.Seat) == seat {
+		return true
+	}
+	wasPending := pending != nil && sameAsSent(a, *pending)
+	return signerOf(a) == seat && !wasPending
 }
 
 // Resume brings a record that was rolled back up to date, from the last match that the
 // party sent. If the party has hidden a secret since, hidden must be that action again.
 func (p Player) Resume(ctx context.Context, sent *game.Match, hidden *game.Typed) (*View, error) {
-	return p.withRecord(ctx, sent, func(recorded *record) (*View, error) {
+	return withRecord(ctx, p, sent.Setup.Nonce, func(recorded *record) (*View, error) {
 		d, err := p.receive(ctx, sent, recorded)
 		if err != nil {
 			return nil, err
@@ -72,35 +86,40 @@ func (p Player) Resume(ctx context.Context, sent *game.Match, hidden *game.Typed
 		if d.Seat == NoSeat || recorded == nil {
 			return nil, fmt.Errorf("%w: this home has no record of a seat in it", ErrNoSeat)
 		}
-		// An opponent's match would let the opponent choose where the party carries on from.
-		if !Extends(&recorded.Match, d.Match) && !d.endsWithOwnSignature() {
+		// An opponent's match would let the opponent choose where the party carries on from. The file of a
+		// live match is the party's own copy, whoever signed last in it.
+		isOwn := d.endsWithOwnSignature() || recorded.Live != liveRecord{}
+		if !isOwn && !Extends(&recorded.Match, d.Match) {
 			return nil, fmt.Errorf("%w, and you did not send this file: its last signature is another's", ErrRolledBack)
 		}
 		if err := d.recoverSecret(hidden); err != nil {
 			return nil, err
 		}
+		d.chosen = nil // It may have been signed since, and the position may be another.
 		// The mark goes last, so that a crash between the two steps leaves it in place.
-		resumed := record{Seed: d.party.Seed, Secret: d.party.Secret, Match: *d.Match}
-		if err := p.writeRecord(ctx, resumed); err != nil {
+		if err := p.writeRecord(ctx, d.record()); err != nil {
 			return nil, err
 		}
-		if err := p.Journal.Delete(ctx, markName(recordName(p.Signer.Public(), sent))); err != nil {
+		if err := p.Journal.Delete(ctx, markName(p.recordName(sent.Setup.Nonce))); err != nil {
 			return nil, err
 		}
 		return d.View, nil
 	})
 }
 
+// endsWithOwnSignature looks only at what the match adds to the record.
 func (d *draft) endsWithOwnSignature() bool {
-	actions := history(d.Match)
-	if len(actions) == 0 {
-		return d.Match.Consents[d.Seat] != nil
+	switch {
+	case d.Match.Pending != nil:
+		return d.Match.Pending.Seat == d.Seat
+	case len(d.Recent) == 0:
+		return len(d.Match.Actions) == 0 && d.Match.Consents[d.Seat] != nil
 	}
-	last := actions[len(actions)-1]
-	if isCountersigned(last) {
-		return d.hasCountersigned(last)
+	last := d.Recent[len(d.Recent)-1]
+	if isCountersigned(last.Signed) {
+		return last.Before.Countersigner(last.Signed.Seat) == d.Seat
 	}
-	return signerOf(last) == d.Seat
+	return signerOf(last.Signed) == d.Seat
 }
 
 // recoverSecret takes the party's secret from the action that was typed again, if the

@@ -10,15 +10,6 @@ import (
 	"github.com/turnfold/turnfold/rules"
 )
 
-// A draft is a checked match to which a party is adding. What it signs is not recorded
-// yet, so its view must not reach the caller until [Player.extend] has written it.
-type draft struct {
-	*View
-	player Player
-	// hasSeed holds if the party's seed is from its record, or has just been drawn.
-	hasSeed bool
-}
-
 func (d *draft) takeSeat() error {
 	setup := d.Match.Setup
 	if _, err := NoticeTermsOf(setup); err != nil {
@@ -135,14 +126,10 @@ func (d *draft) requireRecord(ctx context.Context) error {
 	if !d.hasSeed {
 		return fmt.Errorf("%w: this home did not join it, so it has none of the seat's secrets", ErrNoSeat)
 	}
-	rolledBack, err := d.player.isRolledBack(ctx, d.Match)
-	if err != nil {
-		return err
+	if d.live.Away {
+		return ErrHandedOver
 	}
-	if rolledBack {
-		return fmt.Errorf("%w, since its record of the match is from a backup or an old copy", ErrRolledBack)
-	}
-	return nil
+	return d.player.requireUpToDate(ctx, d.Match)
 }
 
 // proverFor returns nil for a kind of action that its player need not prove.

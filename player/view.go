@@ -35,7 +35,13 @@ type View struct {
 	OtherTimeout int
 
 	party game.Party
+	// chosen is as in the party's record.
+	chosen *game.Typed
 }
+
+// Party returns the party with its seed and its secret, for [game.Position.Preview] and the
+// like. Whatever is signed with it goes unrecorded, and must never be sent.
+func (v *View) Party() game.Party { return v.party }
 
 // A Wait is what a match needs next, and from whom.
 type Wait struct {

@@ -3,6 +3,7 @@
 //
 // Call [CheckDates], and make a setup with [game.NewSetup] from [DefaultOptions] or a
 // player's own. Give that to [Complete], and the result to Offer in package player.
+// A player who is offered a live match calls [Check].
 package offer
 
 import (

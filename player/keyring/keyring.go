@@ -20,12 +20,11 @@ import (
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/internal/atomicfile"
-	"github.com/turnfold/turnfold/internal/jsonfile"
+	"github.com/turnfold/turnfold/player"
 )
 
 const (
 	maxNameLength = 48
-	maxFileBytes  = 4096
 	extension     = ".json"
 	lockFile      = ".lock"
 )
@@ -40,21 +39,10 @@ var (
 	ErrExists = errors.New("there is already a player of that name")
 )
 
-var (
-	namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._'-]*$`)
-	format      = jsonfile.Format{Name: "turnfold-player", Version: 1, MaxBytes: maxFileBytes}
-)
+var namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._'-]*$`)
 
 // An Identity is a name and its secret key.
-type Identity struct {
-	Name string            `json:"name"`
-	Key  action.PrivateKey `json:"secret_key"`
-}
-
-type identityFile struct {
-	jsonfile.Header
-	Identity
-}
+type Identity = player.Identity
 
 // A Folder is where identities are kept. It need not exist yet.
 type Folder string
@@ -72,16 +60,21 @@ func (f Folder) path(name string) (string, error) {
 
 // Create makes an identity that only its owner can read. It never replaces one.
 func (f Folder) Create(name string) (*Identity, error) {
-	path, err := f.path(name)
-	if err != nil {
-		return nil, err
-	}
 	key, err := action.GenerateKey(rand.Reader)
 	if err != nil {
 		return nil, err
 	}
-	identity := Identity{Name: strings.TrimSpace(name), Key: *key}
-	text, err := jsonfile.Marshal(identityFile{Header: format.Header(), Identity: identity})
+	return f.Add(name, *key)
+}
+
+// Add is [Folder.Create] for a key that was made elsewhere.
+func (f Folder) Add(name string, key action.PrivateKey) (*Identity, error) {
+	path, err := f.path(name)
+	if err != nil {
+		return nil, err
+	}
+	identity := Identity{Name: strings.TrimSpace(name), Key: key}
+	text, err := identity.Marshal()
 	if err != nil {
 		return nil, err
 	}
@@ -172,9 +165,9 @@ func read(path string) (*Identity, error) {
 		return nil, err
 	}
 	defer func() { _ = r.Close() }()
-	f, err := jsonfile.Read[identityFile](r, format)
+	identity, err := player.ReadIdentity(r)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return &f.Identity, nil
+	return identity, nil
 }
