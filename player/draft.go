@@ -24,8 +24,18 @@ func (d *draft) continueFrom(r *record) {
 	d.party.Seed = r.Seed
 	d.party.Secret = r.Secret
 	d.chosen = r.Chosen
+	d.sealed = r.Sealed
 	d.live = r.Live
 	d.hasSeed = true
+}
+
+// rollingSeat returns the seat for which the party gives halves of rolls, or [NoSeat]. The
+// referee of a solo game has the one after the player's.
+func (d *draft) rollingSeat() int {
+	if d.Game.RefereeRolls() && d.player.isRefereeOf(d.Match) {
+		return d.Game.Seats
+	}
+	return d.Seat
 }
 
 func (d *draft) needsRecording() bool { return d.Changed || d.hasNewChoice }
@@ -37,6 +47,7 @@ func (d *draft) record() *record {
 		Secret: d.party.Secret,
 		Match:  *d.Match,
 		Chosen: d.chosen,
+		Sealed: d.sealed,
 		Live:   d.live,
 	}
 }

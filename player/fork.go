@@ -3,6 +3,7 @@ package player
 import (
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/rules"
 )
 
 // A fork is the first place at which two histories of one match hold different actions.
@@ -32,23 +33,41 @@ func conflict(a, b action.Signed) bool {
 	return !sameAsSent(a, b)
 }
 
-// byReferee stands in place of a seat for the signer of a timeout.
-const byReferee = -1
+// noSigner stands in place of a seat for the referee's timeout, and for an unsigned step.
+const noSigner = -2
 
 func signerOf(a action.Signed) int {
-	if a.Kind == action.Timeout {
-		return byReferee
+	if a.Kind == action.Timeout || a.Signature == (action.Signature{}) {
+		return noSigner
 	}
 	return a.Seat
 }
 
-// signers returns who made each branch differ. Any position of the match will do.
-func (f *fork) signers(position *game.Position) (ours, theirs int) {
+// signers returns who made each branch differ, at the position where they part.
+func (f *fork) signers(at *game.Position) (ours, theirs int) {
 	if sameAsSent(f.ours, f.theirs) {
-		countersigner := position.Countersigner(f.ours.Seat)
+		countersigner := at.Countersigner(f.ours.Seat)
 		return countersigner, countersigner
 	}
 	return signerOf(f.ours), signerOf(f.theirs)
+}
+
+// positionsOf returns the position before each action of a match that has been checked, and then its last.
+func positionsOf(g *rules.Game, m *game.Match) ([]*game.Position, error) {
+	position, err := m.Setup.Begin(game.Games{g})
+	if err != nil {
+		return nil, err
+	}
+	positions := []*game.Position{position}
+	for _, a := range m.Actions {
+		t, err := position.Recall(a)
+		if err != nil {
+			return nil, err
+		}
+		position = t.After
+		positions = append(positions, position)
+	}
+	return positions, nil
 }
 
 // explainFork names the seat that took back a move, if the match that was refused proves
@@ -63,10 +82,14 @@ func (p Player) explainFork(recorded, refused *game.Match, refusal error) error 
 	if err != nil {
 		return refusal
 	}
-	ours, theirs := f.signers(checked.Position)
-	if ours != theirs || ours == byReferee {
+	positions, err := positionsOf(checked.Game, refused)
+	if err != nil {
 		return refusal
 	}
-	return forked("seat %d has signed two versions of action %d, which this file and yours prove, so keep both",
-		ours, f.index+1)
+	ours, theirs := f.signers(positions[f.index])
+	if ours != theirs || ours == noSigner {
+		return refusal
+	}
+	return forked("%s has signed two versions of action %d, which this file and yours prove, so keep both",
+		partyName(checked.Game, ours), f.index+1)
 }

@@ -53,8 +53,12 @@ func requireExtension(m, recorded *game.Match) error {
 	return nil
 }
 
-// extendsSetup reports whether later is the earlier setup, which more players may have joined.
+// extendsSetup reports whether later is the earlier setup, which more players may have joined,
+// and to which the referee of a solo game may have committed.
 func extendsSetup(later, earlier game.Setup) bool {
+	if earlier.RefereeCommitment == (game.Digest{}) {
+		later.RefereeCommitment = game.Digest{}
+	}
 	later.Players = later.Players[:min(len(later.Players), len(earlier.Players))]
 	return sameJSON(later, earlier)
 }
@@ -82,12 +86,18 @@ func settles(a, pending action.Signed) bool { return isForfeit(a.Kind) || sameAs
 func merge(m, recorded *game.Match) *game.Match {
 	merged := extendableCopy(m)
 	merged.Actions = slices.Concat(recorded.Actions, m.Actions[len(recorded.Actions):])
-	for seat, consent := range recorded.Consents {
-		if consent != nil {
-			merged.Consents[seat] = consent
-		}
-	}
+	addConsents(&merged.Agreement, recorded.Agreement)
 	return merged
+}
+
+// addConsents copies each consent and entry that there is. Both agreements have as many seats.
+func addConsents(to *game.Agreement, from game.Agreement) {
+	for seat, consent := range from.Consents {
+		if consent != nil {
+			to.Consents[seat] = consent
+		}
+		to.SetEntry(seat, from.EntryOf(seat))
+	}
 }
 
 // extendableCopy returns a copy that can gain consents and actions without changing m.
@@ -107,6 +117,10 @@ func history(m *game.Match) []action.Signed {
 }
 
 func isForfeit(kind string) bool { return kind == action.Resign || kind == action.Timeout }
+
+func hasTimeoutAt(m *game.Match, index int) bool {
+	return index >= 0 && index < len(m.Actions) && m.Actions[index].Kind == action.Timeout
+}
 
 func isCountersigned(a action.Signed) bool { return a.Countersignature != action.Countersignature{} }
 

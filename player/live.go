@@ -153,7 +153,7 @@ func (l *Live) Act(ctx context.Context, typed game.Typed) error {
 			return err
 		}
 		if next.table.Closing != nil && d.Awaited() != nil {
-			return &game.Rejection{Action: len(d.Match.Actions) + 1, Code: rules.GameOver, Reason: "it was cancelled"}
+			return d.reject(rules.GameOver, "the match was cancelled")
 		}
 		if err := d.act(ctx, &typed); err != nil {
 			return err
@@ -242,7 +242,7 @@ func (l *Live) draft() (*draft, error) {
 	return d, nil
 }
 
-func needsSeed(g *rules.Game) bool { return g.Dice > 0 || g.HasSecrets() }
+func needsSeed(g *rules.Game) bool { return g.HasRolls() || g.HasSecrets() || g.HasSealedMoves() }
 
 // replayUnconfirmed returns the position after the party's own match. It runs the rules only
 // on actions that it has not met before.

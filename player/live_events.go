@@ -89,7 +89,8 @@ func (l *Live) takeAgreement(ctx context.Context) error {
 // mergeAgreement adds the table's players and consents to the party's own, and checks them all.
 func (l *Live) mergeAgreement() error {
 	shown := l.table.Match.Agreement
-	merged := game.Agreement{Setup: shown.Setup, Consents: slices.Clone(shown.Consents)}
+	merged := shown
+	merged.Consents = slices.Clone(shown.Consents)
 	if l.isRecorded {
 		own := l.own.Match.Agreement
 		if extendsSetup(own.Setup, shown.Setup) {
@@ -98,11 +99,7 @@ func (l *Live) mergeAgreement() error {
 		if !extendsSetup(merged.Setup, own.Setup) || len(own.Consents) != len(shown.Consents) {
 			return relayFault("its setup is not the one that you took part in")
 		}
-		for seat, consent := range own.Consents {
-			if merged.Consents[seat] == nil {
-				merged.Consents[seat] = consent
-			}
-		}
+		addConsents(&merged, own)
 	}
 	first := l.player.newDraft(&game.Match{Agreement: merged})
 	first.Game = l.game
@@ -176,6 +173,9 @@ func (l *Live) addAction(ctx context.Context, a action.Signed, index int) (*game
 	}
 	if own.Pending != nil && !settles(a, *own.Pending) {
 		return nil, replaced(a)
+	}
+	if roll := interruptedRoll(l.game, own.Pending, a, l.player.seatIn(own)); roll != nil {
+		l.own.Chosen = roll
 	}
 	isUnrecorded := l.isNewlySigned(a)
 	own.Actions = append(own.Actions, a)

@@ -44,8 +44,12 @@ func (p Player) Offer(ctx context.Context, setup game.Setup) (*View, error) {
 }
 
 // Join takes the next free seat, unless the party has one, and consents if all are taken.
+// The referee of a solo game that rolls joins too, which commits it to its half of the roll.
 func (p Player) Join(ctx context.Context, m *game.Match) (*View, error) {
 	return p.extend(ctx, m, "join", func(d *draft) error {
+		if d.rollingSeat() != d.Seat {
+			return d.commitAsReferee()
+		}
 		if d.Seat == NoSeat {
 			if err := d.takeSeat(); err != nil {
 				return err
@@ -55,8 +59,11 @@ func (p Player) Join(ctx context.Context, m *game.Match) (*View, error) {
 	})
 }
 
-// Act first gives any consent or countersignature that the match needs from the party.
+// Act first gives any consent, countersignature or reveal that the match needs from the party.
 // It then makes the action, if that is not nil. The action's seat is ignored.
+//
+// A simultaneous move may come before its seat is awaited. It is then only recorded, and a
+// later call with no action seals it. A party with no seat may add an unsigned step.
 func (p Player) Act(ctx context.Context, m *game.Match, typed *game.Typed) (*View, error) {
 	return p.extend(ctx, m, fingerprint(typed), func(d *draft) error { return d.act(ctx, typed) })
 }
@@ -71,14 +78,17 @@ func (p Player) Look(ctx context.Context, m *game.Match) (*View, error) {
 		if !p.isRefereeOf(m) {
 			return p.view(ctx, m, recorded)
 		}
-		// A referee's record is of its timeout. It must still be able to read a version of
-		// the match that went on without that timeout.
+		// A referee's record ends with its latest timeout. It must still be able to read a
+		// version of the match that went on without that timeout.
 		v, err := p.view(ctx, m, nil)
 		if err != nil {
 			return nil, err
 		}
-		if recorded != nil && !Extends(m, &recorded.Match) {
-			v.OtherTimeout = len(recorded.Match.Actions)
+		if recorded == nil || Extends(m, &recorded.Match) {
+			return v, nil
+		}
+		if signed := len(recorded.Match.Actions); hasTimeoutAt(&recorded.Match, signed-1) {
+			v.OtherTimeout = signed
 		}
 		return v, nil
 	})

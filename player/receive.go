@@ -22,7 +22,7 @@ func (p Player) receive(ctx context.Context, m *game.Match, recorded *record) (*
 	if err := d.keepForReferee(ctx); err != nil {
 		return nil, err
 	}
-	if recorded == nil || d.Seat == NoSeat {
+	if recorded == nil || d.rollingSeat() == NoSeat {
 		return d, nil
 	}
 	if !d.live.Away && d.hasUnrecordedSignature(&recorded.Match) {
@@ -77,6 +77,11 @@ func (p Player) check(m *game.Match, recorded *record) (*draft, error) {
 	if err := d.replay(verified); err != nil {
 		return nil, err
 	}
+	if recorded != nil && len(d.Recent) > 0 {
+		if roll := interruptedRoll(d.Game, recorded.Match.Pending, d.Recent[0].Signed, d.Seat); roll != nil {
+			d.chosen = roll
+		}
+	}
 	return d, nil
 }
 
@@ -105,7 +110,7 @@ func (d *draft) begin() (err error) {
 		return err
 	}
 
-	if len(m.Setup.Players) < d.Game.Seats {
+	if len(m.Setup.Players) < d.Game.Seats || d.awaitsRefereeCommitment() {
 		err = m.Setup.CheckOffer(games)
 	} else {
 		d.Position, err = m.Setup.Begin(games)
@@ -122,6 +127,9 @@ func (d *draft) begin() (err error) {
 }
 
 func (d *draft) checkGivenConsents() error {
+	if d.Position == nil && d.Match.Entries != nil {
+		return &game.Rejection{Code: rules.BadSetup, Reason: "it has an entry while a seat is free"}
+	}
 	for seat, consent := range d.Match.Consents {
 		if consent == nil {
 			continue
@@ -133,7 +141,10 @@ func (d *draft) checkGivenConsents() error {
 			return err
 		}
 	}
-	return nil
+	if d.Position == nil {
+		return nil
+	}
+	return d.Position.CheckEntries(d.Match.Entries)
 }
 
 // replay goes from the first position to the latest. The signatures and proofs of the

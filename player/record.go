@@ -33,6 +33,8 @@ type record struct {
 	Request string `json:"request"`
 	// Chosen is an action that the party will sign as soon as it may.
 	Chosen *game.Typed `json:"chosen,omitzero"`
+	// Sealed is the simultaneous move that the party sealed last. Its seal cannot be opened without it.
+	Sealed *game.Typed `json:"sealed,omitzero"`
 	// Live is zero for a match that is played by file.
 	Live liveRecord `json:"live,omitzero"`
 }

@@ -33,8 +33,8 @@ func (p Player) GiveNotice(ctx context.Context, m *game.Match, seat *int, publis
 	})
 }
 
-// Timeout has the referee end the match against a seat that has let a notice run out.
-// The seat is as for [Player.GiveNotice].
+// Timeout has the referee time out a seat that has let a notice run out. The seat is as for
+// [Player.GiveNotice]. If the others play on, any later timeout must be in the same history.
 func (p Player) Timeout(ctx context.Context, m *game.Match, seat *int) (*View, error) {
 	return p.extend(ctx, m, "timeout "+fingerprint(seat), func(d *draft) error {
 		late, err := d.lateSeat(ctx, seat)
@@ -63,8 +63,10 @@ func (d *draft) lateSeat(ctx context.Context, named *int) (Wait, error) {
 	}
 	late := d.Awaited()
 	if late == nil {
-		next := len(d.Match.Actions) + 1
-		return Wait{}, &game.Rejection{Action: next, Code: rules.GameOver, Reason: "the match has ended"}
+		return Wait{}, d.reject(rules.GameOver, "the match has ended")
+	}
+	if late.Referee {
+		return Wait{}, fmt.Errorf("%w: it is the referee who has yet to %s", ErrWaiting, late.For)
 	}
 	if named != nil && *named != late.Seat {
 		// A seat that is not awaited would have no way to answer.
@@ -91,7 +93,14 @@ func (d *draft) requireUnanswered(ctx context.Context, seat int) error {
 		if err != nil {
 			return err
 		}
-		if shown != nil && answers(shown, d.Match, seat, d.Position) {
+		if shown == nil {
+			continue // It was deleted after it was listed.
+		}
+		isAnswered, err := answers(d.Game, shown, d.Match, seat)
+		if err != nil {
+			return err
+		}
+		if isAnswered {
 			return fmt.Errorf("%w: seat %d is not awaited here, as the referee has seen in %s",
 				ErrAnswered, seat, journal.Describe(name))
 		}
@@ -102,12 +111,18 @@ func (d *draft) requireUnanswered(ctx context.Context, seat int) error {
 // requireExpiredNotice fails unless the latest notice was given at this position, and has run out.
 func (d *draft) requireExpiredNotice(ctx context.Context, seat int) error {
 	notice, err := readEntry(ctx, d.player.Journal, noticeName(d.View), ReadNotice)
+	if err != nil {
+		return err
+	}
+	// A notice serves for one timeout.
+	if notice == nil || hasTimeoutAt(d.Match, len(notice.Match.Actions)) {
+		return ErrNoNotice
+	}
+	isAnswered, err := answers(d.Game, d.Match, &notice.Match, notice.Seat)
 	switch {
 	case err != nil:
 		return err
-	case notice == nil:
-		return ErrNoNotice
-	case answers(d.Match, &notice.Match, notice.Seat, d.Position):
+	case isAnswered:
 		return fmt.Errorf("%w: this file answers the notice to seat %d", ErrAnswered, notice.Seat)
 	case !Extends(d.Match, &notice.Match):
 		return ErrNoNotice
@@ -118,21 +133,45 @@ func (d *draft) requireExpiredNotice(ctx context.Context, seat int) error {
 }
 
 // answers reports whether reply clears the accused seat, which is awaited at the end of
-// accusing. Any position of the match will do.
-func answers(reply, accusing *game.Match, accused int, position *game.Position) bool {
+// accusing. Both matches have been checked.
+func answers(g *rules.Game, reply, accusing *game.Match, accused int) (bool, error) {
 	f := findFork(accusing, reply)
 	if f == nil {
 		// The reply must add a countersignature or an action, which may still be pending.
-		return len(reply.Actions) > len(accusing.Actions) || len(history(reply)) > len(history(accusing))
+		return len(reply.Actions) > len(accusing.Actions) || len(history(reply)) > len(history(accusing)), nil
 	}
 	if f.index == len(accusing.Actions) {
 		// The reply has something else in place of the pending roll, such as a resignation.
-		return true
+		return true, nil
 	}
-	// A seat need not answer a branch on which another has taken back a move. But it
-	// cannot escape a notice by taking back a move of its own.
-	_, signer := f.signers(position)
-	return signer != accused
+	ours, err := positionsOf(g, accusing)
+	if err != nil {
+		return false, err
+	}
+	_, signer := f.signers(ours[f.index])
+	if f.ours.Kind != action.Timeout && !ours[len(ours)-1].IsOut(signer) {
+		// A seat need not answer a branch on which another has taken back a move. But it
+		// cannot escape a notice by taking back a move of its own.
+		return signer != accused, nil
+	}
+
+	// A seat that is out has nothing to lose by signing a second branch, and could so shield the
+	// others for good. Its branch clears only a seat that went on along it, and along no other.
+	theirs, err := positionsOf(g, reply)
+	if err != nil {
+		return false, err
+	}
+	return hasSignedAfter(reply, theirs, f.index, accused) && !hasSignedAfter(accusing, ours, f.index, accused), nil
+}
+
+// hasSignedAfter reports whether a seat has a signature past an index, in a match with these positions.
+func hasSignedAfter(m *game.Match, positions []*game.Position, index, seat int) bool {
+	for i, a := range history(m) {
+		if i > index && isNewlySigned(a, positions[i], seat, nil) {
+			return true
+		}
+	}
+	return false
 }
 
 // keepForReferee keeps a valid match that has reached the referee's journal. Once the

@@ -3,6 +3,7 @@ package player
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/game"
@@ -53,16 +54,17 @@ func (p Player) requireUpToDate(ctx context.Context, m *game.Match) error {
 // hasUnrecordedSignature reports whether the match has a signature of the party's that
 // its record lacks. That shows a journal that went back without [MarkRestored].
 func (d *draft) hasUnrecordedSignature(recorded *game.Match) bool {
-	if d.Match.Consents[d.Seat] != nil && recorded.Consents[d.Seat] == nil {
+	seat := d.rollingSeat()
+	if d.Seat != NoSeat && d.Match.Consents[d.Seat] != nil && recorded.Consents[d.Seat] == nil {
 		return true
 	}
 	for _, t := range d.Recent {
-		if isNewlySigned(t.Signed, t.Before, d.Seat, recorded.Pending) {
+		if isNewlySigned(t.Signed, t.Before, seat, recorded.Pending) {
 			return true
 		}
 	}
 	sent := d.Match.Pending
-	return sent != nil && isNewlySigned(*sent, d.Position, d.Seat, recorded.Pending)
+	return sent != nil && isNewlySigned(*sent, d.Position, seat, recorded.Pending)
 }
 
 // isNewlySigned reports whether an action at a position has a signature of the seat's,
@@ -77,13 +79,14 @@ func isNewlySigned(a action.Signed, at *game.Position, seat int, pending *action
 
 // Resume brings a record that was rolled back up to date, from the last match that the
 // party sent. If the party has hidden a secret since, hidden must be that action again.
+// So it must be for a move that is still sealed, unless the game lists that among its choices.
 func (p Player) Resume(ctx context.Context, sent *game.Match, hidden *game.Typed) (*View, error) {
 	return withRecord(ctx, p, sent.Setup.Nonce, func(recorded *record) (*View, error) {
 		d, err := p.receive(ctx, sent, recorded)
 		if err != nil {
 			return nil, err
 		}
-		if d.Seat == NoSeat || recorded == nil {
+		if d.rollingSeat() == NoSeat || recorded == nil {
 			return nil, fmt.Errorf("%w: this home has no record of a seat in it", ErrNoSeat)
 		}
 		// An opponent's match would let the opponent choose where the party carries on from. The file of a
@@ -93,6 +96,9 @@ func (p Player) Resume(ctx context.Context, sent *game.Match, hidden *game.Typed
 			return nil, fmt.Errorf("%w, and you did not send this file: its last signature is another's", ErrRolledBack)
 		}
 		if err := d.recoverSecret(hidden); err != nil {
+			return nil, err
+		}
+		if err := d.recoverSealedMove(hidden); err != nil {
 			return nil, err
 		}
 		d.chosen = nil // It may have been signed since, and the position may be another.
@@ -113,19 +119,19 @@ func (d *draft) endsWithOwnSignature() bool {
 	case d.Match.Pending != nil:
 		return d.Match.Pending.Seat == d.Seat
 	case len(d.Recent) == 0:
-		return len(d.Match.Actions) == 0 && d.Match.Consents[d.Seat] != nil
+		return len(d.Match.Actions) == 0 && d.Seat != NoSeat && d.Match.Consents[d.Seat] != nil
 	}
 	last := d.Recent[len(d.Recent)-1]
 	if isCountersigned(last.Signed) {
-		return last.Before.Countersigner(last.Signed.Seat) == d.Seat
+		return last.Before.Countersigner(last.Signed.Seat) == d.rollingSeat()
 	}
-	return signerOf(last.Signed) == d.Seat
+	return signerOf(last.Signed) == d.rollingSeat()
 }
 
 // recoverSecret takes the party's secret from the action that was typed again, if the
 // record lacks the action that hid it.
 func (d *draft) recoverSecret(typed *game.Typed) error {
-	hiding := d.unrecordedHiding()
+	hiding := d.latestUnrecorded(func(kind rules.Kind) bool { return kind.Secret == rules.Hides })
 	if hiding == nil {
 		return nil
 	}
@@ -150,14 +156,42 @@ func (d *draft) recoverSecret(typed *game.Typed) error {
 	return nil
 }
 
-// unrecordedHiding returns the party's latest action that hid a secret, if the record lacks it.
-func (d *draft) unrecordedHiding() *game.Transition {
-	var latest *game.Transition
-	for _, t := range d.Recent {
-		kind, _ := d.Game.Kind(t.Signed.Kind)
-		if kind.Secret == rules.Hides && t.Signed.Seat == d.Seat {
-			latest = t
+// recoverSealedMove finds the move behind a seal that the record lacks. The seed gives the
+// seal's salt, so each of the party's choices can be tried, as well as the one that was typed.
+func (d *draft) recoverSealedMove(typed *game.Typed) error {
+	sealing := d.latestUnrecorded(func(kind rules.Kind) bool { return kind.Name == action.Seal })
+	if sealing == nil || !d.Position.MustReveal(d.Seat) {
+		return nil
+	}
+	var moves []action.Action
+	for _, choice := range sealing.Before.Choices(d.Seat, d.party) {
+		moves = append(moves, choice.Action)
+	}
+	if typed != nil {
+		a, err := parseForSeat(sealing.Before, *typed, d.Seat)
+		if err != nil {
+			return err
+		}
+		moves = append(moves, a)
+	}
+	for _, a := range moves {
+		again, err := sealing.Before.Preview(a, d.party)
+		if err == nil && again.Signed.Commitment == sealing.Signed.Commitment {
+			d.sealed = new(game.Spell(d.Game, a))
+			return nil
 		}
 	}
-	return latest
+	return fmt.Errorf("%w, and the move that action %d seals with it: type that move again, after the file",
+		ErrRolledBack, sealing.Signed.Nonce)
+}
+
+// latestUnrecorded returns the party's latest action of a wanted kind, if the record lacks it.
+func (d *draft) latestUnrecorded(isWanted func(rules.Kind) bool) *game.Transition {
+	for _, t := range slices.Backward(d.Recent) {
+		kind, _ := d.Game.Kind(t.Signed.Kind)
+		if isWanted(kind) && t.Signed.Seat == d.Seat {
+			return t
+		}
+	}
+	return nil
 }

@@ -21,17 +21,36 @@ func (d *draft) takeSeat() error {
 	if d.player.isRefereeOf(d.Match) {
 		return fmt.Errorf("%w: its referee cannot also play", ErrNoSeat)
 	}
-	rand.Read(d.party.Seed[:])
-	d.hasSeed = true
+	d.drawSeed()
 	d.Seat = len(setup.Players)
 	d.Match.Setup = setup.Join(d.Game, d.party)
 	d.Changed = true
 	return d.begin()
 }
 
+// commitAsReferee does nothing if the setup has the referee's commitment. The record then
+// holds the player's commitment too, so the seed can serve for no other.
+func (d *draft) commitAsReferee() error {
+	if !d.awaitsRefereeCommitment() {
+		return nil
+	}
+	if _, err := NoticeTermsOf(d.Match.Setup); err != nil {
+		return err
+	}
+	d.drawSeed()
+	d.Match.Setup = d.Match.Setup.WithReferee(d.Game, d.party)
+	d.Changed = true
+	return d.begin()
+}
+
+func (d *draft) drawSeed() {
+	rand.Read(d.party.Seed[:])
+	d.hasSeed = true
+}
+
 // consent does nothing while a seat is free, or if the party has consented.
 func (d *draft) consent(ctx context.Context) error {
-	if d.Position == nil || d.Match.Consents[d.Seat] != nil {
+	if d.Position == nil || d.Seat == NoSeat || d.Match.Consents[d.Seat] != nil {
 		return nil
 	}
 	if err := d.requireRecord(ctx); err != nil {
@@ -46,7 +65,12 @@ func (d *draft) consent(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	entry, err := d.Position.Entry(d.party)
+	if err != nil {
+		return err
+	}
 	d.Match.Consents[d.Seat] = consent
+	d.Match.SetEntry(d.Seat, entry)
 	d.Changed = true
 	d.Consented = true
 	return d.begin()
@@ -55,7 +79,7 @@ func (d *draft) consent(ctx context.Context) error {
 // countersign does nothing unless a roll awaits the party's countersignature.
 func (d *draft) countersign(ctx context.Context) error {
 	sent := d.Match.Pending
-	if sent == nil || d.Position.Countersigner(sent.Seat) != d.Seat {
+	if sent == nil || d.Position.Countersigner(sent.Seat) != d.rollingSeat() {
 		return nil
 	}
 	if err := d.requireRecord(ctx); err != nil {
@@ -73,32 +97,46 @@ func (d *draft) countersign(ctx context.Context) error {
 	return nil
 }
 
-// play signs an action, if it is legal. One that rolls dice is left pending.
+// play signs an action, if it is legal, and otherwise leaves the draft as it was. One that
+// rolls dice is left pending. A simultaneous move is sealed, or revealed if it has been sealed.
 func (d *draft) play(ctx context.Context, a action.Action) error {
-	if err := d.requireReadyFor(ctx, a); err != nil {
-		return err
-	}
 	kind, _ := d.Game.Kind(a.Kind) // Check refuses an unknown kind.
-	if kind.Secret == rules.Hides {
-		d.party.Secret = a.Secret
-	}
-	if err := d.Position.Check(a, d.party); err != nil {
+	if err := d.requireReadyFor(ctx, kind); err != nil {
 		return err
 	}
-	signed, err := d.Position.Sign(a, d.party)
+	party := d.party
+	if kind.Secret == rules.Hides {
+		party.Secret = a.Secret
+	}
+	if err := d.Position.Check(a, party); err != nil {
+		return err
+	}
+	signed, err := d.Position.Sign(a, party)
 	if err != nil {
 		return err
 	}
 	if kind.Rolls {
 		d.Match.Pending = &signed
 		d.Changed = true
-		return nil
+	} else if err := d.complete(ctx, signed, party); err != nil {
+		return err
 	}
+	if kind.Sealed {
+		d.sealed = new(game.Spell(d.Game, a))
+	}
+	d.party = party
+	d.chosen = nil
+	return nil
+}
+
+// complete adds an action that needs no countersignature, with its proof if it needs one.
+func (d *draft) complete(ctx context.Context, signed action.Signed, party game.Party) error {
+	kind, _ := d.Game.Kind(signed.Kind) // A seal is of its own kind, whatever it seals.
 	prover, err := d.proverFor(ctx, kind)
 	if err != nil {
 		return err
 	}
-	next, err := d.Position.Prove(ctx, signed, d.party, prover)
+	next, err := d.Position.Prove(ctx, signed, party, prover)
 	if err != nil {
 		return err
 	}
@@ -107,18 +145,29 @@ func (d *draft) play(ctx context.Context, a action.Action) error {
 }
 
 // requireReadyFor always allows a forfeit, which uses no secret and may follow a pending roll.
-func (d *draft) requireReadyFor(ctx context.Context, a action.Action) error {
-	if isForfeit(a.Kind) {
+func (d *draft) requireReadyFor(ctx context.Context, kind rules.Kind) error {
+	if isForfeit(kind.Name) {
 		return nil
 	}
-	if err := d.requireRecord(ctx); err != nil {
-		return err
+	if !kind.Unsigned {
+		if err := d.requireRecord(ctx); err != nil {
+			return err
+		}
 	}
 	if sent := d.Match.Pending; sent != nil {
-		countersigner := d.Position.Countersigner(sent.Seat)
-		return fmt.Errorf("%w: seat %d must countersign action %d", ErrWaiting, countersigner, sent.Nonce)
+		countersigner := partyName(d.Game, d.Awaited().Seat)
+		return fmt.Errorf("%w: %s must countersign action %d", ErrWaiting, countersigner, sent.Nonce)
+	}
+	if !kind.Rolls && d.owesRoll() {
+		return d.reject(rules.BadAction, "your roll was cut short by a timeout, and has shown your dice secret, "+
+			"so make it or another roll first")
 	}
 	return nil
+}
+
+// reject returns the rejection of the next action.
+func (d *draft) reject(code rules.Code, reason string) error {
+	return &game.Rejection{Action: len(d.Match.Actions) + 1, Code: code, Reason: reason}
 }
 
 // requireRecord fails unless the journal has the seat's secrets, and all that it has signed.

@@ -35,8 +35,8 @@ type View struct {
 	OtherTimeout int
 
 	party game.Party
-	// chosen is as in the party's record.
-	chosen *game.Typed
+	// chosen and sealed are as in the party's record.
+	chosen, sealed *game.Typed
 }
 
 // Party returns the party with its seed and its secret, for [game.Position.Preview] and the
@@ -47,6 +47,16 @@ func (v *View) Party() game.Party { return v.party }
 type Wait struct {
 	Seat int  `json:"seat"`
 	For  Need `json:"for"`
+	// Referee holds if it is the referee of a solo game who is awaited. The seat is then 1.
+	Referee bool `json:"referee,omitzero"`
+}
+
+// partyName names whoever signs for a seat, which may be that of a solo game's referee.
+func partyName(g *rules.Game, seat int) string {
+	if seat == g.Seats {
+		return "the referee"
+	}
+	return fmt.Sprint("seat ", seat)
 }
 
 // A Need is something that a seat can be awaited for.
@@ -58,21 +68,57 @@ const (
 	ToConsent     Need = "consent"
 	ToAct         Need = "act"
 	ToCountersign Need = "countersign"
+	ToReveal      Need = "reveal"
 )
 
 // Awaited returns what the match needs next, or nil if it is over.
 func (v *View) Awaited() *Wait {
+	wait := func(seat int, need Need) *Wait { return &Wait{Seat: seat, For: need, Referee: seat == v.Game.Seats} }
 	switch {
 	case v.Position == nil:
-		return &Wait{Seat: len(v.Match.Setup.Players), For: ToJoin}
+		return wait(len(v.Match.Setup.Players), ToJoin)
 	case !v.hasStarted():
-		return &Wait{Seat: slices.Index(v.Match.Consents, nil), For: ToConsent}
+		return wait(slices.Index(v.Match.Consents, nil), ToConsent)
 	case v.Match.Pending != nil:
-		return &Wait{Seat: v.Position.Countersigner(v.Match.Pending.Seat), For: ToCountersign}
+		return wait(v.Position.Countersigner(v.Match.Pending.Seat), ToCountersign)
 	case v.Position.Outcome().Finished:
 		return nil
+	case v.Position.MustReveal(v.Position.Awaited()):
+		return wait(v.Position.Awaited(), ToReveal)
 	}
-	return &Wait{Seat: v.Position.Awaited(), For: ToAct}
+	return wait(v.Position.Awaited(), ToAct)
+}
+
+// NeedsDecision reports whether the party has an action to choose now, whether or not it is
+// awaited yet. That is false once it has chosen a simultaneous move.
+func (v *View) NeedsDecision() bool {
+	wait := v.Awaited()
+	if wait == nil || wait.For != ToAct {
+		return false
+	}
+	return wait.Seat == v.Seat || (v.isChoosing() && v.chosen == nil)
+}
+
+// Chosen returns the party's move in a round of simultaneous moves, from when it is chosen
+// until it is revealed, and otherwise nil. It is a secret.
+func (v *View) Chosen() *game.Typed {
+	switch {
+	case v.isChoosing():
+		return v.chosen
+	case v.Position != nil && v.Position.MustReveal(v.Seat):
+		return v.sealed
+	}
+	return nil
+}
+
+// isChoosing reports whether the party has yet to seal a move in this round.
+func (v *View) isChoosing() bool {
+	return v.Position != nil && slices.Contains(v.Position.Choosing(), v.Seat)
+}
+
+func (v *View) awaitsRefereeCommitment() bool {
+	setup := v.Match.Setup
+	return v.Game.RefereeRolls() && setup.Referee != nil && setup.RefereeCommitment == game.Digest{}
 }
 
 // hasStarted reports whether every seat is taken, and has consented.
@@ -85,7 +131,7 @@ func (v *View) requireStarted() error {
 		return nil
 	}
 	wait := v.Awaited()
-	return fmt.Errorf("%w: seat %d has yet to %s", ErrWaiting, wait.Seat, wait.For)
+	return fmt.Errorf("%w: %s has yet to %s", ErrWaiting, partyName(v.Game, wait.Seat), wait.For)
 }
 
 // Players returns the keys of those who have taken a seat so far, by seat.
@@ -116,11 +162,16 @@ func (v *View) Choices() []rules.Choice {
 			return nil
 		}
 	}
-	resign := rules.Choice{Action: action.Action{Seat: v.Seat, Kind: action.Resign}}
-	if v.Match.Pending != nil {
-		return []rules.Choice{resign}
+	var choices []rules.Choice
+	// A reveal is owed, and not chosen.
+	if v.Match.Pending == nil && !v.Position.MustReveal(v.Seat) {
+		choices = v.Position.Choices(v.Seat, v.party)
 	}
-	return append(v.Position.Choices(v.Seat, v.party), resign)
+	resign := action.Action{Seat: v.Seat, Kind: action.Resign}
+	if v.Position.Check(resign, v.party) == nil {
+		choices = append(choices, rules.Choice{Action: resign})
+	}
+	return choices
 }
 
 // PublicChoices is [View.Choices] without the kinds that read the party's secret. To
@@ -128,7 +179,7 @@ func (v *View) Choices() []rules.Choice {
 func (v *View) PublicChoices() []rules.Choice {
 	return slices.DeleteFunc(v.Choices(), func(c rules.Choice) bool {
 		kind, _ := v.Game.Kind(c.Kind)
-		return kind.Secret == rules.Reads
+		return kind.Secret == rules.Reads || kind.ChangesSecret()
 	})
 }
 
