@@ -55,6 +55,7 @@ func (t *Table) Add(e Event) error {
 func (t *Table) addConsent(c Consent) {
 	t.Match.Consents = slices.Clone(t.Match.Consents)
 	t.Match.Consents[c.Seat] = &c.Signature
+	t.Match.SetEntry(c.Seat, c.Entry)
 }
 
 // HasBegun reports whether every seat is taken, and has consented.
@@ -140,7 +141,7 @@ func (t *Table) Missing(own *game.Match) []Event {
 	}
 	for seat, consent := range own.Consents {
 		if consent != nil && seat < len(t.Match.Consents) && t.Match.Consents[seat] == nil {
-			events = append(events, Event{Consent: &Consent{Seat: seat, Signature: *consent}})
+			events = append(events, Event{Consent: &Consent{Seat: seat, Signature: *consent, Entry: own.EntryOf(seat)}})
 		}
 	}
 	known := len(t.Match.Actions)
