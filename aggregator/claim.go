@@ -80,7 +80,12 @@ type Summary struct {
 
 func (s Summary) lastAction() int { return s.FirstAction + s.Actions - 1 }
 
-// SameWinner reports whether two endings of a match are the same result.
+// SameResult reports whether two endings of a match are the same in all that is ranked.
+func (s Summary) SameResult(other Summary) bool {
+	return RankingOf(s.Outcome).Equal(RankingOf(other.Outcome))
+}
+
+// SameWinner reports whether two endings of a match have the same winner, or none.
 func (s Summary) SameWinner(other Summary) bool { return SameSeat(s.Winner, other.Winner) }
 
 // SameSeat reports whether two winners are one seat, or are both nil for a draw.

@@ -14,14 +14,15 @@ const (
 	MaxFolds      = 4096
 )
 
-// A file has the later version only if it needs it, so that every release can read a flat proof.
+// A file has a later version only if it needs it, so that every release can read a flat proof of a match for two.
 const (
 	flatVersion   = 1
 	mergedVersion = 2
+	placesVersion = 3
 )
 
 var proofFormat = jsonfile.Format{
-	Name: "turnfold-proof", Version: mergedVersion, OldestVersion: flatVersion, MaxBytes: MaxProofBytes,
+	Name: "turnfold-proof", Version: placesVersion, OldestVersion: flatVersion, MaxBytes: MaxProofBytes,
 }
 
 // A Proof is a claim with its evidence. Nothing in one may be believed until
@@ -59,14 +60,20 @@ func ReadProof(r io.Reader) (*Proof, error) {
 	if err != nil {
 		return nil, err
 	}
-	if file.Version < file.version() {
-		return nil, jsonfile.Malformed("a merged proof's file has version %d, not %d", mergedVersion, file.Version)
+	if needed := file.version(); file.Version < needed {
+		return nil, jsonfile.Malformed("the file of such a proof has version %d, not %d", needed, file.Version)
+	}
+	if file.Version < placesVersion {
+		file.Claim = file.Claim.changed(MatchClaim.withPlaces)
 	}
 	return &file.Proof, nil
 }
 
-// version returns the first version of the file that can hold the proof.
+// version returns the first version of the file that can hold the proof just as it is.
 func (p *Proof) version() int {
+	if slices.ContainsFunc(p.Claim.Matches, MatchClaim.hasNewFields) {
+		return placesVersion
+	}
 	if p.IsMerged() || slices.Contains(p.Claim.Levels, LevelSpan) {
 		return mergedVersion
 	}
@@ -75,7 +82,10 @@ func (p *Proof) version() int {
 
 // Marshal returns the proof file.
 func (p *Proof) Marshal() ([]byte, error) {
-	header := proofFormat.Header()
-	header.Version = p.version()
-	return jsonfile.Marshal(proofFile{header, *p})
+	file := proofFile{proofFormat.Header(), *p}
+	if p.Claim.followsFromWinners() {
+		file.Claim = p.Claim.changed(MatchClaim.withoutPlaces)
+	}
+	file.Version = file.version()
+	return jsonfile.Marshal(file)
 }

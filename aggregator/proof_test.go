@@ -12,7 +12,7 @@ import (
 )
 
 func TestAFileHasTheFirstVersionThatCanHoldIt(t *testing.T) {
-	const latest = 2
+	const latest = 3
 	field := func(version int) []byte { return fmt.Appendf(nil, `"version": %d`, version) }
 	flat := readSample(flatGameSample)
 	span := readSample(flatGameSample)

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	// ErrDispute reports two valid endings of one match, with different winners.
+	// ErrDispute reports two valid endings of one match, with different results.
 	// A player can sign a second action at an earlier position, and a referee a timeout.
 	ErrDispute = errors.New("disputed match")
 	// ErrOverlap reports proofs of several matches that share some and not others.
@@ -53,15 +53,19 @@ func (v Verifier) Carry(p *Proof) (*Plan, error) {
 // Results holds the result of each of some finished matches, once.
 type Results map[game.Digest]Summary
 
-// Add reports whether a match is new. It fails with [ErrDispute], and keeps the
-// first result, if the match is known with another winner.
+// Add reports whether a match is new. It fails with [ErrDispute], and keeps the first result, if the match is known
+// with another. In an unranked game an ending with higher scores takes the place of one with lower, and is no dispute.
 func (r Results) Add(s Summary) (isNew bool, err error) {
 	known, isKnown := r[s.Match]
 	if !isKnown {
 		r[s.Match] = s
 		return true, nil
 	}
-	if !known.SameWinner(s) {
+	if s.outranks(known) {
+		r[s.Match] = s
+		return false, nil
+	}
+	if !known.SameResult(s) && !known.outranks(s) {
 		return false, fmt.Errorf("%w: %s has two different results", ErrDispute, s.Match)
 	}
 	return false, nil
@@ -90,8 +94,16 @@ func Tournament(plans []*Plan) (*Plan, error) {
 	}
 	joined := &Plan{isTournament: true}
 	taken := takenMatches{results: Results{}, planOf: map[game.Digest]int{}}
+	standing := standingEndings(plans)
 	for _, i := range tournamentOrder(plans) {
 		plan := plans[i]
+		givesWay, err := standing.displace(i, plan.Claim.Matches)
+		if err != nil {
+			return nil, err
+		}
+		if givesWay {
+			continue
+		}
 		isNew, err := taken.add(i, plan.Claim.Matches)
 		if err != nil {
 			return nil, err
@@ -141,7 +153,7 @@ type takenMatches struct {
 }
 
 // add takes the matches of one plan, and reports whether they are new. It fails with a
-// [*Conflict] if only some are, or if one is known with another winner.
+// [*Conflict] if only some are, or if one is known with another result.
 func (t takenMatches) add(plan int, matches []MatchClaim) (areNew bool, err error) {
 	newMatches := 0
 	earlierPlan := 0
@@ -162,4 +174,43 @@ func (t takenMatches) add(plan int, matches []MatchClaim) (areNew bool, err erro
 		return false, &Conflict{First: earlierPlan, Second: plan, Err: overlap}
 	}
 	return newMatches > 0, nil
+}
+
+// bestEndings has the ending that stands of each match of an unranked game.
+type bestEndings map[game.Digest]plannedEnding
+
+// A plannedEnding is one ending of a match, and the index of the plan that has it.
+type plannedEnding struct {
+	Summary
+	plan int
+}
+
+func standingEndings(plans []*Plan) bestEndings {
+	best := bestEndings{}
+	for i, plan := range plans {
+		for _, match := range plan.Claim.Matches {
+			known, isKnown := best[match.Match]
+			if match.Unranked && (!isKnown || match.outranks(known.Summary)) {
+				best[match.Match] = plannedEnding{Summary: match.Summary, plan: i}
+			}
+		}
+	}
+	return best
+}
+
+// displace reports whether a plan is to be left out, because its only match has a better ending in another. It fails
+// with a [*Conflict] if such a match cannot be left out, as its proof has other matches too.
+func (b bestEndings) displace(plan int, matches []MatchClaim) (bool, error) {
+	for _, match := range matches {
+		best := b[match.Match]
+		if !best.outranks(match.Summary) {
+			continue
+		}
+		if len(matches) == 1 {
+			return true, nil
+		}
+		const message = "%w: %s has an ending with higher scores, and a proof cannot be split"
+		return false, &Conflict{First: best.plan, Second: plan, Err: fmt.Errorf(message, ErrOverlap, match.Match)}
+	}
+	return false, nil
 }

@@ -1,20 +1,24 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/turnfold/turnfold/client"
 	"github.com/turnfold/turnfold/competition"
+	"github.com/turnfold/turnfold/standings"
 )
 
 func (p *program) competition() *urfave.Command {
 	var subcommands []*urfave.Command
-	for _, c := range append(p.adminCommands(), publicCommands()...) {
+	for _, c := range slices.Concat(p.adminCommands(), rosterCommands(), publicCommands()) {
 		c.flags = append(c.flags, serverFlag())
 		subcommands = append(subcommands, p.command(c))
 	}
@@ -28,8 +32,8 @@ func (p *program) adminCommands() []command {
 			name:    "create",
 			summary: "start a competition",
 			args:    []string{"ID"},
-			example: "competition create spring --game " + p.games[0].Name + " --roster players.csv --referee umpire",
-			flags:   append(termsFlags(), p.gameFlag()),
+			example: "competition create spring --game " + p.games[0].Name + " --signup open --clock 60s",
+			flags:   append(termsFlags(), p.gameFlag(), rankFlag()),
 			run:     asAdmin(createCompetition),
 		},
 		{
@@ -37,7 +41,7 @@ func (p *program) adminCommands() []command {
 			summary: "change the terms that the flags name, for results still to come",
 			args:    []string{"ID"},
 			example: "competition update spring --roster players.csv",
-			flags:   termsFlags(),
+			flags:   append(termsFlags(), serverRefereeFlag()),
 			run:     asAdmin(updateCompetition),
 		},
 		{
@@ -149,20 +153,27 @@ func describeCompetition(w io.Writer, c competition.Competition) {
 	}
 	add("players", strconv.Itoa(len(c.Roster)))
 	add("matches", strconv.Itoa(c.Counted))
+	add("sign-up", string(cmp.Or(c.Signup, competition.SignupRoster)))
+	add("rank", string(cmp.Or(c.Rank, standings.ByRating)))
 	add("context", c.Context)
-	if c.Referee != nil {
-		add("referee", c.Referee.String())
-	} else {
-		add("referee", "none")
+	add("referee", describeReferee(c))
+	if c.ServerReferees {
+		add("clock", c.Clock().String()+" for each step")
+	}
+	if c.NoSpectators {
+		add("watching", "not allowed")
 	}
 	if !c.Opens.IsZero() {
-		add("opens", c.Opens.Format(time.RFC3339))
+		add("opens", c.OpensText())
 	}
 	if !c.Closes.IsZero() {
-		add("closes", c.Closes.Format(time.RFC3339))
+		add("closes", describeClosing(c.Terms))
 	}
 	if c.MaxPerPair > 0 {
 		add("limit", fmt.Sprint(c.MaxPerPair, " for each pair"))
+	}
+	if c.MaxAttempts > 0 {
+		add("limit", english.Plural(c.MaxAttempts, "attempt", "")+" for each player")
 	}
 	add("setups", describeSetups(c.Terms))
 	if c.MergedProofs {
@@ -174,6 +185,23 @@ func describeCompetition(w io.Writer, c competition.Competition) {
 		add("key", pin.Key.Short()+" for "+pin.Circuit)
 	}
 	printTable(w, rows)
+}
+
+func describeReferee(c competition.Competition) string {
+	switch {
+	case c.Referee == nil:
+		return "none"
+	case c.ServerReferees:
+		return c.Referee.String() + ", the server"
+	}
+	return c.Referee.String()
+}
+
+func describeClosing(t competition.Terms) string {
+	if _, isWholeDay := t.LastDay(); isWholeDay {
+		return t.ClosesText() + ", at the end of that day in UTC"
+	}
+	return t.ClosesText()
 }
 
 func describeSetups(t competition.Terms) string {

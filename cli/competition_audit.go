@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -85,7 +86,7 @@ func (f auditFolder) finish(a *competition.Audit, serverKeys []byte) error {
 }
 
 func describeAudit(w io.Writer, a *competition.Audit) {
-	describeRatings(w, a.Standings)
+	printStandings(w, cmp.Or(a.Competition.Rank, standings.ByRating), a.Standings)
 	counted := english.Plural(len(a.Counted), "match", "matches")
 	fmt.Fprintf(w, "\nThe server's table follows from the proofs of %s.\n", counted)
 	if len(a.Merged) > 0 {
@@ -103,4 +104,13 @@ func describeAudit(w io.Writer, a *competition.Audit) {
 	}
 	listMatches(w, "Counted, though the present terms would refuse them:", a.Ineligible)
 	listMatches(w, "Not counted, though in a tournament proof with others that are:", a.Passengers)
+	for _, key := range a.OverLimit {
+		fmt.Fprintf(w, "%s has more counted matches than the present terms allow attempts.\n", key)
+	}
+	if len(a.Competition.Moves) > 0 {
+		fmt.Fprintln(w, "Records that an admin moved to new keys:")
+	}
+	for _, move := range a.Competition.Moves {
+		fmt.Fprintf(w, "  %s\n    to %s\n", move.From, move.To)
+	}
 }

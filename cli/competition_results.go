@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/client"
 	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/competition"
@@ -27,7 +28,7 @@ func listResults(c call, api *client.Client) error {
 	}
 	return report(c, httpapi.ResultPage{Matches: results}, func(w io.Writer) {
 		names := shown.AllNames()
-		rows := [][]string{{"MATCH", "RECEIVED", "PLAYERS", "WINNER", "NOTE"}}
+		rows := [][]string{{"MATCH", "RECEIVED", "PLAYERS", resultHeading(shown.Rank), "NOTE"}}
 		for _, result := range results {
 			rows = append(rows, resultCells(result, names))
 		}
@@ -40,19 +41,40 @@ func resultCells(r competition.Result, names standings.Roster) []string {
 	for _, key := range r.Players {
 		players = append(players, cmp.Or(names[key], fmt.Sprintf("%.16s", key)))
 	}
-	winner := "-"
-	// The seat comes from the server, and so may be out of range.
-	seat := r.AsRuled().Winner
-	if !r.Suspended && seat != nil && *seat >= 0 && *seat < len(players) {
-		winner = players[*seat]
-	}
 	return []string{
 		fmt.Sprintf("%.12s", r.Match),
 		r.Received.Local().Format(time.DateTime),
 		strings.Join(players, " v "),
-		winner,
+		resultCell(r, players),
 		strings.Join(notesOn(r), ", "),
 	}
+}
+
+func resultHeading(method standings.Method) string {
+	switch method {
+	case standings.ByBestScore:
+		return "SCORE"
+	case standings.ByPlacement:
+		return "PLACES"
+	}
+	return "WINNER"
+}
+
+// resultCell gives the score of a solo match, the places of three or more seats, or else the winner.
+func resultCell(r competition.Result, players []string) string {
+	ranking := aggregator.RankingOf(r.AsRuled().Outcome)
+	seat := ranking.Winner
+	switch {
+	case r.Suspended:
+		return "-"
+	case len(ranking.Scores) > 0:
+		return strconv.Itoa(ranking.Scores[0])
+	case len(ranking.Places) > 0:
+		return strings.Trim(fmt.Sprint(ranking.Places), "[]")
+	case seat != nil && *seat >= 0 && *seat < len(players): // The seat comes from the server.
+		return players[*seat]
+	}
+	return "-"
 }
 
 func notesOn(r competition.Result) []string {
@@ -78,7 +100,7 @@ func showTable(c call, api *client.Client) error {
 		return err
 	}
 	return report(c, table, func(w io.Writer) {
-		describeRatings(w, table.Standings)
+		printStandings(w, table.Rank, table.Standings)
 		listMatches(w, suspendedHeading, table.Suspended)
 	})
 }
@@ -93,16 +115,4 @@ func listMatches(w io.Writer, heading string, matches []game.Digest) {
 	for _, match := range matches {
 		fmt.Fprintln(w, " ", match)
 	}
-}
-
-func describeRatings(w io.Writer, table []standings.Rated) {
-	rows := [][]string{standingHeadings("RATING")}
-	for _, rated := range table {
-		rating := "-"
-		if rated.Played > 0 {
-			rating = strconv.Itoa(rated.Rating)
-		}
-		rows = append(rows, standingCells(rated.Row, rating))
-	}
-	printTable(w, rows)
 }

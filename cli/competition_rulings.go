@@ -3,11 +3,14 @@ package cli
 import (
 	"fmt"
 	"io"
+	"slices"
+	"strconv"
 	"strings"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/turnfold/turnfold/action"
+	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/client"
 	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
@@ -71,23 +74,22 @@ func upholdFlags() []urfave.Flag {
 	return []urfave.Flag{
 		&urfave.StringFlag{Name: "winner", Usage: "give the win to `KEY`, or to a name on the roster or in this home"},
 		&urfave.BoolFlag{Name: "draw", Usage: "rule it a draw"},
+		&urfave.StringFlag{Name: "places", Usage: "give each seat its place, in a `LIST` such as 2,1,3"},
+		numberFlag("score", "of a solo match, count the proved ending that scores `N`"),
 		&urfave.StringFlag{Name: "reason", Usage: "say why in `TEXT`, which is public"},
 	}
 }
 
 func upholdMatch(c call, api *client.Client) error {
-	decision := competition.Decision{Draw: c.Bool("draw"), Reason: c.String("reason")}
-	if c.IsSet("winner") == decision.Draw {
-		return usage("uphold needs either --winner KEY or --draw")
-	}
-	if strings.TrimSpace(decision.Reason) == "" {
-		return usage("uphold needs --reason TEXT, which is shown with the result")
+	decision, err := c.decision()
+	if err != nil {
+		return err
 	}
 	match, err := c.findMatch(api)
 	if err != nil {
 		return err
 	}
-	if !decision.Draw {
+	if c.IsSet("winner") {
 		decision.Winner, err = c.winnerIn(api, match)
 		if err != nil {
 			return err
@@ -103,6 +105,32 @@ func upholdMatch(c call, api *client.Client) error {
 			fmt.Fprintln(w, describeRuling(*result.Ruling))
 		}
 	})
+}
+
+// decision returns what the flags of "uphold" say, but for the winner, whom only the server can name.
+func (c call) decision() (competition.Decision, error) {
+	decision := competition.Decision{Draw: c.Bool("draw"), Reason: c.String("reason")}
+	isGiven := []bool{c.IsSet("winner"), decision.Draw, c.IsSet("places"), c.IsSet("score")}
+	if first := slices.Index(isGiven, true); first < 0 || slices.Contains(isGiven[first+1:], true) {
+		return decision, usage("uphold needs either --winner KEY or --draw, or else --places LIST or --score N")
+	}
+	if strings.TrimSpace(decision.Reason) == "" {
+		return decision, usage("uphold needs --reason TEXT, which is shown with the result")
+	}
+	if c.IsSet("score") {
+		decision.Score = new(c.Int("score"))
+	}
+	if !c.IsSet("places") {
+		return decision, nil
+	}
+	for text := range strings.SplitSeq(c.String("places"), ",") {
+		place, err := strconv.Atoi(strings.TrimSpace(text))
+		if err != nil {
+			return decision, usage("--places needs each seat's place, as in 2,1,3, not %.40q", c.String("places"))
+		}
+		decision.Places = append(decision.Places, place)
+	}
+	return decision, nil
 }
 
 // winnerIn returns the key that --winner stands for. A player chooses their own name,
@@ -133,13 +161,13 @@ func (c call) winnerIn(api *client.Client, match game.Digest) (*action.PublicKey
 	case 1:
 		return &named[0], nil
 	}
-	return nil, usage("both players are called %.70q, so give the winner's key", given)
+	return nil, usage("several players are called %.70q, so give the winner's key", given)
 }
 
 func describeRuling(r competition.Ruling) string {
 	result := "it is a draw"
-	if r.Winner != nil {
-		result = fmt.Sprintf("seat %d wins", *r.Winner)
+	if !r.Equal(aggregator.Ranking{}) {
+		result = playerNames{}.ranking(nil, r.Ranking)
 	}
 	return printable(fmt.Sprintf("The %s ruled that %s: %s", r.By, result, r.Reason))
 }

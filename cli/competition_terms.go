@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"strconv"
 	"strings"
@@ -28,13 +29,25 @@ func termsFlags() []urfave.Flag {
 			Usage: "take the players from the CSV `FILE`, with the columns name and key",
 		},
 		&urfave.StringFlag{
-			Name:  "referee",
-			Usage: "require matches to have the referee `KEY`, or a player of this home",
+			Name:        "signup",
+			Usage:       "`WHO` may play: roster, or open for anyone who signs up",
+			DefaultText: "roster",
+		},
+		&urfave.StringFlag{
+			Name:        "referee",
+			Usage:       "require matches to have the referee `KEY`, or a player of this home",
+			DefaultText: "the server",
 		},
 		&urfave.BoolFlag{
 			Name:  "no-referee",
 			Usage: "have none, and accept that a loser can leave a match unfinished",
 		},
+		&urfave.StringFlag{
+			Name:        "clock",
+			Usage:       "have the server time out a seat that is awaited for `TIME`, such as 90s, 5m or 48h",
+			DefaultText: "60s",
+		},
+		&urfave.BoolFlag{Name: "no-spectators", Usage: "let nobody watch a match while it is played"},
 		&urfave.StringFlag{
 			Name:  "opens",
 			Usage: "take results from `TIME`: 2027-03-01 or 2027-03-01T18:00 in UTC, 2027-03-01T18:00+01:00, or none",
@@ -42,7 +55,13 @@ func termsFlags() []urfave.Flag {
 		&urfave.StringFlag{Name: "closes", Usage: "take results until `TIME`; a date alone includes that day"},
 		&urfave.IntFlag{
 			Name:        "max-per-pair",
-			Usage:       "count at most `N` matches between two players",
+			Usage:       "count at most `N` matches between two players, or any number for 0",
+			Base:        10,
+			DefaultText: fmt.Sprint("0, or with open sign-up ", competition.DefaultPairLimit),
+		},
+		&urfave.IntFlag{
+			Name:        "max-attempts",
+			Usage:       "let each player start at most `N` matches of a solo game",
 			Base:        10,
 			DefaultText: "0, for any number",
 		},
@@ -60,10 +79,25 @@ func termsFlags() []urfave.Flag {
 	}
 }
 
+func rankFlag() urfave.Flag {
+	return &urfave.StringFlag{
+		Name:        "rank",
+		Usage:       "rank by `METHOD`: rating for two seats, best_score for one, placement for more",
+		DefaultText: "the one that fits the game",
+	}
+}
+
+func serverRefereeFlag() urfave.Flag {
+	return &urfave.BoolFlag{Name: "server-referee", Usage: "make the server the referee"}
+}
+
 // termsField returns the name in JSON of the field that one of termsFlags sets.
 func termsField(flag string) string {
-	if flag == "setup" {
+	switch flag {
+	case "setup":
 		return "setups"
+	case "clock":
+		return "clock_seconds"
 	}
 	return strings.ReplaceAll(flag, "-", "_")
 }
@@ -75,11 +109,19 @@ func (c call) terms() (competition.Terms, error) {
 		Game:         c.String("game"),
 		NoReferee:    c.Bool("no-referee"),
 		MaxPerPair:   c.Int("max-per-pair"),
+		MaxAttempts:  c.Int("max-attempts"),
+		Rank:         rankMethod(c.String("rank")),
+		Signup:       competition.Signup(strings.ToLower(c.String("signup"))),
+		NoSpectators: c.Bool("no-spectators"),
 		CustomSetups: c.Bool("custom-setups"),
 		MergedProofs: c.Bool("merged-proofs"),
 	}
 	var err error
 	terms.Referee, err = c.playerKey("referee")
+	if err != nil {
+		return terms, err
+	}
+	terms.ClockSeconds, err = c.clockSeconds()
 	if err != nil {
 		return terms, err
 	}
@@ -99,6 +141,22 @@ func (c call) terms() (competition.Terms, error) {
 	}
 	terms.Setups, err = c.setups()
 	return terms, err
+}
+
+// clockSeconds returns 0 if there is no --clock. A bare number is of seconds.
+func (c call) clockSeconds() (int, error) {
+	if !c.IsSet("clock") {
+		return 0, nil
+	}
+	text := strings.ToLower(strings.TrimSpace(c.String("clock")))
+	if _, err := strconv.Atoi(text); err == nil {
+		text += "s"
+	}
+	clock, err := time.ParseDuration(text)
+	if err != nil || clock < time.Second || clock%time.Second != 0 {
+		return 0, usage("--clock needs one or more whole seconds, as in 90s, 5m or 48h, not %.40q", c.String("clock"))
+	}
+	return int(clock / time.Second), nil
 }
 
 func (c call) setups() ([]jsontext.Value, error) {
@@ -145,7 +203,7 @@ func (c call) instant(flag string, intoDay time.Duration) (time.Time, error) {
 	return instant, nil
 }
 
-// parseInstant takes a time with no zone to be in UTC, and returns it in UTC.
+// parseInstant takes a time with no zone to be in UTC. It keeps any offset, so that the time is shown as typed.
 func parseInstant(text string, intoDay time.Duration) (time.Time, bool) {
 	text = strings.ToUpper(strings.TrimSpace(text))
 	if day, err := time.Parse(time.DateOnly, text); err == nil {
@@ -154,7 +212,7 @@ func parseInstant(text string, intoDay time.Duration) (time.Time, bool) {
 	for _, clock := range []string{"T15:04", "T15:04:05", " 15:04", " 15:04:05"} {
 		for _, zone := range []string{"", " UTC", "Z07:00", " Z07:00", "Z0700", " Z0700"} {
 			if instant, err := time.Parse(time.DateOnly+clock+zone, text); err == nil {
-				return instant.UTC(), true
+				return instant, true
 			}
 		}
 	}
@@ -166,9 +224,10 @@ func createCompetition(c call, api *client.Client) error {
 	if err != nil {
 		return err
 	}
-	if hasReferee := terms.Referee != nil; hasReferee == terms.NoReferee {
-		return usage("a competition needs either --referee KEY or --no-referee")
+	if terms.Referee != nil && terms.NoReferee {
+		return usage("--referee and --no-referee do not go together")
 	}
+	terms.NoPairLimit = terms.Signup == competition.SignupOpen && c.IsSet("max-per-pair") && terms.MaxPerPair == 0
 	delay := "a game's keys for its first competition"
 	if terms.MergedProofs {
 		delay += ", and " + mergeKeysDelay
@@ -198,6 +257,12 @@ func updateCompetition(c call, api *client.Client) error {
 		if name := flag.Names()[0]; c.IsSet(name) {
 			fields = append(fields, termsField(name))
 		}
+	}
+	if c.Bool("server-referee") {
+		if terms.Referee != nil || terms.NoReferee {
+			return usage("--server-referee does not go with --referee or --no-referee")
+		}
+		fields = append(fields, "referee", "no_referee") // With both cleared, the server referees.
 	}
 	if len(fields) == 0 {
 		return usage("update needs something to change, such as --roster FILE")

@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/turnfold/turnfold/action"
@@ -28,7 +31,7 @@ func (c call) playerNames() playerNames {
 
 // seat returns the name of the player in a seat, or else the seat's number.
 func (names playerNames) seat(players []action.PublicKey, seat int) string {
-	if seat < len(players) && names[players[seat]] != "" {
+	if 0 <= seat && seat < len(players) && names[players[seat]] != "" {
 		return names[players[seat]]
 	}
 	return fmt.Sprint("seat ", seat)
@@ -59,22 +62,68 @@ func (names playerNames) listParty(w io.Writer, role string, key action.PublicKe
 	fmt.Fprintln(w, strings.TrimRight(line, " "))
 }
 
-// outcome returns a clause such as "red wins by resignation".
+// outcome returns a clause such as "red wins by resignation", or for a solo match "red scores 120".
 func (names playerNames) outcome(players []action.PublicKey, o game.Outcome) string {
-	if !o.Finished {
+	switch {
+	case !o.Finished:
 		return "the match is unfinished"
+	case o.Unranked:
+		return "the match has ended" + endedBy(o)
+	case len(players) != 2 && *o.EndedBy != game.ByPlay:
+		return names.ranking(players, aggregator.RankingOf(o)) + ", ending" + endedBy(o)
 	}
-	result := "the match is drawn"
-	if o.Winner != nil {
-		result = names.seat(players, *o.Winner) + " wins"
-	}
+	return names.ranking(players, aggregator.RankingOf(o)) + endedBy(o)
+}
+
+func endedBy(o game.Outcome) string {
 	switch *o.EndedBy {
 	case game.ByResignation:
-		return result + " by resignation"
+		return " by resignation"
 	case game.ByTimeout:
-		return result + " by a timeout"
+		return " by a timeout"
 	}
-	return result
+	return ""
+}
+
+// ranking returns a clause such as "red wins", "red scores 120" or "red is 1st, blue 2nd and green 2nd".
+func (names playerNames) ranking(players []action.PublicKey, r aggregator.Ranking) string {
+	switch {
+	case len(r.Scores) > 0:
+		return fmt.Sprint(names.seat(players, 0), " scores ", r.Scores[0])
+	case len(r.Places) > 0:
+		return names.places(players, r.Places)
+	case r.Winner != nil:
+		return names.seat(players, *r.Winner) + " wins"
+	}
+	return "the match is drawn"
+}
+
+func (names playerNames) places(players []action.PublicKey, places []int) string {
+	seats := make([]int, len(places))
+	for seat := range seats {
+		seats[seat] = seat
+	}
+	slices.SortStableFunc(seats, func(a, b int) int { return cmp.Compare(places[a], places[b]) })
+	var clauses []string
+	verb := " is "
+	for _, seat := range seats {
+		clauses = append(clauses, names.seat(players, seat)+verb+humanize.Ordinal(places[seat]))
+		verb = " "
+	}
+	return english.WordSeries(clauses, "and")
+}
+
+// scores returns a phrase such as "red 3 (1st), blue 0 (2nd)".
+func (names playerNames) scores(players []action.PublicKey, o game.Outcome) string {
+	var phrases []string
+	for seat, score := range o.Scores {
+		phrase := fmt.Sprint(names.seat(players, seat), " ", score)
+		if len(o.Places) > 1 && !o.Unranked {
+			phrase += " (" + humanize.Ordinal(o.Places[seat]) + ")"
+		}
+		phrases = append(phrases, phrase)
+	}
+	return strings.Join(phrases, ", ")
 }
 
 // describeClaim prints what a proof says of one match.
@@ -82,6 +131,9 @@ func (names playerNames) describeClaim(w io.Writer, s aggregator.Summary) {
 	fmt.Fprintf(w, "  match    %s of %s\n", s.Match, s.Game)
 	names.listParties(w, s.Context, s.Players, s.Referee)
 	fmt.Fprintf(w, "  result   %s\n", names.claimedResult(s))
+	if s.Finished && len(s.Scores) > 1 {
+		fmt.Fprintf(w, "  scores   %s\n", names.scores(s.Players, s.Outcome))
+	}
 }
 
 func (names playerNames) claimedResult(s aggregator.Summary) string {

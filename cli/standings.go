@@ -3,10 +3,8 @@ package cli
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	urfave "github.com/urfave/cli/v2"
@@ -32,6 +30,11 @@ func (p *program) standings() *urfave.Command {
 				Name:  "counted",
 				Usage: "count only the results in `FILE`, which \"competition audit\" writes",
 			},
+			&urfave.StringFlag{
+				Name:        "rank",
+				Usage:       "rank by `METHOD`: points or rating for two seats, best_score for one, placement for more",
+				DefaultText: "points, best_score or placement, as the matches call for",
+			},
 			&urfave.StringFlag{Name: "format", Usage: "print a table, json or csv", Value: "table"},
 		},
 		run: showStandings,
@@ -39,8 +42,9 @@ func (p *program) standings() *urfave.Command {
 }
 
 type standingsResult struct {
-	Matches   int             `json:"match_count"`
-	Standings []standings.Row `json:"standings"`
+	Matches   int               `json:"match_count"`
+	Standings []standings.Rated `json:"standings"`
+	Rank      standings.Method  `json:"rank"`
 	standings.Selection
 }
 
@@ -91,6 +95,10 @@ func (c call) rankPlayers(out output) (standingsResult, error) {
 	if err != nil {
 		return standingsResult{}, err
 	}
+	asked, err := c.askedMethod()
+	if err != nil {
+		return standingsResult{}, err
+	}
 	all, err := c.verifyAll(gameOrTournament, out)
 	if err != nil {
 		return standingsResult{}, err
@@ -98,16 +106,20 @@ func (c call) rankPlayers(out output) (standingsResult, error) {
 	if !all.Valid {
 		return standingsResult{}, all.Error
 	}
-	selection, err := c.selectMatches(all.Matches, roster)
+	selection, err := c.selectMatches(all.Matches, roster, asked)
 	if err != nil {
 		return standingsResult{}, err
 	}
-	rows := standings.Tally(selection.Counted, roster)
+	method, err := c.methodFor(selection.Counted, asked)
+	if err != nil {
+		return standingsResult{}, err
+	}
+	rows := method.Rank(selection.Counted, roster)
 	names := c.playerNames()
 	for i, row := range rows {
 		rows[i].Name = cmp.Or(row.Name, names[row.Key])
 	}
-	return standingsResult{Matches: len(selection.Counted), Standings: rows, Selection: selection}, nil
+	return standingsResult{Matches: len(selection.Counted), Rank: method, Standings: rows, Selection: selection}, nil
 }
 
 // optionalRoster returns nil if there is no --roster.
@@ -125,38 +137,38 @@ func (c call) formatStandings(result standingsResult, format string) ([]byte, er
 	case "json":
 		err = printJSON(&text, result)
 	case "csv":
-		err = standings.WriteCSV(&text, result.Standings)
+		err = result.Rank.WriteCSV(&text, result.Standings)
 		// A CSV file has no place for notes.
 		describeSelection(c.stderr, result.Selection)
 	default:
-		printStandings(&text, result.Standings)
+		printStandings(&text, result.Rank, result.Standings)
 		describeSelection(&text, result.Selection)
 	}
 	return text.Bytes(), err
 }
 
-func printStandings(w io.Writer, rows []standings.Row) {
-	table := [][]string{standingHeadings("POINTS")}
+// printStandings has the columns of the method's CSV, but for the points of a table that goes by rating.
+func printStandings(w io.Writer, method standings.Method, rows []standings.Rated) {
+	columns := method.Columns()
+	if method == standings.ByRating {
+		columns = slices.DeleteFunc(columns, func(column string) bool { return column == "points" })
+	}
+	shortHeadings := map[string]string{"wins": "WON", "draws": "DRAWN", "losses": "LOST", "best_score": "BEST"}
+	var headings []string
+	for _, column := range columns {
+		headings = append(headings, cmp.Or(shortHeadings[column], strings.ToUpper(column)))
+	}
+	table := [][]string{headings}
 	for _, row := range rows {
-		table = append(table, standingCells(row, fmt.Sprint(row.Points)))
+		var cells []string
+		for _, column := range columns {
+			cell := cmp.Or(row.Text(column), "-")
+			if column == "key" {
+				cell = cell[:shownKeyDigits]
+			}
+			cells = append(cells, cell)
+		}
+		table = append(table, cells)
 	}
 	printTable(w, table)
-}
-
-// standingHeadings leaves the last column to the caller, as a table goes by points or by rating.
-func standingHeadings(last string) []string {
-	return []string{"RANK", "NAME", "KEY", "PLAYED", "WON", "DRAWN", "LOST", last}
-}
-
-func standingCells(row standings.Row, last string) []string {
-	return []string{
-		strconv.Itoa(row.Rank),
-		cmp.Or(row.Name, "-"),
-		fmt.Sprintf("%.16s", row.Key),
-		strconv.Itoa(row.Played),
-		strconv.Itoa(row.Wins),
-		strconv.Itoa(row.Draws),
-		strconv.Itoa(row.Losses),
-		last,
-	}
 }

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/turnfold/turnfold/aggregator"
@@ -10,7 +12,9 @@ import (
 )
 
 // selectMatches counts those of some finished matches that the flags ask for.
-func (c call) selectMatches(endings []aggregator.Summary, roster standings.Roster) (standings.Selection, error) {
+func (c call) selectMatches(
+	endings []aggregator.Summary, roster standings.Roster, method standings.Method,
+) (standings.Selection, error) {
 	if c.IsSet("counted") {
 		return c.selectCounted(endings)
 	}
@@ -18,6 +22,7 @@ func (c call) selectMatches(endings []aggregator.Summary, roster standings.Roste
 	if err != nil {
 		return standings.Selection{}, err
 	}
+	eligibility.Method = method
 	selection := standings.Select(endings, eligibility)
 	if len(selection.Events) > 1 && !c.Bool("mixed") {
 		return standings.Selection{}, mixedMatches(selection.Events)
@@ -57,6 +62,46 @@ func (c call) eligibility(roster standings.Roster) (standings.Eligibility, error
 	return eligibility, nil
 }
 
+// askedMethod returns "" if there is no --rank.
+func (c call) askedMethod() (standings.Method, error) {
+	method := rankMethod(c.String("rank"))
+	known := []standings.Method{standings.ByPoints, standings.ByRating, standings.ByBestScore, standings.ByPlacement}
+	if c.IsSet("rank") && !slices.Contains(known, method) {
+		return "", usage("--rank is points, rating, best_score or placement, not %.40q", c.String("rank"))
+	}
+	return method, nil
+}
+
+// rankMethod reads a method as a person types it.
+func rankMethod(text string) standings.Method {
+	return standings.Method(strings.ReplaceAll(strings.ToLower(text), "-", "_"))
+}
+
+// methodFor returns the method that was asked for, or else the usual one, if that can rank all of the matches.
+func (c call) methodFor(matches []aggregator.Summary, asked standings.Method) (standings.Method, error) {
+	if len(matches) == 0 {
+		return cmp.Or(asked, standings.ByPoints), nil
+	}
+	usual := standings.MethodFor(len(matches[0].Players))
+	if usual == standings.ByRating {
+		usual = standings.ByPoints
+	}
+	method := cmp.Or(asked, usual)
+	for _, match := range matches {
+		if err := method.Check(len(match.Players)); err != nil {
+			return "", refuseMixed("the matches do not fit one table, as %v; choose with --rank", err)
+		}
+		if method == standings.ByBestScore && match.Game != matches[0].Game && !c.Bool("mixed") {
+			return "", refuseMixed("scores in %s and %s are compared only with --mixed", matches[0].Game, match.Game)
+		}
+	}
+	return method, nil
+}
+
+func refuseMixed(format string, args ...any) error {
+	return &failure{Code: "mixed_matches", Message: fmt.Sprintf(format, args...), status: statusRefused}
+}
+
 // mixedMatches is the refusal to add up several events without being asked to.
 func mixedMatches(events []standings.Event) error {
 	const (
@@ -70,8 +115,7 @@ func mixedMatches(events []standings.Event) error {
 	if len(events) > mostNamed {
 		named = append(named, fmt.Sprintf("and %d more such groups", len(events)-mostNamed))
 	}
-	message := fmt.Sprintf("the matches are not of one event: %s; %s", strings.Join(named, "; "), remedy)
-	return &failure{Code: "mixed_matches", Message: message, status: statusRefused}
+	return refuseMixed("the matches are not of one event: %s; %s", strings.Join(named, "; "), remedy)
 }
 
 // describeSelection prints nothing if every match counts, and none has a context or a referee.

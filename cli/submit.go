@@ -150,6 +150,9 @@ func (s submitter) prepare(match *game.Match) (*aggregator.Plan, error) {
 	if err := s.api.CheckBeforeProving(ctx, target, s.games, match.Setup); err != nil {
 		return nil, err
 	}
+	if target.Rank == "" {
+		match.Entries = nil // A server that names no rank is of a release that cannot read a proof with these.
+	}
 	s.pipeline.Keys, err = s.pinnedKeys(s.api, target)
 	if err != nil {
 		return nil, err
@@ -224,12 +227,23 @@ func (r submitResult) describe(w io.Writer) {
 		case verdict.Error != nil:
 			fmt.Fprintf(w, "Match %.12s does not count: %s.\n", verdict.Match, printable(verdict.Error.Message))
 		case verdict.Status == http.StatusCreated:
-			fmt.Fprintf(w, "Match %.12s now counts in %s.\n", verdict.Match, printable(r.Competition))
+			fmt.Fprintf(w, "Match %.12s now counts in %s.\n", verdict.Match, printable(r.Competition)+withResult(verdict))
 		default:
-			fmt.Fprintf(w, "Match %.12s already counts in %s.\n", verdict.Match, printable(r.Competition))
+			fmt.Fprintf(w, "Match %.12s already counts in %s.\n", verdict.Match, printable(r.Competition)+withResult(verdict))
 		}
 	}
 	if r.Ruling != nil {
 		fmt.Fprintln(w, describeRuling(*r.Ruling))
 	}
+}
+
+// withResult gives the score of a solo match, or the places of three or more seats.
+func withResult(verdict httpapi.Verdict) string {
+	switch {
+	case len(verdict.Scores) == 1:
+		return fmt.Sprint(", with the score ", verdict.Scores[0])
+	case len(verdict.Places) > 2:
+		return ", where " + playerNames{}.places(nil, verdict.Places)
+	}
+	return ""
 }

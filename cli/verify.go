@@ -29,6 +29,7 @@ func (p *program) verify() *urfave.Command {
 			&urfave.StringFlag{Name: "against", Usage: "with --winner, require that it was against `KEY`"},
 			&urfave.StringFlag{Name: "player", Usage: "also require finished games of `KEY`"},
 			&urfave.IntFlag{Name: "at-least", Usage: "with --player, require `N` different games", Base: 10, Value: 1},
+			numberFlag("score-at-least", "also require a final score of `N` or more, for --winner or --player if given"),
 		},
 		run: verify,
 	})
@@ -81,7 +82,11 @@ func (c call) requirement() (standings.Requirement, error) {
 	if err := errors.Join(winnerErr, againstErr, playerErr, atLeastErr); err != nil {
 		return standings.Requirement{}, err
 	}
-	return standings.Requirement{Winner: winner, Against: against, Player: player, AtLeast: atLeast}, nil
+	requirement := standings.Requirement{Winner: winner, Against: against, Player: player, AtLeast: atLeast}
+	if c.IsSet("score-at-least") {
+		requirement.Score = new(c.Int("score-at-least"))
+	}
+	return requirement, nil
 }
 
 func describeFiles(w io.Writer, names playerNames, files []verdict) {

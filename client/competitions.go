@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -8,6 +9,7 @@ import (
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/competition"
+	"github.com/turnfold/turnfold/standings"
 )
 
 // Competitions lists the server's competitions, newest first and without rosters.
@@ -43,6 +45,8 @@ func (c *Client) Standings(ctx context.Context, id string) (competition.Standing
 			return competition.Standings{}, err
 		}
 		all.Standings = append(all.Standings, page.Standings...)
+		// A server from before there were other methods does not name this one.
+		all.Rank = cmp.Or(page.Rank, standings.ByRating)
 		all.Players = page.Players
 		all.Counted = page.Counted
 		all.Suspended = page.Suspended
@@ -55,4 +59,22 @@ func (c *Client) Standings(ctx context.Context, id string) (competition.Standing
 // Player returns one player's record.
 func (c *Client) Player(ctx context.Context, id string, key action.PublicKey) (competition.Player, error) {
 	return fetch(ctx, c, get(c.route("competitions", id, "players", key.String())), decode[competition.Player])
+}
+
+// PutPlayer adds a player to the roster, or renames one who is on it. It takes the admin token.
+func (c *Client) PutPlayer(ctx context.Context, id string, e competition.Entrant) (competition.Player, error) {
+	route := c.route("competitions", id, "players", e.Key.String())
+	return exchange[competition.Player](ctx, c, http.MethodPut, route, httpapi.PlayerName{Name: e.Name})
+}
+
+// RemovePlayer takes a player off the roster, and returns who that was. Their results go on counting. It takes the
+// admin token.
+func (c *Client) RemovePlayer(ctx context.Context, id string, key action.PublicKey) (competition.Entrant, error) {
+	return fetch(ctx, c, remove(c.route("competitions", id, "players", key.String())), decode[competition.Entrant])
+}
+
+// MovePlayer gives a player's name and record to a key that has no results. It takes the admin token.
+func (c *Client) MovePlayer(ctx context.Context, id string, from, to action.PublicKey) (competition.Player, error) {
+	route := c.route("competitions", id, "players", from.String(), "key")
+	return exchange[competition.Player](ctx, c, http.MethodPut, route, httpapi.PlayerKey{Key: to})
 }

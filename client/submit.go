@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/turnfold/turnfold/aggregator"
@@ -44,17 +45,24 @@ func (c *Client) CheckBeforeProving(
 	if target.MaxPerPair == 0 {
 		return nil
 	}
-	first, err := c.Player(ctx, target.ID, setup.Players[0].Key)
-	if err != nil {
-		return err
-	}
-	second := setup.Players[len(setup.Players)-1].Key
-	for _, opponent := range first.Opponents {
-		if opponent.Key == second {
-			return target.CheckPair(opponent.Played)
+	return c.checkPairs(ctx, target, setup.Players)
+}
+
+// checkPairs fails if any two of some players have had all the matches that count.
+func (c *Client) checkPairs(ctx context.Context, target competition.Competition, players []game.Player) error {
+	mostMet := 0
+	for i, player := range players[:len(players)-1] {
+		record, err := c.Player(ctx, target.ID, player.Key)
+		if err != nil {
+			return err
+		}
+		for _, opponent := range record.Opponents {
+			if slices.ContainsFunc(players[i+1:], func(p game.Player) bool { return p.Key == opponent.Key }) {
+				mostMet = max(mostMet, opponent.Played)
+			}
 		}
 	}
-	return nil
+	return target.CheckPair(mostMet)
 }
 
 // A Submission is what came of [Client.SubmitMatch].
@@ -99,13 +107,13 @@ func (c *Client) SubmitMatch(
 	}
 	submission.HandedIn = true
 	submission.Ruling = result.Ruling
-	if err := result.CheckCounts(claim.Winner); err != nil {
+	if err := result.CheckCounts(claim.Outcome); err != nil {
 		return submission, err
 	}
 	if uploadErr != nil {
 		// The upload alone was refused, so it is the file that has made this ending count.
 		submission.Counted = 1
-		submission.Matches = []httpapi.Verdict{{Match: result.Match, Status: http.StatusCreated}}
+		submission.Matches = []httpapi.Verdict{httpapi.NewVerdict(claim.Summary, http.StatusCreated, nil)}
 	}
 	return submission, nil
 }

@@ -1,10 +1,13 @@
 package competition
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
+	"strings"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/aggregator"
@@ -42,7 +45,7 @@ type Auditor struct {
 }
 
 // Audit verifies the proof of every result that counts, and fails with [ErrAudit]
-// unless they rest on pinned keys, and come to the server's wins, draws, losses and ratings.
+// unless they rest on pinned keys, and come to the server's table.
 func (a Auditor) Audit(ctx context.Context, id string) (*Audit, error) {
 	c, err := a.Source.Competition(ctx, id)
 	if err != nil {
@@ -61,6 +64,9 @@ func (a Auditor) Audit(ctx context.Context, id string) (*Audit, error) {
 		report:  newAudit(c, table),
 		proofs:  map[keys.Digest]verifiedProof{},
 		counted: aggregator.Results{},
+		// A server from before there were other methods does not name this one.
+		league:     standings.League{Method: cmp.Or(c.Rank, standings.ByRating)},
+		successors: c.Successors(),
 	}
 	for result, err := range a.Source.Results(ctx, id) {
 		if err != nil {
@@ -93,8 +99,9 @@ type auditRun struct {
 	// proofs are those verified so far, by the digests of their files.
 	proofs map[keys.Digest]verifiedProof
 	// counted has what the proof of each counted match says, whatever was ruled.
-	counted aggregator.Results
-	ratings standings.Ratings
+	counted    aggregator.Results
+	league     standings.League
+	successors standings.Successors
 }
 
 // A verifiedProof is what an audit keeps of a proof.
@@ -121,7 +128,7 @@ func (a *auditRun) add(ctx context.Context, result Result) error {
 		return auditFailure("%s is listed twice", result.Match)
 	}
 	c := a.report.Competition
-	if c.CheckEligible(a.Verifier.Games, proved.Setup) != nil || proof.isMerged && !c.MergedProofs {
+	if c.CheckEligible(a.Verifier.Games, a.withPresentKeys(proved.Setup)) != nil || proof.isMerged && !c.MergedProofs {
 		a.report.Ineligible = append(a.report.Ineligible, result.Match)
 	}
 	if proof.isMerged {
@@ -135,10 +142,28 @@ func (a *auditRun) add(ctx context.Context, result Result) error {
 		a.report.Rulings[result.Match] = *result.Ruling
 	}
 	a.counted[result.Match] = proved.Summary
-	a.report.Counted = append(a.report.Counted, result.Match)
-	a.report.Winners[result.Match] = result.AsRuled().Winner
-	a.ratings.Add(result.AsRuled())
+	return a.count(result.AsRuled())
+}
+
+// count puts a match in the table, under its players' present keys.
+func (a *auditRun) count(match aggregator.Summary) error {
+	match = a.successors.Apply(match)
+	for seat, key := range match.Players {
+		if slices.Index(match.Players, key) != seat {
+			return auditFailure("a record has moved to %s from its own opponent in %s", key, match.Match)
+		}
+	}
+	a.report.noteCounted(match)
+	a.league.Add(match)
 	return nil
+}
+
+func (a *auditRun) withPresentKeys(setup game.Setup) game.Setup {
+	setup.Players = slices.Clone(setup.Players)
+	for seat, player := range setup.Players {
+		setup.Players[seat].Key = a.successors.Of(player.Key)
+	}
+	return setup
 }
 
 // proofOf verifies a result's proof. A proof that several results share is fetched once.
@@ -179,7 +204,8 @@ func (a *auditRun) claimOf(match game.Digest, claims []aggregator.MatchClaim) (a
 	c := a.report.Competition
 	for _, claim := range claims {
 		hasItsRules := claim.Game == c.Game && claim.Setup.RulesVersion == c.RulesVersion
-		belongs := hasItsRules && claim.Context == c.Context && len(claim.Players) == seatsInMatch
+		isRanked := !claim.Unranked && standings.MethodFor(len(claim.Players)) == a.league.Method
+		belongs := hasItsRules && isRanked && claim.Context == c.Context
 		if claim.Match == match && belongs {
 			return claim, nil
 		}
@@ -190,7 +216,7 @@ func (a *auditRun) claimOf(match game.Digest, claims []aggregator.MatchClaim) (a
 func (a *auditRun) listPassengers() {
 	for _, proof := range a.proofs {
 		for _, claim := range proof.claims {
-			if counted, ok := a.counted[claim.Match]; !ok || !counted.SameWinner(claim.Summary) {
+			if counted, ok := a.counted[claim.Match]; !ok || !counted.SameResult(claim.Summary) {
 				a.report.Passengers = append(a.report.Passengers, claim.Match)
 			}
 		}
@@ -199,7 +225,7 @@ func (a *auditRun) listPassengers() {
 
 // compareTables holds the server's table against the one that the proofs give.
 func (a *auditRun) compareTables() error {
-	proved := a.ratings.Rank(a.report.Competition.Names())
+	proved := a.league.Rank(a.report.Competition.Names())
 	if len(proved) != len(a.report.Standings) {
 		return auditFailure("they have %d players, not %d", len(a.report.Standings), len(proved))
 	}
@@ -209,14 +235,34 @@ func (a *auditRun) compareTables() error {
 	}
 	for _, want := range proved {
 		got, isListed := given[want.Key]
-		ratingGap := max(got.Rating-want.Rating, want.Rating-got.Rating)
-		if !isListed || got.Record != want.Record || ratingGap > ratingTolerance {
-			return auditFailure("%s has %s, and the proofs give %s", want.Key, describeRow(got), describeRow(want))
+		if !isListed || !a.agree(got, want) {
+			return auditFailure("%s has %s, and the proofs give %s", want.Key, a.describe(got), a.describe(want))
+		}
+		if limit := a.report.Competition.MaxAttempts; limit > 0 && want.Played > limit {
+			a.report.OverLimit = append(a.report.OverLimit, want.Key)
 		}
 	}
 	return nil
 }
 
-func describeRow(row standings.Rated) string {
-	return fmt.Sprintf("%d wins, %d draws, %d losses and rating %d", row.Wins, row.Draws, row.Losses, row.Rating)
+func (a *auditRun) agree(got, want standings.Rated) bool {
+	if got.Record != want.Record {
+		return false
+	}
+	if a.league.Method != standings.ByRating {
+		return a.describe(got) == a.describe(want)
+	}
+	// Ratings that are rounded differently can change a rank, so ranks are not compared.
+	return got.Points == want.Points && max(got.Rating-want.Rating, want.Rating-got.Rating) <= ratingTolerance
+}
+
+// describe gives every figure of a row.
+func (a *auditRun) describe(row standings.Rated) string {
+	var figures []string
+	for _, column := range a.league.Method.Columns() {
+		if column != "name" && column != "key" {
+			figures = append(figures, column+" "+cmp.Or(row.Text(column), "none"))
+		}
+	}
+	return strings.Join(figures, ", ")
 }

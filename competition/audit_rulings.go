@@ -9,13 +9,12 @@ import (
 
 // checkRuling takes a result that has a ruling, and whose summary has been proved.
 func (a *auditRun) checkRuling(ctx context.Context, result Result) error {
-	winner := result.Ruling.Winner
 	switch {
-	case winner != nil && (*winner < 0 || *winner >= len(result.Players)):
-		return auditFailure("the ruling on %s is for a seat that it does not have", result.Match)
+	case !result.Ruling.Fits(result.Outcome):
+		return auditFailure("the ruling on %s is for a seat, places or a score that it cannot have", result.Match)
 	case result.Ruling.By == ByServer:
 		return a.judgeAgain(ctx, result)
-	case aggregator.SameSeat(winner, result.Winner):
+	case result.Ruling.Equal(aggregator.RankingOf(result.Outcome)):
 		return nil
 	}
 	// An admin may overturn a proof only in a dispute.
@@ -47,13 +46,13 @@ func (a *auditRun) judgeAgain(ctx context.Context, result Result) error {
 		branches = append(branches, branch)
 	}
 	finding := Judge(branches)
-	if finding == nil || !aggregator.SameSeat(finding.Winner, result.Ruling.Winner) {
+	if finding == nil || !finding.Equal(result.Ruling.Ranking) {
 		return auditFailure("the server's ruling on %s does not follow from its files", result.Match)
 	}
 	return nil
 }
 
-// hasProvedRival reports whether the result's first dispute has a valid proof of another winner.
+// hasProvedRival reports whether the result's first dispute has a valid proof of another result.
 func (a *auditRun) hasProvedRival(ctx context.Context, result Result) (bool, error) {
 	if len(result.Disputes) == 0 {
 		return false, nil
@@ -69,5 +68,5 @@ func (a *auditRun) hasProvedRival(ctx context.Context, result Result) (bool, err
 	if err != nil {
 		return false, err
 	}
-	return !rival.SameWinner(result.Summary), nil
+	return !rival.SameResult(result.Summary), nil
 }

@@ -1,4 +1,4 @@
-// Package competition holds the rules of a leaderboard: which matches count, and with which winner. It has no HTTP
+// Package competition holds the rules of a leaderboard: which matches count, and with which result. It has no HTTP
 // and no store, so a server, a player's program and an auditor all decide with the same code.
 //
 // Start with [Terms], from which [New] makes a [Competition]. [Competition.CheckEligible] says whether a match
@@ -15,11 +15,7 @@ import (
 
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/standings"
 )
-
-// seatsInMatch is the only number of seats that a competition's game may have.
-const seatsInMatch = 2
 
 // A Competition is its terms, and what the server pinned for it.
 type Competition struct {
@@ -36,6 +32,10 @@ type Competition struct {
 	Counted int `json:"counted"`
 	// Former are those who have a result and have left the roster.
 	Former []Entrant `json:"former,omitzero"`
+	// Moves are the records that have been given to new keys, oldest first.
+	Moves []Move `json:"moves,omitzero"`
+	// ServerReferees holds if the referee's key is the server's own, so that matches can be played through it.
+	ServerReferees bool `json:"server_referees,omitzero"`
 }
 
 // New checks some terms, and returns their competition under the game's latest rules.
@@ -45,10 +45,8 @@ func New(games game.Games, terms Terms) (Competition, error) {
 	if err != nil {
 		return Competition{}, badTerms("%v", err)
 	}
-	if g.Seats != seatsInMatch {
-		return Competition{}, badTerms("a competition is of a game for two, and %s has %d seats", g.Name, g.Seats)
-	}
-	if err := terms.validate(nil); err != nil {
+	terms, err = terms.completed(g, Competition{})
+	if err != nil {
 		return Competition{}, err
 	}
 	terms.Setups, err = terms.pinnedSetups(g)
@@ -57,15 +55,6 @@ func New(games game.Games, terms Terms) (Competition, error) {
 	}
 	terms.Game = g.Name
 	return Competition{Terms: terms, RulesVersion: g.Version}, nil
-}
-
-// AllNames returns the names of present and former players, by key.
-func (c Competition) AllNames() standings.Roster {
-	names := c.Names()
-	for _, entrant := range c.Former {
-		names[entrant.Key] = entrant.Name
-	}
-	return names
 }
 
 // IDOf returns the ID of the competition that a context was given to. A context is

@@ -10,9 +10,15 @@ import (
 	"github.com/turnfold/turnfold/keys"
 )
 
-// maxFilesPerWinner is counted by winner, so that no side can use up another's room
-// with endings of its own.
-const maxFilesPerWinner = 4
+const (
+	// maxFilesPerResult is counted by result, so that no side can use up another's room
+	// with endings of its own.
+	maxFilesPerResult = 4
+	// A match for two has only three results, and so never reaches these limits. One with scores or many seats can
+	// have any number, and once it has reached them it is for an admin to rule.
+	maxDisputes = 15
+	maxFiles    = 16
+)
 
 // A Dispute is another valid ending of a match.
 type Dispute struct {
@@ -30,10 +36,10 @@ type MatchFile struct {
 	Received time.Time `json:"received"`
 }
 
-// AddProof takes another verified proof of the match, and keeps it as a dispute if its winner is new. It reports
+// AddProof takes another verified proof of the match, and keeps it as a dispute if its result is new. It reports
 // whether it did. A proof does not show who signed what, so by itself it never suspends a result.
 func (r *Result) AddProof(claim aggregator.MatchClaim, evidence Evidence) bool {
-	if r.isProved(claim.Winner) {
+	if r.isProved(aggregator.RankingOf(claim.Outcome)) || len(r.Disputes) == maxDisputes {
 		return false
 	}
 	if len(r.Disputes) == 0 {
@@ -48,14 +54,14 @@ func (r Result) asDispute() Dispute {
 	return Dispute{Summary: r.Summary, Evidence: r.Evidence, History: r.History}
 }
 
-// isProved reports whether the result has a proof of an ending with this winner.
-func (r Result) isProved(winner *int) bool {
-	return aggregator.SameSeat(r.Winner, winner) || r.disputeWonBy(winner) >= 0
+// isProved reports whether the result has a proof of an ending with this ranking.
+func (r Result) isProved(ranking aggregator.Ranking) bool {
+	return ranking.Equal(aggregator.RankingOf(r.Outcome)) || r.disputeWith(ranking) >= 0
 }
 
-// disputeWonBy returns an index of Disputes, or -1.
-func (r Result) disputeWonBy(winner *int) int {
-	return slices.IndexFunc(r.Disputes, func(d Dispute) bool { return aggregator.SameSeat(d.Winner, winner) })
+// disputeWith returns an index of Disputes, or -1.
+func (r Result) disputeWith(ranking aggregator.Ranking) int {
+	return slices.IndexFunc(r.Disputes, func(d Dispute) bool { return ranking.Equal(aggregator.RankingOf(d.Outcome)) })
 }
 
 // ReplayFile checks a match file that is offered in the result's dispute. Anyone may
@@ -83,22 +89,27 @@ func (r Result) HasFile(history game.Digest) bool {
 	return slices.ContainsFunc(r.Files, func(f MatchFile) bool { return f.History == history })
 }
 
-// CheckFile returns a [*Refusal] unless the result can take a new file with this winner.
-func (r Result) CheckFile(winner *int) error {
-	if !r.isProved(winner) {
-		return refuse(CodeUnproved, "there is no proof with this file's winner; upload that first")
-	}
-	if r.filesWonBy(winner) == maxFilesPerWinner {
-		const message = "the match has its limit of %d files with this winner; ask an admin to rule"
-		return refuse(CodeTooManyFiles, message, maxFilesPerWinner)
+// CheckFile returns a [*Refusal] unless the result can take a new file with this ending.
+func (r Result) CheckFile(ending game.Outcome) error {
+	ranking := aggregator.RankingOf(ending)
+	switch {
+	case len(r.Files) == maxFiles:
+		return refuse(CodeTooManyFiles, "the match has its limit of %d files; ask an admin to rule", maxFiles)
+	case !r.isProved(ranking) && len(r.Disputes) == maxDisputes:
+		return refuse(CodeTooManyFiles, "the match has its limit of %d rival results; ask an admin to rule", maxDisputes)
+	case !r.isProved(ranking):
+		return refuse(CodeUnproved, "there is no proof with this file's result; upload that first")
+	case r.filesWith(ranking) == maxFilesPerResult:
+		const message = "the match has its limit of %d files with this result; ask an admin to rule"
+		return refuse(CodeTooManyFiles, message, maxFilesPerResult)
 	}
 	return nil
 }
 
-func (r Result) filesWonBy(winner *int) int {
+func (r Result) filesWith(ranking aggregator.Ranking) int {
 	count := 0
 	for _, file := range r.Files {
-		if aggregator.SameSeat(file.Winner, winner) {
+		if ranking.Equal(aggregator.RankingOf(file.Outcome)) {
 			count++
 		}
 	}
@@ -112,7 +123,7 @@ func (r *Result) AddFile(file MatchFile, finding *Finding, now time.Time) {
 	if r.Ruling != nil && r.Ruling.By == ByAdmin {
 		return // An admin's ruling is final.
 	}
-	agreeing := r.filesWonBy(r.Winner)
+	agreeing := r.filesWith(aggregator.RankingOf(r.Outcome))
 	if agreeing == len(r.Files) {
 		return
 	}
@@ -122,5 +133,5 @@ func (r *Result) AddFile(file MatchFile, finding *Finding, now time.Time) {
 		r.Ruling = nil
 		return
 	}
-	r.rule(Ruling{Winner: finding.Winner, By: ByServer, Reason: finding.Reason, Made: now})
+	r.rule(Ruling{Ranking: finding.Ranking, By: ByServer, Reason: finding.Reason, Made: now})
 }

@@ -2,7 +2,6 @@ package competition
 
 import (
 	"bytes"
-	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -41,9 +40,9 @@ func (t Terms) CheckOpen(now time.Time) error {
 	case t.Closed:
 		return refuse(CodeClosed, "%s is closed", t.ID)
 	case !t.Closes.IsZero() && !now.Before(t.Closes):
-		return refuse(CodeClosed, "%s closed at %s", t.ID, t.Closes.UTC().Format(time.RFC3339))
+		return refuse(CodeClosed, "%s closed after %s", t.ID, t.ClosesText())
 	case now.Before(t.Opens):
-		return refuse(CodeNotOpen, "%s opens at %s", t.ID, t.Opens.UTC().Format(time.RFC3339))
+		return refuse(CodeNotOpen, "%s is not open until %s", t.ID, t.OpensText())
 	}
 	return nil
 }
@@ -80,8 +79,11 @@ func (c Competition) CheckEligible(games game.Games, setup game.Setup) error {
 	return c.checkOptions(g, setup.Options)
 }
 
-func (t Terms) isOnRoster(key action.PublicKey) bool {
-	return slices.ContainsFunc(t.Roster, func(e Entrant) bool { return e.Key == key })
+func (t Terms) isOnRoster(key action.PublicKey) bool { return indexOf(t.Roster, key) >= 0 }
+
+// IsRefereedBy reports whether a key, which may be nil, is the referee's.
+func (t Terms) IsRefereedBy(key *action.PublicKey) bool {
+	return t.Referee != nil && key != nil && *t.Referee == *key
 }
 
 func (t Terms) checkOptions(g *rules.Game, signed jsontext.Value) error {

@@ -3,10 +3,12 @@ package competition
 import (
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 )
@@ -42,7 +44,11 @@ func (c Competition) Amended(games game.Games, patch Patch) (Competition, error)
 	if err != nil {
 		return Competition{}, err
 	}
-	if err := terms.validate(c.AllNames()); err != nil {
+	if patch["max_per_pair"] != nil && terms.MaxPerPair == 0 {
+		terms.NoPairLimit = true
+	}
+	terms, err = terms.completed(g, c)
+	if err != nil {
 		return Competition{}, err
 	}
 	// A competition that was stored without pinned setups gets them only when asked,
@@ -57,8 +63,29 @@ func (c Competition) Amended(games game.Games, patch Patch) (Competition, error)
 	return c, nil
 }
 
+// WithDefaultReferee returns the patch with a referee in it, if it would otherwise leave some terms with neither a
+// referee nor no_referee. If it takes the role from that referee, it also clears their clock.
+func (p Patch) WithDefaultReferee(t Terms, referee action.PublicKey) Patch {
+	patched, err := t.patched(p)
+	if err != nil {
+		return p // Whoever applies the patch will report this.
+	}
+	completed := Patch{}
+	maps.Copy(completed, p)
+	switch {
+	case patched.Referee == nil && !patched.NoReferee:
+		completed["referee"] = jsontext.Value(strconv.Quote(referee.String()))
+	case !patched.IsRefereedBy(&referee) && p["clock_seconds"] == nil:
+		completed["clock_seconds"] = jsontext.Value("null")
+	}
+	return completed
+}
+
 // fields returns the terms as they are in JSON.
 func (t Terms) fields() (Patch, error) {
+	if t.Roster == nil {
+		t.Roster = []Entrant{}
+	}
 	text, err := json.Marshal(t)
 	if err != nil {
 		return nil, err
@@ -72,6 +99,9 @@ func (t Terms) patched(patch Patch) (Terms, error) {
 	fields, err := t.fields()
 	if err != nil {
 		return Terms{}, err
+	}
+	if patch["roster"].Kind() == 'n' {
+		return Terms{}, badTerms("the roster cannot be null; to take everyone off it, give an empty list")
 	}
 	// To set either of these two clears the other.
 	if patch["referee"].Kind() == '"' || patch["no_referee"].Kind() == 't' {

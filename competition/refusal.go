@@ -16,6 +16,12 @@ const (
 	CodeCustomSetup  = "custom_setup"
 	CodeMergedProof  = "merged_proof"
 	CodePairLimit    = "pair_limit"
+	CodeAttemptLimit = "attempt_limit"
+	CodeNotIssued    = "not_issued"
+
+	CodeBadPlayer    = "bad_player"
+	CodeSignupClosed = "signup_closed"
+	CodeRosterFull   = "roster_full"
 
 	CodeVoid         = "void"
 	CodeDispute      = "dispute"

@@ -19,11 +19,11 @@ type Result struct {
 	// Voided is when an admin took the result out of the standings, if one did.
 	Voided time.Time `json:"voided,omitzero"`
 	Void   bool      `json:"void"`
-	// Disputes are proofs of other winners, one for each.
+	// Disputes are proofs of other results, one for each.
 	Disputes []Dispute `json:"disputes"`
 	// Files are the match files that were handed in to settle them.
 	Files []MatchFile `json:"files,omitzero"`
-	// Suspended holds while a match file has another winner, and there is no ruling.
+	// Suspended holds while a match file has another result, and there is no ruling.
 	Suspended bool    `json:"suspended"`
 	Ruling    *Ruling `json:"ruling,omitzero"`
 }
@@ -43,19 +43,19 @@ func NewResult(claim aggregator.MatchClaim, evidence Evidence) Result {
 // Counts reports whether the result is in the standings.
 func (r Result) Counts() bool { return !r.Void && !r.Suspended }
 
-// AsRuled returns the summary with the winner that counts, which a ruling may have
-// given to a side that has no proof of winning.
+// AsRuled returns the summary with the result that counts, which a ruling may have
+// given to a side that has no proof of it.
 func (r Result) AsRuled() aggregator.Summary {
 	summary := r.Summary
 	if r.Ruling != nil {
-		summary.Winner = r.Ruling.Winner
+		summary.Outcome = r.Ruling.Apply(summary.Outcome)
 	}
 	return summary
 }
 
-// CheckCounts returns a [*Refusal] unless the match counts with this winner.
-func (r Result) CheckCounts(winner *int) error {
-	agrees := aggregator.SameSeat(r.AsRuled().Winner, winner)
+// CheckCounts returns a [*Refusal] unless the match counts with the result of this ending.
+func (r Result) CheckCounts(ending game.Outcome) error {
+	agrees := aggregator.RankingOf(r.AsRuled().Outcome).Equal(aggregator.RankingOf(ending))
 	var why string
 	switch {
 	case r.Void && agrees:
@@ -83,8 +83,8 @@ func (r *Result) MakeVoid(now time.Time) {
 	r.Voided = now
 }
 
-// Unvoid undoes [Result.MakeVoid], unless that would take the pair past the terms' limit.
-// The pair has met so many times without this match.
+// Unvoid undoes [Result.MakeVoid], unless that would take a pair past the terms' limit.
+// Without this match, the two of its players who have met most have met so many times.
 func (r *Result) Unvoid(terms Terms, met int) error {
 	if !r.Void {
 		return nil
@@ -99,6 +99,8 @@ func (r *Result) Unvoid(terms Terms, met int) error {
 
 // Standings are a competition's table, or a page of it.
 type Standings struct {
+	// Rank is what the table goes by.
+	Rank      standings.Method  `json:"rank"`
 	Standings []standings.Rated `json:"standings"`
 	// Players is the length of the whole table, and Counted the number of its results.
 	Players int `json:"players"`
@@ -111,4 +113,6 @@ type Standings struct {
 type Player struct {
 	standings.Rated
 	Opponents []standings.Opponent `json:"opponents"`
+	// Attempts is how many the server has issued to the player of a solo game, whether or not they were finished.
+	Attempts int `json:"attempts,omitzero"`
 }

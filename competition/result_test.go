@@ -56,7 +56,7 @@ func (r *trackedResult) handIn(e ending) error {
 	if r.HasFile(e.branch.History()) {
 		return nil
 	}
-	if err := r.CheckFile(e.claim.Winner); err != nil {
+	if err := r.CheckFile(e.claim.Outcome); err != nil {
 		return err
 	}
 	r.branches = append(r.branches, e.branch)
@@ -77,15 +77,15 @@ func TestAFalseTimeoutIsSuspendedAndThenFalls(t *testing.T) {
 	expectCode(t, r.handIn(honest), competition.CodeUnproved)
 
 	r.upload(honest)
-	expectCode(t, r.CheckCounts(stolen.claim.Winner), "")
-	expectCode(t, r.CheckCounts(honest.claim.Winner), competition.CodeDispute)
+	expectCode(t, r.CheckCounts(stolen.claim.Outcome), "")
+	expectCode(t, r.CheckCounts(honest.claim.Outcome), competition.CodeDispute)
 
 	expectCode(t, r.handIn(honest), "")
-	expectCode(t, r.CheckCounts(stolen.claim.Winner), competition.CodeDispute)
-	expectCode(t, r.CheckCounts(honest.claim.Winner), competition.CodeDispute)
+	expectCode(t, r.CheckCounts(stolen.claim.Outcome), competition.CodeDispute)
+	expectCode(t, r.CheckCounts(honest.claim.Outcome), competition.CodeDispute)
 
 	expectCode(t, r.handIn(stolen), "")
-	expectCode(t, r.CheckCounts(honest.claim.Winner), "")
+	expectCode(t, r.CheckCounts(honest.claim.Outcome), "")
 	if r.Ruling.By != competition.ByServer || r.Evidence != evidenceOf(honest.claim) {
 		t.Errorf("the result is %+v", r.Result)
 	}
@@ -118,7 +118,7 @@ func TestAnAdminOverturnsOnlyADisputedMatch(t *testing.T) {
 		t.Error("a ruling that heard one side outlasts the other side's proof")
 	}
 	expectCode(t, r.Uphold(competition.Decision{Draw: true, Reason: "unclear"}, noon), "")
-	expectCode(t, r.CheckCounts(nil), "")
+	expectCode(t, r.CheckCounts(game.Outcome{Finished: true}), "")
 }
 
 func TestADecisionNeedsOneOutcomeAndAReason(t *testing.T) {
@@ -138,12 +138,12 @@ func TestAVoidIsUndoneOnlyWithinThePairLimit(t *testing.T) {
 	r.MakeVoid(noon.AddDate(0, 0, 1))
 	terms := competition.Terms{MaxPerPair: 1}
 	expectCode(t, r.Unvoid(terms, 1), competition.CodePairLimit)
-	expectCode(t, r.CheckCounts(r.Winner), competition.CodeVoid)
+	expectCode(t, r.CheckCounts(r.Outcome), competition.CodeVoid)
 	if !r.Voided.Equal(noon) {
 		t.Errorf("it was voided at %v", r.Voided)
 	}
 	expectCode(t, r.Unvoid(terms, 0), "")
-	expectCode(t, r.CheckCounts(r.Winner), "")
+	expectCode(t, r.CheckCounts(r.Outcome), "")
 }
 
 func TestAResultStaysConsistentWhateverHappens(t *testing.T) {

@@ -30,17 +30,28 @@ var idPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
 type Terms struct {
 	ID   string `json:"id"`
 	Game string `json:"game"`
+	// Rank follows from the number of the game's seats, and is filled in if it is left out.
+	Rank standings.Method `json:"rank,omitzero"`
 	// Either there is a Referee or NoReferee holds. With none, a loser can leave a
-	// match unfinished.
+	// match unfinished. A server that is given neither referees by itself.
 	Referee   *action.PublicKey `json:"referee,omitzero"`
 	NoReferee bool              `json:"no_referee,omitzero"`
-	Roster    []Entrant         `json:"roster"`
+	// ClockSeconds is how long a server that referees waits for each action, consent or countersignature.
+	ClockSeconds int `json:"clock_seconds,omitzero"`
+	// NoSpectators keeps matches in play from all but their players.
+	NoSpectators bool      `json:"no_spectators,omitzero"`
+	Signup       Signup    `json:"signup,omitzero"`
+	Roster       []Entrant `json:"roster,omitzero"`
 	// Opens and Closes bound submission, not play. Closed ends it whatever the date.
 	Opens  time.Time `json:"opens,omitzero"`
 	Closes time.Time `json:"closes,omitzero"`
 	Closed bool      `json:"closed,omitzero"`
 	// MaxPerPair is the most matches that count between two players, or 0 for any.
 	MaxPerPair int `json:"max_per_pair,omitzero"`
+	// NoPairLimit declines the [DefaultPairLimit] that comes with open sign-up. It is not kept.
+	NoPairLimit bool `json:"no_pair_limit,omitzero"`
+	// MaxAttempts is the most matches of a solo game that each player may start, or 0 for any.
+	MaxAttempts int `json:"max_attempts,omitzero"`
 	// Setups are the game's options, of which a match must have one. Given none, the
 	// server pins the game's fair one. Only a competition that was stored without any
 	// takes whatever the game calls standard.
@@ -78,7 +89,27 @@ func (t Terms) Names() standings.Roster {
 	return names
 }
 
-// validate checks all but the game and the setups. To decode a key is slow, so it does
+// completed returns the terms with their defaults, or a [*Refusal]. It checks all but the setups. The competition
+// is as it was before, or zero for a new one.
+func (t Terms) completed(g *rules.Game, before Competition) (Terms, error) {
+	t = t.withDefaults(g, before.Signup)
+	if err := t.validatePlay(g); err != nil {
+		return Terms{}, err
+	}
+	if err := t.validate(before.AllNames()); err != nil {
+		return Terms{}, err
+	}
+	successors := before.Successors()
+	for _, entrant := range t.Roster {
+		if present := successors.Of(entrant.Key); present != entrant.Key {
+			return Terms{}, badTerms("the record of %q has moved to the key %s", entrant.Name, present)
+		}
+	}
+	t.NoPairLimit = false
+	return t, nil
+}
+
+// validate checks the terms that do not depend on the game. To decode a key is slow, so it does
 // not decode those that are already known to be valid.
 func (t Terms) validate(validKeys standings.Roster) error {
 	switch {

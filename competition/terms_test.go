@@ -19,7 +19,11 @@ func TestBadTermsAreNamed(t *testing.T) {
 	notAKey := action.PublicKey{1}
 	for want, spoil := range map[string]func(*terms){
 		"chess":                  func(c *terms) { c.Game = "chess" },
-		"has 3 seats":            func(c *terms) { c.Game = "trio" },
+		"ranks by rating":        func(c *terms) { c.Rank = "placement" },
+		"signup is roster":       func(c *terms) { c.Signup = "invited" },
+		"clock_seconds is -1":    func(c *terms) { c.ClockSeconds = -1 },
+		"max_attempts is -1":     func(c *terms) { c.MaxAttempts = -1 },
+		"is for a solo game":     func(c *terms) { c.MaxAttempts = 1 },
 		"an id is":               func(c *terms) { c.ID = "a/b" },
 		`name a "referee"`:       func(c *terms) { c.Referee = nil },
 		"do not go together":     func(c *terms) { c.NoReferee = true },

@@ -11,7 +11,6 @@ import (
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/competition"
-	"github.com/turnfold/turnfold/standings"
 )
 
 // defaultPage is how many rows an answer has unless the request gives a limit.
@@ -26,8 +25,9 @@ var (
 func (s *Server) competitions(w http.ResponseWriter, _ *http.Request) error {
 	all := s.board.Competitions()
 	for i := range all {
-		all[i].Roster = nil
+		all[i].Roster = []competition.Entrant{}
 		all[i].Former = nil
+		all[i].Moves = nil
 	}
 	return reply(w, http.StatusOK, httpapi.CompetitionList{Competitions: all})
 }
@@ -42,6 +42,7 @@ func (s *Server) create(w http.ResponseWriter, r *http.Request, body []byte) err
 	if err != nil {
 		return err
 	}
+	terms.NoPairLimit = terms.NoPairLimit || declinesPairLimit(body)
 	allowLongTime(w) // Keys may have to be made.
 	c, err := s.board.Create(r.Context(), terms)
 	if err != nil {
@@ -49,6 +50,12 @@ func (s *Server) create(w http.ResponseWriter, r *http.Request, body []byte) err
 	}
 	w.Header().Set("Location", "/v1/competitions/"+c.ID)
 	return reply(w, http.StatusCreated, c)
+}
+
+// declinesPairLimit reports whether valid terms spell out a max_per_pair of 0, which is no limit and not the default.
+func declinesPairLimit(body []byte) bool {
+	fields, err := readJSON[competition.Patch](bytes.NewReader(body))
+	return err == nil && string(fields["max_per_pair"]) == "0"
 }
 
 func (s *Server) amend(w http.ResponseWriter, r *http.Request, body []byte) error {
@@ -79,7 +86,7 @@ func (s *Server) standingsCSV(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	var text strings.Builder
-	if err := standings.WriteRatedCSV(&text, table.Standings); err != nil {
+	if err := table.Rank.WriteCSV(&text, table.Standings); err != nil {
 		return err
 	}
 	download(w, r.PathValue("id")+"-standings.csv", "text/csv; charset=utf-8", text.String())

@@ -53,7 +53,7 @@ paths:
       security: [admin: []]
       requestBody:
         required: true
-        content: {application/json: {schema: {allOf: [$ref: "#/components/schemas/Terms"], required: [id, game, roster]}}}
+        content: {application/json: {schema: {allOf: [$ref: "#/components/schemas/Terms"], required: [id, game]}}}
       responses:
         "201": {$ref: "#/components/responses/Competition"}
         "409": {$ref: "#/components/responses/Refusal"}
@@ -108,6 +108,38 @@ paths:
       operationId: getPlayer
       responses:
         "200": {description: A player's record., content: {application/json: {schema: {$ref: "#/components/schemas/Player"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+    put:
+      operationId: putPlayer
+      description: Adds the player to the roster, or renames one who is on it.
+      security: [admin: []]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, required: [name], properties: {name: {type: string, maxLength: 100}}}}}
+      responses:
+        "201": {description: The player is new., content: {application/json: {schema: {$ref: "#/components/schemas/Player"}}}}
+        "200": {description: The player was on the roster., content: {application/json: {schema: {$ref: "#/components/schemas/Player"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+    delete:
+      operationId: removePlayer
+      description: Takes the player off the roster. Their results go on counting.
+      security: [admin: []]
+      responses:
+        "200": {description: Who was removed., content: {application/json: {schema: {$ref: "#/components/schemas/Entrant"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/competitions/{id}/players/{key}/key:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - {name: key, in: path, required: true, schema: {$ref: "#/components/schemas/Hex"}}
+    put:
+      operationId: movePlayer
+      description: Gives the player's name, results and spent attempts to a key that has no results. The old key can no longer play.
+      security: [admin: []]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {type: object, required: [key], properties: {key: {$ref: "#/components/schemas/Hex"}}}}}
+      responses:
+        "200": {description: The record under its new key., content: {application/json: {schema: {$ref: "#/components/schemas/Player"}}}}
         default: {$ref: "#/components/responses/Refusal"}
   /v1/competitions/{id}/matches:
     parameters: [$ref: "#/components/parameters/id"]
@@ -249,6 +281,7 @@ components:
   schemas:
     Hex: {type: string, pattern: "^[0-9a-f]{64}$"}
     Time: {type: string, format: date-time}
+    BySeat: {type: array, maxItems: 8, items: {type: integer}}
     ErrorBody:
       type: object
       properties:
@@ -264,10 +297,10 @@ components:
         - {code: wrong_method, status: 405, meaning: "The route takes another method."}
         - {code: timeout, status: 408, meaning: "The request took too long to arrive."}
         - {code: exists, status: 409, meaning: "A competition already has this ID."}
-        - {code: dispute, status: 409, meaning: "The match has another winner, or is suspended."}
+        - {code: dispute, status: 409, meaning: "The match has another result, or is suspended."}
         - {code: not_disputed, status: 409, meaning: "The match has only one proved ending."}
-        - {code: unproved, status: 409, meaning: "No proof has the match file's winner."}
-        - {code: too_many_files, status: 409, meaning: "This winner has all the files allowed."}
+        - {code: unproved, status: 409, meaning: "No proof has this result."}
+        - {code: too_many_files, status: 409, meaning: "This result has all the files allowed."}
         - {code: out_of_order, status: 409, meaning: "The job or table lacks an earlier action or event."}
         - {code: forked_history, status: 409, meaning: "The job or table has another action in that place."}
         - {code: not_ready, status: 409, meaning: "The job has no proof yet."}
@@ -285,6 +318,11 @@ components:
         - {code: custom_setup, status: 422, meaning: "The terms do not admit the match's setup."}
         - {code: merged_proof, status: 422, meaning: "The terms do not accept merged proofs."}
         - {code: pair_limit, status: 422, meaning: "The pair has had all the matches that count."}
+        - {code: attempt_limit, status: 422, meaning: "The player has spent every attempt."}
+        - {code: not_issued, status: 422, meaning: "The server did not issue this solo match."}
+        - {code: bad_player, status: 422, meaning: "The name or the key cannot be on the roster."}
+        - {code: signup_closed, status: 422, meaning: "Only an admin adds players to this roster."}
+        - {code: roster_full, status: 422, meaning: "The roster is at its limit."}
         - {code: void, status: 422, meaning: "An admin has voided the match."}
         - {code: wrong_match, status: 422, meaning: "The file is of another match."}
         - {code: unfinished, status: 422, meaning: "The match file has no ending."}
@@ -317,12 +355,18 @@ components:
         id: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$"}
         game: {type: string}
         referee: {$ref: "#/components/schemas/Hex"}
-        no_referee: {type: boolean, description: Stands in for a referee.}
+        no_referee: {type: boolean, description: "Stands in for a referee. With neither, the server referees."}
+        rank: {enum: [rating, best_score, placement], description: "For two seats, one, and three to eight. The server fills it in."}
+        signup: {enum: [roster, open], default: roster}
+        clock_seconds: {type: integer, minimum: 1, default: 60, description: How long the server waits for a seat. It must be the referee.}
+        no_spectators: {type: boolean}
+        max_attempts: {type: integer, minimum: 0, description: "For a solo game that the server referees. 0 is no limit."}
+        no_pair_limit: {type: boolean, writeOnly: true, description: The same as a max_per_pair of 0.}
         roster: {type: array, maxItems: 10000, items: {$ref: "#/components/schemas/Entrant"}}
         opens: {$ref: "#/components/schemas/Time"}
         closes: {$ref: "#/components/schemas/Time"}
         closed: {type: boolean}
-        max_per_pair: {type: integer, minimum: 0, description: 0 is no limit.}
+        max_per_pair: {type: integer, minimum: 0, description: "0 is no limit. Left out, it is 10 under open sign-up."}
         setups:
           type: array
           maxItems: 64
@@ -339,6 +383,11 @@ components:
       properties:
         context: {type: string, description: What its matches must have. The server gives it.}
         former: {type: array, description: Players who have a result and have left the roster., items: {$ref: "#/components/schemas/Entrant"}}
+        moves:
+          type: array
+          description: Records that an admin gave to new keys, oldest first. Results keep the keys that were proved.
+          items: {type: object, properties: {from: {$ref: "#/components/schemas/Hex"}, to: {$ref: "#/components/schemas/Hex"}, made: {$ref: "#/components/schemas/Time"}}}
+        server_referees: {type: boolean}
         rules_version: {type: integer}
         keys:
           type: array
@@ -360,6 +409,8 @@ components:
       properties:
         match: {$ref: "#/components/schemas/Hex"}
         status: {enum: [200, 201, 409, 422], description: What a proof of this match alone would get.}
+        scores: {$ref: "#/components/schemas/BySeat"}
+        places: {$ref: "#/components/schemas/BySeat"}
         error: {$ref: "#/components/schemas/Error"}
     Outcome:
       type: object
@@ -367,6 +418,9 @@ components:
         finished: {type: boolean}
         winner: {type: [integer, "null"], description: A seat.}
         ended_by: {enum: [play, resign, timeout, null]}
+        scores: {$ref: "#/components/schemas/BySeat", description: Absent from a result that was stored before there were scores.}
+        places: {$ref: "#/components/schemas/BySeat", description: "From 1, and shared by seats that tie. Absent until the match is finished."}
+        unranked: {type: boolean, description: The game has no winner.}
     Dispute:
       description: What a proof says of a match, and which proof that is.
       allOf: [$ref: "#/components/schemas/Outcome"]
@@ -393,11 +447,15 @@ components:
       properties:
         winner: {$ref: "#/components/schemas/Hex", description: A player's key.}
         draw: {type: boolean, description: Stands in for a winner.}
+        places: {$ref: "#/components/schemas/BySeat", description: Stands in for a winner.}
+        score: {type: integer, description: "For a solo match, the score of one of its proved endings."}
         reason: {type: string, maxLength: 1000}
     Ruling:
       type: object
       properties:
         winner: {type: [integer, "null"], description: "A seat, or null for a draw."}
+        scores: {$ref: "#/components/schemas/BySeat", description: Only for a solo match.}
+        places: {$ref: "#/components/schemas/BySeat", description: Only for three or more seats.}
         by: {enum: [server, admin]}
         reason: {type: string}
         made: {$ref: "#/components/schemas/Time"}
@@ -428,12 +486,14 @@ components:
     Standing:
       allOf: [$ref: "#/components/schemas/Opponent"]
       properties:
-        rank: {type: integer}
-        points: {type: number}
-        rating: {type: integer}
+        rank: {type: integer, description: "From 1, or 0 for a player who has not played."}
+        points: {type: number, description: "1 for each opponent placed below in a match, and a half for each placed level."}
+        rating: {type: integer, description: Only where ranks go by it.}
+        best_score: {type: integer, description: Only where ranks go by it.}
     Standings:
       type: object
       properties:
+        rank: {enum: [rating, best_score, placement]}
         standings: {type: array, items: {$ref: "#/components/schemas/Standing"}}
         players: {type: integer, description: The length of the whole table.}
         counted: {type: integer}
@@ -441,6 +501,7 @@ components:
     Player:
       allOf: [$ref: "#/components/schemas/Standing"]
       properties:
+        attempts: {type: integer, description: "The solo matches issued to the player, finished or not."}
         opponents: {type: array, description: Each has the player's record against them., items: {$ref: "#/components/schemas/Opponent"}}
     Job:
       allOf: [$ref: "#/components/schemas/Outcome"]

@@ -82,7 +82,7 @@ func New(config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	board, err := leaderboard.Open(config.Store, config.Games, config.Keys, config.NewContext)
+	board, err := leaderboard.Open(config.Store, config.Games, config.Keys, config.NewContext, config.Referee.Public())
 	if err != nil {
 		return nil, err
 	}

@@ -153,7 +153,7 @@ func TestBadTermsAreNamed(t *testing.T) {
 		{`{"rooster": []}`, "rooster"},
 		{`{"rooster": null}`, "rooster"},
 		{`{"roster": null}`, "roster"},
-		{`{"referee": null}`, "no_referee"},
+		{`{"clock_seconds": 60}`, "must be the referee"},
 		{`{"max_per_pair": -1}`, "max_per_pair"},
 		{`{"context": "mine"}`, "context"},
 		{`{"setups": [{"pieces": []}]}`, "setup 1 is refused"},

@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -18,45 +17,72 @@ const (
 	cellBreaks = ";\t\r\n"
 )
 
-var columns = []string{"rank", "name", "key", "played", "wins", "draws", "losses", "points"}
-
-func (r Row) cells() []string {
-	return []string{
-		strconv.Itoa(r.Rank),
-		Cell(r.Name),
-		r.Key.String(),
-		strconv.Itoa(r.Played),
-		strconv.Itoa(r.Wins),
-		strconv.Itoa(r.Draws),
-		strconv.Itoa(r.Losses),
-		strconv.FormatFloat(r.Points, 'f', -1, 64),
+// Columns returns the headings of a table that is ranked by this method, as they are in JSON and CSV.
+func (m Method) Columns() []string {
+	columns := []string{"rank", "name", "key", "played"}
+	if m == ByBestScore {
+		return append(columns, "best_score")
 	}
+	columns = append(columns, "wins", "draws", "losses", "points")
+	if m == ByRating {
+		return append(columns, "rating")
+	}
+	return columns
 }
 
-// WriteCSV writes rows under a header, in UTF-8 with a byte order mark.
+// Text returns the row's value in one of [Method.Columns]. The rank, the rating and the best score are "" for a
+// player who has not played.
+func (r Rated) Text(column string) string {
+	switch column {
+	case "name":
+		return r.Name
+	case "key":
+		return r.Key.String()
+	case "played":
+		return strconv.Itoa(r.Played)
+	case "wins":
+		return strconv.Itoa(r.Wins)
+	case "draws":
+		return strconv.Itoa(r.Draws)
+	case "losses":
+		return strconv.Itoa(r.Losses)
+	case "points":
+		return strconv.FormatFloat(r.Points, 'f', -1, 64)
+	}
+	switch {
+	case r.Played == 0:
+		return ""
+	case column == "rank":
+		return strconv.Itoa(r.Rank)
+	case column == "rating":
+		return strconv.Itoa(r.Rating)
+	case column == "best_score" && r.BestScore != nil:
+		return strconv.Itoa(*r.BestScore)
+	}
+	return ""
+}
+
+// WriteCSV writes a table under the method's headings, in UTF-8 with a byte order mark.
 // Spreadsheets read every name as text.
-func WriteCSV(w io.Writer, rows []Row) error {
+func (m Method) WriteCSV(w io.Writer, rows []Rated) error {
+	columns := m.Columns()
 	table := [][]string{columns}
-	for _, r := range rows {
-		table = append(table, r.cells())
+	for _, row := range rows {
+		row.Name = Cell(row.Name)
+		cells := make([]string, len(columns))
+		for i, column := range columns {
+			cells[i] = row.Text(column)
+		}
+		table = append(table, cells)
 	}
 	return writeTable(w, table)
 }
 
-// WriteRatedCSV is [WriteCSV] with a last column for the rating, which is empty for
-// those who have not played.
-func WriteRatedCSV(w io.Writer, rows []Rated) error {
-	header := append(slices.Clone(columns), "rating")
-	table := [][]string{header}
-	for _, r := range rows {
-		rating := ""
-		if r.Played > 0 {
-			rating = strconv.Itoa(r.Rating)
-		}
-		table = append(table, append(r.cells(), rating))
-	}
-	return writeTable(w, table)
-}
+// WriteCSV is [Method.WriteCSV] for the rows of [Tally].
+func WriteCSV(w io.Writer, rows []Row) error { return ByPoints.WriteCSV(w, withoutRatings(rows)) }
+
+// WriteRatedCSV is [Method.WriteCSV] for the rows of [Ratings.Rank].
+func WriteRatedCSV(w io.Writer, rows []Rated) error { return ByRating.WriteCSV(w, rows) }
 
 // WriteRoster writes the names and keys of everyone in a table, for [ReadRoster]. A player who has no
 // name is given the start of their key.

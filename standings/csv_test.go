@@ -44,13 +44,13 @@ func TestTheCSVIsMarkedAsUnicodeAndRatesOnlyThoseWhoPlayed(t *testing.T) {
 	drew := standings.Record{Played: 1, Draws: 1}
 	rows := []standings.Rated{
 		{Row: standings.Row{Rank: 1, Name: "Zoë", Key: red, Record: drew}, Rating: 1500},
-		{Row: standings.Row{Rank: 2, Name: "Al", Key: blue}, Rating: 1500},
+		{Row: standings.Row{Name: "Al", Key: blue}, Rating: 1500},
 	}
 	var rated strings.Builder
 	if err := standings.WriteRatedCSV(&rated, rows); err != nil {
 		t.Fatal(err)
 	}
-	want := withKeys(header + ",rating\n1,Zoë,RED,1,0,1,0,0,1500\n2,Al,BLUE,0,0,0,0,0,\n")
+	want := withKeys(header + ",rating\n1,Zoë,RED,1,0,1,0,0,1500\n,Al,BLUE,0,0,0,0,0,\n")
 	if rated.String() != want {
 		t.Errorf("got %q, want %q", rated.String(), want)
 	}

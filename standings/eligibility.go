@@ -18,6 +18,8 @@ type Eligibility struct {
 	AnyReferee bool
 	// OnRoster reports whether a key may play. If it is nil, any may.
 	OnRoster func(action.PublicKey) bool
+	// Method, if set, must be able to rank a match with so many players.
+	Method Method
 }
 
 // An Exclusion is why a match does not belong in a table.
@@ -27,7 +29,8 @@ type Exclusion struct {
 }
 
 // Excludes returns why a match does not belong, or nil if it does. It reads only the
-// match's context, referee and players.
+// match's context, referee and players, and
+// whether its game is ranked.
 func (e Eligibility) Excludes(match aggregator.Summary) *Exclusion {
 	if !e.AnyContext && match.Context != e.Context {
 		return newExclusion("wrong_context", "the match's context is %.100q, not %q", match.Context, e.Context)
@@ -37,6 +40,14 @@ func (e Eligibility) Excludes(match aggregator.Summary) *Exclusion {
 			return newExclusion("wrong_referee", "the match has a referee, and must have none")
 		}
 		return newExclusion("wrong_referee", "the match's referee must be %s", e.Referee)
+	}
+	if match.Unranked {
+		return newExclusion("wrong_game", "%s has no winner, and is not ranked", match.Game)
+	}
+	if e.Method != "" {
+		if err := e.Method.Check(len(match.Players)); err != nil {
+			return newExclusion("wrong_game", "%v", err)
+		}
 	}
 	for _, key := range match.Players {
 		if e.OnRoster != nil && !e.OnRoster(key) {

@@ -2,6 +2,7 @@ package standings
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -12,8 +13,8 @@ import (
 
 // Ratings are on Elo's scale.
 const (
-	// baseRating is that of a player who has not played.
-	baseRating = 1500
+	// BaseRating is that of a player who has not played.
+	BaseRating = 1500
 	// ratingPerTenfold is the lead of a player whose odds of winning are ten to one.
 	ratingPerTenfold = 400
 )
@@ -26,11 +27,12 @@ type Ratings struct {
 	matches int
 }
 
-// A Rated is one player's place in a table whose ranks go by rating.
+// A Rated is one player's place in a competition's table.
 type Rated struct {
 	Row
-	// Rating is on Elo's scale, and does not depend on the order of the results.
-	Rating int `json:"rating"`
+	// Rating is on Elo's scale, and does not depend on the order of the results. It is 0 in a table whose
+	// ranks go by something else.
+	Rating int `json:"rating,omitzero"`
 }
 
 // An Opponent is someone whom a player has met. The record is the player's.
@@ -40,23 +42,25 @@ type Opponent struct {
 	Record
 }
 
-// Add counts a finished match of two players.
+// Add counts a finished match, as a meeting of each two of its players.
 func (r *Ratings) Add(match aggregator.Summary) {
 	r.matches++
-	for seat, key := range match.Players {
-		opponent := match.Players[1-seat]
-		before := r.records[key][opponent]
-		r.setRecord(key, opponent, before.plus(recordOf(match, seat)))
-	}
+	r.update(match, Record.plus)
 }
 
 // Remove takes back a match that was added.
 func (r *Ratings) Remove(match aggregator.Summary) {
 	r.matches--
+	r.update(match, Record.minus)
+}
+
+func (r *Ratings) update(match aggregator.Summary, change func(before, meeting Record) Record) {
 	for seat, key := range match.Players {
-		opponent := match.Players[1-seat]
-		before := r.records[key][opponent]
-		r.setRecord(key, opponent, before.minus(recordOf(match, seat)))
+		for other, opponent := range match.Players {
+			if other != seat {
+				r.setRecord(key, opponent, change(r.records[key][opponent], recordAgainst(match.Outcome, seat, other)))
+			}
+		}
 	}
 }
 
@@ -96,25 +100,29 @@ func (r *Ratings) Opponents(key action.PublicKey, names Roster) []Opponent {
 	return opponents
 }
 
-// Rank returns everyone who has played, by rating, and then the rest of a roster. Equal ratings share a rank.
+// Rank returns everyone who has played, by rating, and then the rest of a roster, who have no rank. Equal ratings
+// share a rank.
 func (r *Ratings) Rank(names Roster) []Rated {
-	players := r.playersWith(names)
+	players := everyone(names, maps.Keys(r.records))
 	meetings, totals := r.meetings(players)
-	table := make([]Rated, len(players))
+	rows := make([]Row, len(players))
+	ratings := make(map[action.PublicKey]int, len(players))
 	for i, strength := range fitStrengths(meetings) {
-		table[i].Row = newRow(players[i], names[players[i]], totals[i])
-		table[i].Rating = int(math.Round(baseRating + ratingPerTenfold*math.Log10(strength)))
+		rows[i] = newRow(players[i], names[players[i]], totals[i])
+		ratings[players[i]] = int(math.Round(BaseRating + ratingPerTenfold*math.Log10(strength)))
 	}
-	for i, rank := range sortAndRank(table, byRating) {
-		table[i].Rank = rank
+	sortAndRank(rows, func(a, b Row) int { return cmp.Compare(ratings[b.Key], ratings[a.Key]) })
+	table := make([]Rated, len(rows))
+	for i, row := range rows {
+		table[i] = Rated{Row: row, Rating: ratings[row.Key]}
 	}
 	return table
 }
 
-// playersWith returns everyone who has played or is on a roster, in order of key.
-func (r *Ratings) playersWith(roster Roster) []action.PublicKey {
+// everyone returns those who are on a roster or have played, in order of key.
+func everyone(roster Roster, played iter.Seq[action.PublicKey]) []action.PublicKey {
 	players := slices.Collect(maps.Keys(roster))
-	players = slices.AppendSeq(players, maps.Keys(r.records))
+	players = slices.AppendSeq(players, played)
 	slices.SortFunc(players, byKey)
 	return slices.Compact(players)
 }
@@ -141,15 +149,4 @@ func (r *Ratings) meetings(players []action.PublicKey) (meetings [][]meeting, to
 		}
 	}
 	return meetings, totals
-}
-
-// byRating puts the highest rating first, and those who have not played after all who have.
-func byRating(a, b Rated) int {
-	switch {
-	case a.Played > 0 && b.Played == 0:
-		return -1
-	case a.Played == 0 && b.Played > 0:
-		return +1
-	}
-	return cmp.Compare(b.Rating, a.Rating)
 }

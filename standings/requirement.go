@@ -1,6 +1,7 @@
 package standings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,13 +22,16 @@ type Requirement struct {
 	// Player, if not nil, must have finished AtLeast different matches.
 	Player  *action.PublicKey
 	AtLeast int
+	// Score, if not nil, is the least that a seat must have scored in some match. That seat must be Winner's, in a
+	// required win, or else Player's, if either is set.
+	Score *int
 }
 
 // Check returns what the matches show, as a phrase for each thing that was asked, such as "2 wins for
 // 3fa9…". It fails with [ErrNotShown] if that is too little, and with [aggregator.ErrDispute] if something
-// was asked and any match has two winners. A match counts once, and only if it is finished.
+// was asked and any match has two results. A match counts once, and only if it is finished.
 func (r Requirement) Check(matches []aggregator.Summary) (shown []string, err error) {
-	if r.Winner == nil && r.Player == nil {
+	if r.Winner == nil && r.Player == nil && r.Score == nil {
 		return nil, nil
 	}
 	results, err := resultsOf(matches)
@@ -47,7 +51,7 @@ func (r Requirement) Check(matches []aggregator.Summary) (shown []string, err er
 	return shown, nil
 }
 
-// resultsOf returns the finished matches, unless one has two winners.
+// resultsOf returns the finished matches, unless one has two results.
 func resultsOf(matches []aggregator.Summary) (aggregator.Results, error) {
 	results := aggregator.Results{}
 	for _, match := range matches {
@@ -74,6 +78,9 @@ func (r Requirement) findings(results aggregator.Results) []finding {
 	}
 	if r.Player != nil {
 		findings = append(findings, r.findPlayed(results))
+	}
+	if r.Score != nil {
+		findings = append(findings, r.findScore(results))
 	}
 	return findings
 }
@@ -112,4 +119,29 @@ func (r Requirement) findPlayed(results aggregator.Results) finding {
 	games := english.Plural(played, "finished game", "")
 	phrase := fmt.Sprintf("%s of %.16s, of %d asked for", games, r.Player, r.AtLeast)
 	return finding{phrase: phrase, isEnough: played >= r.AtLeast}
+}
+
+func (r Requirement) findScore(results aggregator.Results) finding {
+	var scores []int
+	scorer := cmp.Or(r.Winner, r.Player)
+	for _, match := range results {
+		if r.Winner != nil && !r.isRequiredWin(match) {
+			continue
+		}
+		for seat, score := range match.Scores {
+			if scorer == nil || match.Players[seat] == *scorer {
+				scores = append(scores, score)
+			}
+		}
+	}
+	whose := ""
+	if scorer != nil {
+		whose = fmt.Sprintf(" for %.16s", scorer)
+	}
+	if len(scores) == 0 {
+		return finding{phrase: "no final score" + whose}
+	}
+	best := slices.Max(scores)
+	phrase := fmt.Sprintf("a best score of %d%s, of %d asked for", best, whose, *r.Score)
+	return finding{phrase: phrase, isEnough: best >= *r.Score}
 }

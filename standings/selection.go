@@ -19,7 +19,7 @@ type Selection struct {
 	Counted []aggregator.Summary `json:"-"`
 	// Events are those that the counted matches belong to, the largest first.
 	Events []Event `json:"events"`
-	// Disputed are the matches that have proofs of different winners.
+	// Disputed are the matches that have proofs of different results.
 	Disputed []game.Digest   `json:"disputed"`
 	Excluded []ExcludedMatch `json:"excluded"`
 }
@@ -69,19 +69,27 @@ func Select(endings []aggregator.Summary, eligibility Eligibility) Selection {
 	return s
 }
 
-// WithoutRepeats drops each summary that only repeats the first result of its match. It keeps those
-// of unfinished matches, and both sides of a dispute, so that whoever needs a result will find the dispute.
+// WithoutRepeats drops each summary that only repeats the result of its match, or gives way to a better ending of an
+// unranked game. It keeps those of unfinished matches, and both sides of a dispute, so that whoever needs a result
+// will find the dispute.
 func WithoutRepeats(summaries []aggregator.Summary) []aggregator.Summary {
-	var kept []aggregator.Summary
-	seen := aggregator.Results{}
-	for _, summary := range summaries {
-		if !summary.Finished {
-			kept = append(kept, summary)
-			continue
+	results := aggregator.Results{}
+	isRival := make([]bool, len(summaries))
+	for i, summary := range summaries {
+		if summary.Finished {
+			_, dispute := results.Add(summary)
+			isRival[i] = dispute != nil
 		}
-		isNew, dispute := seen.Add(summary)
-		if isNew || dispute != nil {
+	}
+	var kept []aggregator.Summary
+	for i, summary := range summaries {
+		result, isFirst := results[summary.Match]
+		switch {
+		case !summary.Finished || isRival[i]:
 			kept = append(kept, summary)
+		case isFirst:
+			kept = append(kept, result)
+			delete(results, summary.Match)
 		}
 	}
 	return kept

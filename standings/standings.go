@@ -5,9 +5,10 @@
 //   - To ask what the results show of a player, call [Requirement.Check].
 //   - To make a table, call [Select], which keeps the matches that an [Eligibility] lets in, each once.
 //     If a competition has already decided which results count, call [CountedFile.Select] instead.
-//   - [Tally] ranks a tournament by points. [Ratings] ranks a league, whose players meet unevenly.
+//   - [Method.Rank] ranks those by points, rating, best score or placement. A [League] keeps such a table up to
+//     date as results come and go.
 //
-// [ReadRoster] reads the players' names, and [WriteCSV] and [WriteRatedCSV] write the two kinds of table.
+// [ReadRoster] reads the players' names, and [Method.WriteCSV] writes a table.
 package standings
 
 import (

@@ -12,20 +12,23 @@ import (
 
 // A Row is one player's place in the table.
 type Row struct {
-	// Rank is from 1, and is shared by players whom nothing separates.
+	// Rank is from 1, and is shared by players whom nothing separates. It is 0 for one who has not played.
 	Rank int              `json:"rank"`
 	Name string           `json:"name"`
 	Key  action.PublicKey `json:"key"`
 	Record
+	// Points are [PlacementPoints], which between two seats are 1 for a win and a half for a draw.
 	Points float64 `json:"points"`
+	// BestScore is nil unless the player has played a solo game.
+	BestScore *int `json:"best_score,omitzero"`
 }
 
 func newRow(key action.PublicKey, name string, record Record) Row {
 	return Row{Name: name, Key: key, Record: record, Points: record.Points()}
 }
 
-// Tally ranks everyone who played or is on the roster: by points, then by points in matches among
-// those who are level, then by wins. The order of the matches makes no difference.
+// Tally ranks the players of matches for two: by points, then by points in matches among those who are level, then
+// by wins. The rest of the roster follow, with no rank. The order of the matches makes no difference.
 func Tally(matches []aggregator.Summary, roster Roster) []Row {
 	records := map[action.PublicKey]Record{}
 	for key := range roster {
@@ -49,9 +52,7 @@ func Tally(matches []aggregator.Summary, roster Roster) []Row {
 			cmp.Compare(b.Wins, a.Wins),
 		)
 	}
-	for i, rank := range sortAndRank(rows, order) {
-		rows[i].Rank = rank
-	}
+	sortAndRank(rows, order)
 	return rows
 }
 
@@ -74,18 +75,25 @@ func recordsAmongLevelPlayers(
 	return records
 }
 
-// sortAndRank sorts rows, and returns the rank of each. Equal rows keep their order and share a rank.
-func sortAndRank[T any](rows []T, order func(a, b T) int) []int {
-	slices.SortStableFunc(rows, order)
-	ranks := make([]int, len(rows))
-	for i := range rows {
-		if i > 0 && order(rows[i-1], rows[i]) == 0 {
-			ranks[i] = ranks[i-1]
-		} else {
-			ranks[i] = i + 1
+// sortAndRank sorts and ranks the rows of those who have played, and leaves the others after them. Equal rows keep
+// their order and share a rank.
+func sortAndRank(rows []Row, order func(a, b Row) int) {
+	slices.SortStableFunc(rows, func(a, b Row) int {
+		if a.Played == 0 || b.Played == 0 {
+			return cmp.Compare(b.Played, a.Played)
+		}
+		return order(a, b)
+	})
+	for i, row := range rows {
+		switch {
+		case row.Played == 0:
+			return
+		case i > 0 && order(rows[i-1], row) == 0:
+			rows[i].Rank = rows[i-1].Rank
+		default:
+			rows[i].Rank = i + 1
 		}
 	}
-	return ranks
 }
 
 func byKey(a, b action.PublicKey) int { return bytes.Compare(a[:], b[:]) }

@@ -135,7 +135,7 @@ func (s *Store) records(prefix string) ([]Record, error) {
 		if err := json.Unmarshal(value, &r); err != nil {
 			return damagedValue(key, err)
 		}
-		records = append(records, r)
+		records = append(records, s.withPlaces(r))
 		return nil
 	})
 	return records, err

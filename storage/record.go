@@ -32,6 +32,18 @@ type Record struct {
 
 func (r Record) hasMatchFile() bool { return r.Final != game.Digest{} }
 
+// withPlaces completes a record that was stored without scores and places, from its proof. If that is damaged, the
+// record is still listed, and whoever asks for the proof is told.
+func (s *Store) withPlaces(r Record) Record {
+	if !r.Anchored || r.Scores != nil {
+		return r
+	}
+	if proof, err := s.Proof(r); err == nil && len(proof.Claim.Matches) > 0 {
+		r.Outcome = proof.Claim.Matches[0].Outcome
+	}
+	return r
+}
+
 // LastAction returns the number of the last action that the proof has of its first match.
 func (r Record) LastAction() int { return r.FirstAction + r.Actions - 1 }
 

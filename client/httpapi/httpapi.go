@@ -6,6 +6,7 @@
 package httpapi
 
 import (
+	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 )
@@ -50,6 +51,14 @@ type Verdict struct {
 	// 200 if it already was, and otherwise that of Error.
 	Status int    `json:"status"`
 	Error  *Error `json:"error,omitzero"`
+	// Scores and Places are by seat, and are those that the proof shows.
+	Scores []int `json:"scores,omitzero"`
+	Places []int `json:"places,omitzero"`
+}
+
+// NewVerdict returns the verdict on a proved match. The refusal is nil if it counts.
+func NewVerdict(match aggregator.Summary, status int, refusal *Error) Verdict {
+	return Verdict{Match: match.Match, Status: status, Error: refusal, Scores: match.Scores, Places: match.Places}
 }
 
 // A JobState is how far the proof of a match has come.

@@ -50,11 +50,11 @@ func (s *season) startServer() {
 
 func (s *season) openCompetition() {
 	operator := s.operator
-	operator.exits(statusBadInput, "competition create cup --roster roster.csv", "--no-referee")
+	operator.exits(statusBadInput, "competition create cup --no-referee --clock 60s", "must be the referee")
 	operator.write("nobody.csv", "name,key\n")
 	operator.exits(statusBadInput, "competition create cup --roster nobody.csv --no-referee", "no players")
 
-	const endOfLastDay = "3000-01-01T00:00:00Z"
+	const endOfLastDay = "2999-12-31, at the end of that day"
 	operator.succeeds("competition create cup --roster roster.csv --no-referee --closes 2999-12-31",
 		"is open", endOfLastDay)
 	operator.exits(statusBadInput, "competition update cup --closes=", "the word none")

@@ -16,13 +16,13 @@ func (b *Board) Void(id string, match game.Digest) (competition.Result, error) {
 	})
 }
 
-// Unvoid undoes [Board.Void], unless the pair has since reached its limit.
+// Unvoid undoes [Board.Void], unless a pair has since reached its limit.
 func (b *Board) Unvoid(id string, match game.Digest) (competition.Result, error) {
 	return b.change(id, match, unvoid)
 }
 
 func unvoid(s *state, result *competition.Result) error {
-	return result.Unvoid(s.competition.Terms, s.met(result.Players[0], result.Players[1]))
+	return result.Unvoid(s.competition.Terms, mostMet(result.Players, s.met))
 }
 
 // Uphold gives a match the result that an admin has decided on, and undoes any void.

@@ -38,7 +38,7 @@ func (b *Board) addFile(id string, m *game.Match, branch competition.Branch) (co
 		return known, err
 	}
 	file := competition.MatchFile{History: branch.History(), Outcome: branch.Last.Outcome(), Received: time.Now().UTC()}
-	if err := known.CheckFile(file.Winner); err != nil {
+	if err := known.CheckFile(file.Outcome); err != nil {
 		return competition.Result{}, err
 	}
 	earlier, err := b.replayStored(id, known)

@@ -16,6 +16,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/turnfold/turnfold/action"
+	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
@@ -26,11 +28,16 @@ import (
 
 // A Board is all of a server's competitions. It is safe for concurrent use.
 type Board struct {
+	// CheckEnding, if it is set before the board is used, may refuse any match of an upload, new or known.
+	CheckEnding func(aggregator.MatchClaim) error
+
 	store *storage.Store
 	games game.Games
 	keys  *keys.Set
 	// newContext returns the context of a new competition with this ID.
 	newContext func(id string) string
+	// referee is the server's own key.
+	referee action.PublicKey
 
 	// creating is held while a competition is made, which can take as long as making its keys.
 	creating sync.Mutex
@@ -43,9 +50,13 @@ type Board struct {
 func RandomContext(id string) string { return id + "/" + strings.ToLower(rand.Text()) }
 
 // Open reads a store's competitions. It fails if one that is not closed was pinned
-// to other keys than the set's. Each new competition gets its context from newContext.
-func Open(store *storage.Store, games game.Games, set *keys.Set, newContext func(id string) string) (*Board, error) {
-	b := &Board{store: store, games: games, keys: set, newContext: newContext, states: map[string]*state{}}
+// to other keys than the set's. Each new competition gets its context from newContext, and has the
+// server's referee unless its terms say otherwise.
+func Open(
+	store *storage.Store, games game.Games, set *keys.Set, newContext func(id string) string, referee action.PublicKey,
+) (*Board, error) {
+	b := &Board{store: store, games: games, keys: set, newContext: newContext, referee: referee}
+	b.states = map[string]*state{}
 	for entry, err := range competitionRows.Scan(store, "", "") {
 		if err != nil {
 			return nil, err
@@ -57,14 +68,27 @@ func Open(store *storage.Store, games game.Games, set *keys.Set, newContext func
 	return b, nil
 }
 
-// load tallies the stored results of a competition.
+// load tallies the stored players, results and attempts of a competition.
 func (b *Board) load(c competition.Competition) error {
 	if c.Status(time.Now()) != competition.Closed {
 		if err := c.CheckKeys(b.keys.Verifier()); err != nil {
 			return err
 		}
 	}
+	c.ServerReferees = c.IsRefereedBy(&b.referee)
 	s := newState(c)
+	for entry, err := range signupRows.Scan(b.store, resultPrefix(c.ID), "") {
+		if err != nil {
+			return err
+		}
+		s.addSignup(entry.Row.entrant())
+	}
+	for entry, err := range attemptRows.Scan(b.store, resultPrefix(c.ID), "") {
+		if err != nil {
+			return err
+		}
+		s.attempts[s.successors.Of(entry.Row.Player)]++
+	}
 	for entry, err := range resultRows.Scan(b.store, resultPrefix(c.ID), "") {
 		if err != nil {
 			return err
@@ -106,7 +130,7 @@ func (b *Board) Names(id string) (standings.Roster, error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.names, nil
+	return s.namesLocked(), nil
 }
 
 // Competitions returns every competition, newest first.

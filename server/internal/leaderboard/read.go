@@ -23,6 +23,7 @@ func (b *Board) Standings(id string, offset, limit int) (competition.Standings, 
 	rows := table[min(offset, len(table)):]
 	rows = rows[:min(limit, len(rows))]
 	return competition.Standings{
+		Rank:      s.competition.Rank,
 		Standings: rows,
 		Players:   len(table),
 		Counted:   s.counted.Matches(),
@@ -32,7 +33,7 @@ func (b *Board) Standings(id string, offset, limit int) (competition.Standings, 
 
 func compareDigests(a, b game.Digest) int { return strings.Compare(a.String(), b.String()) }
 
-// Player returns the record of someone who is on the roster or has a counted match.
+// Player returns the record of someone who is on the roster or has a counted match. The key may be an old one.
 func (b *Board) Player(id string, key action.PublicKey) (competition.Player, error) {
 	s, err := b.state(id)
 	if err != nil {
@@ -40,12 +41,12 @@ func (b *Board) Player(id string, key action.PublicKey) (competition.Player, err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, row := range s.tableLocked() {
-		if row.Key == key {
-			return competition.Player{Rated: row, Opponents: s.counted.Opponents(key, s.names)}, nil
-		}
+	row, found := s.rowLocked(s.successors.Of(key))
+	if !found {
+		return competition.Player{}, notFound("%s has no player %s", id, key)
 	}
-	return competition.Player{}, notFound("%s has no player %s", id, key)
+	opponents := s.counted.Opponents(row.Key, s.namesLocked())
+	return competition.Player{Rated: row, Opponents: opponents, Attempts: s.attempts[row.Key]}, nil
 }
 
 // Result returns what a competition holds of one match.
@@ -67,8 +68,12 @@ func (b *Board) Result(id string, match game.Digest) (competition.Result, error)
 // first. The first page is after "".
 func (b *Board) Results(id string, player *action.PublicKey, after string, limit int) (httpapi.ResultPage, error) {
 	var page httpapi.ResultPage
-	if _, err := b.state(id); err != nil {
+	s, err := b.state(id)
+	if err != nil {
 		return page, err
+	}
+	if player != nil {
+		player = new(s.presentKey(*player))
 	}
 	last := after
 	for entry, err := range feedRows.Scan(b.store, feedPrefix(id, player), after) {

@@ -11,6 +11,7 @@ import (
 	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/keys"
+	"github.com/turnfold/turnfold/standings"
 )
 
 // The types in this file are the store's format. They repeat the fields of package competition on purpose,
@@ -36,10 +37,18 @@ type competitionRow struct {
 	// Counted is always 0, since the results are counted afresh at each start.
 	Counted int          `json:"counted"`
 	Former  []entrantRow `json:"former,omitzero"`
+
+	// A row has these only if they differ from what a row without them means: ratings and a roster.
+	Rank         standings.Method `json:"rank,omitzero"`
+	OpenSignup   bool             `json:"open_signup,omitzero"`
+	ClockSeconds int              `json:"clock_seconds,omitzero"`
+	NoSpectators bool             `json:"no_spectators,omitzero"`
+	MaxAttempts  int              `json:"max_attempts,omitzero"`
+	Moves        []moveRow        `json:"moves,omitzero"`
 }
 
 func newCompetitionRow(c competition.Competition) competitionRow {
-	return competitionRow{
+	row := competitionRow{
 		ID:           c.ID,
 		Game:         c.Game,
 		Referee:      c.Referee,
@@ -57,7 +66,16 @@ func newCompetitionRow(c competition.Competition) competitionRow {
 		Keys:         convert(c.Keys, newPinRow),
 		Created:      c.Created,
 		Former:       convert(c.Former, newEntrantRow),
+		OpenSignup:   c.Signup == competition.SignupOpen,
+		ClockSeconds: c.ClockSeconds,
+		NoSpectators: c.NoSpectators,
+		MaxAttempts:  c.MaxAttempts,
+		Moves:        convert(c.Moves, newMoveRow),
 	}
+	if c.Rank != standings.ByRating {
+		row.Rank = c.Rank
+	}
+	return row
 }
 
 func (r competitionRow) competition() competition.Competition {
@@ -74,6 +92,14 @@ func (r competitionRow) competition() competition.Competition {
 		Setups:       r.Setups,
 		CustomSetups: r.CustomSetups,
 		MergedProofs: r.MergedProofs,
+		Rank:         cmp.Or(r.Rank, standings.ByRating),
+		Signup:       competition.SignupRoster,
+		ClockSeconds: r.ClockSeconds,
+		NoSpectators: r.NoSpectators,
+		MaxAttempts:  r.MaxAttempts,
+	}
+	if r.OpenSignup {
+		terms.Signup = competition.SignupOpen
 	}
 	return competition.Competition{
 		Terms: terms,
@@ -83,6 +109,7 @@ func (r competitionRow) competition() competition.Competition {
 		Keys:         convert(r.Keys, pinRow.pin),
 		Created:      r.Created,
 		Former:       convert(r.Former, entrantRow.entrant),
+		Moves:        convert(r.Moves, moveRow.move),
 	}
 }
 
@@ -95,6 +122,24 @@ func newEntrantRow(e competition.Entrant) entrantRow { return entrantRow{Name: e
 
 func (r entrantRow) entrant() competition.Entrant {
 	return competition.Entrant{Name: r.Name, Key: r.Key}
+}
+
+type moveRow struct {
+	From action.PublicKey `json:"from"`
+	To   action.PublicKey `json:"to"`
+	Made time.Time        `json:"made"`
+}
+
+func newMoveRow(m competition.Move) moveRow { return moveRow{From: m.From, To: m.To, Made: m.Made} }
+
+func (r moveRow) move() competition.Move {
+	return competition.Move{From: r.From, To: r.To, Made: r.Made}
+}
+
+// An attemptRow is a solo match that the server issued.
+type attemptRow struct {
+	Player action.PublicKey `json:"player"`
+	Issued time.Time        `json:"issued"`
 }
 
 type pinRow struct {
@@ -197,14 +242,21 @@ type outcomeRow struct {
 	Finished bool         `json:"finished"`
 	Winner   *int         `json:"winner"`
 	EndedBy  *game.Ending `json:"ended_by"`
+	Scores   []int        `json:"scores,omitzero"`
+	Places   []int        `json:"places,omitzero"`
 }
 
 func newOutcomeRow(o game.Outcome) outcomeRow {
-	return outcomeRow{Finished: o.Finished, Winner: o.Winner, EndedBy: o.EndedBy}
+	return outcomeRow{Finished: o.Finished, Winner: o.Winner, EndedBy: o.EndedBy, Scores: o.Scores, Places: o.Places}
 }
 
 func (r outcomeRow) outcome() game.Outcome {
-	return game.Outcome{Finished: r.Finished, Winner: r.Winner, EndedBy: r.EndedBy}
+	o := game.Outcome{Finished: r.Finished, Winner: r.Winner, EndedBy: r.EndedBy, Scores: r.Scores, Places: r.Places}
+	if o.Finished && o.Places == nil {
+		// A row without places is of a match for two, so they follow from its winner. Only its proof has its scores.
+		return aggregator.Ranking{Winner: r.Winner}.Apply(o)
+	}
+	return o
 }
 
 type disputeRow struct {
@@ -236,6 +288,8 @@ func (r matchFileRow) matchFile() competition.MatchFile {
 
 type rulingRow struct {
 	Winner *int      `json:"winner"`
+	Scores []int     `json:"scores,omitzero"`
+	Places []int     `json:"places,omitzero"`
 	By     string    `json:"by"`
 	Reason string    `json:"reason"`
 	Made   time.Time `json:"made"`
@@ -245,14 +299,22 @@ func newRulingRow(r *competition.Ruling) *rulingRow {
 	if r == nil {
 		return nil
 	}
-	return &rulingRow{Winner: r.Winner, By: string(r.By), Reason: r.Reason, Made: r.Made}
+	return &rulingRow{
+		Winner: r.Winner,
+		Scores: r.Scores,
+		Places: r.Places,
+		By:     string(r.By),
+		Reason: r.Reason,
+		Made:   r.Made,
+	}
 }
 
 func (r *rulingRow) ruling() *competition.Ruling {
 	if r == nil {
 		return nil
 	}
-	return &competition.Ruling{Winner: r.Winner, By: competition.Authority(r.By), Reason: r.Reason, Made: r.Made}
+	ranking := aggregator.Ranking{Winner: r.Winner, Scores: r.Scores, Places: r.Places}
+	return &competition.Ruling{Ranking: ranking, By: competition.Authority(r.By), Reason: r.Reason, Made: r.Made}
 }
 
 // convert keeps a nil list nil, since JSON leaves out a nil list and writes an empty one.

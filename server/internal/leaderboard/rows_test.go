@@ -16,6 +16,7 @@ import (
 	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/keys"
+	"github.com/turnfold/turnfold/standings"
 	"github.com/turnfold/turnfold/storage"
 )
 
@@ -87,6 +88,8 @@ func TestCompetitionRowKeepsItsBytes(t *testing.T) {
 		MaxPerPair:   3,
 		Setups:       []jsontext.Value{jsontext.Value(`{"heap":9}`)},
 		CustomSetups: true,
+		Rank:         standings.ByRating,
+		Signup:       competition.SignupRoster,
 	}
 	c := competition.Competition{
 		Terms:        terms,
@@ -151,7 +154,9 @@ func TestResultRowKeepsItsBytes(t *testing.T) {
 		Disputes:  []competition.Dispute{dispute},
 		Files:     []competition.MatchFile{{History: digest(9), Outcome: summary.Outcome, Received: day(4)}},
 		Suspended: true,
-		Ruling:    &competition.Ruling{Winner: new(1), By: competition.ByAdmin, Reason: "seen", Made: day(5)},
+		Ruling: &competition.Ruling{
+			Ranking: aggregator.Ranking{Winner: new(1)}, By: competition.ByAdmin, Reason: "seen", Made: day(5),
+		},
 	}
 	writes := []storage.Write{putResult("cup", result), putResult("bare", competition.Result{})}
 	expectStored(t, writes, "result", map[string]string{
@@ -160,6 +165,11 @@ func TestResultRowKeepsItsBytes(t *testing.T) {
 			"actions": 0, "anchored": false, "finished": false, "winner": null, "ended_by": null, "proof": "#0",
 			"received": "0001-01-01T00:00:00Z", "history": "#0", "void": false, "disputes": [], "suspended": false}`,
 	})
+
+	// Such a row has no places, which follow from its winner.
+	result.Places = []int{1, 2}
+	result.Disputes[0].Places = result.Places
+	result.Files[0].Places = result.Places
 	if got := decodeRow[resultRow](t, text).result(); !reflect.DeepEqual(got, result) {
 		t.Errorf("the row is read as %+v", got)
 	}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/competition"
@@ -15,6 +16,12 @@ import (
 // Submit verifies a proof, and judges each of its matches. All that the receipt
 // says is stored, in one synced write, before it is returned.
 func (b *Board) Submit(id string, proof *aggregator.Proof) (httpapi.Receipt, error) {
+	return b.SubmitLive(id, proof, time.Time{})
+}
+
+// SubmitLive is [Board.Submit] for a match that the server itself started, at a time when the competition was open.
+// Play and proving can outlast that, so the result counts even if the competition has closed since.
+func (b *Board) SubmitLive(id string, proof *aggregator.Proof, began time.Time) (httpapi.Receipt, error) {
 	s, err := b.state(id)
 	if err != nil {
 		return httpapi.Receipt{}, err
@@ -30,7 +37,7 @@ func (b *Board) Submit(id string, proof *aggregator.Proof) (httpapi.Receipt, err
 	if err := verifier.Verify(proof); err != nil {
 		return httpapi.Receipt{}, err
 	}
-	return b.submitVerified(s, proof)
+	return b.submitVerified(s, proof, began)
 }
 
 // An upload gathers the changes that one verified proof makes to a competition.
@@ -39,6 +46,8 @@ type upload struct {
 	state    *state
 	evidence competition.Evidence
 	isMerged bool
+	// began is zero unless the match was played through the server.
+	began time.Time
 
 	writes []storage.Write
 	// counted are the matches that are new, and pairs tallies them for the limit on each pair.
@@ -46,7 +55,7 @@ type upload struct {
 	pairs   standings.Ratings
 }
 
-func (b *Board) submitVerified(s *state, proof *aggregator.Proof) (httpapi.Receipt, error) {
+func (b *Board) submitVerified(s *state, proof *aggregator.Proof, began time.Time) (httpapi.Receipt, error) {
 	file, err := proof.Marshal()
 	if err != nil {
 		return httpapi.Receipt{}, err
@@ -59,17 +68,20 @@ func (b *Board) submitVerified(s *state, proof *aggregator.Proof) (httpapi.Recei
 		return httpapi.Receipt{}, err
 	}
 	evidence := competition.Evidence{Proof: sha256.Sum256(file), Received: time.Now().UTC()}
-	u := upload{board: b, state: s, evidence: evidence, isMerged: proof.IsMerged()}
+	u := upload{board: b, state: s, evidence: evidence, isMerged: proof.IsMerged(), began: began}
 	receipt, err := u.judgeAll(proof.Claim.Matches)
 	if err != nil || len(u.writes) == 0 {
 		return receipt, err
 	}
-	if len(c.Keys) > len(s.competition.Keys) {
-		u.writes = append(u.writes, putCompetition(c))
+	hasNewPins := len(c.Keys) > len(s.competition.Keys)
+	if hasNewPins {
+		u.writes = append(u.writes, s.put(c)...)
 	}
 	u.writes = append(u.writes, proofFiles.Put(evidence.Proof.String(), string(file)))
 	err = s.commit(b.store, u.writes, func() {
-		s.competition = c
+		if hasNewPins {
+			s.setCompetition(c)
+		}
 		for _, match := range u.counted {
 			s.counted.Add(match)
 		}
@@ -101,7 +113,7 @@ func (u *upload) judgeAll(claims []aggregator.MatchClaim) (httpapi.Receipt, erro
 		} else if err != nil {
 			return httpapi.Receipt{}, err
 		}
-		receipt.Matches = append(receipt.Matches, httpapi.Verdict{Match: claim.Match, Status: status, Error: refusal})
+		receipt.Matches = append(receipt.Matches, httpapi.NewVerdict(claim.Summary, status, refusal))
 	}
 	receipt.Counted = len(u.counted)
 	return receipt, nil
@@ -110,6 +122,11 @@ func (u *upload) judgeAll(claims []aggregator.MatchClaim) (httpapi.Receipt, erro
 // judge returns the status of a match that counts, or why it does not. A known match is not held
 // to the terms, so that a retry gets the same answer after they change.
 func (u *upload) judge(claim aggregator.MatchClaim) (status int, err error) {
+	if u.board.CheckEnding != nil {
+		if err := u.board.CheckEnding(claim); err != nil {
+			return 0, err
+		}
+	}
 	known, err := resultRows.Get(u.board.store, resultKey(u.state.competition.ID, claim.Match))
 	if err != nil {
 		return 0, err
@@ -124,12 +141,12 @@ func (u *upload) addToKnown(result competition.Result, claim aggregator.MatchCla
 	if isKept := result.AddProof(claim, u.evidence); isKept {
 		u.writes = append(u.writes, putResult(u.state.competition.ID, result))
 	}
-	return result.CheckCounts(claim.Winner)
+	return result.CheckCounts(claim.Outcome)
 }
 
 func (u *upload) addNew(claim aggregator.MatchClaim) error {
 	c := u.state.competition
-	if err := c.CheckOpen(u.evidence.Received); err != nil {
+	if err := u.checkDates(c.Terms); err != nil {
 		return err
 	}
 	if err := c.CheckEligible(u.board.games, claim.Setup); err != nil {
@@ -140,9 +157,11 @@ func (u *upload) addNew(claim aggregator.MatchClaim) error {
 			return err
 		}
 	}
-	first := claim.Players[0]
-	second := claim.Players[1]
-	if err := c.CheckPair(u.state.met(first, second) + u.pairs.Between(first, second)); err != nil {
+	if err := u.board.checkIssued(c, claim.Match); err != nil {
+		return err
+	}
+	met := func(a, b action.PublicKey) int { return u.state.met(a, b) + u.pairs.Between(a, b) }
+	if err := c.CheckPair(mostMet(claim.Players, met)); err != nil {
 		return err
 	}
 	result := competition.NewResult(claim, u.evidence)
@@ -151,4 +170,12 @@ func (u *upload) addNew(claim aggregator.MatchClaim) error {
 	u.counted = append(u.counted, claim.Summary)
 	u.pairs.Add(claim.Summary)
 	return nil
+}
+
+func (u *upload) checkDates(terms competition.Terms) error {
+	if u.began.IsZero() {
+		return terms.CheckOpen(u.evidence.Received)
+	}
+	terms.Closed = false
+	return terms.CheckOpen(u.began)
 }

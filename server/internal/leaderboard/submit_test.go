@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/aggregator"
@@ -38,7 +39,7 @@ func TestMatchesWhoseIDsStartAlikeAreBothListed(t *testing.T) {
 		claim.Setup = game.Setup{Game: "nim", RulesVersion: 1}
 		proof.Claim.Matches = append(proof.Claim.Matches, claim)
 	}
-	if receipt, err := b.submitVerified(s, &proof); err != nil || receipt.Counted != 2 {
+	if receipt, err := b.submitVerified(s, &proof, time.Time{}); err != nil || receipt.Counted != 2 {
 		t.Fatalf("the receipt is %+v (%v)", receipt, err)
 	}
 	for _, player := range []*action.PublicKey{nil, new(red.Public())} {

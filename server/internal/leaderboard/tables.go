@@ -15,6 +15,8 @@ const (
 	competitionRows storage.Table[competitionRow] = "competition" // by ID
 	resultRows      storage.Table[resultRow]      = "result"      // by ID and match
 	feedRows        storage.Table[game.Digest]    = "feed"        // by ID, player or "all", and age
+	signupRows      storage.Table[entrantRow]     = "signup"      // by ID and order
+	attemptRows     storage.Table[attemptRow]     = "attempt"     // by ID and match
 	proofFiles      storage.Table[string]         = "evidence"    // by their digests
 	matchFiles      storage.Table[string]         = "match-file"  // by the hashes of their actions
 )
@@ -24,6 +26,8 @@ func putCompetition(c competition.Competition) storage.Write {
 }
 
 func resultPrefix(id string) string { return id + "/" }
+
+func signupKey(id string, n int) string { return fmt.Sprintf("%s%08d", resultPrefix(id), n) }
 
 func resultKey(id string, match game.Digest) string { return resultPrefix(id) + match.String() }
 

@@ -12,14 +12,20 @@ import (
 	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/keys"
-	"github.com/turnfold/turnfold/storage"
 )
 
 // Create adds a competition under its game's latest rules.
 func (b *Board) Create(ctx context.Context, terms competition.Terms) (competition.Competition, error) {
 	b.creating.Lock()
 	defer b.creating.Unlock()
+	if terms.Referee == nil && !terms.NoReferee {
+		terms.Referee = new(b.referee)
+	}
 	c, err := competition.New(b.games, terms)
+	if err != nil {
+		return c, err
+	}
+	c, err = c.OnServer(c.IsRefereedBy(&b.referee))
 	if err != nil {
 		return c, err
 	}
@@ -102,7 +108,7 @@ func (b *Board) prepareAmendment(ctx context.Context, c competition.Competition,
 		return nil
 	}
 	// To make the keys is wasted if the change is then refused.
-	c, err := c.Amended(b.games, patch)
+	c, err := b.amended(c, patch)
 	if err != nil {
 		return err
 	}
@@ -127,7 +133,7 @@ func (b *Board) Amend(ctx context.Context, id string, patch competition.Patch) (
 	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	c, err := s.competition.Amended(b.games, patch)
+	c, err := b.amended(s.competition, patch)
 	if err != nil {
 		return c, err
 	}
@@ -139,11 +145,17 @@ func (b *Board) Amend(ctx context.Context, id string, patch competition.Patch) (
 	if err != nil {
 		return c, err
 	}
-	err = s.commit(b.store, []storage.Write{putCompetition(c)}, func() {
-		s.competition = c
-		s.names = c.AllNames()
-	})
+	err = s.commit(b.store, s.put(c), func() { s.setCompetition(c) })
 	return s.describe(), err
+}
+
+// amended returns a competition with new terms, under which the server is the referee if nobody else is.
+func (b *Board) amended(c competition.Competition, patch competition.Patch) (competition.Competition, error) {
+	c, err := c.Amended(b.games, patch.WithDefaultReferee(c.Terms, b.referee))
+	if err != nil {
+		return c, err
+	}
+	return c.OnServer(c.IsRefereedBy(&b.referee))
 }
 
 // formerPlayers returns those who have a result in c, and are not on the roster of its next terms.
@@ -154,11 +166,11 @@ func (b *Board) formerPlayers(c competition.Competition, next competition.Terms)
 		if _, stays := staying[entrant.Key]; stays {
 			continue
 		}
-		page, err := b.Results(c.ID, &entrant.Key, "", 1)
+		hasResults, err := b.hasResults(c.ID, entrant.Key)
 		if err != nil {
 			return nil, err
 		}
-		if len(page.Matches) > 0 {
+		if hasResults {
 			former = append(former, entrant)
 		}
 	}
