@@ -50,8 +50,24 @@ func (p *program) serve() *urfave.Command {
 			Value: 100,
 		},
 		&urfave.IntFlag{
+			Name:        "signup-rate",
+			Usage:       "let each client sign up `N` players an hour, or with 0 any number",
+			Base:        10,
+			DefaultText: "as --rate",
+		},
+		&urfave.StringSliceFlag{
+			Name:  "allow-origin",
+			Usage: "let the pages of `ORIGIN`, such as https://games.example, call the server; * allows any",
+		},
+		&urfave.IntFlag{
+			Name:  "max-live",
+			Usage: "start no more live matches while `N` have no result yet",
+			Base:  10,
+			Value: server.DefaultMaxLive,
+		},
+		&urfave.IntFlag{
 			Name:  "max-queue",
-			Usage: "refuse more actions while `N` proofs are waiting to be made",
+			Usage: "refuse actions for jobs while `N` proofs are waiting to be made",
 			Base:  10,
 			Value: 5000,
 		},
@@ -59,7 +75,7 @@ func (p *program) serve() *urfave.Command {
 	}
 	return p.command(command{
 		name:    "serve",
-		summary: "run the leaderboard, its web pages and the proving service",
+		summary: "run live play, the leaderboard, its web pages and the proving service",
 		proves:  true,
 		example: "serve --listen 127.0.0.1:8080",
 		flags:   append(flags, executorFlags()...),
@@ -90,6 +106,8 @@ func serve(c call) error {
 		return c.explainLock(err)
 	}
 	pipeline := aggregator.Pipeline{Keys: config.Keys, Store: config.Store, MaxMemory: config.MaxMemory}
+	threads := keys.ProveOptions{Threads: server.ShareCores()}
+	pipeline.Executor = &aggregator.Local{Keys: config.Keys, Options: threads, MaxMemory: config.MaxMemory}
 	serveErr := c.withExecutor(&pipeline, func() error {
 		config.Executor = pipeline.Executor
 		serving.Store(true)
@@ -103,15 +121,15 @@ func serve(c call) error {
 // serverConfig checks the flags, and returns all but the store, the executor and the tokens.
 func (c call) serverConfig() (server.Config, error) {
 	log := c.serverLog()
-	config := server.Config{Home: c.home(), Games: c.games, Rate: c.Int("rate"), Log: log}
-	if config.Rate < 0 || config.Rate > maxRate {
-		return config, usage("--rate must be from 0 to %d, not %d", maxRate, config.Rate)
+	config := server.Config{Home: c.home(), Games: c.games, Log: log}
+	if err := c.readServerLimits(&config); err != nil {
+		return config, err
 	}
 	_, _, err := net.SplitHostPort(c.String("listen"))
 	if err != nil {
 		return config, usage("--listen needs a host and a port, such as 127.0.0.1:8080, not %.80q", c.String("listen"))
 	}
-	config.MaxBacklog, err = c.positive("max-queue")
+	config.Origins, err = c.allowedOrigins()
 	if err != nil {
 		return config, err
 	}
@@ -131,10 +149,42 @@ func (c call) serverConfig() (server.Config, error) {
 	c.limitMemory(config.MaxMemory)
 	config.Keys, err = c.openKeys(c.String("keyset"), keys.Options{
 		Make:    true,
+		Threads: server.ShareCores(),
 		OnSetup: func(circuit string) { log.Info("making keys", "circuit", circuit) },
 		OnWait:  func() { log.Info("waiting for another process that is making or importing keys") },
 	})
 	return config, err
+}
+
+func (c call) readServerLimits(config *server.Config) (err error) {
+	for _, flag := range []string{"rate", "signup-rate"} {
+		if n := c.Int(flag); n < 0 || n > maxRate {
+			return usage("--%s must be from 0 to %d, not %d", flag, maxRate, n)
+		}
+	}
+	config.Rate = c.Int("rate")
+	config.SignupRate = config.Rate
+	if c.IsSet("signup-rate") {
+		config.SignupRate = c.Int("signup-rate")
+	}
+	config.MaxBacklog, err = c.positive("max-queue")
+	if err != nil {
+		return err
+	}
+	config.MaxLive, err = c.positive("max-live")
+	return err
+}
+
+func (c call) allowedOrigins() ([]string, error) {
+	var origins []string
+	for _, text := range c.StringSlice("allow-origin") {
+		origin, err := server.ParseOrigin(text)
+		if err != nil {
+			return nil, usage("--allow-origin: %v", err)
+		}
+		origins = append(origins, origin)
+	}
+	return origins, nil
 }
 
 // serverLog writes text to a terminal, and JSON to anything else.

@@ -36,10 +36,11 @@ const (
 	workingPerCore = 4
 )
 
-var (
-	errBusy     = httpapi.Errorf(httpapi.CodeBusy, "the server has all the work that it can take")
-	errLongBody = httpapi.Errorf(httpapi.CodeTooLarge, "a body is at most %s", humanize.IBytes(maxBodyBytes))
-)
+var errBusy = httpapi.Errorf(httpapi.CodeBusy, "the server has all the work that it can take")
+
+func longBody(maxBytes int64) error {
+	return httpapi.Errorf(httpapi.CodeTooLarge, "a body is at most %s", humanize.IBytes(uint64(maxBytes)))
+}
 
 // limits keep any client, and all of them together, from using up the server.
 type limits struct {
@@ -47,24 +48,36 @@ type limits struct {
 	rate    int
 	proxies []netip.Prefix
 	clients *lru.Cache[netip.Addr, *rate.Limiter]
+	// signupRate is how many players a client may sign up each hour, or 0 for any number.
+	signupRate int
+	signups    *lru.Cache[netip.Addr, *rate.Limiter]
+	streams    streams
 
 	buffered *semaphore.Weighted // bytes of bodies
 	waiting  *semaphore.Weighted // requests that wait to do costly work
 	working  *semaphore.Weighted // requests that are doing it
+	live     *semaphore.Weighted // posts of live play
 }
 
-func newLimits(perSecond int, proxies []netip.Prefix) (*limits, error) {
+func newLimits(perSecond, signupsPerHour int, proxies []netip.Prefix) (*limits, error) {
 	clients, err := lru.New[netip.Addr, *rate.Limiter](maxClients)
 	if err != nil {
 		return nil, err
 	}
+	signups, err := lru.New[netip.Addr, *rate.Limiter](maxClients)
+	if err != nil {
+		return nil, err
+	}
 	return &limits{
-		rate:     perSecond,
-		proxies:  proxies,
-		clients:  clients,
-		buffered: semaphore.NewWeighted(maxBufferedBytes),
-		waiting:  semaphore.NewWeighted(maxWaiting),
-		working:  semaphore.NewWeighted(int64(workingPerCore * runtime.GOMAXPROCS(0))),
+		rate:       perSecond,
+		proxies:    proxies,
+		clients:    clients,
+		signupRate: signupsPerHour,
+		signups:    signups,
+		live:       semaphore.NewWeighted(maxLiveRequests),
+		buffered:   semaphore.NewWeighted(maxBufferedBytes),
+		waiting:    semaphore.NewWeighted(maxWaiting),
+		working:    semaphore.NewWeighted(int64(workingPerCore * runtime.GOMAXPROCS(0))),
 	}, nil
 }
 
@@ -87,15 +100,11 @@ func (l *limits) endWork() { l.working.Release(1) }
 // therefore holds up no other, and takes no more memory than it has sent.
 func (l *limits) withBody(handle func(http.ResponseWriter, *http.Request, []byte) error) handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
-		if r.ContentLength > maxBodyBytes {
-			return errLongBody
-		}
-		counted := &countedBody{Reader: http.MaxBytesReader(w, r.Body, maxBodyBytes), budget: l.buffered}
-		defer counted.release()
-		body, err := io.ReadAll(counted)
+		body, release, err := l.readBody(w, r, maxBodyBytes)
 		if err != nil {
-			return explainUnreadBody(err)
+			return err
 		}
+		defer release()
 		if err := l.startWork(r); err != nil {
 			return err
 		}
@@ -104,11 +113,27 @@ func (l *limits) withBody(handle func(http.ResponseWriter, *http.Request, []byte
 	}
 }
 
+// readBody counts a body against the memory of all bodies. If it succeeds, the caller must call release.
+func (l *limits) readBody(
+	w http.ResponseWriter, r *http.Request, maxBytes int64,
+) (body []byte, release func(), err error) {
+	if r.ContentLength > maxBytes {
+		return nil, nil, longBody(maxBytes)
+	}
+	counted := &countedBody{Reader: http.MaxBytesReader(w, r.Body, maxBytes), budget: l.buffered}
+	body, err = io.ReadAll(counted)
+	if err != nil {
+		counted.release()
+		return nil, nil, explainUnreadBody(err)
+	}
+	return body, counted.release, nil
+}
+
 func explainUnreadBody(err error) error {
-	_, isTooLong := errors.AsType[*http.MaxBytesError](err)
+	tooLong, isTooLong := errors.AsType[*http.MaxBytesError](err)
 	switch {
 	case isTooLong:
-		return errLongBody
+		return longBody(tooLong.Limit)
 	case errors.Is(err, errBusy):
 		return err
 	case errors.Is(err, os.ErrDeadlineExceeded):

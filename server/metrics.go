@@ -32,6 +32,7 @@ type metrics struct {
 
 	requests, verifications, proofs *prometheus.CounterVec
 	requestTime, provingTime        *prometheus.HistogramVec
+	liveMetrics
 }
 
 func newMetrics(store *storage.Store) *metrics {
@@ -65,6 +66,7 @@ func newMetrics(store *storage.Store) *metrics {
 		Buckets: prometheus.ExponentialBuckets(firstProvingSeconds, bucketFactor, provingBuckets),
 	}, []string{"stage", "circuit"})
 	m.watchStore(store)
+	m.countLivePlay()
 	return m
 }
 

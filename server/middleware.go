@@ -33,6 +33,9 @@ func (s *Server) serve(route route) http.HandlerFunc {
 func (s *Server) handle(w http.ResponseWriter, r *http.Request, route route) error {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Cache-Control", "no-cache")
+	if isAnswered := s.allowOrigin(w, r); isAnswered {
+		return nil
+	}
 	if r.URL.Path != "/healthz" {
 		if err := s.limits.admit(r); err != nil {
 			return err

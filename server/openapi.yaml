@@ -3,7 +3,7 @@ info:
   title: turnfold
   version: "1"
   description: >-
-    A leaderboard that counts only proved results, and a service that makes the proofs.
+    Live matches, a leaderboard that counts only proved results, and a service that makes the proofs.
     Any route but /healthz can answer 429, with Retry-After. Any write can answer 507, and should then be repeated later.
 paths:
   /healthz:
@@ -220,6 +220,107 @@ paths:
         "409": {$ref: "#/components/responses/Refusal", description: "The match has one proved ending, with another winner."}
         "422": {$ref: "#/components/responses/Refusal", description: "It was void, and the pair has since reached its limit."}
         default: {$ref: "#/components/responses/Refusal"}
+  /v1/challenges:
+    post:
+      operationId: newChallenge
+      responses:
+        "200": {description: It serves one request within two minutes., content: {application/json: {schema: {$ref: "#/components/schemas/Challenge"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/competitions/{id}/signups:
+    parameters: [$ref: "#/components/parameters/id"]
+    post:
+      operationId: signUp
+      description: Takes a request with the purpose sign_up.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Request"}}}}
+      responses:
+        "201": {description: The player has joined., content: {application/json: {schema: {$ref: "#/components/schemas/Admission"}}}}
+        "200": {description: "The player had joined, and keeps their name.", content: {application/json: {schema: {$ref: "#/components/schemas/Admission"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/competitions/{id}/passes:
+    parameters: [$ref: "#/components/parameters/id"]
+    post:
+      operationId: signIn
+      description: Takes a request with the purpose sign_in.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Request"}}}}
+      responses:
+        "200": {description: The player's pass., content: {application/json: {schema: {$ref: "#/components/schemas/Admission"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/competitions/{id}/queue:
+    parameters: [$ref: "#/components/parameters/id"]
+    post:
+      operationId: enterQueue
+      description: >-
+        Takes a request with the purpose queue. The ticket has a table at once in a solo game, and if a table still
+        awaits the player's consent.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Request"}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Ticket"}
+        "422": {$ref: "#/components/responses/Refusal", description: "The terms do not let the player start a match now."}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/competitions/{id}/tables:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      operationId: listTables
+      parameters:
+        - {name: player, in: query, description: Lists only the tables of this key., schema: {$ref: "#/components/schemas/Hex"}}
+      responses:
+        "200": {description: "The live matches that have no result yet, newest first.", content: {application/json: {schema: {$ref: "#/components/schemas/TableList"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/tickets/{ticket}:
+    parameters: [{name: ticket, in: path, required: true, schema: {type: string}}]
+    get:
+      operationId: awaitTicket
+      description: Waits up to 20 seconds for a table. A ticket on which nobody waits lapses after 10.
+      responses:
+        "200": {$ref: "#/components/responses/Ticket"}
+        "404": {$ref: "#/components/responses/Refusal", description: "The ticket has lapsed, or the server has restarted. Queue again."}
+        default: {$ref: "#/components/responses/Refusal"}
+    delete:
+      operationId: leaveQueue
+      responses:
+        "200": {$ref: "#/components/responses/Ticket", description: It has a table if the player was paired first.}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/tables/{table}:
+    parameters: [$ref: "#/components/parameters/table", $ref: "#/components/parameters/pass"]
+    get:
+      operationId: readTable
+      parameters: [$ref: "#/components/parameters/after"]
+      responses:
+        "200": {description: The next events., content: {application/json: {schema: {$ref: "#/components/schemas/Update"}}}}
+        "403": {$ref: "#/components/responses/Refusal", description: "The table has no spectators."}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/tables/{table}/events:
+    parameters: [$ref: "#/components/parameters/table", $ref: "#/components/parameters/pass"]
+    get:
+      operationId: followTable
+      parameters:
+        - $ref: "#/components/parameters/after"
+        - {name: Last-Event-ID, in: header, description: Takes the place of after., schema: {type: integer}}
+      responses:
+        "200":
+          description: >-
+            Server-sent events. The data of each is an Update, and its id is the number of the last event sent.
+            The first comes at once, and the stream ends when the table closes.
+          content: {text/event-stream: {}}
+        "403": {$ref: "#/components/responses/Refusal", description: "The table has no spectators."}
+        default: {$ref: "#/components/responses/Refusal"}
+    post:
+      operationId: postEvents
+      description: Takes all of the events or none, and skips those that the table has. Only a seat needs the pass.
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Post"}}}}
+      responses:
+        "200": {description: The events are on disk., content: {application/json: {schema: {$ref: "#/components/schemas/PostReceipt"}}}}
+        "409": {$ref: "#/components/responses/Refusal", description: "An event is out of order, its place is taken, or the table is closed."}
+        "422": {$ref: "#/components/responses/Refusal", description: "A signature or an action is illegal, or no attempt is left."}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/tables/{table}/match:
+    parameters: [$ref: "#/components/parameters/table", $ref: "#/components/parameters/pass"]
+    get:
+      operationId: getTableMatch
+      responses:
+        "200": {description: The match file so far., content: {application/json: {}}}
+        "403": {$ref: "#/components/responses/Refusal", description: "The table has no spectators."}
+        default: {$ref: "#/components/responses/Refusal"}
   /v1/matches:
     post:
       operationId: postMatch
@@ -272,7 +373,11 @@ components:
     id: {name: id, in: path, required: true, schema: {type: string}}
     match: {name: match, in: path, required: true, schema: {$ref: "#/components/schemas/Hex"}}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+    table: {name: table, in: path, required: true, schema: {$ref: "#/components/schemas/TableID"}}
+    pass: {name: pass, in: query, description: "A player's pass, which may be sent as a bearer token instead.", schema: {type: string}}
+    after: {name: after, in: query, description: How many events the client has., schema: {type: integer, minimum: 0, default: 0}}
   responses:
+    Ticket: {description: The ticket., content: {application/json: {schema: {$ref: "#/components/schemas/Ticket"}}}}
     Refusal: {description: A refusal., content: {application/json: {schema: {$ref: "#/components/schemas/ErrorBody"}}}}
     Competition: {description: The competition., content: {application/json: {schema: {$ref: "#/components/schemas/Competition"}}}}
     Result: {description: The result., content: {application/json: {schema: {$ref: "#/components/schemas/Result"}}}}
@@ -282,6 +387,108 @@ components:
     Hex: {type: string, pattern: "^[0-9a-f]{64}$"}
     Time: {type: string, format: date-time}
     BySeat: {type: array, maxItems: 8, items: {type: integer}}
+    TableID: {type: string, pattern: "^[0-9a-f]{32}$", description: The nonce of the match's setup.}
+    Signature: {type: string, pattern: "^[0-9a-f]{128}$"}
+    Stage: {enum: [seating, playing, proving, counted, uncounted, cancelled]}
+    Challenge:
+      type: object
+      properties:
+        challenge: {type: string}
+    Request:
+      type: object
+      required: [purpose, context, challenge, key, signature]
+      properties:
+        purpose: {enum: [sign_up, sign_in, queue]}
+        context: {type: string, description: The competition's.}
+        challenge: {type: string}
+        name: {type: string, description: For a sign-up.}
+        invitation: {type: string, maxLength: 64, description: Pairs the player only with those who give the same.}
+        key: {$ref: "#/components/schemas/Hex"}
+        signature: {$ref: "#/components/schemas/Signature"}
+    Admission:
+      type: object
+      properties:
+        name: {type: string}
+        pass: {type: string}
+    Ticket:
+      type: object
+      properties:
+        id: {type: string}
+        pass: {type: string}
+        table: {$ref: "#/components/schemas/TableID"}
+        waiting: {type: integer, description: How many are in the same queue.}
+    TableList:
+      type: object
+      properties:
+        tables: {type: array, items: {$ref: "#/components/schemas/Listing"}}
+        waiting: {type: integer, description: How many are in the public queue.}
+    Listing:
+      type: object
+      properties:
+        table: {$ref: "#/components/schemas/TableID"}
+        stage: {$ref: "#/components/schemas/Stage"}
+        players: {type: array, items: {$ref: "#/components/schemas/Occupant"}}
+        actions: {type: integer}
+        watchable: {type: boolean, description: Whether it can be read with no pass.}
+    Occupant:
+      type: object
+      properties:
+        key: {$ref: "#/components/schemas/Hex"}
+        name: {type: string}
+    Event:
+      type: object
+      description: Has exactly one field beside its number.
+      properties:
+        number: {type: integer, description: From 1. A player leaves it out.}
+        offer: {$ref: "#/components/schemas/Offer"}
+        seated: {type: object, description: The setup's next player.}
+        consent: {$ref: "#/components/schemas/Consent"}
+        pending: {type: object, description: A signed roll that awaits its countersignature.}
+        action: {type: object, description: A signed action as a match file holds it.}
+        closed: {$ref: "#/components/schemas/Closing"}
+    Offer:
+      type: object
+      properties:
+        competition: {type: string}
+        setup: {type: object, description: "As in a match file, with no players yet."}
+        seats: {type: array, items: {$ref: "#/components/schemas/Occupant"}}
+        clock_seconds: {type: integer, description: 0 if the server is not the referee.}
+    Consent:
+      type: object
+      required: [seat, signature, entry]
+      properties:
+        seat: {type: integer}
+        signature: {$ref: "#/components/schemas/Signature"}
+        entry: {$ref: "#/components/schemas/Signature"}
+    Closing:
+      type: object
+      properties:
+        stage: {$ref: "#/components/schemas/Stage"}
+        reason: {type: string, description: Why the match does not count.}
+        late: {type: integer, description: The seat whose absence cancelled the match.}
+    Update:
+      type: object
+      properties:
+        events: {type: array, maxItems: 256, items: {$ref: "#/components/schemas/Event"}}
+        last: {type: integer, description: The number of the table's latest event.}
+        stage: {$ref: "#/components/schemas/Stage"}
+        match: {$ref: "#/components/schemas/Hex"}
+        clock: {$ref: "#/components/schemas/Clock"}
+        failure: {type: string, description: Set while the proof is held up by a fault.}
+    Clock:
+      type: object
+      properties:
+        seat: {type: integer}
+        millis_left: {type: integer}
+    Post:
+      type: object
+      required: [events]
+      properties:
+        events: {type: array, maxItems: 1024, items: {$ref: "#/components/schemas/Event"}}
+    PostReceipt:
+      type: object
+      properties:
+        last: {type: integer, description: The number of the table's latest event.}
     ErrorBody:
       type: object
       properties:
@@ -329,13 +536,14 @@ components:
         - {code: bad_challenge, status: 401, meaning: "The challenge is used, stale or not this server's."}
         - {code: bad_request, status: 401, meaning: "The request is not signed for this route and competition."}
         - {code: no_watching, status: 403, meaning: "Only its players may follow this match."}
+        - {code: left_queue, status: 409, meaning: "The player has given up the ticket."}
         - {code: table_closed, status: 409, meaning: "The live match takes no more events."}
         - {code: too_many_tables, status: 409, meaning: "The player is in all the live matches allowed."}
         - {code: live_match, status: 409, meaning: "The match is live, so only the server's history of it counts."}
         - {code: not_live, status: 422, meaning: "The terms do not let the server host the match."}
         - {code: rate_limited, status: 429, meaning: "The client is over its rate."}
         - {code: busy, status: 429, meaning: "The server has all the work that it can take."}
-        - {code: queue_full, status: 429, meaning: "The proving queue is at its limit."}
+        - {code: queue_full, status: 429, meaning: "The proving queue, or the number of live matches, is at its limit."}
         - {code: internal, status: 500, meaning: "The server has a fault, which is in its log."}
         - {code: disk_full, status: 507, meaning: "The server's disk is full."}
         - {code: store_failed, status: 507, meaning: "The server cannot write to its disk."}

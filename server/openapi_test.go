@@ -13,6 +13,7 @@ import (
 	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/internal/jsonfile"
+	"github.com/turnfold/turnfold/player/wire"
 	"github.com/turnfold/turnfold/standings"
 )
 
@@ -89,6 +90,21 @@ func TestOpenAPIHasWhatItRefersTo(t *testing.T) {
 func TestOpenAPIHasTheFields(t *testing.T) {
 	spec := readSpec()
 	for name, want := range map[string][]string{
+		"Challenge":       jsonfile.Fields[wire.Challenge](),
+		"Request":         jsonfile.Fields[wire.Request](),
+		"Admission":       jsonfile.Fields[wire.Admission](),
+		"Ticket":          jsonfile.Fields[wire.Ticket](),
+		"TableList":       jsonfile.Fields[wire.TableList](),
+		"Listing":         jsonfile.Fields[wire.Listing](),
+		"Occupant":        jsonfile.Fields[wire.Occupant](),
+		"Event":           jsonfile.Fields[wire.Event](),
+		"Offer":           jsonfile.Fields[wire.Offer](),
+		"Consent":         jsonfile.Fields[wire.Consent](),
+		"Closing":         jsonfile.Fields[wire.Closing](),
+		"Update":          jsonfile.Fields[wire.Update](),
+		"Clock":           jsonfile.Fields[wire.Clock](),
+		"Post":            jsonfile.Fields[wire.Post](),
+		"PostReceipt":     jsonfile.Fields[wire.Receipt](),
 		"ErrorBody":       jsonfile.Fields[httpapi.ErrorBody](),
 		"Error":           jsonfile.Fields[httpapi.Error](),
 		"CompetitionList": jsonfile.Fields[httpapi.CompetitionList](),

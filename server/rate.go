@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/time/rate"
 
 	"github.com/turnfold/turnfold/client/httpapi"
@@ -45,19 +46,29 @@ func (l *limits) chargeReplay(r *http.Request, actions int) { l.charge(r, action
 
 // bucket returns the limiter of a request's client.
 func (l *limits) bucket(r *http.Request) *rate.Limiter {
-	addr := l.client(r)
-	if addr.Is6() {
-		addr = netip.PrefixFrom(addr, subscriberBits).Masked().Addr()
-	}
-	if known, ok := l.clients.Get(addr); ok {
+	return bucketOf(l.clients, l.subscriber(r), rate.Limit(l.rate), burstSeconds*l.rate)
+}
+
+// bucketOf returns a client's limiter, which is full if the client is new.
+func bucketOf(all *lru.Cache[netip.Addr, *rate.Limiter], client netip.Addr, limit rate.Limit, burst int) *rate.Limiter {
+	if known, ok := all.Get(client); ok {
 		return known
 	}
-	fresh := rate.NewLimiter(rate.Limit(l.rate), burstSeconds*l.rate)
+	fresh := rate.NewLimiter(limit, burst)
 	// Another request of the same client may have added one in the meantime.
-	if earlier, ok, _ := l.clients.PeekOrAdd(addr, fresh); ok {
+	if earlier, ok, _ := all.PeekOrAdd(client, fresh); ok {
 		return earlier
 	}
 	return fresh
+}
+
+// subscriber returns one address for all those that a request's client can use.
+func (l *limits) subscriber(r *http.Request) netip.Addr {
+	addr := l.client(r)
+	if addr.Is6() {
+		return netip.PrefixFrom(addr, subscriberBits).Masked().Addr()
+	}
+	return addr
 }
 
 // client returns who sent a request. Each proxy appends its own peer to X-Forwarded-For, so the header is

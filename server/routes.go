@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/turnfold/turnfold/client/httpapi"
+	"github.com/turnfold/turnfold/player/wire"
 )
 
 // A handler writes an answer, or returns an error having written nothing.
@@ -44,6 +45,18 @@ func (s *Server) api() []route {
 		{"POST /v1/competitions/{id}/matches/{match}/files", anyone, withBody(s.handIn)},
 		{"GET /v1/competitions/{id}/matches/{match}/files/{history}", anyone, withMatch(s.matchFile)},
 		{"PUT /v1/competitions/{id}/matches/{match}/ruling", Admin, withBody(s.uphold)},
+
+		{"POST /v1/challenges", anyone, s.challenge},
+		{"POST /v1/competitions/{id}/signups", anyone, s.withSigned(wire.SignUp, s.signUp)},
+		{"POST /v1/competitions/{id}/passes", anyone, s.withSigned(wire.SignIn, s.signIn)},
+		{"POST /v1/competitions/{id}/queue", anyone, s.withSigned(wire.Queue, s.enqueue)},
+		{"GET /v1/competitions/{id}/tables", anyone, s.tables},
+		{"GET /v1/tickets/{ticket}", anyone, s.awaitTicket},
+		{"DELETE /v1/tickets/{ticket}", anyone, s.leaveQueue},
+		{"GET /v1/tables/{table}", anyone, s.withViewer(readTable)},
+		{"GET /v1/tables/{table}/events", anyone, s.withViewer(s.streamTable)},
+		{"POST /v1/tables/{table}/events", anyone, s.limits.withLiveBody(s.postEvents)},
+		{"GET /v1/tables/{table}/match", anyone, s.withViewer(s.tableMatch)},
 
 		{"POST /v1/matches", Prover, withBody(s.postMatch)},
 		{"POST /v1/matches/{match}/actions", Prover, withBody(s.postActions)},

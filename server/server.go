@@ -1,9 +1,9 @@
-// Package server serves a leaderboard and a proving queue over HTTP.
+// Package server serves live play, a leaderboard and a proving queue over HTTP.
 //
 // [New] puts one together on an open store, and [Server.Serve] runs it. routes.go
 // lists everything that it answers, and openapi.yaml describes the same for clients.
-// The decisions are made in packages leaderboard and jobs, and package web draws the
-// pages. This one reads requests, keeps them within limits, and reports on them.
+// The decisions are made in packages lobby, relay, leaderboard and jobs, and package web
+// draws the pages. This one reads requests, keeps them within limits, and reports on them.
 package server
 
 import (
@@ -22,9 +22,12 @@ import (
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/keys"
+	"github.com/turnfold/turnfold/server/internal/credential"
 	"github.com/turnfold/turnfold/server/internal/jobs"
 	"github.com/turnfold/turnfold/server/internal/leaderboard"
+	"github.com/turnfold/turnfold/server/internal/lobby"
 	"github.com/turnfold/turnfold/server/internal/refereekey"
+	"github.com/turnfold/turnfold/server/internal/relay"
 	"github.com/turnfold/turnfold/storage"
 )
 
@@ -49,6 +52,12 @@ type Config struct {
 
 	// Rate is how many requests a client may make each second, or 0 for any number.
 	Rate int
+	// SignupRate is how many players a client may sign up each hour, or 0 for any number.
+	SignupRate int
+	// Origins, each from [ParseOrigin], are the other sites whose pages may call the server.
+	Origins []string
+	// MaxLive is how many live matches may be without a result at once, or 0 for [DefaultMaxLive].
+	MaxLive int
 	// Proxies are those whose X-Forwarded-For is believed.
 	Proxies []netip.Prefix
 	// MaxBacklog and MaxMemory are as in [jobs.Config].
@@ -63,9 +72,16 @@ type Server struct {
 	queue   *jobs.Queue
 	limits  *limits
 	metrics *metrics
+
+	relay      *relay.Relay
+	lobby      *lobby.Lobby
+	challenges *credential.Challenges
+	passes     credential.Passes
+	// stopping ends when Serve starts to stop.
+	stopping context.Context
 }
 
-// New reads the store's competitions and unfinished jobs.
+// New reads the store's competitions, live matches and unfinished jobs.
 func New(config Config) (*Server, error) {
 	if config.NewContext == nil {
 		config.NewContext = leaderboard.RandomContext
@@ -78,7 +94,7 @@ func New(config Config) (*Server, error) {
 		config.Referee = key
 	}
 	metrics := newMetrics(config.Store)
-	limits, err := newLimits(config.Rate, config.Proxies)
+	limits, err := newLimits(config.Rate, config.SignupRate, config.Proxies)
 	if err != nil {
 		return nil, err
 	}
@@ -99,24 +115,57 @@ func New(config Config) (*Server, error) {
 		return nil, err
 	}
 	metrics.watchQueue(queue)
-	return &Server{Config: config, board: board, queue: queue, limits: limits, metrics: metrics}, nil
+	s := &Server{Config: config, board: board, queue: queue, limits: limits, metrics: metrics}
+	s.stopping = context.Background()
+	if err := s.openLivePlay(); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
-// Serve answers requests and proves jobs until ctx ends or the store fails. It then
+// openLivePlay resumes the store's live matches, and ties them to the leaderboard and the proving queue.
+func (s *Server) openLivePlay() (err error) {
+	s.relay, err = relay.Open(relay.Config{
+		Store:     s.Store,
+		Games:     s.Games,
+		Keys:      s.Keys,
+		Board:     s.board,
+		Queue:     s.queue,
+		Referee:   s.Referee,
+		MaxTables: cmp.Or(s.MaxLive, DefaultMaxLive),
+		OnEvents:  s.metrics.relayed,
+		Log:       s.Log,
+	})
+	if err != nil {
+		return err
+	}
+	s.board.CheckEnding = s.relay.CheckEnding
+	s.queue.Live = s.relay
+	s.lobby = lobby.New(s.Games, s.board, s.relay)
+	s.challenges = credential.NewChallenges(time.Now())
+	s.passes = refereekey.Derive(s.Referee, "passes")
+	s.watchLivePlay()
+	return nil
+}
+
+// Serve answers requests, keeps clocks and proves jobs until ctx ends or the store fails. It then
 // gives the requests in hand a little time, and returns once the store is idle.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	stopWatchingStore := context.AfterFunc(s.Store.Failed(), stop)
 	defer stopWatchingStore()
+	s.stopping = ctx
 
 	// Every user of the store holds this for reading. To lock it is to wait for them all.
 	var storeInUse sync.RWMutex
-	storeInUse.RLock()
-	go func() {
-		defer storeInUse.RUnlock()
-		s.queue.Run(ctx)
-	}()
+	for _, run := range []func(context.Context){s.queue.Run, s.relay.Run, s.lobby.Run} {
+		storeInUse.RLock()
+		go func() {
+			defer storeInUse.RUnlock()
+			run(ctx)
+		}()
+	}
 	web := s.newHTTPServer(&storeInUse)
 	ended := make(chan error, 1)
 	go func() {

@@ -37,6 +37,7 @@ const (
 	CodeBadChallenge  = "bad_challenge"
 	CodeBadRequest    = "bad_request"
 	CodeNoWatching    = "no_watching"
+	CodeLeftQueue     = "left_queue"
 	CodeTableClosed   = "table_closed"
 	CodeTooManyTables = "too_many_tables"
 	CodeLiveMatch     = "live_match"
@@ -97,13 +98,14 @@ var codes = []Code{
 	{CodeBadChallenge, http.StatusUnauthorized, "The challenge is used, stale or not this server's."},
 	{CodeBadRequest, http.StatusUnauthorized, "The request is not signed for this route and competition."},
 	{CodeNoWatching, http.StatusForbidden, "Only its players may follow this match."},
+	{CodeLeftQueue, http.StatusConflict, "The player has given up the ticket."},
 	{CodeTableClosed, http.StatusConflict, "The live match takes no more events."},
 	{CodeTooManyTables, http.StatusConflict, "The player is in all the live matches allowed."},
 	{CodeLiveMatch, http.StatusConflict, "The match is live, so only the server's history of it counts."},
 	{CodeNotLive, http.StatusUnprocessableEntity, "The terms do not let the server host the match."},
 	{CodeRateLimited, http.StatusTooManyRequests, "The client is over its rate."},
 	{CodeBusy, http.StatusTooManyRequests, "The server has all the work that it can take."},
-	{CodeQueueFull, http.StatusTooManyRequests, "The proving queue is at its limit."},
+	{CodeQueueFull, http.StatusTooManyRequests, "The proving queue, or the number of live matches, is at its limit."},
 	{CodeInternal, http.StatusInternalServerError, "The server has a fault, which is in its log."},
 	{CodeDiskFull, http.StatusInsufficientStorage, "The server's disk is full."},
 	{CodeStoreFailed, http.StatusInsufficientStorage, "The server cannot write to its disk."},

@@ -44,7 +44,7 @@ type Occupant struct {
 type Consent struct {
 	Seat      int              `json:"seat"`
 	Signature action.Signature `json:"signature"`
-	// Entry enters the match in the competition's season proof.
+	// Entry enters the match in the competition's season proof. A server takes no consent without it.
 	Entry *action.Signature `json:"entry,omitzero"`
 }
 

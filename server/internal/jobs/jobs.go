@@ -36,6 +36,8 @@ type Config struct {
 // A Queue is all of a server's proving jobs. It is safe for concurrent use.
 type Queue struct {
 	Config
+	// Live must be set before the queue is used.
+	Live     Live
 	schedule *schedule
 	// A job changes only under the lock that the last byte of its ID picks.
 	locks     [256]sync.Mutex

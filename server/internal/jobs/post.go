@@ -1,11 +1,14 @@
 package jobs
 
 import (
+	"errors"
+	"fmt"
 	"reflect"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/storage"
 )
 
@@ -14,7 +17,7 @@ import (
 func (q *Queue) Post(m *game.Match) (job httpapi.Job, isNew bool, err error) {
 	start, err := m.Begin(q.Games, q.Keys.Verifier())
 	if err != nil {
-		return httpapi.Job{}, false, err
+		return httpapi.Job{}, false, explainKeys(m.Setup, err)
 	}
 	defer q.lock(start.Match()).Unlock()
 	r, err := q.findRecord(start.Match())
@@ -26,6 +29,21 @@ func (q *Queue) Post(m *game.Match) (job httpapi.Job, isNew bool, err error) {
 		q.histories.put(newHistory(start))
 	}
 	return q.extend(r, m.Actions)
+}
+
+// explainKeys says how to get a match with secrets whose key the server has. Its players proved their own
+// actions, so no match that was played under another key can be proved here.
+func explainKeys(setup game.Setup, err error) error {
+	const taking = "the players must take the server's keys with `turnfold keys import URL --keyset NAME`, " +
+		"and make and play the match with that --keyset"
+	switch {
+	case errors.Is(err, keys.ErrMissing):
+		const making = "the operator must first run `turnfold setup --game %s`, or create a competition of it"
+		return fmt.Errorf("%w; "+making+", and then %s", err, setup.Game, taking)
+	case errors.Is(err, keys.ErrMismatch):
+		return fmt.Errorf("%w; in a game with secrets, %s", err, taking)
+	}
+	return err
 }
 
 // Extend adds consecutive actions to a job: all that are new, or none if one is
@@ -40,6 +58,9 @@ func (q *Queue) Extend(match game.Digest, actions []action.Signed) (job httpapi.
 }
 
 func (q *Queue) extend(r *record, actions []action.Signed) (job httpapi.Job, isNew bool, err error) {
+	if err := q.Live.CheckNotLive(r.Job.Match); err != nil {
+		return httpapi.Job{}, false, err
+	}
 	actions, err = q.skipKnown(r, actions)
 	if err != nil {
 		return httpapi.Job{}, false, err
@@ -64,7 +85,13 @@ func (q *Queue) addActions(r *record, actions []action.Signed) error {
 		return httpapi.Errorf(httpapi.CodeQueueFull, "the proving queue is at its limit of %d proofs", q.MaxBacklog)
 	}
 	defer q.schedule.release(len(actions))
+	return q.storeActions(r, actions, (*game.Position).Apply)
+}
 
+// storeActions adds actions that follow the job's last, if apply takes each.
+func (q *Queue) storeActions(
+	r *record, actions []action.Signed, apply func(*game.Position, action.Signed) (*game.Transition, error),
+) error {
 	h, _, err := q.historyLocked(r)
 	if err != nil {
 		return err
@@ -74,7 +101,7 @@ func (q *Queue) addActions(r *record, actions []action.Signed) error {
 		if next := h.last.Actions() + 1; a.Nonce > next {
 			return refuseAction(httpapi.CodeOutOfOrder, a, "the next action is %d, not %d", next, a.Nonce)
 		}
-		t, err := h.last.Apply(a)
+		t, err := apply(h.last, a)
 		if err != nil {
 			return err
 		}

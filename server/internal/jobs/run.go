@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/turnfold/turnfold/aggregator"
+	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/storage"
@@ -56,14 +57,22 @@ func (q *Queue) markFailed(match game.Digest, cause error) error {
 }
 
 func (q *Queue) update(match game.Digest, change func(*record)) error {
-	lock := q.lock(match)
-	defer lock.Unlock()
+	job, err := q.changeRecord(match, change)
+	if err == nil && (job.State == httpapi.Done || job.State == httpapi.Failed) {
+		q.Live.NoteJob(job)
+	}
+	return err
+}
+
+func (q *Queue) changeRecord(match game.Digest, change func(*record)) (httpapi.Job, error) {
+	defer q.lock(match).Unlock()
 	r, err := q.record(match)
 	if err != nil {
-		return err
+		return httpapi.Job{}, err
 	}
 	change(r)
-	return q.save(r)
+	err = q.save(r)
+	return r.Job, err
 }
 
 // pipeline never packs, so that the fold finds the leaves that earlier turns have stored.

@@ -18,6 +18,9 @@ type schedule struct {
 	backlog map[game.Digest]int
 	// total is the sum of the backlogs, and of what is reserved.
 	total int
+	// hurried are the live matches that have ended, oldest first. The first of them has every other turn.
+	hurried       []game.Digest
+	isHurriedTurn bool
 }
 
 func newSchedule() *schedule {
@@ -50,7 +53,9 @@ func (s *schedule) setBacklog(match game.Digest, proofs int) {
 	s.total += proofs - before
 	if proofs == 0 {
 		delete(s.backlog, match)
-		s.order = slices.DeleteFunc(s.order, func(m game.Digest) bool { return m == match })
+		isThisMatch := func(m game.Digest) bool { return m == match }
+		s.order = slices.DeleteFunc(s.order, isThisMatch)
+		s.hurried = slices.DeleteFunc(s.hurried, isThisMatch)
 		return
 	}
 	s.backlog[match] = proofs
@@ -60,6 +65,15 @@ func (s *schedule) setBacklog(match game.Digest, proofs int) {
 		case s.added <- struct{}{}:
 		default: // A signal is already waiting.
 		}
+	}
+}
+
+// hurry favours a job whose players are waiting for its result.
+func (s *schedule) hurry(match game.Digest) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.backlog[match] > 0 && !slices.Contains(s.hurried, match) {
+		s.hurried = append(s.hurried, match)
 	}
 }
 
@@ -82,6 +96,10 @@ func (s *schedule) rotate() (game.Digest, bool) {
 	defer s.mu.Unlock()
 	if len(s.order) == 0 {
 		return game.Digest{}, false
+	}
+	s.isHurriedTurn = !s.isHurriedTurn
+	if s.isHurriedTurn && len(s.hurried) > 0 {
+		return s.hurried[0], true
 	}
 	match := s.order[0]
 	s.order = append(s.order[1:], match)
