@@ -71,6 +71,9 @@ type Definition[Options, Board, View any] struct {
 	// that is 0. Without it, a simulation has the fair options. Optional.
 	Bots func(random *rand.Rand, actions int) (Options, Bot[Board])
 
+	// Excerpts is an [Excerpts], if people are to check their own items of a board. Optional.
+	Excerpts ExcerptsOf[Board]
+
 	// Pins tell verifiers which circuits prove the game. Optional.
 	Pins Pins
 }
