@@ -83,7 +83,7 @@ func (p *program) app() *urfave.App {
 		HideHelpCommand: true,
 		Flags:           commonFlags(),
 		Commands: []*urfave.Command{
-			p.demo(), p.play(), p.simulate(), p.replay(), p.match(),
+			p.demo(), p.play(), p.simulate(), p.replay(), p.match(), p.open(), p.excerpt(),
 			p.prove(), p.merge(), p.link(), p.verify(), p.tournament(),
 			p.list(), p.show(), p.export(), p.prune(),
 			p.setup(), p.keys(), p.ceremony(), p.player(), p.bench(),

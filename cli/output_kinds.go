@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"io"
 	"strings"
 
 	"github.com/turnfold/turnfold/cli/internal/detect"
+	"github.com/turnfold/turnfold/game"
 )
 
 // A fileKind is a kind of file that a command writes, and so may replace.
@@ -26,9 +28,20 @@ var (
 	benchKind         = fileKind{name: "a benchmark's result", describes: detect.IsBenchResult}
 	chartKind         = fileKind{name: "a benchmark's chart", describes: detect.IsChart}
 	profileKind       = fileKind{name: "a profile", describes: detect.IsProfile, binary: true}
+	requestKind       = fileKind{name: "a request", describes: isReadBy(game.ReadRequest)}
+	receiptKind       = fileKind{name: "a receipt", describes: isReadBy(game.ReadReceipt)}
+	excerptKind       = fileKind{name: "an excerpt", describes: isReadBy(game.ReadExcerpt)}
 	// unknownKind replaces nothing.
 	unknownKind = fileKind{name: "known to be this command's", describes: func(string) bool { return false }}
 )
+
+// isReadBy recognises the small files that decode can read.
+func isReadBy[T any](decode func(io.Reader) (T, error)) func(path string) bool {
+	return func(path string) bool {
+		_, err := readFile(path, decode)
+		return err == nil
+	}
+}
 
 // outputKind returns the kind of file that the command writes to -o.
 func (c call) outputKind() fileKind {
@@ -37,6 +50,10 @@ func (c call) outputKind() fileKind {
 		return c.finishedMatchKind()
 	case "match notice":
 		return noticeKind
+	case "open sign":
+		return requestKind
+	case "excerpt new":
+		return excerptKind
 	case "demo", "prove", "merge", "link", "submit", "tournament prove":
 		return proofKind
 	case "export":
