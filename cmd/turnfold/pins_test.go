@@ -13,6 +13,8 @@ import (
 	"github.com/turnfold/turnfold/internal/snark"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules/arena"
+	"github.com/turnfold/turnfold/rules/arkanoid"
+	"github.com/turnfold/turnfold/rules/checkers"
 	"github.com/turnfold/turnfold/rules/compass"
 	"github.com/turnfold/turnfold/rules/wolf"
 )
@@ -21,8 +23,9 @@ var update = flag.Bool("update", false, "rewrite the pinned circuits in testdata
 
 // Each line of these files pins a circuit: its name, its number of constraints and its digest.
 const (
-	circuitsFile  = "testdata/circuits.txt"
-	wideFoldsFile = "testdata/wide-folds.txt"
+	circuitsFile    = "testdata/circuits.txt"
+	packedGamesFile = "testdata/packed-games.txt"
+	wideFoldsFile   = "testdata/wide-folds.txt"
 )
 
 // widestQuickFold is the last fold in circuitsFile. Wider ones are compiled only under the build tag slow.
@@ -50,6 +53,23 @@ func TestCircuitsAreAsPinned(t *testing.T) {
 		}
 	}
 	expectPinned(t, circuitsFile, got.String())
+}
+
+// packedGames have no shared keys, so their circuits are compiled here.
+var packedGames = game.Games{checkers.Game, arkanoid.Game}
+
+func TestPackedGamesAreAsPinned(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t, "it compiles a pack for each game")
+	var got strings.Builder
+	for _, g := range packedGames {
+		for _, circuit := range []keys.Circuit{keys.ActionCircuit(g), keys.PackCircuit(g)} {
+			compiled, err := snark.Compile(circuit.Curve, circuit.New())
+			check(t, err)
+			got.WriteString(formatPin(circuit.Name, compiled.System().GetNbConstraints(), keys.Digest(compiled.Digest())))
+		}
+	}
+	expectPinned(t, packedGamesFile, got.String())
 }
 
 func formatPin(circuit string, constraints int, digest keys.Digest) string {
@@ -86,16 +106,17 @@ func expectPinned(t *testing.T, file, got string) {
 func TestVerifiersKnowThePinnedCircuits(t *testing.T) {
 	t.Parallel()
 	known := map[string]string{} // the current digest of each circuit, by name
-	known[keys.PackCircuit(arena.Game).Name] = arena.Game.Pins().Pack[0]
-	games := game.Games{arena.Game, compass.Game, wolf.Game}
-	for _, g := range games {
+	for _, g := range append(game.Games{arena.Game, compass.Game, wolf.Game}, packedGames...) {
 		known[keys.ActionCircuit(g).Name] = g.Pins().Action[0]
+		if !g.HasSecrets() {
+			known[keys.PackCircuit(g).Name] = g.Pins().Pack[0]
+		}
 	}
 	for _, class := range fold.Classes() {
 		known[aggregator.FoldCircuit(class).Name] = class.Digest()
 	}
 
-	for _, file := range []string{circuitsFile, wideFoldsFile} {
+	for _, file := range []string{circuitsFile, packedGamesFile, wideFoldsFile} {
 		text, err := os.ReadFile(file)
 		check(t, err)
 		for line := range strings.Lines(string(text)) {
