@@ -12,7 +12,7 @@ import "github.com/turnfold/turnfold/rules"
 // Game is Battleships.
 var Game = rules.Define(rules.Definition[Options, board, View]{
 	Outline: rules.Outline{
-		Name: "battleships", Version: 1, Seats: 2,
+		Name: "battleships", About: about, Version: 1, Seats: 2,
 		Phases: []string{"answer", "fire"},
 		Params: []rules.Param{{Name: "row", Bits: 4}, {Name: "column", Bits: 4}, {Name: "hit", Bits: 1}},
 		Kinds: []rules.Kind{
@@ -21,9 +21,12 @@ var Game = rules.Define(rules.Definition[Options, board, View]{
 			{Name: "fire", Phase: "fire", Params: []string{"row", "column"}, EndsTurn: rules.Always},
 		},
 	},
-	Secret: rules.Secret[board, Fleet, fleet]{Parse: parseFleet, Step: inspect, Describe: describeFleet},
-	Setup:  func(*Options, *rules.Start[board]) error { return nil },
-	Step:   step, View: view, Describe: describe, Narrate: narrate, Choices: choices, Bots: bots,
+	Secret: rules.Secret[board, Fleet, fleet]{
+		Parse: parseFleet, Step: inspect, Random: randomFleet, Describe: describeFleet, Draw: drawFleet,
+	},
+	Setup: func(*Options, *rules.Start[board]) error { return nil },
+	Step:  step, View: view, Describe: describe, Narrate: narrate, Choices: choices,
+	Draw: draw, DrawAction: drawAction, Bots: bots, Strategy: strategy,
 })
 
 // The rules that an action of Battleships can break.
@@ -98,7 +101,7 @@ func answer(s rules.Step, b *board, opponent rules.Int) {
 
 	hits := s.Score(opponent).Add(hit.Int())
 	s.SetScore(opponent, hits)
-	s.When(hits.Is(fleetCells)).End()
+	s.When(hits.Is(fleetCells)).EndBecause("the loser's whole fleet is sunk")
 }
 
 func (c cell) onBoard() rules.Bool {

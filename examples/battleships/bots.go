@@ -26,6 +26,15 @@ func bots(random *rand.Rand, actions int) (Options, rules.Bot[board]) {
 	}
 }
 
+// strategy plays one seat in the same way. The engine gives a hiding action its fleet.
+func strategy(random *rand.Rand, b *board, seat int, legal []rules.Action) rules.Action {
+	if b.Stage.Known() != firing {
+		return legal[0]
+	}
+	row, column := aim(random, view(b).Seas[1-seat])
+	return shot(seat, row, column)
+}
+
 func shot(seat, row, column int) rules.Action {
 	return rules.Action{Seat: seat, Kind: "fire", Params: map[string]int{"row": row, "column": column}}
 }

@@ -7,6 +7,9 @@ import (
 	"github.com/turnfold/turnfold/rules"
 )
 
+const about = "Each player hides four ships, and then they fire in turn. Click a cell of the other sea to fire at " +
+	"it. The first to hit all 14 cells of the other fleet wins."
+
 // The marks of a drawn sea.
 const (
 	waterMark = '.'
@@ -51,8 +54,8 @@ func chart(mark func(cell) rune) (rows [side]string) {
 	return rows
 }
 
-// draw sets charts side by side, with the numbers of their rows and columns.
-func draw(charts ...[side]string) string {
+// sideBySide sets charts in a row, with the numbers of their rows and columns.
+func sideBySide(charts ...[side]string) string {
 	text := strings.Repeat("     0 1 2 3 4 5 6 7 8 9", len(charts)) + "\n"
 	for row := range side {
 		for _, rows := range charts {
@@ -67,7 +70,7 @@ func describe(b *board) string {
 	v := view(b)
 	const heading = "     seat 0, %2d afloat       seat 1, %2d afloat\n"
 	text := fmt.Sprintf(heading, fleetCells-v.Hits[1], fleetCells-v.Hits[0])
-	text += draw(v.Seas[:]...)
+	text += sideBySide(v.Seas[:]...)
 	if b.Stage.Known() == answering {
 		text += fmt.Sprintf("the shot at %s awaits its answer\n", b.Target)
 	}
@@ -75,7 +78,7 @@ func describe(b *board) string {
 }
 
 func describeFleet(b *board, seat int, f fleet) string {
-	return draw(chart(func(c cell) rune {
+	return sideBySide(chart(func(c cell) rune {
 		mark := b.mark(seat, c)
 		if mark == waterMark && c.area().meets(f.hulls()).Known() {
 			return shipMark

@@ -10,7 +10,7 @@ import "github.com/turnfold/turnfold/rules"
 // Game is Arena.
 var Game = rules.Define(rules.Definition[Options, board, View]{
 	Outline: rules.Outline{
-		Name: "arena", Version: 1, Seats: seats, Dice: 3, PackSize: 52,
+		Name: "arena", About: about, Version: 1, Seats: seats, Dice: 3, PackSize: 52,
 		Phases: []string{"movement", "shooting", "melee"},
 		Params: []rules.Param{
 			{Name: "piece", Bits: 8}, {Name: "x", Bits: 16}, {Name: "y", Bits: 16}, {Name: "target", Bits: 8},
@@ -23,7 +23,7 @@ var Game = rules.Define(rules.Definition[Options, board, View]{
 		},
 	},
 	Setup: setUp, Step: step, View: view, Describe: describe, Narrate: narrate, Choices: choices, Bots: bots,
-	Draw: draw, Fair: fair, Standard: standard, Pins: pins,
+	Draw: draw, DrawAction: drawAction, Strategy: strategy, Fair: fair, Standard: standard, Pins: pins,
 })
 
 var (
@@ -72,7 +72,8 @@ type piece struct {
 	Ranged, Melee   weapon
 	Save            rules.Int `bits:"3"`
 
-	Unit string `bits:"-"`
+	Unit       string `bits:"-"`
+	FullHealth int    `bits:"-"`
 }
 
 type weapon struct {
@@ -100,7 +101,7 @@ func step(s rules.Step, b *board) {
 		rules.Set(newPhase, &b.Arena.Spots[i].Acted, rules.Truth(false))
 	}
 	act(s.When(s.Is("move", "ranged", "melee")), b)
-	s.When(s.Turns().Equal(b.Arena.MaxTurns)).End()
+	s.When(s.Turns().Equal(b.Arena.MaxTurns)).EndBecause("the turns ran out, and total health decides")
 }
 
 func act(s rules.Step, b *board) {
@@ -154,7 +155,7 @@ func attack(s rules.Step, b *board, attacker piece, here spot) {
 		target.Health = target.Health.Sub(loss)
 		total := s.Score(target.Seat).Sub(loss)
 		s.SetScore(target.Seat, total)
-		s.When(total.Is(0)).End()
+		s.When(total.Is(0)).EndBecause("the loser has no living piece")
 	})
 }
 

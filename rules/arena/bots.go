@@ -116,7 +116,7 @@ func (b *bot) moveAndAttack(state *board, seat, moves int) []rules.Action {
 	b.random.Shuffle(len(pieces), func(i, j int) { pieces[i], pieces[j] = pieces[j], pieces[i] })
 	t := turnPlan{random: b.random, state: state, pieces: pieces, seat: seat}
 	for _, mover := range t.living(seat)[:moves] {
-		t.move(mover)
+		t.move(mover, t.living(1 - seat)[0])
 	}
 	for _, kind := range attackKinds {
 		for _, attacker := range t.living(seat) {
@@ -146,16 +146,15 @@ func (t *turnPlan) living(seat int) []*PieceView {
 }
 
 // move heads for a cell near an enemy, or stays if the cell that it reaches is taken.
-func (t *turnPlan) move(p *PieceView) {
-	enemy := t.living(1 - t.seat)[0]
+func (t *turnPlan) move(p, enemy *PieceView) {
 	dx := float64(t.near(enemy.X) - p.X)
 	dy := float64(t.near(enemy.Y) - p.Y)
 	distance := max(1, math.Sqrt(dx*dx+dy*dy))
 	movement := t.state.Pieces.Row(p.ID).Movement.Known()
 	share := min(1, float64(movement)/distance)
 
-	x := min(max(p.X+int(dx*share), 0), defaultWidth-1)
-	y := min(max(p.Y+int(dy*share), 0), defaultLength-1)
+	x := min(max(p.X+int(dx*share), 0), t.state.Arena.Width.Known()-1)
+	y := min(max(p.Y+int(dy*share), 0), t.state.Arena.Length.Known()-1)
 	isTaken := slices.ContainsFunc(t.pieces, func(other PieceView) bool { return other.X == x && other.Y == y })
 	if !isTaken {
 		p.X = x

@@ -115,7 +115,9 @@ func (s Stats) piece(seat, health int, unit string) piece {
 		Ranged:   newWeapon(s.RangedHit, s.RangedWound, s.RangedDamage),
 		Melee:    newWeapon(s.MeleeHit, s.MeleeWound, s.MeleeDamage),
 		Save:     rules.Const(s.Save),
-		Unit:     unit,
+
+		Unit:       unit,
+		FullHealth: s.Health,
 	}
 }
 

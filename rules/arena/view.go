@@ -8,6 +8,10 @@ import (
 	"github.com/turnfold/turnfold/rules"
 )
 
+const about = "Arena is a skirmish between two small armies. In a turn you move, then shoot, then fight, and dice " +
+	"decide each attack. Click a piece and then the field to move it, or a piece and then an enemy to " +
+	"attack. Destroy the other army, or have more health left when the turns run out."
+
 // A View is the board as programs see it.
 type View struct {
 	Pieces     []PieceView  `json:"pieces"`
@@ -100,6 +104,14 @@ func narrate(e rules.Event, before, after *board) string {
 	case damage > 0:
 		effect = fmt.Sprintf("%d damage, health %d left", damage, target.Health)
 	}
-	return fmt.Sprintf("%s %s with %s, rolling hit %d, wound %d, save %d: %s",
-		verb, target.name(), actor.name(), e.Dice[hitDie], e.Dice[woundDie], e.Dice[saveDie], effect)
+	return fmt.Sprintf("%s %s with %s, %s: %s", verb, target.name(), actor.name(), narrateDice(e, before), effect)
+}
+
+// narrateDice gives an attack's dice, and the numbers that they needed.
+func narrateDice(e rules.Event, b *board) string {
+	attacker := b.Pieces.Row(e.Params["piece"])
+	weapon := rules.If(rules.Truth(e.Kind == "ranged"), attacker.Ranged, attacker.Melee)
+	save := b.Pieces.Row(e.Params["target"]).Save
+	return fmt.Sprintf("rolling hit %d, wound %d, save %d (needs %d+, %d+ and under %d)",
+		e.Dice[hitDie], e.Dice[woundDie], e.Dice[saveDie], weapon.Hit.Known(), weapon.Wound.Known(), save.Known())
 }

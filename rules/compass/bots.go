@@ -74,3 +74,22 @@ func counterfeit(random *rand.Rand) Grid {
 	}
 	return Grid{Rows: rows}
 }
+
+// strategy plays one seat, and knows only what is public. It reads as the original grid
+// would, so that only its own changes make it bluff. It challenges any other reading now
+// and then.
+func strategy(random *rand.Rand, b *board, seat int, legal []rules.Action) rules.Action {
+	public, _ := parseGrid(original) // it has the right shape
+	switch b.Stage.Known() {
+	case reading:
+		direction := public.dominant(b.Players[seat].Marker).Known()
+		return rules.Action{Seat: seat, Kind: "read", Params: map[string]int{"direction": direction}}
+	case read:
+		isExpected := public.dominant(b.Players[1-seat].Marker).Equal(b.Reading).Known()
+		if !isExpected && random.IntN(2) == 0 {
+			return rules.Action{Seat: seat, Kind: "challenge"}
+		}
+		return rules.Action{Seat: seat, Kind: "step"}
+	}
+	return legal[0]
+}

@@ -11,7 +11,7 @@ import "github.com/turnfold/turnfold/rules"
 // Game is Compass.
 var Game = rules.Define(rules.Definition[Options, board, View]{
 	Outline: rules.Outline{
-		Name: "compass", Version: 1, Seats: seats,
+		Name: "compass", About: about, Version: 1, Seats: seats,
 		Phases: []string{"reading", "challenge", "step"},
 		Params: []rules.Param{{Name: "direction", Bits: 2, Words: directions}, {Name: "charge", Bits: 3}},
 		Kinds: []rules.Kind{
@@ -22,8 +22,11 @@ var Game = rules.Define(rules.Definition[Options, board, View]{
 			{Name: "step", Phase: "step", Secret: rules.Reads, Discloses: []string{"charge"}, EndsTurn: rules.Always},
 		},
 	},
-	Secret: rules.Secret[board, Grid, grid]{Parse: parseGrid, Step: consult, Describe: describeGrid},
-	Setup:  setUp, Step: step, View: view, Describe: describe, Draw: draw, Narrate: narrate, Bots: bots, Pins: pins,
+	Secret: rules.Secret[board, Grid, grid]{
+		Parse: parseGrid, Step: consult, Random: counterfeit, Describe: describeGrid, Draw: drawGrid,
+	},
+	Setup: setUp, Step: step, View: view, Describe: describe, Narrate: narrate,
+	Draw: draw, DrawAction: drawAction, Bots: bots, Strategy: strategy, Pins: pins,
 })
 
 // The rules that an action of Compass can break.
@@ -118,8 +121,10 @@ func step(s rules.Step, b *board) {
 	steps.Await(s.Seat()) // to read in the opponent's turn
 
 	wins := charge.AtLeast(rules.Const(winningCharge))
-	steps.When(wins).SetScore(s.Seat(), rules.Const(1))
-	steps.When(wins.Or(s.Turns().Equal(b.MaxTurns))).End()
+	winning := steps.When(wins)
+	winning.SetScore(s.Seat(), rules.Const(1))
+	winning.Because("the winner reached a charge of 5")
+	steps.When(wins.Or(s.Turns().Equal(b.MaxTurns))).EndBecause("the turns ran out")
 }
 
 // consult is the part that only a grid's owner can run.

@@ -7,6 +7,11 @@ import (
 	"github.com/turnfold/turnfold/rules"
 )
 
+const about = "Compass is a game of bluff. Each player hides a grid of arrows, in which up to three are turned. " +
+	"Your opponent reads out a direction from their grid, truly or not, and you either challenge it or " +
+	"step that way. The arrow that you land on gives or takes charge. The first to 5 wins, and a " +
+	"bluffer who is caught loses."
+
 // arrowSymbols are in the order of the directions.
 var arrowSymbols = []string{"↑", "→", "↓", "←"}
 

@@ -47,3 +47,31 @@ func (b *bot) livingNeighbour(state *board, centre int) (sheep int, ok bool) {
 	}
 	return 0, false
 }
+
+func randomLair(random *rand.Rand) Lair { return Lair{Sheep: random.IntN(flock)} }
+
+// strategy plays one seat. The wolf kills at random, and the shepherd marks a sheep that
+// touches as many of the dead as any does.
+func strategy(random *rand.Rand, b *board, _ int, legal []rules.Action) rules.Action {
+	if b.Half.Stage.Known() != marking {
+		return legal[random.IntN(len(legal))]
+	}
+	var best rules.Action
+	most := -1
+	for _, i := range random.Perm(len(legal)) {
+		if dead := b.Half.deadAround(legal[i].Params["sheep"]); dead > most {
+			best = legal[i]
+			most = dead
+		}
+	}
+	return best
+}
+
+func (h *half) deadAround(centre int) int {
+	suspect := lair{Sheep: rules.Const(centre)}
+	dead := 0
+	for sheep, isNear := range suspect.neighbours() {
+		dead += isNear.And(h.Dead[sheep]).Int().Known()
+	}
+	return dead
+}

@@ -7,6 +7,10 @@ import (
 	"github.com/turnfold/turnfold/rules"
 )
 
+const about = "One of sixteen sheep is secretly a wolf, which kills a neighbour each round. The shepherd then " +
+	"marks a sheep, and the wolf must prove whether it has been found. Click a sheep to hide as it, to " +
+	"kill it or to mark it. Each player is the wolf once, and more kills win."
+
 // A View is the board as programs see it.
 type View struct {
 	Scores [2]int `json:"scores"`

@@ -11,7 +11,7 @@ import "github.com/turnfold/turnfold/rules"
 // Game is Wolf.
 var Game = rules.Define(rules.Definition[Options, board, View]{
 	Outline: rules.Outline{
-		Name: "wolf", Version: 1, Seats: 2,
+		Name: "wolf", About: about, Version: 1, Seats: 2,
 		Phases: []string{"kill", "mark", "answer"},
 		Params: []rules.Param{{Name: "sheep", Bits: 4}, {Name: "found", Bits: 1}},
 		Kinds: []rules.Kind{
@@ -25,9 +25,12 @@ var Game = rules.Define(rules.Definition[Options, board, View]{
 			},
 		},
 	},
-	Secret: rules.Secret[board, Lair, lair]{Parse: parseLair, Step: prowl, Describe: describeLair},
-	Setup:  func(*Options, *rules.Start[board]) error { return nil },
-	Step:   step, View: view, Describe: describe, Draw: draw, Narrate: narrate, Bots: bots, Pins: pins,
+	Secret: rules.Secret[board, Lair, lair]{
+		Parse: parseLair, Step: prowl, Random: randomLair, Describe: describeLair, Draw: drawLair,
+	},
+	Setup: func(*Options, *rules.Start[board]) error { return nil },
+	Step:  step, View: view, Describe: describe, Narrate: narrate,
+	Draw: draw, DrawAction: drawAction, Bots: bots, Strategy: strategy, Pins: pins,
 })
 
 // The rules that an action of Wolf can break.
@@ -120,7 +123,7 @@ func step(s rules.Step, b *board) {
 	// After the first half the seats change roles, on a fresh board.
 	halfEnds := answers.When(found.Or(h.Rounds.Is(rounds)))
 	halfEnds.GiveTurn(shepherd)
-	halfEnds.When(wolf.Is(1)).End()
+	halfEnds.When(wolf.Is(1)).EndBecause("both halves are over, and the kills decide")
 	rules.Set(halfEnds.When(wolf.Is(0)), h, half{Wolf: shepherd})
 }
 
