@@ -37,16 +37,19 @@ func demo(c call) error {
 		return err
 	}
 	simulation := game.Simulation{Game: g, Seed: rand.Int64(), Actions: demoActions, Keys: job.pipeline.Keys}
+	if g.Seats == 1 {
+		simulation.Actions = 0 // A solo match that is cut short has no score worth showing.
+	}
 	if c.IsSet("seed") {
 		simulation.Seed = c.Int64("seed")
 	}
 	return c.withStore(func(store *storage.Store) error {
-		match, err := c.playDemo(simulation)
+		played, err := c.playDemo(simulation)
 		if err != nil {
 			return err
 		}
 		job.started = time.Now() // The time to prove leaves out the time to play.
-		plan, err := job.pipeline.NewPlan(c.Context.Context, c.games, match, aggregator.Selection{})
+		plan, err := job.pipeline.NewPlan(c.Context.Context, c.games, &played.Match, aggregator.Selection{})
 		if err != nil {
 			return err
 		}
@@ -54,12 +57,12 @@ func demo(c call) error {
 		if err != nil {
 			return err
 		}
-		return c.finishDemo(store, record, proved)
+		return c.finishDemo(store, record, proved, played.Position.Reason())
 	})
 }
 
 // playDemo has the bots play a match, and narrates it.
-func (c call) playDemo(simulation game.Simulation) (*game.Match, error) {
+func (c call) playDemo(simulation game.Simulation) (*game.Hotseat, error) {
 	transcript := c.newPrintedTranscript()
 	played, err := simulation.Play(c.Context.Context, transcript.add)
 	if err != nil {
@@ -69,17 +72,19 @@ func (c call) playDemo(simulation game.Simulation) (*game.Match, error) {
 	if !c.json {
 		fmt.Fprintln(c.stdout)
 	}
-	return &played.Match, nil
+	return played, nil
 }
 
 type demoResult struct {
 	proveResult
 	Valid   bool                 `json:"valid"`
 	Matches []aggregator.Summary `json:"matches"`
+	// Reason says why the match ended. It comes from playing it, and is not in the proof.
+	Reason string `json:"reason,omitzero"`
 }
 
 // finishDemo verifies what the store holds, as a leaderboard would.
-func (c call) finishDemo(store *storage.Store, record storage.Record, proved proveResult) error {
+func (c call) finishDemo(store *storage.Store, record storage.Record, proved proveResult, reason string) error {
 	proof, err := store.Proof(record)
 	if err != nil {
 		return err
@@ -93,7 +98,7 @@ func (c call) finishDemo(store *storage.Store, record storage.Record, proved pro
 		return err
 	}
 	took := time.Since(started)
-	result := demoResult{proveResult: proved, Valid: true, Matches: proof.Claim.Summaries()}
+	result := demoResult{proveResult: proved, Valid: true, Matches: proof.Claim.Summaries(), Reason: reason}
 	return report(c, result, func(w io.Writer) {
 		proved.describe(w)
 		fmt.Fprintf(w, "\nVerified in %d ms, without the actions:\n", took.Milliseconds())

@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -48,6 +51,8 @@ type event struct {
 	Kind    string `json:"kind"`
 	EndTurn bool   `json:"end_turn,omitzero"`
 	Dice    []int  `json:"dice,omitzero"`
+	// Author signed an open action, which the seat then put in the match.
+	Author *action.PublicKey `json:"author,omitzero"`
 	// Fields are the action's parameters, and the numbers that the rules report of it.
 	Fields map[string]jsontext.Value `json:",embed"`
 }
@@ -57,7 +62,7 @@ func eventOf(t *game.Transition) event {
 	for name, number := range t.Event.Reports {
 		fields[name] = jsontext.Value(fmt.Sprint(number))
 	}
-	return event{
+	e := event{
 		Nonce:   t.After.Actions(),
 		Turn:    t.Turn,
 		Phase:   t.Phase,
@@ -67,6 +72,10 @@ func eventOf(t *game.Transition) event {
 		Dice:    t.Event.Dice,
 		Fields:  fields,
 	}
+	if author := t.Event.Author; author != nil {
+		e.Author = &author.Key
+	}
+	return e
 }
 
 // add takes the match's next action.
@@ -88,8 +97,16 @@ func (s *transcript) add(t *game.Transition) error {
 		s.turn = t.Turn
 		fmt.Fprintf(s.text, "\nTurn %d\n", t.Turn)
 	}
-	_, err := fmt.Fprintln(s.text, s.names.narrate(t))
+	_, err := fmt.Fprintln(s.text, s.names.narrate(t)+s.authorship(t.Event.Author))
 	return err
+}
+
+// authorship returns the words that say who signed an open action, and none for any other.
+func (s *transcript) authorship(author *action.Author) string {
+	if author == nil {
+		return ""
+	}
+	return fmt.Sprintf(", signed by %s", cmp.Or(s.names[author.Key], author.Key.String()))
 }
 
 func (s *transcript) printStart(start *game.Position) {
@@ -111,11 +128,32 @@ func (s *transcript) printEnd(end *game.Position) {
 	fmt.Fprintf(s.text, "\n%s\n", s.summary(end))
 }
 
-// summary returns the sentence that says how long the match is, and how it stands.
+// summary returns the lines that say how long the match is, how it stands, and why it ended.
 func (s *transcript) summary(end *game.Position) string {
 	actions := english.Plural(end.Actions(), "action", "")
 	turns := english.Plural(end.Turns(), "completed turn", "")
-	return fmt.Sprintf("After %s and %s, %s.", actions, turns, s.names.outcome(end.Players(), end.Outcome()))
+	outcome := end.Outcome()
+	text := fmt.Sprintf("After %s and %s, %s.", actions, turns, s.names.outcome(end.Players(), outcome))
+	if reason := end.Reason(); reason != "" {
+		text += fmt.Sprintf("\nIt ended because %s.", reason)
+	}
+	if !outcome.Unranked && (len(outcome.Scores) > 1 || !outcome.Finished) {
+		text += fmt.Sprintf("\nScores: %s.", s.scores(end.Players(), outcome))
+	}
+	return text
+}
+
+// scores lists each seat's score, with its place if the match is finished.
+func (s *transcript) scores(players []action.PublicKey, outcome game.Outcome) string {
+	var seats []string
+	for seat, score := range outcome.Scores {
+		text := fmt.Sprintf("%s has %d", s.names.seat(players, seat), score)
+		if outcome.Finished {
+			text += fmt.Sprintf(" (%s)", humanize.Ordinal(outcome.Places[seat]))
+		}
+		seats = append(seats, text)
+	}
+	return strings.Join(seats, ", ")
 }
 
 type matchResult struct {
@@ -125,6 +163,8 @@ type matchResult struct {
 	Actions int                `json:"actions"`
 	Turns   int                `json:"turns"`
 	game.Outcome
+	// Reason says why the match ended, in words that follow "because".
+	Reason string         `json:"reason,omitzero"`
 	State  jsontext.Value `json:"state"`
 	Events []event        `json:"events"`
 }
@@ -142,6 +182,7 @@ func (c call) reportMatch(s *transcript, end *game.Position, out output) error {
 		Actions: end.Actions(),
 		Turns:   end.Turns(),
 		Outcome: end.Outcome(),
+		Reason:  end.Reason(),
 		State:   state,
 		Events:  s.events,
 	}
