@@ -193,10 +193,11 @@ func TestADrawIsPrivateAndCannotBeChosen(t *testing.T) {
 		}
 		return card
 	}
-	if now, later := drawAfter(*h), drawAfter(*h, "wait"); now != later {
+	now := drawAfter(*h)
+	if later := drawAfter(*h, "wait"); later != now {
 		t.Errorf("by waiting, the seat draws %s and not %s", later, now)
 	}
-	if drawAfter(*h) == drawAfter(*h, "shuffle") && drawAfter(*h) == drawAfter(*h, "shuffle", "shuffle") {
+	if now == drawAfter(*h, "shuffle") && now == drawAfter(*h, "shuffle", "shuffle") {
 		t.Error("the roll does not bear on the draw")
 	}
 
