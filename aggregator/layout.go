@@ -96,10 +96,9 @@ func (p Pipeline) leavesOf(plan *Plan) ([]*step, error) {
 
 func leavesOfPart(part *Part, packed bool) []*step {
 	var leaves []*step
-	circuit, actionsPerLeaf := leafCircuit(part.start().Game(), packed)
-	for first := 0; first < part.actions(); first += actionsPerLeaf {
-		length := min(actionsPerLeaf, part.actions()-first)
-		leaves = append(leaves, leafStep(circuit, excerpt{part: part, first: first, length: length, packed: packed}))
+	circuit, _ := leafCircuit(part.start().Game(), packed)
+	for _, e := range part.excerpts(packed) {
+		leaves = append(leaves, leafStep(circuit, e))
 	}
 	return leaves
 }

@@ -75,7 +75,8 @@ type Part struct {
 	matchStart, end *game.Position
 
 	states      []game.Digest    // before the first action, and after each
-	checkpoints []*game.Position // before the first action, and at each [checkpointInterval]
+	checkpoints []*game.Position // before each pack
+	packEnd     int              // the number of the last action of the latest pack, in the whole match
 }
 
 func (p *Part) actions() int          { return len(p.states) - 1 }
@@ -86,8 +87,9 @@ func (p *Part) add(t *game.Transition) {
 	if len(p.states) == 0 {
 		p.states = append(p.states, t.Before.Digest())
 	}
-	if p.actions()%checkpointInterval(t.Before) == 0 {
+	if played := t.Before.Actions(); played >= p.packEnd {
 		p.checkpoints = append(p.checkpoints, t.Before)
+		p.packEnd = played + game.PackLength(t.Before.Game(), p.Match.Actions[played:])
 	}
 	p.states = append(p.states, t.After.Digest())
 	p.end = t.After

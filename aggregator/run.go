@@ -118,7 +118,7 @@ func (r *run) gather(ctx context.Context, leaves []*step) (*batch, error) {
 
 // gatherFromCheckpoint fills in the witnesses that are needed, of leaves that share a checkpoint.
 func (r *run) gatherFromCheckpoint(ctx context.Context, leaves []*step, witnesses []game.Witness) error {
-	replay := replayer{position: leaves[0].excerpt.checkpoint()}
+	replay := replayer{position: leaves[0].excerpt.checkpoint}
 	for i, leaf := range leaves {
 		if err := r.findProof(leaf); err != nil {
 			return err
