@@ -7,6 +7,8 @@
 // formulas are in curve.go, extension.go and butterfly.go, and know no instruction
 // set. They are written over the operations in field.go, which each target supplies
 // in the files that bear its name. README.md derives the bounds that keep them exact.
+//
+// narrow.go stands apart. It writes only field products, as Go, for WebAssembly.
 package main
 
 import (
@@ -30,7 +32,7 @@ const (
 )
 
 var (
-	packageName = flag.String("for", "", "the `package` to write kernels for: affine or ntt")
+	packageName = flag.String("for", "", "the `package` to write kernels for: affine, ntt or narrow")
 	targetName  = flag.String("target", "", "the instruction `set`: ifma or avx2")
 	folder      = flag.String("in", "", "write the assembly and its Go side to `folder`")
 
@@ -45,6 +47,10 @@ const beta377 = 5
 
 func main() {
 	flag.Parse()
+	if *packageName == "narrow" {
+		emitNarrow(*folder+"/products.go", modulus377)
+		return
+	}
 	t, ok := targets[*targetName]
 	if !ok {
 		log.Fatalf("there is no target %q", *targetName)

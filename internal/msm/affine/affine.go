@@ -46,11 +46,17 @@ type Adder[P any] interface {
 // BLS12377G1 returns an adder for G1 of BLS12-377. Here and below, the instruction set
 // must be present, and every set gives the same sums.
 func BLS12377G1(set isa.Set) Adder[bls12377.G1Affine] {
+	if prefersNarrowLimbs {
+		return narrowG1()
+	}
 	return newAdder[bls12377.G1Affine, fp377.Element](kernelsFp377, set)
 }
 
 // BLS12377G2 returns an adder for G2 of BLS12-377.
 func BLS12377G2(set isa.Set) Adder[bls12377.G2Affine] {
+	if prefersNarrowLimbs {
+		return narrowG2()
+	}
 	return newAdder[bls12377.G2Affine, bls12377.E2](kernelsFp377Squared, set)
 }
 

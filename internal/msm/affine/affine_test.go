@@ -97,6 +97,11 @@ type suite interface {
 	benchmark(b *testing.B, set isa.Set)
 }
 
+// onAnySet lets every processor test the adders that only WebAssembly uses.
+func onAnySet[P any](newAdder func() Adder[P]) func(isa.Set) Adder[P] {
+	return func(isa.Set) Adder[P] { return newAdder() }
+}
+
 func onEachAdder[T interface{ Run(string, func(T)) bool }](t T, run func(suite, T, isa.Set)) {
 	for _, curve := range []struct {
 		name string
@@ -104,6 +109,8 @@ func onEachAdder[T interface{ Run(string, func(T)) bool }](t T, run func(suite, 
 	}{
 		{"BLS12-377-G1", newFixture[fp377.Element](BLS12377G1, fp377.Modulus())},
 		{"BLS12-377-G2", newFixture[bls12377.E2](BLS12377G2, fp377.Modulus())},
+		{"narrow-G1", newFixture[fp377.Element](onAnySet(narrowG1), fp377.Modulus())},
+		{"narrow-G2", newFixture[bls12377.E2](onAnySet(narrowG2), fp377.Modulus())},
 		{"BW6-761-G1", newFixture[fp761.Element, bw6761.G1Affine](BW6761G1, fp761.Modulus())},
 		{"BW6-761-G2", newFixture[fp761.Element, bw6761.G2Affine](BW6761G2, fp761.Modulus())},
 	} {

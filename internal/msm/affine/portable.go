@@ -19,7 +19,8 @@ type field[F any] interface {
 type point[F comparable] = struct{ X, Y F }
 
 // coordinates gives access to a point's X and Y, since Go cannot select a type parameter's fields.
-func coordinates[F comparable, P ~point[F]](p *P) *point[F] {
+// P must have the layout of a point[F].
+func coordinates[F comparable, P any](p *P) *point[F] {
 	return (*point[F])(unsafe.Pointer(p))
 }
 
@@ -34,7 +35,7 @@ type line[F comparable] struct {
 }
 
 // portable is the Adder in plain Go.
-type portable[P ~point[F], F comparable, PF field[F]] struct {
+type portable[P any, F comparable, PF field[F]] struct {
 	lines []line[F]
 	// Locals would move to the heap when passed to a type parameter's methods.
 	runs, slope F
