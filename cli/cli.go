@@ -87,7 +87,7 @@ func (p *program) app() *urfave.App {
 			p.prove(), p.merge(), p.link(), p.verify(), p.tournament(),
 			p.list(), p.show(), p.export(), p.prune(),
 			p.setup(), p.keys(), p.ceremony(), p.player(), p.bench(),
-			p.serve(), p.submit(), p.competition(), p.backup(), p.restore(), p.check(), p.worker(),
+			p.serve(), p.submit(), p.competition(), p.backup(), p.restore(), p.check(), p.worker(), p.browser(),
 			p.version(), p.completion(),
 		},
 		Writer:    p.stdout,

@@ -12,6 +12,7 @@ import (
 	"net/netip"
 	"os"
 	"os/signal"
+	"slices"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -78,7 +79,7 @@ func (p *program) serve() *urfave.Command {
 		summary: "run live play, the leaderboard, its web pages and the proving service",
 		proves:  true,
 		example: "serve --listen 127.0.0.1:8080",
-		flags:   append(flags, executorFlags()...),
+		flags:   slices.Concat(flags, browserFlags(), executorFlags()),
 		run:     serve,
 	})
 }
@@ -229,6 +230,12 @@ func (c call) listenAndServe(ctx context.Context, config server.Config) error {
 		return err
 	}
 	config.Tokens = tokens
+	browser, stopBuilding, err := c.startBrowser(config.Log)
+	if err != nil {
+		return err
+	}
+	defer stopBuilding()
+	config.Browser = browser
 	s, err := server.New(config)
 	if errors.Is(err, keys.ErrMismatch) || errors.Is(err, keys.ErrMissing) {
 		message := err.Error() + "; choose the right keys with --keyset"

@@ -81,10 +81,17 @@ func (p *Prover) ActionKey() game.KeyDigest { return game.KeyDigest(p.vk.Digest(
 
 // ProveAction implements [game.ActionProver].
 func (p *Prover) ProveAction(ctx context.Context, named game.KeyDigest, w game.Witness) (action.Groth16, error) {
+	return p.ProveActionWith(ctx, named, w, ProveOptions{})
+}
+
+// ProveActionWith is [Prover.ProveAction] with options, such as to follow its stages.
+func (p *Prover) ProveActionWith(
+	ctx context.Context, named game.KeyDigest, w game.Witness, opts ProveOptions,
+) (action.Groth16, error) {
 	if err := p.vk.Match(Digest(named)); err != nil {
 		return nil, err
 	}
-	proof, err := p.Prove(ctx, w.Assignment(), ProveOptions{})
+	proof, err := p.Prove(ctx, w.Assignment(), opts)
 	if errors.Is(err, ErrUnsatisfied) {
 		// The solver's own error would quote the witness, which holds a secret.
 		return nil, ErrUnsatisfied

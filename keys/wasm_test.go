@@ -1,19 +1,14 @@
 package keys
 
 import (
-	"bytes"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/rules/wolf"
 )
 
-// browserProgram signs, proves, replays and verifies an action, with no home.
-const browserProgram = "./internal/browser"
+// browserProgram is all of the engine that a browser runs, but for the games.
+const browserProgram = "../browser"
 
 var forWasm = []string{"GOOS=js", "GOARCH=wasm"}
 
@@ -53,7 +48,7 @@ func TestOnlyKeydirTouchesFiles(t *testing.T) {
 }
 
 func TestBrowserLinksNothingOfAServer(t *testing.T) {
-	listed := runGo(t, forWasm, "list", "-deps", browserProgram, "../aggregator")
+	listed := runGo(t, forWasm, "list", "-deps", browserProgram)
 	wantNoDependency(t, listed, "pebble", "temporal", "flock", "net/http")
 	wantNoDependency(t, listed, "groth16/bn254", "groth16/bls12-381")
 }
@@ -62,7 +57,7 @@ func TestBrowserLinksNothingOfAServer(t *testing.T) {
 // rid of those. No other package may add to them.
 func TestOnlyGnarkBringsAProfilerOrOtherCurvesToABrowser(t *testing.T) {
 	const importsByPackage = `{{.ImportPath}} {{join .Imports " "}}`
-	listed := runGo(t, forWasm, "list", "-deps", "-f", importsByPackage, browserProgram, "../aggregator")
+	listed := runGo(t, forWasm, "list", "-deps", "-f", importsByPackage, browserProgram)
 	for line := range strings.Lines(listed) {
 		importer, imports, _ := strings.Cut(line, " ")
 		if importer == "runtime" || strings.HasPrefix(importer, "github.com/consensys/gnark") {
@@ -74,37 +69,4 @@ func TestOnlyGnarkBringsAProfilerOrOtherCurvesToABrowser(t *testing.T) {
 			}
 		}
 	}
-}
-
-func TestBrowserProvesAnActionThatVerifiesNatively(t *testing.T) {
-	if testing.Short() {
-		t.Skip("building WebAssembly and proving in it are slow")
-	}
-	dir := t.TempDir()
-	program := filepath.Join(dir, "browser.wasm")
-	runGo(t, forWasm, "build", "-o", program, browserProgram)
-	node, err := exec.LookPath("node")
-	if err != nil {
-		t.Skip("the program builds, but there is no node to run it")
-	}
-
-	circuit := ActionCircuit(wolf.Game)
-	home := newHome(t, circuit)
-	s := open(home, Local)
-	verifyingKeys := filepath.Join(dir, "keys.json")
-	overwrite(t, verifyingKeys, export(t, home, VerifyingKeys))
-
-	launcher := filepath.Join(runGo(t, nil, "env", "GOROOT"), "lib", "wasm", "wasm_exec_node.js")
-	cmd := exec.CommandContext(t.Context(), node, launcher, program, verifyingKeys, provingKeyPath(s, circuit))
-	cmd.Env = []string{} // The launcher has room for only a few kilobytes of environment.
-	cmd.Stderr = t.Output()
-	matchFile, err := cmd.Output()
-	check(t, err)
-
-	match := must(game.ReadMatch(bytes.NewReader(matchFile)))
-	if len(match.Actions) != 1 || match.Actions[0].Proof == nil {
-		t.Fatalf("the match should have one action, with a proof:\n%s", matchFile)
-	}
-	_, err = match.Replay(game.Games{wolf.Game}, s.Verifier(), nil)
-	check(t, err)
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/turnfold/turnfold/client/httpapi"
@@ -68,7 +69,7 @@ func (s *Server) api() []route {
 func (s *Server) handler() http.Handler {
 	mux := http.NewServeMux()
 	methodsByPath := map[string][]string{}
-	for _, r := range append(s.api(), s.pages()...) {
+	for _, r := range slices.Concat(s.api(), s.pages(), s.scripts()) {
 		method, path, _ := strings.Cut(r.pattern, " ")
 		methodsByPath[path] = append(methodsByPath[path], method)
 		mux.Handle(r.pattern, s.serve(r))

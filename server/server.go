@@ -45,6 +45,9 @@ type Config struct {
 	Referee *action.PrivateKey
 	// TLS, if not nil, has the server speak HTTPS.
 	TLS *tls.Config
+	// Browser serves the JavaScript package and its engine under /js/, as a handler from package
+	// browser/bundle does. If it is nil, nobody can play or verify in a browser.
+	Browser http.Handler
 
 	// NewContext returns the context of a new competition with this ID. If it is nil,
 	// that is [leaderboard.RandomContext].

@@ -26,6 +26,10 @@ func TestMain(m *testing.M) {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 
+	// Package browser tests the engine for browsers, which each server here would otherwise build.
+	if err := os.Setenv("TURNFOLD_NO_BROWSER", "1"); err != nil {
+		panic(err)
+	}
 	binary = filepath.Join(dir, "turnfold.exe")
 	out, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput()
 	if err != nil {

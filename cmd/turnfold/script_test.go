@@ -26,6 +26,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("TURNFOLD_HOME", filepath.Join(env.WorkDir, "home"))
 			env.Setenv("ROOT", root)
 			env.Setenv("BINARY", binary)
+			env.Setenv("TURNFOLD_NO_BROWSER", "1")
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

@@ -17,7 +17,7 @@ var layers = [][]string{
 	{"player"},
 	{"storage", "aggregator", "keys"},
 	{"game", "turn", "phase", "action", "rules"},
-	{"internal"},
+	{"internal", "source.go"},
 }
 
 // testHelpers are the packages under internal that only tests import.
