@@ -1,0 +1,40 @@
+package browser_test
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/turnfold/turnfold/keys"
+	"github.com/turnfold/turnfold/rules/wolf"
+)
+
+// writeWolfKeys makes the keys of Wolf's action in a home, and writes them to a folder as a server would send them.
+func writeWolfKeys(t *testing.T, home, folder string) {
+	set := must(keys.Open(home, keys.Local, keys.Options{Make: true}))
+	key := must(set.Ensure(t.Context(), keys.ActionCircuit(wolf.Game)))
+	var verifying bytes.Buffer
+	must(set.Export(t.Context(), &verifying, keys.VerifyingKeys))
+	check(t, os.WriteFile(filepath.Join(folder, "keys.json"), verifying.Bytes(), 0o600))
+
+	proving := must(set.OpenProvingKey(key.ProvingKeyDigest))
+	defer func() { _ = proving.Close() }()
+	check(t, os.WriteFile(filepath.Join(folder, "proving.key"), must(io.ReadAll(proving)), 0o600))
+}
+
+func TestPackageUnderNode(t *testing.T) {
+	skipIfShort(t)
+	home := t.TempDir()
+	work := t.TempDir()
+	writeWolfKeys(t, home, work)
+	turnfold(t, home, "player", "new", "Terminal")
+	runNodeTests(t, "files.test.js", "TURNFOLD_WORK="+work, "TURNFOLD_HOME="+home)
+
+	// The command line accepts the signatures, the proof and the key that the engine made.
+	if replayed := turnfold(t, home, "replay", filepath.Join(work, "wolf.json")); !strings.Contains(replayed, "hides") {
+		t.Errorf("the replay has no secret action:\n%s", replayed)
+	}
+}
