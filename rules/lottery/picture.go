@@ -10,11 +10,12 @@ import (
 // The picture has the draw at the top, and a row for each of a few tickets under it. A
 // ticket's digits stand in the draw's columns.
 const (
-	pictureWidth = 600
-	columnWidth  = 64
-	firstColumn  = 120
-	numberColumn = 44
-	amountColumn = 536
+	pictureWidth  = 680
+	columnWidth   = 64
+	firstColumn   = 150
+	headingColumn = firstColumn + (places-1)*columnWidth/2
+	numberColumn  = 60
+	amountColumn  = 590
 
 	drawRow    = 44
 	headingRow = 104
@@ -30,7 +31,7 @@ func picture(b *board) rules.Picture {
 	r := &b.Round
 	p := rules.Picture{
 		Width:   pictureWidth,
-		Height:  firstRow + shownTickets*rowHeight - digitRadius,
+		Height:  firstRow + shownTickets*rowHeight - rowHeight/4,
 		Colour:  rules.Cream,
 		Caption: r.headline(),
 	}
@@ -41,9 +42,11 @@ func picture(b *board) rules.Picture {
 	}
 
 	heading, numbers := b.highlights()
-	if len(numbers) > 0 {
-		addLabel(&p, pictureWidth/2, headingRow, heading)
+	if len(numbers) == 0 {
+		addScores(&p)
+		return p
 	}
+	addLabel(&p, headingColumn, headingRow, heading)
 	for i, number := range numbers {
 		addTicket(&p, b, number, firstRow+i*rowHeight)
 	}
@@ -64,6 +67,28 @@ func drawnBall(place, digit int) rules.Mark {
 	return ball
 }
 
+// addScores takes the place of the tickets while there are none.
+func addScores(p *rules.Picture) {
+	addLabel(p, headingColumn, headingRow, "What a ticket scores")
+	for right := 1; right <= places; right++ {
+		y := firstRow + (right-1)*rowHeight
+		addLabel(p, numberColumn, y, fmt.Sprintf("%d right", right))
+		addLabel(p, amountColumn, y, strconv.Itoa(scores[right].Known()))
+		for place := range places {
+			ball := rules.Mark{X: firstColumn + place*columnWidth, Y: y, Radius: digitRadius, Seat: rules.Nobody}
+			if place < right {
+				markRight(&ball)
+			}
+			p.Marks = append(p.Marks, ball)
+		}
+	}
+}
+
+func markRight(ball *rules.Mark) {
+	ball.Colour = rules.Yellow
+	ball.Ringed = true
+}
+
 func addTicket(p *rules.Picture, b *board, number, y int) {
 	t := b.ticket(number)
 	addLabel(p, numberColumn, y, fmt.Sprintf("No. %d", number))
@@ -71,8 +96,7 @@ func addTicket(p *rules.Picture, b *board, number, y int) {
 		ball := newBall(fmt.Sprintf("ticket %d", number), place, digit.Known())
 		ball.Y = y
 		if digit.Equal(b.Round.Draw[place]).Known() {
-			ball.Colour = rules.Yellow
-			ball.Ringed = true
+			markRight(&ball)
 			ball.Title += ", which is right"
 		}
 		p.Marks = append(p.Marks, ball)
