@@ -1,10 +1,14 @@
 package rules
 
-import "github.com/go-json-experiment/json/jsontext"
+import (
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/turnfold/turnfold/internal/engine"
+)
 
 // A Picture is a board as a web page draws it: shapes on a field, in units of the
 // game's own choosing, from the top left. Cells are drawn first, and then rectangles,
-// marks, lines and labels, each in order.
+// plain lines, marks, arrows and labels, each in order.
 //
 // It also says how the game is played with a pointer or a keyboard. An action's
 // parameters come from clicks on shapes (see [Click]), and a page offers a button for
@@ -198,4 +202,15 @@ func SeatColour(seat int) Colour {
 		return White
 	}
 	return seatColours[seat]
+}
+
+// DrawStart returns the first board of a match with these options, which are in the form
+// that is signed. It returns nil if the game has no picture.
+func (g *Game) DrawStart(options jsontext.Value) (*Picture, error) {
+	definition := engine.DefinitionOf(g)
+	start, err := definition.Begin(options)
+	if err != nil {
+		return nil, err
+	}
+	return definition.Draw(start.Board), nil
 }

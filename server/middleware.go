@@ -21,7 +21,7 @@ func (s *Server) serve(route route) http.HandlerFunc {
 		seen := httpsnoop.CaptureMetricsFn(w, func(w http.ResponseWriter) {
 			err = s.handle(w, r, route)
 			if err != nil {
-				refuse(w, r, refusalOf(err))
+				s.refuse(w, r, refusalOf(err))
 			}
 		})
 		s.metrics.answered(route.pattern, seen)

@@ -3,11 +3,13 @@ package server
 import (
 	"math"
 	"net/http"
+	"regexp"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/client/httpapi"
-	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/server/internal/jobs"
+	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/server/internal/web"
 )
 
@@ -16,63 +18,99 @@ const resultsOnPage = 25
 var (
 	// pageOffsetParam leaves room for the offset in the link to the next page.
 	pageOffsetParam = intParam{name: "offset", most: math.MaxInt32 - defaultPage}
-	// stepParam shows the last step unless the request names one.
-	stepParam = intParam{name: "step", usual: jobs.MaxActions, most: jobs.MaxActions}
+	// afterPattern fits every place in a list of results.
+	afterPattern = regexp.MustCompile(`^[0-9a-f]*$`)
 )
 
 // pages lists the routes for browsers.
 func (s *Server) pages() []route {
 	return []route{
 		{"GET /{$}", anyone, s.homePage},
-		{"GET /style.css", anyone, web.Style},
+		{"GET /about", anyone, aboutPage},
+		{"GET /style.css", anyone, styleSheet},
+		{"GET /static/{file}", anyone, staticFile},
 		{"GET /competitions/{id}", anyone, s.competitionPage},
 		{"GET /competitions/{id}/players/{key}", anyone, s.playerPage},
 		{"GET /competitions/{id}/matches/{match}", anyone, withMatch(s.resultPage)},
+		{"GET /competitions/{id}/play", anyone, s.lobbyPage},
+		{"GET /competitions/{id}/tables/{table}", anyone, s.tablePage},
+		{"GET /competitions/{id}/tables/{table}/watch", anyone, s.watchPage},
 		{"GET /matches/{match}", Prover, withMatch(s.jobPage)},
 	}
 }
 
-// refusePage answers a browser's request with a page that says why it is refused.
-func refusePage(w http.ResponseWriter, _ *http.Request, refusal *httpapi.Error) error {
-	return web.Render(w, refusal.Status, web.ProblemPage{Refusal: refusal})
+func styleSheet(w http.ResponseWriter, r *http.Request) error { return web.Static(w, r, "style.css") }
+
+func staticFile(w http.ResponseWriter, r *http.Request) error {
+	return web.Static(w, r, r.PathValue("file"))
 }
 
-func (s *Server) homePage(w http.ResponseWriter, _ *http.Request) error {
-	return web.Render(w, http.StatusOK, web.HomePage{Competitions: s.board.Competitions()})
+func aboutPage(w http.ResponseWriter, _ *http.Request) error {
+	return web.Render(w, http.StatusOK, web.AboutPage{})
 }
 
-func (s *Server) namedCompetition(r *http.Request) (web.NamedCompetition, error) {
-	c, err := s.board.Competition(r.PathValue("id"))
-	if err != nil {
-		return web.NamedCompetition{}, err
+func (s *Server) homePage(w http.ResponseWriter, r *http.Request) error {
+	var all []web.Competition
+	for _, c := range s.board.Competitions() {
+		shown, err := s.withRules(r, c)
+		if err != nil {
+			return err
+		}
+		all = append(all, shown)
 	}
-	names, err := s.board.Names(c.ID)
-	return web.NamedCompetition{Competition: c, PlayerNames: names}, err
+	return web.Render(w, http.StatusOK, web.NewHomePage(all))
+}
+
+// withRules returns a competition for a page that names no player.
+func (s *Server) withRules(r *http.Request, c competition.Competition) (web.Competition, error) {
+	g, err := s.Games.Find(c.Game, c.RulesVersion)
+	return web.Competition{Competition: c, Rules: g, Address: s.origin(r)}, err
+}
+
+// shownCompetition returns all that a page says of a competition.
+func (s *Server) shownCompetition(r *http.Request, id string) (web.Competition, error) {
+	c, err := s.board.Competition(id)
+	if err != nil {
+		return web.Competition{}, err
+	}
+	names, err := s.board.Names(id)
+	if err != nil {
+		return web.Competition{}, err
+	}
+	shown, err := s.withRules(r, c)
+	shown.Names = web.NewNames(names, c.Successors())
+	return shown, err
 }
 
 func (s *Server) competitionPage(w http.ResponseWriter, r *http.Request) error {
-	c, err := s.namedCompetition(r)
+	c, err := s.shownCompetition(r, r.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	page := web.CompetitionPage{NamedCompetition: c, PageSize: defaultPage}
+	page := web.CompetitionPage{Competition: c, PageSize: defaultPage}
 	page.Offset, err = pageOffsetParam.read(r)
 	if err != nil {
-		return err
+		return httpapi.Errorf(httpapi.CodeUsage, "offset is a number of rows to skip, not %.40q", r.FormValue("offset"))
 	}
 	page.Table, err = s.board.Standings(c.ID, page.Offset, defaultPage)
 	if err != nil {
 		return err
 	}
-	page.Results, err = s.board.Results(c.ID, nil, r.URL.Query().Get("after"), resultsOnPage)
+	if page.Offset > 0 && page.Offset >= page.Table.Players {
+		rows := english.Plural(page.Table.Players, "row", "")
+		return httpapi.Errorf(httpapi.CodeNotFound, "the table has %s, so none comes after row %d", rows, page.Offset)
+	}
+	page.Results, err = s.feed(r, c.ID, nil)
 	if err != nil {
 		return err
 	}
+	page.Live = s.relay.List(c.ID, nil)
+	page.Waiting = s.lobby.Waiting(c.ID)
 	return web.Render(w, http.StatusOK, page)
 }
 
 func (s *Server) playerPage(w http.ResponseWriter, r *http.Request) error {
-	c, err := s.namedCompetition(r)
+	c, err := s.shownCompetition(r, r.PathValue("id"))
 	if err != nil {
 		return err
 	}
@@ -80,67 +118,25 @@ func (s *Server) playerPage(w http.ResponseWriter, r *http.Request) error {
 	if err := readPath(r, "key", &key); err != nil {
 		return err
 	}
-	page := web.PlayerPage{NamedCompetition: c, PageSize: defaultPage}
+	key = c.Successors().Of(key)
+	page := web.PlayerPage{Competition: c, PageSize: defaultPage}
 	page.Player, err = s.board.Player(c.ID, key)
 	if err != nil {
 		return err
 	}
-	page.Results, err = s.board.Results(c.ID, &key, r.URL.Query().Get("after"), resultsOnPage)
+	page.Results, err = s.feed(r, c.ID, &key)
 	if err != nil {
 		return err
 	}
 	return web.Render(w, http.StatusOK, page)
 }
 
-// resultPage is the only public view of a job's actions. It shows them only while
-// the match counts, and only if they are the very ones that were proved.
-func (s *Server) resultPage(w http.ResponseWriter, r *http.Request, match game.Digest) error {
-	c, err := s.namedCompetition(r)
-	if err != nil {
-		return err
+// feed returns the results that a request asks for, of one player or with nil of all.
+func (s *Server) feed(r *http.Request, id string, player *action.PublicKey) (web.Feed, error) {
+	after := r.URL.Query().Get("after")
+	if !afterPattern.MatchString(after) {
+		return web.Feed{}, httpapi.Errorf(httpapi.CodeUsage, "%.40q is no place in the list of results", after)
 	}
-	result, err := s.board.Result(c.ID, match)
-	if err != nil {
-		return err
-	}
-	page := web.ResultPage{NamedCompetition: c, Result: result}
-	if !result.Counts() {
-		return web.Render(w, http.StatusOK, page)
-	}
-	replay, err := s.replay(r, c, match)
-	switch {
-	case httpapi.HasCode(err, httpapi.CodeNotFound):
-		// The match was proved elsewhere, so the server does not have its actions.
-	case err != nil:
-		return err
-	case replay.History == result.History:
-		page.Replay = replay
-	}
-	return web.Render(w, http.StatusOK, page)
-}
-
-func (s *Server) jobPage(w http.ResponseWriter, r *http.Request, match game.Digest) error {
-	replay, err := s.replay(r, web.NamedCompetition{}, match)
-	if err != nil {
-		return err
-	}
-	return web.Render(w, http.StatusOK, web.JobPage{Replay: replay})
-}
-
-// replay returns a job's match at the step that the request names.
-func (s *Server) replay(r *http.Request, c web.NamedCompetition, match game.Digest) (*web.Replay, error) {
-	step, err := stepParam.read(r)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.limits.startWork(r); err != nil {
-		return nil, err
-	}
-	defer s.limits.endWork()
-	replay, err := s.queue.Replay(match, step)
-	if err != nil {
-		return nil, err
-	}
-	s.limits.chargeReplay(r, replay.Replayed)
-	return web.NewReplay(c, replay), nil
+	results, err := s.board.Results(id, player, after, resultsOnPage)
+	return web.Feed{ResultPage: results, IsOlder: after != ""}, err
 }

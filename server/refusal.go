@@ -55,13 +55,13 @@ func refusalOf(err error) *httpapi.Error {
 }
 
 // refuse answers with a page if a browser asked, and otherwise with JSON.
-func refuse(w http.ResponseWriter, r *http.Request, refusal *httpapi.Error) {
+func (s *Server) refuse(w http.ResponseWriter, r *http.Request, refusal *httpapi.Error) {
 	if refusal.Status == http.StatusTooManyRequests && w.Header().Get("Retry-After") == "" {
 		// The wait is random, so that clients that were refused together do not come back together.
 		w.Header().Set("Retry-After", strconv.Itoa(1+rand.IntN(burstSeconds)))
 	}
 	if isPage(r) {
-		if err := refusePage(w, r, refusal); err == nil {
+		if err := s.refusePage(w, r, refusal); err == nil {
 			return
 		}
 	}

@@ -123,7 +123,7 @@ func without[Shape comparable](all, some []Shape) []Shape {
 func kindsOf(g *rules.Game) map[string]Kind {
 	params := map[string]Param{}
 	for _, p := range g.Params {
-		params[p.Name] = Param{Name: p.Name, Words: p.Words}
+		params[p.Name] = Param{Name: p.Name, Words: p.Words, Length: p.Length}
 	}
 	kinds := map[string]Kind{}
 	for _, k := range g.Kinds {

@@ -35,6 +35,15 @@ func (c *canvas) rect(rect rules.Rect) {
 	c.end()
 }
 
+// lines draws either those that have an arrow, or the others.
+func (c *canvas) lines(lines []rules.Line, areArrows bool) {
+	for _, line := range lines {
+		if line.Arrow == areArrows {
+			c.line(line)
+		}
+	}
+}
+
 func (c *canvas) line(line rules.Line) {
 	colour := valid(line.Colour, inkOn(c.field))
 	right := float64(line.ToX - line.FromX)
@@ -72,7 +81,7 @@ func (c *canvas) label(label rules.Label) {
 }
 
 // letterWidth is about how wide a letter is, for a height of 1.
-const letterWidth = 0.6
+const letterWidth = 0.66
 
 func widthOf(words string, size length) length {
 	return letterWidth * size * length(utf8.RuneCountInString(words))

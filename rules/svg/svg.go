@@ -54,10 +54,9 @@ func Render(now, before *rules.Picture) string {
 	for _, rect := range now.Rects {
 		c.rect(rect)
 	}
+	c.lines(now.Lines, false)
 	c.marks(now, before)
-	for _, line := range now.Lines {
-		c.line(line)
-	}
+	c.lines(now.Lines, true)
 	for _, label := range now.Labels {
 		c.label(label)
 	}

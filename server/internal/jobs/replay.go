@@ -12,6 +12,8 @@ type Replay struct {
 	Lines []Line
 	// Before and After are either side of that action, and Last is the latest position.
 	Before, After, Last *game.Position
+	// Transition is that action, or nil at the start of the match.
+	Transition *game.Transition
 	// Replayed is how many actions had to be replayed because the job was not in memory.
 	Replayed int
 }
@@ -27,9 +29,10 @@ func (q *Queue) Replay(match game.Digest, step int) (*Replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	after, err := q.recall(before, step, nil)
+	replay := &Replay{Job: r.Job, Lines: h.lines, Before: before, Last: h.last, Replayed: replayed}
+	replay.After, err = q.recall(before, step, func(t *game.Transition) { replay.Transition = t })
 	if err != nil {
 		return nil, err
 	}
-	return &Replay{Job: r.Job, Lines: h.lines, Before: before, After: after, Last: h.last, Replayed: replayed}, nil
+	return replay, nil
 }

@@ -1,12 +1,14 @@
 // Package web renders a server's pages.
 //
-// Fill in one of the page types, and call [Render]. The pages have no script and
-// nothing from another origin, and their security policy forbids both. Each step
-// through a match is a link.
+// Fill in one of the page types, and call [Render]. The pages that only read need no script:
+// each step through a match is a link, which static/replay.js follows in place if it can. The
+// play page is static/play.js, over the JavaScript package. Nothing comes from another origin
+// and nothing is inline, and the security policy forbids both.
 package web
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"embed"
 	"fmt"
 	"html/template"
@@ -15,32 +17,42 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/turnfold/turnfold/competition"
+	"github.com/turnfold/turnfold/client/httpapi"
+	"github.com/turnfold/turnfold/rules"
+	"github.com/turnfold/turnfold/rules/svg"
 )
 
-const securityPolicy = "default-src 'none'; style-src 'self'; img-src data:; " +
+const securityPolicy = "default-src 'none'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 // shortDigits is how much of a key or a digest a page shows.
 const shortDigits = 10
 
-//go:embed *.html style.css
+//go:embed templates static
 var files embed.FS
 
 var functions = template.FuncMap{
-	"add":    add,
-	"plural": english.Plural,
-	"short":  short,
-	"when":   when,
-	"status": statusNow,
+	"add":     add,
+	"plural":  english.Plural,
+	"ordinal": ordinal,
+	"short":   short,
+	"when":    when,
+	"program": ownProgram,
 }
 
-var templates = template.Must(template.New("").Funcs(functions).ParseFS(files, "*.html"))
+var templates = template.Must(template.New("").Funcs(functions).ParseFS(files, "templates/*.html"))
 
-func add(a, b int) int                                       { return a + b }
-func short(hex fmt.Stringer) string                          { return hex.String()[:shortDigits] }
-func when(t time.Time) string                                { return t.UTC().Format("2 Jan 2006, 15:04 UTC") }
-func statusNow(c competition.Competition) competition.Status { return c.Status(time.Now()) }
+func add(a, b int) int              { return a + b }
+func short(hex fmt.Stringer) string { return hex.String()[:shortDigits] }
+
+// draw trusts the drawing, since package svg escapes all that a game puts in a picture.
+func draw(now, before *rules.Picture) template.HTML {
+	if now == nil {
+		return ""
+	}
+	return template.HTML(svg.Render(now, before))
+}
 
 // A Page is all that one template shows.
 type Page interface {
@@ -60,9 +72,14 @@ func Render(w http.ResponseWriter, status int, page Page) error {
 	return nil
 }
 
-// Style serves the style sheet.
-func Style(w http.ResponseWriter, r *http.Request) error {
-	w.Header().Set("Cache-Control", "max-age=3600")
-	http.ServeFileFS(w, r, files, "style.css")
+// Static serves one of the pages' own files. A browser asks each time whether its copy is
+// current, so after an upgrade it never runs an old script on a new page.
+func Static(w http.ResponseWriter, r *http.Request, name string) error {
+	content, err := files.ReadFile("static/" + name)
+	if err != nil {
+		return httpapi.Errorf(httpapi.CodeNotFound, "there is no file %.100q", name)
+	}
+	w.Header().Set("ETag", fmt.Sprintf(`"%x"`, sha256.Sum256(content)))
+	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
 	return nil
 }

@@ -1,6 +1,10 @@
 package web
 
 import (
+	"html/template"
+	"slices"
+	"strconv"
+
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/game"
@@ -11,10 +15,13 @@ import (
 // the same for a match of any length.
 const reach = 50
 
+// LatestStep stands in a query for however many actions a match has by then.
+const LatestStep = "last"
+
 // A Replay is the board at one step of a match, with the actions around that step as a
 // tree of turns and phases.
 type Replay struct {
-	NamedCompetition
+	*Names
 	Job     httpapi.Job
 	Players []action.PublicKey
 	// History is the hash of all of the actions.
@@ -26,9 +33,12 @@ type Replay struct {
 	// Step is the number of actions before the board, and Current the last of them.
 	Step    int
 	Current *Action
-	// Board is nil for a game that draws none, and Text then stands in.
-	Board *Board
-	Text  string
+	// Board is empty for a game that draws none, and Text then stands in.
+	Board         template.HTML
+	Caption, Text string
+	// Awaited are the seats whose move it is at this step.
+	Awaited []int
+	reason  string
 }
 
 // A Turn has the number 0 if it is what comes before the first.
@@ -47,8 +57,9 @@ type Phase struct {
 
 // An Action is one entry in the list of a phase.
 type Action struct {
-	Number, Seat  int
-	Player, Words string
+	Number, Seat int
+	Player       Name
+	Words        string
 }
 
 // Progress says how many of the actions from First to Last have proofs.
@@ -67,23 +78,54 @@ func (p Progress) Proved() int {
 }
 
 // NewReplay lays out the actions around the one at which a match is stopped.
-func NewReplay(c NamedCompetition, m *jobs.Replay) *Replay {
+func NewReplay(names *Names, m *jobs.Replay) *Replay {
 	r := &Replay{
-		NamedCompetition: c,
-		Job:              m.Job,
-		Players:          m.Last.Players(),
-		History:          m.Last.State().History.Element(),
-		Step:             m.After.Actions(),
-		Text:             m.After.Describe(),
+		Names:   names,
+		Job:     m.Job,
+		Players: m.Last.Players(),
+		History: m.Last.State().History.Element(),
+		Step:    m.After.Actions(),
+		Text:    m.After.Describe(),
+		Awaited: awaitedIn(m.After),
+		reason:  m.Last.Reason(),
 	}
 	r.First, r.Last = around(m.Lines, r.Step)
 	for n := r.First; n <= r.Last; n++ {
 		r.add(n, m.Lines[n-1])
 	}
-	if picture := m.After.Draw(); picture != nil {
-		r.Board = newBoard(*picture, *m.Before.Draw())
+	picture := m.After.Draw()
+	if m.Transition != nil {
+		picture = m.Transition.Draw()
+	}
+	if picture != nil {
+		r.Board = draw(picture, m.Before.Draw())
+		r.Caption = picture.Caption
 	}
 	return r
+}
+
+func awaitedIn(p *game.Position) []int {
+	if p.Outcome().Finished {
+		return nil
+	}
+	if choosing := p.Choosing(); len(choosing) > 0 {
+		return choosing
+	}
+	return []int{p.Awaited()}
+}
+
+// IsAwaited reports whether it is a seat's move at this step.
+func (r *Replay) IsAwaited(seat int) bool { return slices.Contains(r.Awaited, seat) }
+
+// IsLast reports whether no action follows this step, so far.
+func (r *Replay) IsLast() bool { return r.Step == r.Job.Actions }
+
+// Query gives this step again. At the latest action of a match, it follows the match as that goes on.
+func (r *Replay) Query() string {
+	if r.IsLast() {
+		return "?step=" + LatestStep
+	}
+	return "?step=" + strconv.Itoa(r.Step)
 }
 
 // around returns the numbers of the first and last actions within reach of a step. It takes in
@@ -128,9 +170,17 @@ func (r *Replay) add(number int, line jobs.Line) {
 func lastOf[T any](list []T) T { return list[len(list)-1] }
 
 // Ending says how the match ended, if it has.
-func (r *Replay) Ending() *Verdict {
+func (r *Replay) Ending() Phrase {
 	if !r.Job.Finished {
 		return nil
 	}
-	return new(r.endingVerdict(r.Players, r.Job.Outcome))
+	return r.ending(r.Players, r.Job.Outcome)
+}
+
+// Reason says why, in words that follow "because". It is nil if the game does not say.
+func (r *Replay) Reason() Phrase {
+	if r.reason == "" {
+		return nil
+	}
+	return r.named(r.Players, r.reason)
 }
