@@ -36,6 +36,7 @@ var guides = []guide{
 	}},
 	{page: "docs/playing.md"},
 	{page: "docs/tournaments.md"},
+	{page: "docs/lottery.md"},
 	{
 		page: "docs/leaderboards.md",
 		given: `
