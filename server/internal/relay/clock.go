@@ -113,3 +113,6 @@ func (t *Table) expire() error {
 	})
 	return err
 }
+
+// PassTime runs every clock on at once, so that a test need not wait for one.
+func (r *Relay) PassTime(d time.Duration) { r.uptime.raiseTo(r.uptime.now() + d) }
