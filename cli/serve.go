@@ -107,7 +107,7 @@ func serve(c call) error {
 		return c.explainLock(err)
 	}
 	pipeline := aggregator.Pipeline{Keys: config.Keys, Store: config.Store, MaxMemory: config.MaxMemory}
-	threads := keys.ProveOptions{Threads: server.ShareCores()}
+	threads := keys.ProveOptions{Threads: config.Cores}
 	pipeline.Executor = &aggregator.Local{Keys: config.Keys, Options: threads, MaxMemory: config.MaxMemory}
 	serveErr := c.withExecutor(&pipeline, func() error {
 		config.Executor = pipeline.Executor
@@ -122,7 +122,7 @@ func serve(c call) error {
 // serverConfig checks the flags, and returns all but the store, the executor and the tokens.
 func (c call) serverConfig() (server.Config, error) {
 	log := c.serverLog()
-	config := server.Config{Home: c.home(), Games: c.games, Log: log}
+	config := server.Config{Home: c.home(), Games: c.games, Log: log, Cores: server.ShareCores()}
 	if err := c.readServerLimits(&config); err != nil {
 		return config, err
 	}
@@ -150,7 +150,7 @@ func (c call) serverConfig() (server.Config, error) {
 	c.limitMemory(config.MaxMemory)
 	config.Keys, err = c.openKeys(c.String("keyset"), keys.Options{
 		Make:    true,
-		Threads: server.ShareCores(),
+		Threads: config.Cores,
 		OnSetup: func(circuit string) { log.Info("making keys", "circuit", circuit) },
 		OnWait:  func() { log.Info("waiting for another process that is making or importing keys") },
 	})

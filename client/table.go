@@ -84,7 +84,7 @@ func (t *Table) Updates(ctx context.Context, after int) iter.Seq2[wire.Update, e
 }
 
 // stream follows one connection until take returns false or it breaks, and returns how many updates it had.
-// To break is an error only if no event had come, so that a working stream is opened again with no pause.
+// To break is an error only if nothing followed the first update, so a stream that worked is opened again at once.
 func (t *Table) stream(ctx context.Context, after int, take func(wire.Update) bool) (updates int, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/netip"
 	"os"
-	"runtime"
 
 	"github.com/dustin/go-humanize"
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -59,7 +58,7 @@ type limits struct {
 	live     *semaphore.Weighted // posts of live play
 }
 
-func newLimits(perSecond, signupsPerHour int, proxies []netip.Prefix) (*limits, error) {
+func newLimits(config Config) (*limits, error) {
 	clients, err := lru.New[netip.Addr, *rate.Limiter](maxClients)
 	if err != nil {
 		return nil, err
@@ -69,15 +68,15 @@ func newLimits(perSecond, signupsPerHour int, proxies []netip.Prefix) (*limits, 
 		return nil, err
 	}
 	return &limits{
-		rate:       perSecond,
-		proxies:    proxies,
+		rate:       config.Rate,
+		proxies:    config.Proxies,
 		clients:    clients,
-		signupRate: signupsPerHour,
+		signupRate: config.SignupRate,
 		signups:    signups,
 		live:       semaphore.NewWeighted(maxLiveRequests),
 		buffered:   semaphore.NewWeighted(maxBufferedBytes),
 		waiting:    semaphore.NewWeighted(maxWaiting),
-		working:    semaphore.NewWeighted(int64(workingPerCore * runtime.GOMAXPROCS(0))),
+		working:    semaphore.NewWeighted(int64(workingPerCore * config.Cores)),
 	}, nil
 }
 

@@ -91,7 +91,8 @@ func (m *scriptedMatch) play(ctx context.Context) []time.Duration {
 // cores, while the server proves them. The proofs left over show that proving never ran out of work.
 func BenchmarkLiveMatches(b *testing.B) {
 	s := start(b, nil, b.TempDir(), func(c *Config) {
-		c.Executor = &aggregator.Local{Keys: keySet, Options: keys.ProveOptions{Threads: ShareCores()}}
+		c.Cores = ShareCores()
+		c.Executor = &aggregator.Local{Keys: keySet, Options: keys.ProveOptions{Threads: c.Cores}}
 	})
 	s.public.HTTP = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 2 * benchMatches}}
 	terms := leagueTerms(arena.Game.Name)

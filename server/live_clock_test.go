@@ -1,6 +1,7 @@
 package server
 
 import (
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/player/wire"
+	"github.com/turnfold/turnfold/server/backup"
 )
 
 func TestAnAbsentSeatCancelsAMatchThatHasNotBegun(t *testing.T) {
@@ -155,5 +157,32 @@ func TestASoloRollSpendsAnAttempt(t *testing.T) {
 	best := max(tables[0].result().Scores[0], tables[1].result().Scores[0])
 	if row := must(s.board.Player(league, ada.key())); *row.BestScore != best {
 		t.Errorf("the best score is %d, want %d", *row.BestScore, best)
+	}
+}
+
+func TestNobodyIsTimedOutOfAMatchFromABackup(t *testing.T) {
+	original := t.TempDir()
+	inHome := func(dir string) *site {
+		return start(t, nil, filepath.Join(dir, backup.Store), unproved, func(c *Config) { c.Home = dir })
+	}
+	s := inHome(original)
+	must(s.admin.Create(t.Context(), leagueTerms("arena")))
+	playing := s.begin("Ada", "Bo")
+	seating := pair("", s.signUp("Cy"), s.signUp("Di"))
+	check(s.stop())
+
+	file := filepath.Join(t.TempDir(), "home.zip")
+	restored := t.TempDir()
+	must(backup.WriteFile(file, original, filepath.Join(original, backup.Store)))
+	must(backup.Restore(file, restored))
+	s = inHome(restored)
+	playing.moveTo(s)
+	seating.moveTo(s)
+	if stage := seating[0].catchUp().Stage; stage != wire.Cancelled {
+		t.Errorf("a table with a free seat is %s", stage)
+	}
+	playing[0].act(typedMove)
+	if stage := playing[1].runOutClock().Stage; stage != wire.Cancelled {
+		t.Errorf("a table with a late seat is %s", stage)
 	}
 }

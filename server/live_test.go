@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync"
@@ -310,4 +312,25 @@ func TestSealedMovesAreRelayed(t *testing.T) {
 	if p[0].catchUp().Stage != wire.Proving || *outcome.Winner != 1 {
 		t.Errorf("the outcome is %+v", outcome)
 	}
+}
+
+// FuzzPost sends anything to a table that awaits a move, which must still replay afterwards.
+func FuzzPost(f *testing.F) {
+	s := startLeague(f, leagueTerms("arena"), unproved)
+	p := s.begin("Ada", "Bo")
+	p[0].sign(typedMove)
+	f.Add(jsonOf(wire.Post{Events: p[0].sign(typedShot)}))
+	f.Add(jsonOf(wire.Post{Events: must(p[0].table().Read(f.Context(), 0)).Events[1:]}))
+	f.Add(`{"events": [{"action": null}, {"pending": {"nonce": -1, "seat": 9, "kind": "move"}}]}`)
+	table, _, err := s.relay.Table(*p[0].ticket.Table)
+	check(err)
+	routes := s.handler()
+	f.Fuzz(func(t *testing.T, body string) {
+		w := httptest.NewRecorder()
+		routes.ServeHTTP(w, httptest.NewRequest(http.MethodPost, p[0].tablePath()+"/events", strings.NewReader(body)))
+		checkShape(t, answer{status: w.Code, header: w.Header(), body: w.Body.String()})
+		if _, err := table.Match().Replay(games, nil, nil); err != nil {
+			t.Error(err)
+		}
+	})
 }

@@ -112,6 +112,10 @@ func TestAPlayerLeavesTheQueue(t *testing.T) {
 	waiting, _ := ada.enter("")
 	must(s.admin.Amend(t.Context(), league, competition.Patch{"closed": []byte("true")}))
 	s.expect(s.ask("GET /v1/tickets/"+waiting.ID, ""), "422 closed")
+	check(s.stop())
+	if containsAny(s.log.String(), first.ID, string(first.Pass)) {
+		t.Errorf("a ticket is in the log: %s", s.log)
+	}
 }
 
 func TestLiveMatchesAndStreamsAreLimited(t *testing.T) {

@@ -14,6 +14,8 @@ import (
 // maxLoggedPath keeps a long path from flooding the log.
 const maxLoggedPath = 256
 
+const ticketsPath = "/v1/tickets/"
+
 // serve wraps a route in all that every request goes through.
 func (s *Server) serve(route route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
@@ -71,6 +73,9 @@ func (s *Server) authorize(w http.ResponseWriter, r *http.Request, role Role) er
 // logRequest logs neither the headers nor the query, so that no token is ever logged.
 func (s *Server) logRequest(r *http.Request, seen httpsnoop.Metrics, err error) {
 	path := r.URL.Path
+	if strings.HasPrefix(path, ticketsPath) {
+		path = ticketsPath // A ticket's ID gives its player's pass.
+	}
 	about := []slog.Attr{
 		slog.String("method", r.Method),
 		slog.String("path", path[:min(len(path), maxLoggedPath)]),

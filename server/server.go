@@ -15,6 +15,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"runtime"
 	"sync"
 	"time"
 
@@ -42,6 +43,7 @@ type Config struct {
 	Tokens   Tokens
 	Log      *slog.Logger
 	// Referee is the server's own key. If it is nil, that is the one in Home, which is made on first use.
+	// With no Home either, it is one that lasts only as long as the server.
 	Referee *action.PrivateKey
 	// TLS, if not nil, has the server speak HTTPS.
 	TLS *tls.Config
@@ -53,6 +55,8 @@ type Config struct {
 	// that is [leaderboard.RandomContext].
 	NewContext func(id string) string
 
+	// Cores is the number from [ShareCores], or 0 for GOMAXPROCS.
+	Cores int
 	// Rate is how many requests a client may make each second, or 0 for any number.
 	Rate int
 	// SignupRate is how many players a client may sign up each hour, or 0 for any number.
@@ -89,6 +93,7 @@ func New(config Config) (*Server, error) {
 	if config.NewContext == nil {
 		config.NewContext = leaderboard.RandomContext
 	}
+	config.Cores = cmp.Or(config.Cores, runtime.GOMAXPROCS(0))
 	if config.Referee == nil {
 		key, err := refereekey.Ensure(config.Home, config.Store, config.Log)
 		if err != nil {
@@ -97,7 +102,7 @@ func New(config Config) (*Server, error) {
 		config.Referee = key
 	}
 	metrics := newMetrics(config.Store)
-	limits, err := newLimits(config.Rate, config.SignupRate, config.Proxies)
+	limits, err := newLimits(config)
 	if err != nil {
 		return nil, err
 	}
@@ -112,6 +117,7 @@ func New(config Config) (*Server, error) {
 		Executor:   timedExecutor{Executor: config.Executor, metrics: metrics},
 		MaxMemory:  config.MaxMemory,
 		MaxBacklog: config.MaxBacklog,
+		Cores:      config.Cores,
 		Log:        config.Log,
 	})
 	if err != nil {

@@ -15,6 +15,8 @@ import (
 	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/player"
 	"github.com/turnfold/turnfold/player/filejournal"
+	"github.com/turnfold/turnfold/server/internal/relay"
+	"github.com/turnfold/turnfold/storage"
 )
 
 // ErrOccupied reports a home to which nothing can be restored.
@@ -51,10 +53,36 @@ func Restore(file, home string) (size Size, err error) {
 	if err := player.MarkRestored(context.Background(), filejournal.InHome(staging)); err != nil {
 		return Size{}, err
 	}
+	if err := markLiveMatches(filepath.Join(staging, Store)); err != nil {
+		return Size{}, err
+	}
 	if err := moveIntoPlace(staging, home); err != nil {
 		return Size{}, err
 	}
 	return size, nil
+}
+
+// markLiveMatches keeps a server from timing anyone out of a match that may have gone on since the backup. It leaves a
+// store that has no such match as it is.
+func markLiveMatches(dir string) error {
+	store, err := storage.Open(dir, storage.Options{ReadOnly: true})
+	if errors.Is(err, storage.ErrNotFound) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	writes, err := relay.Restoring(store)
+	err = errors.Join(err, store.Close())
+	if err != nil || len(writes) == 0 {
+		return err
+	}
+	store, err = storage.Open(dir, storage.Options{})
+	if err != nil {
+		return err
+	}
+	err = store.Commit(writes...)
+	return errors.Join(err, store.Close())
 }
 
 // requireEmpty allows what an earlier attempt may have left, and what a new disk starts with.

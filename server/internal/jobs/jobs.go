@@ -30,7 +30,9 @@ type Config struct {
 	MaxMemory uint64
 	// MaxBacklog is the most proofs that may be waiting. An idle queue takes any match.
 	MaxBacklog int
-	Log        *slog.Logger
+	// Cores is how many the executor proves on, if it is in this process.
+	Cores int
+	Log   *slog.Logger
 }
 
 // A Queue is all of a server's proving jobs. It is safe for concurrent use.

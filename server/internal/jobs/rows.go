@@ -42,6 +42,9 @@ type progressRow struct {
 	Finished bool         `json:"finished"`
 	Winner   *int         `json:"winner"`
 	EndedBy  *game.Ending `json:"ended_by"`
+	Scores   []int        `json:"scores,omitzero"`
+	Places   []int        `json:"places,omitzero"`
+	Unranked bool         `json:"unranked,omitzero"`
 	Failure  string       `json:"failure,omitzero"`
 }
 
@@ -55,6 +58,9 @@ func newJobRow(r *record) jobRow {
 		Finished: r.Job.Finished,
 		Winner:   r.Job.Winner,
 		EndedBy:  r.Job.EndedBy,
+		Scores:   r.Job.Scores,
+		Places:   r.Job.Places,
+		Unranked: r.Job.Unranked,
 		Failure:  r.Job.Failure,
 	}
 	return jobRow{Job: progress, Agreement: r.Agreement, Proof: r.Proof}
@@ -67,7 +73,14 @@ func (r jobRow) record() *record {
 		State:   httpapi.JobState(r.Job.State),
 		Actions: r.Job.Actions,
 		Proved:  r.Job.Proved,
-		Outcome: game.Outcome{Finished: r.Job.Finished, Winner: r.Job.Winner, EndedBy: r.Job.EndedBy},
+		Outcome: game.Outcome{
+			Finished: r.Job.Finished,
+			Winner:   r.Job.Winner,
+			EndedBy:  r.Job.EndedBy,
+			Scores:   r.Job.Scores,
+			Places:   r.Job.Places,
+			Unranked: r.Job.Unranked,
+		},
 		Failure: r.Job.Failure,
 	}
 	return &record{Job: job, Agreement: r.Agreement, Proof: r.Proof}

@@ -2,7 +2,6 @@ package jobs
 
 import (
 	"context"
-	"runtime"
 	"sync"
 	"time"
 
@@ -93,7 +92,7 @@ func (q *Queue) leavesPerTurn() int {
 	if q.isOnCluster() {
 		return turnLeavesOnCluster
 	}
-	return turnLeavesPerCore * runtime.GOMAXPROCS(0)
+	return turnLeavesPerCore * q.Cores
 }
 
 // advance gives a job one turn: some of its leaves, or once it has them all, its folds.

@@ -37,7 +37,11 @@ const (
 func File(home string) string { return filepath.Join(home, "referee.json") }
 
 // Ensure returns a home's key, and makes one if there is none. It warns if the store was used with another.
+// If home is "", the key is new, and is kept nowhere.
 func Ensure(home string, store *storage.Store, log *slog.Logger) (*action.PrivateKey, error) {
+	if home == "" {
+		return action.GenerateKey(rand.Reader)
+	}
 	key, err := readFile(File(home))
 	if key == nil && err == nil {
 		key, err = create(home)

@@ -70,7 +70,8 @@ func (d *draft) checkSeats() (err error) {
 // close adds a table's last event.
 func (d *draft) close(closing wire.Closing) error {
 	d.failure = ""
-	d.writes = append(d.writes, openRows.Delete(tableKey(d.Match.Setup.Nonce)))
+	key := tableKey(d.Match.Setup.Nonce)
+	d.writes = append(d.writes, openRows.Delete(key), restoredRows.Delete(key))
 	return d.add(wire.Event{Closed: &closing})
 }
 

@@ -31,6 +31,9 @@ func (d *draft) countersign(roll action.Signed) error {
 
 // punishLateSeat times out the awaited seat. If the match cannot end in that way, it is cancelled.
 func (d *draft) punishLateSeat() error {
+	if d.isRestored {
+		return d.cancelRestored()
+	}
 	late := d.awaited()
 	isUnspentAttempt := len(d.Offer.Seats) == 1 && len(d.Match.Actions) == 0
 	if !d.HasBegun() || isUnspentAttempt {

@@ -13,10 +13,11 @@ import (
 // The names of these tables, their keys and their rows are part of the store's format. So is a [wire.Event],
 // since clients are promised that an event never changes. A test pins their bytes.
 const (
-	eventRows  storage.Table[eventRow]     = "live-event"  // by table and number
-	openRows   storage.Table[wire.TableID] = "live-open"   // by table, until it closes
-	matchRows  storage.Table[wire.TableID] = "live-match"  // by match, once every seat is taken
-	uptimeRows storage.Table[millis]       = "live-uptime" // under uptimeKey
+	eventRows    storage.Table[eventRow]     = "live-event"    // by table and number
+	openRows     storage.Table[wire.TableID] = "live-open"     // by table, until it closes
+	matchRows    storage.Table[wire.TableID] = "live-match"    // by match, once every seat is taken
+	restoredRows storage.Table[bool]         = "live-restored" // by table, if it was open in a backup, until it closes
+	uptimeRows   storage.Table[millis]       = "live-uptime"   // under uptimeKey
 )
 
 const uptimeKey = "total"
@@ -89,11 +90,20 @@ func (r *Relay) resume(id wire.TableID) error {
 		}
 		s.position = next.After
 	}
+	restored, err := restoredRows.Get(r.Store, tableKey(id))
+	if err != nil {
+		return err
+	}
+	s.isRestored = restored != nil
 	// After a kill, the saved uptime may be older than this table's last event.
 	r.uptime.raiseTo(s.since)
 	r.open.add(t)
 	t.publish(s)
-	return nil
+	_, err = t.change((*draft).cancelIfRestoredEarly)
+	if err != nil {
+		r.open.remove(t)
+	}
+	return err
 }
 
 // firstPosition checks as much of a table's agreement as there is. It returns nil while a seat is free.

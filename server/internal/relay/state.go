@@ -21,6 +21,8 @@ type state struct {
 	position *game.Position
 	// since is the uptime from which the awaited seat's clock runs.
 	since time.Duration
+	// isRestored holds for a table that was open in a backup from which the store was restored.
+	isRestored bool
 	// failure is what players are told while the proof cannot be made.
 	failure string
 }
