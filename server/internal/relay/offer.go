@@ -73,7 +73,7 @@ func (r *Relay) Playing(competition string, a, b action.PublicKey) int {
 // Awaiting returns a table to which a player has yet to consent, or nil. The player may never have heard of it.
 func (r *Relay) Awaiting(competition string, player action.PublicKey) *wire.TableID {
 	for _, t := range r.open.of(competition, player) {
-		if t.current().Match.Consents[t.SeatOf(&player)] == nil {
+		if s := t.current(); s.Closing == nil && s.Match.Consents[t.SeatOf(&player)] == nil {
 			return &t.id
 		}
 	}
