@@ -1,6 +1,6 @@
 // Puts in words how a live match stands: its seats and clocks, its actions so far, and its ending.
 
-import { byId, make, say } from "./dom.js";
+import { byId, make, say, sentenceOf } from "./dom.js";
 
 const shortKeyDigits = 10;
 const urgentSeconds = 10;
@@ -95,6 +95,9 @@ export function statusOf(view, state) {
   }
   if (!view.connected) {
     return ["The server cannot be reached. Trying again…"];
+  }
+  if (view.blocked) {
+    return [sentenceOf({ message: view.blocked })];
   }
   if (state === "your-move") {
     const canAct = view.choices.length > 0 || view.board.scene.steering;

@@ -67,7 +67,8 @@ class Table {
     if (this.isActing) {
       return "busy";
     }
-    return choices.length > 0 || (awaited?.seat === seat && awaited.for === "act") ? "your-move" : "waiting";
+    const isOwed = choices.length > 0 || (awaited?.seat === seat && awaited.for === "act");
+    return isOwed && !this.view.blocked ? "your-move" : "waiting";
   }
 
   show(view) {
