@@ -41,7 +41,7 @@ func (s *Server) watchPage(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	if page.Table.Offer.Competition != c.ID {
-		return httpapi.Errorf(httpapi.CodeNotFound, "%s has no table %s", c.ID, id)
+		return httpapi.Errorf(httpapi.CodeNotFound, "%s has no table %x", c.ID, id)
 	}
 	if !page.Table.HasBegun() {
 		return web.Render(w, http.StatusOK, page)

@@ -10,14 +10,18 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"embed"
+	"encoding/hex"
 	"fmt"
 	"html/template"
 	"net/http"
+	"path"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
+	"github.com/klauspost/compress/gzhttp"
 
 	"github.com/turnfold/turnfold/client/httpapi"
+	"github.com/turnfold/turnfold/player/wire"
 	"github.com/turnfold/turnfold/rules"
 	"github.com/turnfold/turnfold/rules/svg"
 )
@@ -37,14 +41,17 @@ var functions = template.FuncMap{
 	"plural":  english.Plural,
 	"ordinal": ordinal,
 	"short":   short,
+	"table":   tableText,
 	"when":    when,
 	"program": ownProgram,
 }
 
 var templates = template.Must(template.New("").Funcs(functions).ParseFS(files, "templates/*.html"))
 
-func add(a, b int) int              { return a + b }
-func short(hex fmt.Stringer) string { return hex.String()[:shortDigits] }
+func add(a, b int) int             { return a + b }
+func short(id fmt.Stringer) string { return id.String()[:shortDigits] }
+
+func tableText(id wire.TableID) string { return hex.EncodeToString(id[:]) }
 
 // draw trusts the drawing, since package svg escapes all that a game puts in a picture.
 func draw(now, before *rules.Picture) template.HTML {
@@ -72,6 +79,13 @@ func Render(w http.ResponseWriter, status int, page Page) error {
 	return nil
 }
 
+// contentTypes stands in for the system's own table, which on some machines is wrong about scripts.
+var contentTypes = map[string]string{
+	".css": "text/css; charset=utf-8",
+	".js":  "text/javascript; charset=utf-8",
+	".svg": "image/svg+xml",
+}
+
 // Static serves one of the pages' own files. A browser asks each time whether its copy is
 // current, so after an upgrade it never runs an old script on a new page.
 func Static(w http.ResponseWriter, r *http.Request, name string) error {
@@ -79,7 +93,11 @@ func Static(w http.ResponseWriter, r *http.Request, name string) error {
 	if err != nil {
 		return httpapi.Errorf(httpapi.CodeNotFound, "there is no file %.100q", name)
 	}
-	w.Header().Set("ETag", fmt.Sprintf(`"%x"`, sha256.Sum256(content)))
-	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
+	w.Header().Set("Content-Type", contentTypes[path.Ext(name)])
+	w.Header().Set("ETag", fmt.Sprintf(`W/"%x"`, sha256.Sum256(content)))
+	serve := func(w http.ResponseWriter, r *http.Request) {
+		http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
+	}
+	gzhttp.GzipHandler(http.HandlerFunc(serve))(w, r)
 	return nil
 }
