@@ -87,9 +87,9 @@ func (r Ranking) Apply(o game.Outcome) game.Outcome {
 	return o
 }
 
-// outranks reports whether an ending stands in place of another of the same match, with no dispute. That is so in an
+// Outranks reports whether an ending stands in place of another of the same match, with no dispute. That is so in an
 // unranked game, if it has a higher score and no lower one.
-func (s Summary) outranks(other Summary) bool {
+func (s Summary) Outranks(other Summary) bool {
 	if !s.Unranked || len(s.Scores) != len(other.Scores) {
 		return false
 	}

@@ -61,11 +61,11 @@ func (r Results) Add(s Summary) (isNew bool, err error) {
 		r[s.Match] = s
 		return true, nil
 	}
-	if s.outranks(known) {
+	if s.Outranks(known) {
 		r[s.Match] = s
 		return false, nil
 	}
-	if !known.SameResult(s) && !known.outranks(s) {
+	if !known.SameResult(s) && !known.Outranks(s) {
 		return false, fmt.Errorf("%w: %s has two different results", ErrDispute, s.Match)
 	}
 	return false, nil
@@ -190,7 +190,7 @@ func standingEndings(plans []*Plan) bestEndings {
 	for i, plan := range plans {
 		for _, match := range plan.Claim.Matches {
 			known, isKnown := best[match.Match]
-			if match.Unranked && (!isKnown || match.outranks(known.Summary)) {
+			if match.Unranked && (!isKnown || match.Outranks(known.Summary)) {
 				best[match.Match] = plannedEnding{Summary: match.Summary, plan: i}
 			}
 		}
@@ -203,7 +203,7 @@ func standingEndings(plans []*Plan) bestEndings {
 func (b bestEndings) displace(plan int, matches []MatchClaim) (bool, error) {
 	for _, match := range matches {
 		best := b[match.Match]
-		if !best.outranks(match.Summary) {
+		if !best.Outranks(match.Summary) {
 			continue
 		}
 		if len(matches) == 1 {

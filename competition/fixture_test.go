@@ -14,13 +14,14 @@ import (
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/internal/darts"
 	"github.com/turnfold/turnfold/internal/nim"
 	"github.com/turnfold/turnfold/rules"
 	"github.com/turnfold/turnfold/rules/arena"
 )
 
 var (
-	games = game.Games{nim.Game, arena.Game, nim.New("trio", 3)}
+	games = game.Games{nim.Game, arena.Game, darts.Solo, darts.Trio, darts.Knockout, darts.Practice}
 
 	red      = newKey()
 	blue     = newKey()

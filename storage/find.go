@@ -84,6 +84,7 @@ func (s *Store) widestOf(records []Record) (*Record, error) {
 
 	if slices.ContainsFunc(others, isGame) {
 		others = slices.DeleteFunc(others, func(r Record) bool { return !isGame(r) })
+		others = withoutOutranked(others)
 	}
 	widest := slices.MaxFunc(others, func(a, b Record) int {
 		return cmp.Or(compareWidth(a, b), comparePreference(a, b))
@@ -101,6 +102,13 @@ func (s *Store) widestOf(records []Record) (*Record, error) {
 }
 
 func isGame(r Record) bool { return r.Level == game.LevelGame }
+
+// withoutOutranked drops the endings of an unranked game that give way to one with higher scores.
+func withoutOutranked(games []Record) []Record {
+	return slices.DeleteFunc(slices.Clone(games), func(r Record) bool {
+		return slices.ContainsFunc(games, func(other Record) bool { return other.Outranks(r.Summary) })
+	})
+}
 
 // comparePreference orders proofs of the same actions, which differ only in their keys or in how they were made.
 // The best has a match file to export, and is the latest.
