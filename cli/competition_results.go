@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -27,13 +28,29 @@ func listResults(c call, api *client.Client) error {
 		return err
 	}
 	return report(c, httpapi.ResultPage{Matches: results}, func(w io.Writer) {
-		names := shown.AllNames()
+		names := distinctNames(shown)
 		rows := [][]string{{"MATCH", "RECEIVED", "PLAYERS", resultHeading(shown.Rank), "NOTE"}}
 		for _, result := range results {
 			rows = append(rows, resultCells(result, names))
 		}
 		printTable(w, rows)
 	})
+}
+
+// distinctNames adds the start of their key to the name of each player who shares it with another.
+func distinctNames(c competition.Competition) standings.Roster {
+	bearers := map[string]int{}
+	for _, entrant := range slices.Concat(c.Roster, c.Former) {
+		bearers[entrant.Name]++
+	}
+	names := c.AllNames()
+	successors := c.Successors()
+	for key, name := range names {
+		if bearers[name] > 1 {
+			names[key] = fmt.Sprintf("%s (%.16s)", name, successors.Of(key))
+		}
+	}
+	return names
 }
 
 func resultCells(r competition.Result, names standings.Roster) []string {
@@ -70,7 +87,7 @@ func resultCell(r competition.Result, players []string) string {
 	case len(ranking.Scores) > 0:
 		return strconv.Itoa(ranking.Scores[0])
 	case len(ranking.Places) > 0:
-		return strings.Trim(fmt.Sprint(ranking.Places), "[]")
+		return bySeat(ranking.Places)
 	case seat != nil && *seat >= 0 && *seat < len(players): // The seat comes from the server.
 		return players[*seat]
 	}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -44,6 +45,9 @@ func newOperator(t *testing.T) operator {
 	}
 	o.check(os.WriteFile("roster.csv", []byte(roster), 0o600))
 
+	// A server sets a limit on the memory of its whole process.
+	limit := debug.SetMemoryLimit(-1)
+	t.Cleanup(func() { debug.SetMemoryLimit(limit) })
 	ctx, stop := context.WithCancel(context.Background())
 	announced, stdout := io.Pipe()
 	ended := make(chan struct{})
@@ -173,6 +177,7 @@ func (o operator) rankByBestScore() {
 	o.succeeds("verify high-proof.json --json", `"winner": null`, `"scores": \[\s+60\s+\],\s+"places": \[\s+1\s+\]`)
 	o.exits(statusRefused, "verify high-proof.json --score-at-least 61", "of 61 asked for")
 	o.exits(statusRefused, "verify high-proof.json low-proof.json --score-at-least 1", "two different results")
+	o.succeeds("list", `SCORES`, `seat 0 scores 60 +60\n`)
 
 	o.succeeds("submit low-proof.json", "now counts in solo, with the score 5")
 	o.succeeds("submit other-proof.json --json", `"scores": \[\s+30`)
@@ -184,6 +189,10 @@ func (o operator) rankByBestScore() {
 	o.succeeds("competition remove solo c")
 	o.succeeds("competition remove solo " + o.players[3].Public().String()[:shownKeyDigits])
 	o.expectAuditedTable("solo", "1,a,1,60 2,b,1,30 ,e,0,")
+
+	o.succeeds("competition rename solo b a")
+	o.succeeds("competition matches solo", fmt.Sprintf(`a \(%.16s\) +30`, o.players[1].Public()))
+	o.exits(statusUsage, "competition remove solo a", "2 players go by")
 }
 
 func (o operator) rankByPlacement() {

@@ -131,7 +131,7 @@ func (names playerNames) describeClaim(w io.Writer, s aggregator.Summary) {
 	fmt.Fprintf(w, "  match    %s of %s\n", s.Match, s.Game)
 	names.listParties(w, s.Context, s.Players, s.Referee)
 	fmt.Fprintf(w, "  result   %s\n", names.claimedResult(s))
-	if s.Finished && len(s.Scores) > 1 {
+	if s.Finished && (len(s.Scores) > 1 || s.Unranked) {
 		fmt.Fprintf(w, "  scores   %s\n", names.scores(s.Players, s.Outcome))
 	}
 }

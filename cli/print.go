@@ -55,6 +55,9 @@ func printable(text string) string {
 	}, text)
 }
 
+// bySeat returns scores or places as in "3 0 1".
+func bySeat(numbers []int) string { return strings.Trim(fmt.Sprint(numbers), "[]") }
+
 // indent puts two spaces before each line, and ends the last.
 func indent(lines string) string {
 	lines = strings.TrimSuffix(lines, "\n")

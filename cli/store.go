@@ -34,7 +34,7 @@ func list(c call) error {
 		}
 		return report(c, map[string][]storage.Record{"proofs": records}, func(w io.Writer) {
 			names := c.playerNames()
-			rows := [][]string{{"ID", "STORED", "LEVEL", "MATCH", "GAME", "ACTIONS", "RESULT"}}
+			rows := [][]string{{"ID", "STORED", "LEVEL", "MATCH", "GAME", "ACTIONS", "RESULT", "SCORES"}}
 			for _, record := range records {
 				rows = append(rows, recordCells(names, record))
 			}
@@ -46,15 +46,14 @@ func list(c call) error {
 func recordCells(names playerNames, r storage.Record) []string {
 	cells := []string{r.ID.Short(), whenStored(r), string(r.Level)}
 	if r.Matches > 1 {
-		return append(cells, fmt.Sprint(r.Matches, " matches"), "-", "-", "-")
+		return append(cells, fmt.Sprint(r.Matches, " matches"), "-", "-", "-", "-")
 	}
 	match := fmt.Sprintf("%.12s", r.Match)
 	actions := fmt.Sprintf("%d-%d", r.FirstAction, r.LastAction())
-	result := "-"
-	if r.Finished {
-		result = names.outcome(r.Players, r.Outcome)
+	if !r.Finished {
+		return append(cells, match, r.Game, actions, "-", "-")
 	}
-	return append(cells, match, r.Game, actions, result)
+	return append(cells, match, r.Game, actions, names.outcome(r.Players, r.Outcome), bySeat(r.Scores))
 }
 
 func whenStored(r storage.Record) string { return r.Stored.Local().Format(time.DateTime) }
