@@ -5,8 +5,10 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -17,11 +19,18 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/turnfold/turnfold/action"
+	"github.com/turnfold/turnfold/aggregator"
+	"github.com/turnfold/turnfold/client"
 	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/darts"
+	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules"
+	"github.com/turnfold/turnfold/server"
+	"github.com/turnfold/turnfold/standings"
 )
+
+var dartsGames = game.Games{darts.Solo, darts.Trio, darts.Knockout, darts.Practice}
 
 // An operator runs the commands of a program that has the games of darts, beside its server.
 type operator struct {
@@ -86,8 +95,7 @@ func (o operator) execute(ctx context.Context, line string, stdout io.Writer) (s
 		return -1, err.Error()
 	}
 	defer func() { _ = stderr.Close() }()
-	games := game.Games{darts.Solo, darts.Trio, darts.Knockout, darts.Practice}
-	p := &program{name: "darts", games: games, stdout: stdout, stderr: stderr}
+	p := &program{name: "darts", games: dartsGames, stdout: stdout, stderr: stderr}
 	status = p.run(ctx, append(strings.Fields(line), "--home", o.home))
 	text, _ := os.ReadFile(stderr.Name())
 	return status, string(text)
@@ -154,6 +162,48 @@ func (o operator) expectAuditedTable(id, rows string) {
 	}
 }
 
+// A liar changes the first row of a server's table, or its rulings, or both.
+type liar struct {
+	competition.Source
+	row    func(*standings.Rated)
+	ruling func(*competition.Ruling)
+}
+
+func (l liar) Standings(ctx context.Context, id string) (competition.Standings, error) {
+	table, err := l.Source.Standings(ctx, id)
+	if err == nil && l.row != nil {
+		l.row(&table.Standings[0])
+	}
+	return table, err
+}
+
+func (l liar) Results(ctx context.Context, id string) iter.Seq2[competition.Result, error] {
+	return func(yield func(competition.Result, error) bool) {
+		for result, err := range l.Source.Results(ctx, id) {
+			if result.Ruling != nil && l.ruling != nil {
+				l.ruling(result.Ruling)
+			}
+			if !yield(result, err) {
+				return
+			}
+		}
+	}
+}
+
+func (o operator) expectAuditToCatch(id string, source liar) {
+	o.Helper()
+	running, err := server.Find(o.home)
+	o.check(err)
+	source.Source, err = client.New(running.URL)
+	o.check(err)
+	set, err := keys.Open(o.home, keys.Local, keys.Options{})
+	o.check(err)
+	auditor := competition.Auditor{Source: source, Verifier: aggregator.Verifier{Games: dartsGames, Keys: set.Verifier()}}
+	if _, err := auditor.Audit(o.Context(), id); !errors.Is(err, competition.ErrAudit) {
+		o.Errorf("the audit of a lie gives %v", err)
+	}
+}
+
 func TestCompetitionsOfOneSeatAndOfMany(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it makes keys and folds")
@@ -164,6 +214,7 @@ func TestCompetitionsOfOneSeatAndOfMany(t *testing.T) {
 	o.exits(statusRefused, "tournament standings low-proof.json true-proof.json --mixed", "choose with --rank")
 	o.succeeds("tournament standings low-proof.json true-proof.json --rank best-score", "BEST", "Not eligible")
 	o.openToAnyone()
+	o.storeTwoEndings()
 }
 
 func (o operator) rankByBestScore() {
@@ -177,7 +228,6 @@ func (o operator) rankByBestScore() {
 	o.succeeds("verify high-proof.json --json", `"winner": null`, `"scores": \[\s+60\s+\],\s+"places": \[\s+1\s+\]`)
 	o.exits(statusRefused, "verify high-proof.json --score-at-least 61", "of 61 asked for")
 	o.exits(statusRefused, "verify high-proof.json low-proof.json --score-at-least 1", "two different results")
-	o.succeeds("list", `SCORES`, `seat 0 scores 60 +60\n`)
 
 	o.succeeds("submit low-proof.json", "now counts in solo, with the score 5")
 	o.succeeds("submit other-proof.json --json", `"scores": \[\s+30`)
@@ -189,6 +239,12 @@ func (o operator) rankByBestScore() {
 	o.succeeds("competition remove solo c")
 	o.succeeds("competition remove solo " + o.players[3].Public().String()[:shownKeyDigits])
 	o.expectAuditedTable("solo", "1,a,1,60 2,b,1,30 ,e,0,")
+	o.expectAuditToCatch("solo", liar{row: func(r *standings.Rated) { r.BestScore = new(61) }})
+	o.expectAuditToCatch("solo", liar{row: func(r *standings.Rated) { r.Rank = 2 }})
+	o.expectAuditToCatch("solo", liar{
+		row:    func(r *standings.Rated) { r.BestScore = new(61) },
+		ruling: func(r *competition.Ruling) { r.Scores = []int{61} },
+	})
 
 	o.succeeds("competition rename solo b a")
 	o.succeeds("competition matches solo", fmt.Sprintf(`a \(%.16s\) +30`, o.players[1].Public()))
@@ -205,6 +261,8 @@ func (o operator) rankByPlacement() {
 	o.exits(statusRefused, "submit false.json --keyset local", "seat 3 signed two different actions")
 	o.succeeds("competition matches knockout", "PLACES", "1 3 2 4 +disputed, ruled on by the server")
 	o.expectAuditedTable("knockout", "1,a,1,1,0,0,3 2,c,1,0,0,1,2 3,b,1,0,0,1,1 4,d,1,0,0,1,0 ,e,0,0,0,0,0")
+	o.expectAuditToCatch("knockout", liar{row: func(r *standings.Rated) { r.Points++ }})
+	o.expectAuditToCatch("knockout", liar{ruling: func(r *competition.Ruling) { r.Places = []int{1, 2} }})
 
 	o.succeeds("competition uphold knockout "+match+" --places 1,3,1,4 --reason agreed", "seat 2 1st")
 	o.succeeds("competition rename knockout a Ada", "as Ada")
@@ -231,4 +289,18 @@ func (o operator) openToAnyone() {
 	o.exits(statusUsage, "competition create bad --game practice", "has no winner")
 	o.exits(statusUsage, "competition create bad --game solo --rank rating", "ranks by best_score")
 	o.exits(statusUsage, "competition create bad --clock 0.5s", "whole seconds")
+}
+
+// storeTwoEndings works in a second home with the same keys, since the server has the store of the first.
+func (o operator) storeTwoEndings() {
+	sharedKeys := filepath.Join(o.home, "keys")
+	o.home = o.TempDir()
+	o.check(os.Symlink(sharedKeys, filepath.Join(o.home, "keys")))
+	match := o.play(darts.Practice, "", "ab", map[string]string{"whole.json": "0:1 1:7", "cut.json": "0:1 1resign"})
+	o.succeeds("prove whole.json -o whole-proof.json")
+	o.succeeds("prove cut.json -o cut-proof.json")
+	o.succeeds("list", `SCORES`, `the match has ended +1 7\n`, `the match has ended by resignation +1 0\n`)
+	o.succeeds("show "+match, "seat 0 1, seat 1 7")
+	o.succeeds("verify cut-proof.json whole-proof.json --score-at-least 7")
+	o.succeeds("tournament standings whole-proof.json", "has no winner")
 }

@@ -19,3 +19,8 @@ func TestVersion3ProofsStillVerify(t *testing.T) {
 	u.write("altered.json", strings.Replace(u.read("game.json"), "\"places\": [\n          1", `"places": [2`, 1))
 	u.exits(statusRejected, "verify altered.json --keys keys.json", "does not follow")
 }
+
+func TestAVersion1StoreListsScoresAndPlaces(t *testing.T) {
+	t.Parallel()
+	newVersion1User(t).succeeds("list --json", `"scores"`, `"places"`)
+}
