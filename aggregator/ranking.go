@@ -28,7 +28,7 @@ func RankingOf(o game.Outcome) Ranking {
 	return Ranking{Winner: o.Winner}
 }
 
-// RankingBy returns the ranking of a match of two or more seats in which each seat has a number, and the lowest is best.
+// RankingBy ranks two or more seats by a number for each, of which the lowest is best.
 func RankingBy(order []int) Ranking {
 	var outcome game.Outcome
 	firsts := 0
@@ -53,7 +53,8 @@ func RankingBy(order []int) Ranking {
 
 // Equal reports whether two rankings are the same result.
 func (r Ranking) Equal(other Ranking) bool {
-	return SameSeat(r.Winner, other.Winner) && slices.Equal(r.Scores, other.Scores) && slices.Equal(r.Places, other.Places)
+	return SameSeat(r.Winner, other.Winner) &&
+		slices.Equal(r.Scores, other.Scores) && slices.Equal(r.Places, other.Places)
 }
 
 // Fits reports whether a ruling could give this ranking to the match that has a proved outcome. It can give any

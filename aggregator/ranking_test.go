@@ -80,7 +80,8 @@ func TestAnOutrankedEndingIsNotCarriedAmongOthers(t *testing.T) {
 	endings := endingsOf(t, darts.Practice, wholeGame, "0:1 1:7", "0:1 1resign")
 	other := endingsOf(t, darts.Practice, wholeGame, "0:3 1:3")[0]
 	withLower := must(aggregator.Tournament([]*aggregator.Plan{endings[1], other}))
-	if _, err := aggregator.Tournament([]*aggregator.Plan{withLower, endings[0]}); !errors.Is(err, aggregator.ErrOverlap) {
+	_, err := aggregator.Tournament([]*aggregator.Plan{withLower, endings[0]})
+	if !errors.Is(err, aggregator.ErrOverlap) {
 		t.Errorf("got %v", err)
 	}
 }

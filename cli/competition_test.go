@@ -198,7 +198,8 @@ func (o operator) expectAuditToCatch(id string, source liar) {
 	o.check(err)
 	set, err := keys.Open(o.home, keys.Local, keys.Options{})
 	o.check(err)
-	auditor := competition.Auditor{Source: source, Verifier: aggregator.Verifier{Games: dartsGames, Keys: set.Verifier()}}
+	verifier := aggregator.Verifier{Games: dartsGames, Keys: set.Verifier()}
+	auditor := competition.Auditor{Source: source, Verifier: verifier}
 	if _, err := auditor.Audit(o.Context(), id); !errors.Is(err, competition.ErrAudit) {
 		o.Errorf("the audit of a lie gives %v", err)
 	}
@@ -278,7 +279,8 @@ func (o operator) rankByPlacement() {
 func (o operator) openToAnyone() {
 	o.succeeds("competition create open --game knockout --signup open --clock 2m --closes 2999-05-31",
 		`sign-up +open`, `, the server\n +clock +2m0s`, "10 for each pair", "closes +2999-05-31, at the end")
-	o.succeeds("competition update open --closes 2999-05-31T18:00+01:00 --no-referee", `2999-05-31 18:00 \+01:00`, "none")
+	o.succeeds("competition update open --closes 2999-05-31T18:00+01:00 --no-referee",
+		`2999-05-31 18:00 \+01:00`, "none")
 	o.succeeds("competition update open --server-referee --no-spectators", `clock +1m0s`, "not allowed")
 	unlimited := o.succeeds("competition create free --game knockout --signup open --max-per-pair 0")
 	if strings.Contains(unlimited, "limit") {

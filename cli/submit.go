@@ -223,13 +223,14 @@ func (s submitter) reportReceipt(receipt httpapi.Receipt, ruling *competition.Ru
 
 func (r submitResult) describe(w io.Writer) {
 	for _, verdict := range r.Matches {
+		where := printable(r.Competition) + withResult(verdict)
 		switch {
 		case verdict.Error != nil:
 			fmt.Fprintf(w, "Match %.12s does not count: %s.\n", verdict.Match, printable(verdict.Error.Message))
 		case verdict.Status == http.StatusCreated:
-			fmt.Fprintf(w, "Match %.12s now counts in %s.\n", verdict.Match, printable(r.Competition)+withResult(verdict))
+			fmt.Fprintf(w, "Match %.12s now counts in %s.\n", verdict.Match, where)
 		default:
-			fmt.Fprintf(w, "Match %.12s already counts in %s.\n", verdict.Match, printable(r.Competition)+withResult(verdict))
+			fmt.Fprintf(w, "Match %.12s already counts in %s.\n", verdict.Match, where)
 		}
 	}
 	if r.Ruling != nil {

@@ -29,7 +29,7 @@ func (p *program) verify() *urfave.Command {
 			&urfave.StringFlag{Name: "against", Usage: "with --winner, require that it was against `KEY`"},
 			&urfave.StringFlag{Name: "player", Usage: "also require finished games of `KEY`"},
 			&urfave.IntFlag{Name: "at-least", Usage: "with --player, require `N` different games", Base: 10, Value: 1},
-			numberFlag("score-at-least", "also require a final score of `N` or more, for --winner or --player if given"),
+			numberFlag("score-at-least", "also require a final score of `N` or more, of any --winner or --player"),
 		},
 		run: verify,
 	})

@@ -96,7 +96,8 @@ func (r Result) CheckFile(ending game.Outcome) error {
 	case len(r.Files) == maxFiles:
 		return refuse(CodeTooManyFiles, "the match has its limit of %d files; ask an admin to rule", maxFiles)
 	case !r.isProved(ranking) && len(r.Disputes) == maxDisputes:
-		return refuse(CodeTooManyFiles, "the match has its limit of %d rival results; ask an admin to rule", maxDisputes)
+		const message = "the match has its limit of %d rival results; ask an admin to rule"
+		return refuse(CodeTooManyFiles, message, maxDisputes)
 	case !r.isProved(ranking):
 		return refuse(CodeUnproved, "there is no proof with this file's result; upload that first")
 	case r.filesWith(ranking) == maxFilesPerResult:

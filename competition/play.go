@@ -96,7 +96,7 @@ func (c Competition) OnServer(isReferee bool) (Competition, error) {
 	case c.ClockSeconds > 0:
 		return Competition{}, badTerms("only the server keeps a clock, so it must be the referee")
 	case c.MaxAttempts > 0:
-		return Competition{}, badTerms("only the server sees abandoned attempts, so to limit them it must be the referee")
+		return Competition{}, badTerms("only the server can limit attempts, so it must be the referee")
 	}
 	return c, nil
 }

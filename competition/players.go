@@ -127,7 +127,7 @@ func (c Competition) WithoutPlayer(key action.PublicKey, hasResults bool) Compet
 }
 
 // WithMove returns the competition with a player's name and record under a new key. The caller has checked that
-// the old key is on the roster, and that the new one has no results. It may have signed up, and then loses its own name.
+// the old key is on the roster, and that the new one has no results. If that has signed up, it loses its own name.
 func (c Competition) WithMove(move Move) (Competition, error) {
 	if move.From == move.To {
 		return Competition{}, refuse(CodeBadPlayer, "the new key is the same as the old")

@@ -91,7 +91,8 @@ func (r Result) rankingOf(d Decision) (aggregator.Ranking, error) {
 	case d.Winner != nil:
 		return r.rankingWonBy(*d.Winner)
 	case len(d.Places) != seats || slices.ContainsFunc(d.Places, isOutOfRange):
-		return aggregator.Ranking{}, refuse(CodeBadRuling, "give a place from 1 to %d for each of the %[1]d seats", seats)
+		const message = "give each of the %d seats a place from 1 to %[1]d"
+		return aggregator.Ranking{}, refuse(CodeBadRuling, message, seats)
 	}
 	return aggregator.RankingBy(d.Places), nil
 }
@@ -111,7 +112,7 @@ func (r Result) rankingWonBy(winner action.PublicKey) (aggregator.Ranking, error
 		}
 	}
 	if len(won) != 1 {
-		const message = "seat %d wins %d of the proved endings, which does not decide the other places, so give them all"
+		const message = "seat %d wins %d of the proved endings, so give every seat's place"
 		return aggregator.Ranking{}, refuse(CodeBadRuling, message, seat, len(won))
 	}
 	return won[0], nil

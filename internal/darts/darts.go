@@ -12,7 +12,7 @@ import (
 
 var (
 	// Solo is for one seat, who may first aim. That is a roll, and scores nothing.
-	Solo = define(rules.Outline{Name: "solo", Seats: 1, Dice: 1, Kinds: []rules.Kind{throw, {Name: "aim", Rolls: true}}})
+	Solo = define(rules.Outline{Name: "solo", Seats: 1, Dice: 1, Kinds: []rules.Kind{throw, aim}})
 	// Trio is for three seats, and ends at any forfeit.
 	Trio = define(rules.Outline{Name: "trio", Seats: 3, Kinds: []rules.Kind{throw}})
 	// Knockout is for four seats, who play on without one that forfeits.
@@ -21,7 +21,10 @@ var (
 	Practice = define(rules.Outline{Name: "practice", Seats: 2, Unranked: true, Kinds: []rules.Kind{throw}})
 )
 
-var throw = rules.Kind{Name: "throw", Params: []string{"points"}, EndsTurn: rules.Always}
+var (
+	throw = rules.Kind{Name: "throw", Params: []string{"points"}, EndsTurn: rules.Always}
+	aim   = rules.Kind{Name: "aim", Rolls: true}
+)
 
 type options struct{}
 

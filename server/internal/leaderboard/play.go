@@ -110,5 +110,6 @@ func (b *Board) checkIssued(c competition.Competition, match game.Digest) error 
 	if err != nil || issued != nil {
 		return err
 	}
-	return httpapi.Errorf(competition.CodeNotIssued, "%s counts only the attempts that are played through its server", c.ID)
+	const message = "%s counts only the attempts that are played through its server"
+	return httpapi.Errorf(competition.CodeNotIssued, message, c.ID)
 }

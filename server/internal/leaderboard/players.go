@@ -100,7 +100,7 @@ func (b *Board) MovePlayer(id string, from, to action.PublicKey) error {
 	}
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	if s.successors[from] == to {
+	if from != to && s.successors.Of(from) == to {
 		return nil // The request is a repeat.
 	}
 	if _, err := s.entrant(from); err != nil {

@@ -208,7 +208,8 @@ func TestAMovedRecordKeepsItsResultsAndItsLimits(t *testing.T) {
 	b.expect(b.MovePlayer("cup", between, p[5].Public()), "")
 	b.expect(b.MovePlayer("cup", p[5].Public(), p[0].Public()), competition.CodeNotOnRoster)
 	b.restart()
-	if got := must(b.Player("cup", p[0].Public())); got.Key != p[5].Public() || got.Name != "player 0" || got.Points != 2 {
+	got := must(b.Player("cup", p[0].Public()))
+	if got.Key != p[5].Public() || got.Name != "player 0" || got.Points != 2 {
 		t.Errorf("the record is %+v", got)
 	}
 	listed := must(b.Results("cup", new(p[5].Public()), "", 10)).Matches
@@ -237,12 +238,15 @@ func TestALiveMatchOutlastsTheClose(t *testing.T) {
 func TestTheNewRowsKeepTheirBytes(t *testing.T) {
 	const text = `{"id": "cup", "game": "", "roster": [], "context": "cup", "rules_version": 0, "keys": [],
 		"created": "0001-01-01T00:00:00Z", "counted": 0, "rank": "best_score", "open_signup": true, "clock_seconds": 5,
-		"no_spectators": true, "max_attempts": 3, "moves": [{"from": "#1", "to": "#2", "made": "2027-01-01T00:00:00Z"}]}`
+		"no_spectators": true, "max_attempts": 3,
+		"moves": [{"from": "#1", "to": "#2", "made": "2027-01-01T00:00:00Z"}]}`
 	c := decodeRow[competitionRow](t, text).competition()
 	expectStored(t, []storage.Write{putCompetition(c)}, "competition", map[string]string{"cup": text})
 
 	signup := signupRows.Put(signupKey("cup", 7), entrantRow{Name: "red", Key: key(1)})
-	expectStored(t, []storage.Write{signup}, "signup", map[string]string{"cup/00000007": `{"name": "red", "key": "#1"}`})
+	expectStored(t, []storage.Write{signup}, "signup", map[string]string{
+		"cup/00000007": `{"name": "red", "key": "#1"}`,
+	})
 	attempt := attemptRows.Put(resultKey("cup", digest(2)), attemptRow{Player: key(1), Issued: day(1)})
 	expectStored(t, []storage.Write{attempt}, "attempt", map[string]string{
 		"cup/#2": `{"player": "#1", "issued": "2027-01-01T00:00:00Z"}`,
