@@ -38,7 +38,8 @@ func explainKeys(setup game.Setup, err error) error {
 		"and make and play the match with that --keyset"
 	switch {
 	case errors.Is(err, keys.ErrMissing):
-		const making = "the operator must first run `turnfold setup --game %s`, or create a competition of it"
+		const making = "the operator must first create a competition of it, " +
+			"or run `turnfold setup --game %s --max-actions 20`"
 		return fmt.Errorf("%w; "+making+", and then %s", err, setup.Game, taking)
 	case errors.Is(err, keys.ErrMismatch):
 		return fmt.Errorf("%w; in a game with secrets, %s", err, taking)
