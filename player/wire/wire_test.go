@@ -77,7 +77,8 @@ func TestEventsAddUpToTheirMatchInOneOrder(t *testing.T) {
 	for i, next := range events {
 		for j, other := range events {
 			// A relay that also renumbers is caught, unless it only swaps consents or closes early.
-			mayComeNow := i == j || (other.Closed != nil && i > 0) || (other.Consent != nil && next.Consent != nil && j > i)
+			swapsConsents := other.Consent != nil && next.Consent != nil && j > i
+			mayComeNow := i == j || swapsConsents || (other.Closed != nil && i > 0)
 			other.Number = next.Number
 			trial := table
 			trial.Match.Actions = slices.Clone(table.Match.Actions)

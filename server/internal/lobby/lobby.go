@@ -118,7 +118,8 @@ func (l *Lobby) admit(c competition.Competition, t *ticket, seats int) (admitted
 		return t, false, nil
 	}
 	if len(own) >= maxQueuesOfPlayer {
-		return nil, false, httpapi.Errorf(httpapi.CodeTooManyTables, "a player may wait in %d queues", maxQueuesOfPlayer)
+		const message = "a player may wait in %d queues at once"
+		return nil, false, httpapi.Errorf(httpapi.CodeTooManyTables, message, maxQueuesOfPlayer)
 	}
 	if err := l.checkNewcomerLocked(c, t); err != nil {
 		return nil, false, err

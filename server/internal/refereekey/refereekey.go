@@ -28,10 +28,9 @@ type keyFile struct {
 }
 
 // The store has the public key, so that the loss of the file is noticed.
-const (
-	keyRows storage.Table[action.PublicKey] = "referee"
-	keyName                                 = "key"
-)
+const keyRows storage.Table[action.PublicKey] = "referee"
+
+const keyName = "key"
 
 // File is where a home keeps the key.
 func File(home string) string { return filepath.Join(home, "referee.json") }

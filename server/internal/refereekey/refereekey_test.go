@@ -64,7 +64,8 @@ func TestTheKeyIsMadeOnceBackedUpAndChecked(t *testing.T) {
 		}
 	}
 	whole := string(must(os.ReadFile(file)))
-	for _, damaged := range []string{"", whole[:len(whole)/2], strings.Replace(whole, first, strings.Repeat("0", 64), 1)} {
+	altered := strings.Replace(whole, first, strings.Repeat("0", len(first)), 1)
+	for _, damaged := range []string{"", whole[:len(whole)/2], altered} {
 		check(os.WriteFile(file, []byte(damaged), 0o600))
 		expectFault()
 		if _, _, err := serve(home); err == nil {

@@ -50,7 +50,8 @@ func checkTablesOfPlayer(tables []*Table) error {
 		}
 	}
 	if underWay >= maxUnderWay {
-		return httpapi.Errorf(httpapi.CodeTooManyTables, "a player may be in %d matches at once; finish one", maxUnderWay)
+		const message = "a player may be in %d matches at once; finish one"
+		return httpapi.Errorf(httpapi.CodeTooManyTables, message, maxUnderWay)
 	}
 	if len(tables) >= maxWithoutResult {
 		const message = "%d of this player's matches have no result yet; wait until one is proved"

@@ -55,7 +55,8 @@ func (s state) has(e wire.Event) bool {
 		return slices.Contains(m.Setup.Players, *e.Seated)
 	case e.Consent != nil:
 		seat := e.Consent.Seat
-		return seat >= 0 && seat < len(m.Consents) && m.Consents[seat] != nil && *m.Consents[seat] == e.Consent.Signature
+		hasConsented := seat >= 0 && seat < len(m.Consents) && m.Consents[seat] != nil
+		return hasConsented && *m.Consents[seat] == e.Consent.Signature
 	case e.Pending != nil:
 		return isSameSent(*e.Pending, m.Pending) || isSameSent(*e.Pending, s.actionAt(e.Pending.Nonce))
 	}

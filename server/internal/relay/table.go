@@ -80,7 +80,8 @@ func (t *Table) publish(s state) {
 func (t *Table) Update(after int) (wire.Update, <-chan struct{}, error) {
 	s, changed := t.watch()
 	if after > s.Last {
-		return wire.Update{}, nil, httpapi.Errorf(httpapi.CodeOutOfOrder, "the table has %d events, not %d", s.Last, after)
+		const message = "the table has %d events, not %d"
+		return wire.Update{}, nil, httpapi.Errorf(httpapi.CodeOutOfOrder, message, s.Last, after)
 	}
 	update := wire.Update{
 		Events:  s.events[after:min(s.Last, after+maxUpdateEvents)],
