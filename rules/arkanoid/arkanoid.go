@@ -20,7 +20,7 @@ var Game = rules.Define(rules.Definition[Options, board, View]{
 		},
 	},
 	Setup: setUp, Step: step, View: view, Describe: describe, Narrate: narrate, Choices: choices,
-	Draw: draw, Bots: bots, Strategy: strategy, Pins: pins,
+	Draw: draw, DrawAction: drawAction, Bots: bots, Strategy: strategy, Pins: pins,
 })
 
 // TooFast is the code for a tick that moves the paddle too far.

@@ -14,7 +14,7 @@ import (
 	"github.com/turnfold/turnfold/rules/rulestest"
 )
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -47,6 +47,7 @@ func begin(t *testing.T, g *rules.Game) (*game.Hotseat, action.Signer) {
 func withRules(setup func(*Options, *rules.Start[board]) error, step func(rules.Step, *board)) *rules.Game {
 	return rules.Define(rules.Definition[Options, board, View]{
 		Outline: Game.Outline, Setup: setup, Step: step, View: view, Describe: describe, Narrate: narrate,
+		Draw: draw, DrawAction: drawAction,
 	})
 }
 
@@ -137,8 +138,9 @@ func TestABallThroughABrickIsNotProved(t *testing.T) {
 		*played, err = match.Play(t.Context(), rest(ticksPerAction))
 		check(t, err)
 	}
-	if honest.Witness.From != cheat.Witness.From || viewOf(t, honest.After).Hits == 0 || viewOf(t, cheat.After).Hits > 0 {
-		t.Fatalf("the ball should hit a brick only in the first of\n%s%s", honest.After.Describe(), cheat.After.Describe())
+	passesThrough := viewOf(t, honest.After).Hits > 0 && viewOf(t, cheat.After).Hits == 0
+	if honest.Witness.From != cheat.Witness.From || !passesThrough {
+		t.Fatalf("only the first should hit a brick:\n%s%s", honest.After.Describe(), cheat.After.Describe())
 	}
 
 	kit := rulestest.New(t, Game)
@@ -292,4 +294,29 @@ func TestCircuitAgreesOnAShortRun(t *testing.T) {
 	skipIfShort(t)
 	kit := rulestest.New(t, Game)
 	kit.CheckPacks(kit.Random(1, Game.PackSize+2))
+}
+
+func TestThePathOfTheBallIsDrawnThroughItsBounces(t *testing.T) {
+	t.Parallel()
+	played, err := nearTheEnd(t, 0, 2).Play(t.Context(), rest(ticksPerAction))
+	check(t, err)
+	var path []int
+	for _, line := range played.Draw().Lines {
+		path = append(path, line.FromY, line.ToY)
+	}
+	if want := []int{105, 102, 102, 680}; !slices.Equal(path, want) {
+		t.Errorf("its lines run between the heights %v, want %v", path, want)
+	}
+}
+
+// A page previews the action so far at every tick, so this must fit well inside one.
+func BenchmarkPreview(b *testing.B) {
+	match, _, err := game.Simulation{Game: Game}.Start(b.Context())
+	check(b, err)
+	_, err = match.Play(b.Context(), startAction())
+	check(b, err)
+	for b.Loop() {
+		_, err := match.Position.Preview(rest(ticksPerAction), game.Party{})
+		check(b, err)
+	}
 }

@@ -1,7 +1,6 @@
 package arkanoid
 
 import (
-	"math"
 	"math/rand/v2"
 
 	"github.com/turnfold/turnfold/rules"
@@ -36,28 +35,34 @@ func bots(random *rand.Rand, actions int) (Options, rules.Bot[board]) {
 		if played == actions && !clears {
 			return rules.Action{Kind: "resign"}
 		}
-		next := moves[:min(ticksPerAction, len(moves))]
+		laterActions := actions - played // each of which needs a tick
+		next := moves[:min(ticksPerAction, len(moves)-laterActions)]
 		moves = moves[len(next):]
 		return playAction(next)
 	}
 }
 
-// planLength returns the moves of a run that ends in the last action of so many ticks, and
-// whether it clears the bricks. It passes the spare time before it starts to aim.
-func planLength(random *rand.Rand, b board, ticks int) (moves []int, clears bool) {
-	const tries = 40
+// planLength returns the moves of a run that takes nearly so many ticks and no more, and whether
+// it clears the bricks. It passes the spare time before it starts to aim.
+func planLength(random *rand.Rand, b board, ticks int) (longest []int, clears bool) {
+	const tries = 20
 	ticks = min(ticks, lastTick)
 	idleTicks := 0
 	for range tries {
-		moves, clears = plan(random, b, idleTicks, lastTick)
+		moves, isCleared := plan(random, b, idleTicks, lastTick)
 		spare := ticks - len(moves)
-		switch {
-		case clears && 0 <= spare && spare < ticksPerAction:
-			return moves, true
-		case idleTicks == 0 && spare < -ticks/2:
-			return moves, false // no luck will make up for so much
+		if isCleared && spare >= 0 && len(moves) > len(longest) {
+			longest = moves
+			clears = true
+		}
+		isHopeless := idleTicks == 0 && spare < -ticks/2
+		if isHopeless || (clears && ticks-len(longest) < ticksPerAction) {
+			break
 		}
 		idleTicks = max(0, idleTicks+spare-ticksPerAction/2)
+	}
+	if clears {
+		return longest, true
 	}
 	return plan(random, b, ticks, ticks)
 }
@@ -66,38 +71,40 @@ func planLength(random *rand.Rand, b board, ticks int) (moves []int, clears bool
 // For the first idleTicks it sends the ball straight up, which spares the other columns.
 func plan(random *rand.Rand, b board, idleTicks, limit int) (moves []int, clears bool) {
 	for len(moves) < limit && !b.Run.isOver().Known() {
-		ball := b.Run.Ball.X.Add(b.Run.Right).Clamp(ballRadius, fieldSide-ballRadius).Known()
-		target := ball
+		speed := 0
 		if b.Run.isAboutToLand() && len(moves) >= idleTicks {
-			target -= steerStep * aim(random, &b, ball)
+			speed = aim(random, b)
 		}
-		move := min(max(target-b.Run.Paddle.Known(), -paddleSpeed), paddleSpeed)
-		moves = append(moves, move)
-		b.Run = b.Run.afterTick(b.Bricks[:], rules.Const(move))
+		move := b.Run.follow(speed)
+		moves = append(moves, move.Known())
+		b.Run = b.Run.afterTick(b.Bricks[:], move)
 	}
 	return moves, b.Run.isCleared().Known()
+}
+
+// follow returns the move that puts the paddle under the ball, so that a ball which lands in
+// this tick leaves at a sideways speed. Near a wall the paddle may not get that far.
+func (r run) follow(speed int) rules.Int {
+	ball := r.Ball.X.Add(r.Right).Clamp(ballRadius, fieldSide-ballRadius)
+	return ball.Sub(rules.Const(steerStep*speed)).Sub(r.Paddle).Clamp(-paddleSpeed, paddleSpeed)
 }
 
 func (r run) isAboutToLand() bool {
 	return r.IsFalling.Known() && r.Ball.Y.Known()+fallSpeed > paddleTop-ballRadius
 }
 
-// aim returns the sideways speed that takes a ball from x on the paddle to a standing brick.
-// Now and then it shoots at random, since from some places no straight line reaches a brick.
-func aim(random *rand.Rand, b *board, x int) int {
-	const fastest, wildOdds = 10, 8
-	var standing []BrickView
-	for _, brick := range view(b).Bricks {
-		if brick.Strength > 0 {
-			standing = append(standing, brick)
+// aim tries sideways speeds for a ball that is about to land, until one hits a brick on the way up.
+func aim(random *rand.Rand, b board) (speed int) {
+	const fastest = 10
+	for _, i := range random.Perm(2*fastest + 1) {
+		speed = i - fastest
+		r := b.Run.afterTick(b.Bricks[:], b.Run.follow(speed))
+		for !r.IsFalling.Known() && r.Hits.Equal(b.Run.Hits).Known() {
+			r = r.afterTick(b.Bricks[:], rules.Const(0))
+		}
+		if r.Hits.Greater(b.Run.Hits).Known() {
+			break
 		}
 	}
-	brick := standing[random.IntN(len(standing))]
-	flightTicks := float64(paddleTop-brick.Y-brickHeight) / fallSpeed
-	target := brick.X - brickWidth/2 + random.IntN(brickWidth)
-	speed := int(math.Round(float64(target-x) / flightTicks))
-	if random.IntN(wildOdds) == 0 {
-		speed = random.IntN(2*fastest+1) - fastest
-	}
-	return min(max(speed, -fastest), fastest)
+	return speed
 }

@@ -27,7 +27,9 @@ func draw(b *board) rules.Picture {
 			X: v.Paddle - paddleWidth/2, Y: paddleTop, Width: paddleWidth, Height: paddleHeight,
 			Colour: rules.SeatColour(0), Title: "paddle",
 		}},
-		Marks: []rules.Mark{{ID: "ball", X: v.Ball.X, Y: v.Ball.Y, Radius: ballRadius, Seat: rules.Nobody, Title: "ball"}},
+		Marks: []rules.Mark{{
+			ID: "ball", X: v.Ball.X, Y: v.Ball.Y, Radius: ballRadius, Seat: rules.Nobody, Title: "ball",
+		}},
 	}
 	if !v.Started {
 		picture.Rects = append(picture.Rects, unknownBricks()...)
@@ -41,6 +43,27 @@ func draw(b *board) rules.Picture {
 	}
 	if !b.Run.isOver().Known() {
 		picture.Steering = steering()
+	}
+	return picture
+}
+
+// drawAction adds the ball's path, as a line from each bounce to the next.
+func drawAction(e rules.Event, before, after *board) rules.Picture {
+	picture := draw(after)
+	r := before.Run
+	start := r.Ball
+	ticks := after.Run.Ticks.Sub(r.Ticks).Known()
+	for i, move := range e.Lists["ticks"][:ticks] {
+		next := r.afterTick(before.Bricks[:], rules.Const(move))
+		bounces := next.Right.Known() != r.Right.Known() || next.IsFalling.Known() != r.IsFalling.Known()
+		r = next
+		if bounces || i == ticks-1 {
+			picture.Lines = append(picture.Lines, rules.Line{
+				FromX: start.X.Known(), FromY: start.Y.Known(), ToX: r.Ball.X.Known(), ToY: r.Ball.Y.Known(),
+				Colour: rules.Grey, Dashed: true,
+			})
+			start = r.Ball
+		}
 	}
 	return picture
 }

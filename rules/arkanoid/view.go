@@ -131,7 +131,7 @@ func narrate(e rules.Event, before, after *board) string {
 
 // choices lets one tick at rest stand for every list of ticks.
 func choices(*board, int) []rules.Choice {
-	note := fmt.Sprintf("or up to %d moves of the paddle, each from %d to %d", ticksPerAction, -paddleSpeed, paddleSpeed)
+	note := fmt.Sprintf("or up to %d moves of the paddle, each of at most %d either way", ticksPerAction, paddleSpeed)
 	return []rules.Choice{{Action: startAction()}, {Action: playAction([]int{0}), Note: note}}
 }
 
