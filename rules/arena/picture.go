@@ -121,7 +121,7 @@ func drawAction(e rules.Event, before, after *board) rules.Picture {
 		effect.Colour = rules.Red
 		effect.Text = fmt.Sprint("−", damage)
 	}
-	picture.Lines = append(picture.Lines, trimmed(arrow, actor.Radius, target.Radius))
+	picture.Lines = append(picture.Lines, trimmed(arrow, actor.Radius*2/3, target.Radius*2/3))
 	picture.Labels = append(picture.Labels, effect)
 	picture.Caption += fmt.Sprintf(" The attack was made %s.", narrateDice(e, before))
 	return picture

@@ -211,7 +211,8 @@ func TestEndings(t *testing.T) {
 		"a man moves at the last": {"B1 W32 w21", quiet(79) + " 21-17 1-5", "[] "},
 	} {
 		match, err := play(t, c.pieces, c.moves)
-		if got := fmt.Sprint(match.Position.Outcome().Places, " ", match.Position.Reason()); err != nil || got != c.want {
+		got := fmt.Sprint(match.Position.Outcome().Places, " ", match.Position.Reason())
+		if err != nil || got != c.want {
 			t.Errorf("%s: got %q (%v), want %q", name, got, err, c.want)
 		}
 	}

@@ -60,6 +60,6 @@ func parsePiece(letter rune, square int) (piece, error) {
 	case letter == whiteMan && row == 0, letter == blackMan && row == side-1:
 		return piece{}, fmt.Errorf("the man on square %d is in the far row, where only a king can be", square)
 	}
-	isKing := letter == blackKing || letter == whiteKing
-	return piece{Exists: rules.Truth(true), IsWhite: rules.Truth(isWhite), IsKing: rules.Truth(isKing), Home: square}, nil
+	isKing := rules.Truth(letter == blackKing || letter == whiteKing)
+	return piece{Exists: rules.Truth(true), IsWhite: rules.Truth(isWhite), IsKing: isKing, Home: square}, nil
 }

@@ -90,7 +90,7 @@ func (b *board) remark() string {
 	case v.Jumper != noSquare:
 		return fmt.Sprintf("The piece on %d must jump again.", v.Jumper)
 	case v.QuietTurns >= worthTelling:
-		return fmt.Sprintf("%d turns have had no jump and no man moved, and %d are a draw.", v.QuietTurns, quietTurnsLimit)
+		return fmt.Sprintf("%d turns had no jump and no man moved, and %d draw.", v.QuietTurns, quietTurnsLimit)
 	}
 	return ""
 }
@@ -107,7 +107,8 @@ func narrate(e rules.Event, before, after *board) string {
 	mover := before.Squares[p.from]
 	text := fmt.Sprintf("moves a %s from %d to %d", mover.rank(), p.from, p.to)
 	if p.isJump() {
-		text = fmt.Sprintf("jumps from %d to %d, and takes the %s on %d", p.from, p.to, before.Squares[p.over].rank(), p.over)
+		taken := before.Squares[p.over]
+		text = fmt.Sprintf("jumps from %d to %d, and takes the %s on %d", p.from, p.to, taken.rank(), p.over)
 	}
 	if after.Squares[p.to].rank() != mover.rank() {
 		text += ", and is crowned"

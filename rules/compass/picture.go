@@ -33,7 +33,7 @@ func draw(b *board) rules.Picture {
 func drawGrid(b *board, seat int, g grid) rules.Picture {
 	picture := drawOn(b, g)
 	if b.Stage.Known() == hiding {
-		picture.Caption = fmt.Sprintf("This is your grid. Up to %d arrows may be turned, each in a yellow cell.", maxChanges)
+		picture.Caption = fmt.Sprintf("This is your grid. A click turns an arrow, and %d may be turned.", maxChanges)
 		return picture
 	}
 	truth := directions[g.dominant(b.Players[seat].Marker).Known()]
