@@ -106,7 +106,8 @@ func (s *transcript) authorship(author *action.Author) string {
 	if author == nil {
 		return ""
 	}
-	return fmt.Sprintf(", signed by %s", cmp.Or(s.names[author.Key], author.Key.String()))
+	shortKey := fmt.Sprintf("%.8s", author.Key)
+	return fmt.Sprintf(" (signed by %s)", cmp.Or(s.names[author.Key], shortKey))
 }
 
 func (s *transcript) printStart(start *game.Position) {
@@ -134,8 +135,9 @@ func (s *transcript) summary(end *game.Position) string {
 	turns := english.Plural(end.Turns(), "completed turn", "")
 	outcome := end.Outcome()
 	text := fmt.Sprintf("After %s and %s, %s.", actions, turns, s.names.outcome(end.Players(), outcome))
-	if reason := end.Reason(); reason != "" {
-		text += fmt.Sprintf("\nIt ended because %s.", reason)
+	// With one or two seats, the first line has already told of any forfeit.
+	if outcome.Finished && end.Reason() != "" && (*outcome.EndedBy == game.ByPlay || len(outcome.Scores) > 2) {
+		text += fmt.Sprintf("\nIt ended because %s.", end.Reason())
 	}
 	if !outcome.Unranked && (len(outcome.Scores) > 1 || !outcome.Finished) {
 		text += fmt.Sprintf("\nScores: %s.", s.scores(end.Players(), outcome))

@@ -66,7 +66,8 @@ func TestPackedGamesAreAsPinned(t *testing.T) {
 		for _, circuit := range []keys.Circuit{keys.ActionCircuit(g), keys.PackCircuit(g)} {
 			compiled, err := snark.Compile(circuit.Curve, circuit.New())
 			check(t, err)
-			got.WriteString(formatPin(circuit.Name, compiled.System().GetNbConstraints(), keys.Digest(compiled.Digest())))
+			constraints := compiled.System().GetNbConstraints()
+			got.WriteString(formatPin(circuit.Name, constraints, keys.Digest(compiled.Digest())))
 		}
 	}
 	expectPinned(t, packedGamesFile, got.String())
