@@ -39,6 +39,9 @@ func ReadScript(r io.Reader) (*Script, error) {
 	return s, err
 }
 
+// defaultReferee rolls with the player of a solo script that names no referee.
+const defaultReferee = "referee"
+
 // Start agrees the script's match, with fresh dice, between the signers that
 // identity gives for its names. The keys are as in [Seating].
 func (s *Script) Start(
@@ -59,8 +62,12 @@ func (s *Script) Start(
 		}
 		seating.Players = append(seating.Players, player)
 	}
-	if s.Referee != "" {
-		seating.Referee, err = identity(s.Referee)
+	referee := s.Referee
+	if referee == "" && g.RefereeRolls() {
+		referee = defaultReferee
+	}
+	if referee != "" {
+		seating.Referee, err = identity(referee)
 		if err != nil {
 			return nil, err
 		}

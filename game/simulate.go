@@ -59,6 +59,13 @@ func (s Simulation) Start(ctx context.Context) (*Hotseat, func() action.Action, 
 		}
 		seating.Players = append(seating.Players, key)
 	}
+	if s.Game.RefereeRolls() {
+		// Every simulation has the same referee, so that their results can stand in one table.
+		seating.Referee, err = action.GenerateKey(Simulation{}.stream("referee"))
+		if err != nil {
+			return nil, nil, err
+		}
+	}
 	h, err := NewHotseat(ctx, seating, random)
 	if err != nil {
 		return nil, nil, err

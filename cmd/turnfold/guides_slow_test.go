@@ -38,6 +38,10 @@ var guides = []guide{
 	{page: "docs/tournaments.md"},
 	{page: "docs/lottery.md"},
 	{
+		page:  "docs/more-games.md",
+		given: `go mod edit -replace github.com/turnfold/turnfold="$ROOT" examples/cardduel/go.mod`,
+	},
+	{
 		page: "docs/leaderboards.md",
 		given: `
 			for name in red blue umpire; do turnfold player new $name; done

@@ -31,11 +31,11 @@ var importRules = []importRule{
 		why:       "the engine names no game",
 		packages:  "action/... rules phase turn game aggregator storage bench cli rules/rulestest",
 		indirect:  true,
-		forbidden: `rules/(arena|compass|wolf)`,
+		forbidden: `rules/(arena|compass|wolf|checkers|arkanoid|lottery)`,
 	},
 	{
 		why:      "a game imports only the SDK",
-		packages: "rules/arena rules/compass rules/wolf",
+		packages: "rules/arena rules/compass rules/wolf rules/checkers rules/arkanoid rules/lottery",
 		// A path that starts with a domain is outside the standard library. This matches those
 		// of other owners, those of ours that do not start like "rules", and those below rules.
 		forbidden: `^[^/]+\.[^/]+/(?:[^t]|turnfold/turnfold/(?:[^r]|rules/))`,
