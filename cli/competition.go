@@ -99,6 +99,7 @@ func publicCommands() []command {
 			example: "competition show spring",
 			run:     remote(showCompetition),
 		},
+		competitionJoin(),
 		{
 			name:    "matches",
 			summary: "list a competition's results",

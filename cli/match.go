@@ -3,12 +3,14 @@ package cli
 import (
 	urfave "github.com/urfave/cli/v2"
 
+	"github.com/turnfold/turnfold/cli/internal/detect"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/player"
 )
 
 func (p *program) match() *urfave.Command {
-	return group("match", "play across machines, by passing one file",
+	return group("match", "play across machines, through a server or by passing one file",
+		p.matchFind(),
 		p.matchNew(),
 		p.command(command{
 			name:    "join",
@@ -20,10 +22,10 @@ func (p *program) match() *urfave.Command {
 		}),
 		p.command(command{
 			name:    "act",
-			summary: "give any consent or countersignature that you owe, and then make an action",
+			summary: "give any consent, countersignature or reveal that you owe, and then make an action",
 			args:    []string{"MATCH", "[KIND NAME=VALUE]…"},
 			example: "match act match.json --as red " + exampleAction(p.games[0]),
-			flags:   withAs(inPlaceFlag()),
+			flags:   withAs(inPlaceFlag(), waitFlag(), movedServerFlag()),
 			proves:  true,
 			run:     actInMatch,
 		}),
@@ -32,7 +34,7 @@ func (p *program) match() *urfave.Command {
 			summary: "show the board, your secret, your legal actions and who is awaited",
 			args:    []string{"MATCH"},
 			example: "match show match.json --as red",
-			flags:   withAs(),
+			flags:   withAs(waitFlag(), movedServerFlag()),
 			run:     showMatch,
 		}),
 		p.command(command{
@@ -45,7 +47,7 @@ func (p *program) match() *urfave.Command {
 		}),
 		p.command(command{
 			name:    "timeout",
-			summary: "as the referee, end the match against a seat that has let a notice run out",
+			summary: "as the referee, time out a seat that has let a notice run out",
 			args:    []string{"MATCH"},
 			example: "match timeout match.json --as umpire",
 			flags:   withAs(inPlaceFlag(), lateSeatFlag()),
@@ -67,6 +69,8 @@ func (p *program) match() *urfave.Command {
 			flags:   withAs(),
 			run:     resumeMatch,
 		}),
+		p.matchHandOver(),
+		p.matchTakeOver(),
 	)
 }
 
@@ -85,11 +89,22 @@ func joinMatch(c call) error {
 }
 
 func actInMatch(c call) error {
-	typed, err := parseAction(c.Args().Tail())
+	file, err := readFile(c.Args().First(), readPassed)
 	if err != nil {
 		return err
 	}
-	view, err := c.extendMatch(mustExist, func(me player.Player, m *game.Match) (*player.View, error) {
+	typed, err := c.parseActionIn(file.match)
+	if err != nil {
+		return err
+	}
+	relay, err := c.relayOf(file.match, mustExist)
+	if err != nil {
+		return err
+	}
+	if relay != nil {
+		return explainRemote(c.actLive(file.match, *relay, typed))
+	}
+	view, err := c.extendFile(file, mustExist, func(me player.Player, m *game.Match) (*player.View, error) {
 		return me.Act(c.Context.Context, m, typed)
 	})
 	if err != nil {
@@ -99,18 +114,33 @@ func actInMatch(c call) error {
 }
 
 func showMatch(c call) error {
-	path := c.Args().First()
-	file, err := readFile(path, readPassed)
+	file, err := readFile(c.Args().First(), readPassed)
 	if err != nil {
 		return err
 	}
+	relay, err := c.relayOf(file.match, mayBeAbsent)
+	if err != nil {
+		return err
+	}
+	if relay == nil {
+		return c.showFile(file)
+	}
+	err = c.showLive(file.match, *relay)
+	// A match that has ended can be looked at long after its server has gone.
+	if isUnreachable(err) && detect.HasFinished(file.match, c.games) {
+		return c.showFile(file)
+	}
+	return explainRemote(err)
+}
+
+func (c call) showFile(file passedFile) error {
 	me, _, err := c.openPlayer(mayBeAbsent)
 	if err != nil {
 		return err
 	}
 	view, err := me.Look(c.Context.Context, file.match)
 	if err != nil {
-		return about(path, err)
+		return about(c.Args().First(), err)
 	}
 	view.Demand = file.demand
 	if view.OtherTimeout > 0 {

@@ -12,16 +12,18 @@ type matchStep func(player.Player, *game.Match) (*player.View, error)
 // extendMatch reads the match that is the command's first argument, and takes a step
 // with it. It writes the result to -o, or else back to the same file.
 func (c call) extendMatch(rule asRule, step matchStep) (*player.View, error) {
-	path := c.Args().First()
-	file, err := readFile(path, readPassed)
+	file, err := readFile(c.Args().First(), readPassed)
 	if err != nil {
 		return nil, err
 	}
-	out := output(path)
-	if c.IsSet("output") {
-		out = output(c.String("output"))
-	}
-	if err := c.checkOutput(out, c.copyKind(path, file.match)); err != nil {
+	return c.extendFile(file, rule, step)
+}
+
+// extendFile is [call.extendMatch] for a file that has been read.
+func (c call) extendFile(file passedFile, rule asRule, step matchStep) (*player.View, error) {
+	path := c.Args().First()
+	out, err := c.nextCopyOutput(file.match)
+	if err != nil {
 		return nil, err
 	}
 	me, _, err := c.openPlayer(rule)
@@ -39,6 +41,16 @@ func (c call) extendMatch(rule asRule, step matchStep) (*player.View, error) {
 		return nil, err
 	}
 	return view, nil
+}
+
+// nextCopyOutput returns -o, or else the file that the match was read from.
+func (c call) nextCopyOutput(match *game.Match) (output, error) {
+	path := c.Args().First()
+	out := output(path)
+	if c.IsSet("output") {
+		out = output(c.String("output"))
+	}
+	return out, c.checkOutput(out, c.copyKind(path, match))
 }
 
 // copyKind is what the next copy of a match may replace, when the match was read from input.
@@ -66,4 +78,16 @@ func holdsMoreOf(out output, match *game.Match) bool {
 		return false
 	}
 	return player.IsSameMatch(old, match) && !player.Extends(match, old)
+}
+
+// requiredOutputOf returns -o, which may replace only a file of this kind.
+func (c call) requiredOutputOf(kind fileKind) (output, error) {
+	if !c.IsSet("output") {
+		return noOutput, usage("%s needs -o FILE", c.Command.Name)
+	}
+	out := output(c.String("output"))
+	if err := c.checkNotInput(out); err != nil {
+		return noOutput, err
+	}
+	return out, c.checkOutput(out, kind)
 }

@@ -61,6 +61,9 @@ func newMatch(c call) error {
 	if err != nil {
 		return err
 	}
+	if g.RefereeRolls() && setup.Referee == nil {
+		return usage("a match of %s needs --referee KEY, who gives the other half of its roll", g.Name)
+	}
 	me, set, err := c.openPlayer(mayBeNew)
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"github.com/turnfold/turnfold/competition/offer"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/keys"
+	"github.com/turnfold/turnfold/player"
 	"github.com/turnfold/turnfold/rules"
 )
 
@@ -40,6 +41,9 @@ func newCompetitionMatch(c call, api *client.Client) error {
 	if err != nil {
 		return err
 	}
+	if g.RefereeRolls() && target.ServerReferees {
+		return usage(`the server issues each attempt in %s, so start one with "match find"`, target.ID)
+	}
 	setup, err := c.competitionSetup(target, g)
 	if err != nil {
 		return err
@@ -48,14 +52,13 @@ func newCompetitionMatch(c call, api *client.Client) error {
 	if err != nil {
 		return err
 	}
-	if g.HasSecrets() {
-		actionKey := keys.Digest(*setup.ActionKey)
-		set, err = c.keysForSecrets(api, target, set, keys.ActionCircuit(g).Name, actionKey)
-		if err != nil {
-			return err
-		}
-		me.VerifyingKeys = set.Verifier()
-		me.ProvingKeys = set
+	inUse, err := c.useCompetitionKeys(&me, api, target, set)
+	if err != nil {
+		return err
+	}
+	if inUse != set {
+		c.notice("This match is played with the server's keys: give --keyset %s to its other commands.",
+			c.pinnedSetName(target))
 	}
 	return c.offerMatch(me, setup, out)
 }
@@ -77,23 +80,34 @@ func (c call) competitionSetup(target competition.Competition, g *rules.Game) (g
 	return game.NewSetup(g, options, rand.Reader)
 }
 
-// keysForSecrets returns a set that can prove a circuit under its pinned key. That is the
-// chosen set if it has the key, and else one with the server's keys.
-func (c call) keysForSecrets(
-	api *client.Client, target competition.Competition, chosen *keys.Set, circuit string, pinned keys.Digest,
+// useCompetitionKeys gives a player keys that can prove the competition's secret actions, and
+// returns their set. That is the chosen one if it will do, and else one with the server's keys.
+func (c call) useCompetitionKeys(
+	me *player.Player, api *client.Client, target competition.Competition, chosen *keys.Set,
 ) (*keys.Set, error) {
+	g, err := c.games.Find(target.Game, target.RulesVersion)
+	if err != nil || !g.HasSecrets() {
+		return chosen, err
+	}
+	pinned, err := offer.ActionKey(target, g)
+	if err != nil {
+		return nil, err
+	}
 	set := chosen
+	circuit := keys.ActionCircuit(g).Name
 	own, err := chosen.Verifier().Key(circuit)
-	if err != nil || own.Digest() != pinned {
+	if err != nil || own.Digest() != keys.Digest(pinned) {
 		set, err = c.pinnedKeys(api, target)
 		if err != nil {
 			return nil, err
 		}
-		c.notice("This match is played with the server's keys: give --keyset %s to its other commands.",
-			c.pinnedSetName(target))
 	}
-	if err := c.fetchProvingKeys(api, set, []string{circuit}); err != nil {
-		return nil, err
+	if me.Signer != nil {
+		if err := c.fetchProvingKeys(api, set, []string{circuit}); err != nil {
+			return nil, err
+		}
 	}
+	me.VerifyingKeys = set.Verifier()
+	me.ProvingKeys = set
 	return set, nil
 }

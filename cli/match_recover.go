@@ -66,12 +66,12 @@ func restoredPath(folder string, m *game.Match) string {
 }
 
 func resumeMatch(c call) error {
-	hidden, err := parseAction(c.Args().Tail())
+	path := c.Args().First()
+	sent, err := readFile(path, readMatch)
 	if err != nil {
 		return err
 	}
-	path := c.Args().First()
-	sent, err := readFile(path, readMatch)
+	hidden, err := c.parseActionIn(sent)
 	if err != nil {
 		return err
 	}

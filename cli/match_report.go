@@ -10,6 +10,7 @@ import (
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/player"
+	"github.com/turnfold/turnfold/player/wire"
 	"github.com/turnfold/turnfold/rules"
 )
 
@@ -22,14 +23,24 @@ type matchStatus struct {
 	Setup   game.Setup         `json:"setup"`
 	Actions int                `json:"actions"`
 	game.Outcome
+	// Reason says why the match ended, if the game does.
+	Reason string `json:"reason,omitzero"`
+	// Out are the seats that have gone out.
+	Out     []int          `json:"out,omitzero"`
 	State   jsontext.Value `json:"state"`
 	Seat    *int           `json:"seat"`
 	Awaited *player.Wait   `json:"awaited"`
 	Notice  *player.Demand `json:"notice,omitzero"`
+	// Choosing are the seats that have yet to seal a simultaneous move.
+	Choosing []int `json:"choosing,omitzero"`
 	// Events are those since the player last signed.
 	Events []event  `json:"events"`
 	Legal  []choice `json:"legal"`
 	Secret string   `json:"secret,omitzero"`
+	// Chosen is the player's simultaneous move, in words, until it is revealed.
+	Chosen string `json:"chosen,omitzero"`
+	// Live is there for a match that is played through a server.
+	Live *liveStatus `json:"live,omitzero"`
 }
 
 // A matchDetail says how much is told of a match. Each has all that the one before has.
@@ -46,10 +57,16 @@ const (
 
 // reportStatus says how a match stands.
 func (c call) reportStatus(view *player.View, detail matchDetail) error {
+	return c.reportLiveStatus(view, detail, nil)
+}
+
+// reportLiveStatus also says what the server does, unless that is nil.
+func (c call) reportLiveStatus(view *player.View, detail matchDetail, live *liveStatus) error {
 	status, err := matchStatusOf(view, detail)
 	if err != nil {
 		return err
 	}
+	status.Live = live
 	var board string
 	if detail == inFull {
 		board, err = view.Board()
@@ -68,7 +85,12 @@ func (c call) reportStatus(view *player.View, detail matchDetail) error {
 			fmt.Fprint(w, indent(board))
 			describeChoices(w, status)
 		}
-		names.describeWait(w, view)
+		if live == nil || live.Stage != wire.Cancelled {
+			names.describeWait(w, view)
+		}
+		if live != nil {
+			live.describe(w)
+		}
 	})
 }
 
@@ -91,7 +113,14 @@ func matchStatusOf(view *player.View, detail matchDetail) (matchStatus, error) {
 		}
 		status.Match = new(position.Match())
 		status.Outcome = position.Outcome()
+		status.Reason = position.Reason()
 		status.State = state
+		status.Choosing = position.Choosing()
+		for seat := range view.Game.Seats {
+			if position.IsOut(seat) {
+				status.Out = append(status.Out, seat)
+			}
+		}
 	}
 	for _, transition := range view.Recent {
 		status.Events = append(status.Events, eventOf(transition))
@@ -105,6 +134,9 @@ func matchStatusOf(view *player.View, detail matchDetail) (matchStatus, error) {
 		return matchStatus{}, err
 	}
 	status.Secret = secret
+	if chosen := view.Chosen(); chosen != nil {
+		status.Chosen = wordsOf(view.Game, *chosen)
+	}
 	status.Legal = choicesOf(view.Game, view.Choices())
 	return status, nil
 }
@@ -122,6 +154,9 @@ func (names playerNames) describeRecent(w io.Writer, view *player.View) {
 func describeChoices(w io.Writer, status matchStatus) {
 	if status.Secret != "" {
 		fmt.Fprintf(w, "Your secret:\n%s", indent(status.Secret))
+	}
+	if status.Chosen != "" {
+		fmt.Fprintf(w, "You have chosen, unseen by the others: %s\n", status.Chosen)
 	}
 	if len(status.Legal) == 0 {
 		return
@@ -142,14 +177,43 @@ func (names playerNames) describeWait(w io.Writer, view *player.View) {
 	wait := view.Awaited()
 	switch {
 	case wait == nil:
-		fmt.Fprintf(w, "It is over: %s.\n", names.outcome(view.Players(), view.Position.Outcome()))
+		names.describeEnding(w, view)
+		return
+	case wait.Referee:
+		fmt.Fprintf(w, "Waiting for the referee to %s.\n", wait.For)
 	case wait.Seat == view.Seat:
 		fmt.Fprintf(w, "You are to %s.\n", wait.For)
 	default:
 		fmt.Fprintf(w, "Waiting for %s to %s.\n", names.seat(view.Players(), wait.Seat), wait.For)
+		describeOwnPart(w, view)
 	}
 	if demand := view.Demand; demand != nil {
 		fmt.Fprintf(w, "Notice: seat %d can be timed out unless its answer reaches the referee by %s.\n",
 			demand.Seat, demand.Deadline.Format(time.RFC3339))
+	}
+}
+
+func (names playerNames) describeEnding(w io.Writer, view *player.View) {
+	outcome := view.Position.Outcome()
+	ending := names.outcome(view.Players(), outcome)
+	// The outcome says so already if it was a resignation or a timeout.
+	if reason := view.Position.Reason(); reason != "" && *outcome.EndedBy == game.ByPlay {
+		ending += ", because " + printable(reason)
+	}
+	fmt.Fprintf(w, "It is over: %s.\n", ending)
+}
+
+// describeOwnPart says what there is to say to a player while another is awaited.
+func describeOwnPart(w io.Writer, view *player.View) {
+	switch {
+	case view.Position == nil:
+	case view.Position.IsOut(view.Seat):
+		fmt.Fprintln(w, "You are out, and the others play on.")
+	case view.NeedsDecision():
+		fmt.Fprintln(w, "You can choose your move meanwhile.")
+	case view.Position.MustReveal(view.Seat):
+		fmt.Fprintln(w, `Your move is sealed. When you are awaited, "match act" with no action reveals it.`)
+	case view.Chosen() != nil:
+		fmt.Fprintln(w, `Your move is chosen. When you are awaited, "match act" with no action seals it.`)
 	}
 }

@@ -31,12 +31,53 @@ func parseAction(words []string) (*game.Typed, error) {
 		return nil, nil
 	}
 	typed := &game.Typed{Kind: strings.ToLower(words[0]), Fields: map[string]jsontext.Value{}}
-	for i, word := range words[1:] {
+	for i, word := range rejoinLists(words[1:]) {
 		if err := addField(typed, word, i+1); err != nil {
 			return nil, err
 		}
 	}
 	return typed, nil
+}
+
+// rejoinLists undoes the shell's split of a list that was typed with spaces, as in "digits=[1, 2, 3]".
+func rejoinLists(words []string) []string {
+	var fields []string
+	for _, word := range words {
+		last := len(fields) - 1
+		isOpen := last >= 0 && (strings.HasSuffix(fields[last], ",") || strings.HasSuffix(fields[last], "["))
+		goesOn := last >= 0 && (strings.HasPrefix(word, ",") || strings.HasPrefix(word, "]"))
+		if (isOpen || goesOn) && !strings.Contains(word, "=") {
+			fields[last] += word
+		} else {
+			fields = append(fields, word)
+		}
+	}
+	return fields
+}
+
+// completeLists makes a list of each of g's list parameters that was typed with no comma, and
+// so has one item or none.
+func completeLists(g *rules.Game, typed *game.Typed) {
+	for _, param := range g.Params {
+		value, isGiven := typed.Fields[param.Name]
+		switch {
+		case param.Length == 0 || !isGiven || value.Kind() == '[':
+		case string(value) == `""`:
+			typed.Fields[param.Name] = jsontext.Value("[]")
+		default:
+			typed.Fields[param.Name] = jsontext.Value("[" + string(value) + "]")
+		}
+	}
+}
+
+// parseActionIn is [parseAction] for the words that follow a match's file.
+func (c call) parseActionIn(m *game.Match) (*game.Typed, error) {
+	typed, err := parseAction(c.Args().Tail())
+	// A game that this program lacks is reported when the match is checked.
+	if g, _ := c.games.Find(m.Setup.Game, m.Setup.RulesVersion); g != nil && typed != nil {
+		completeLists(g, typed)
+	}
+	return typed, err
 }
 
 // addField names a bad field by its number, because the word may hold a secret.
@@ -70,9 +111,13 @@ func fieldValue(text string) jsontext.Value {
 		quoted, _ := json.Marshal(text) // The text is valid UTF-8.
 		return quoted
 	}
+	// A shell takes the quotes from the words in a list, and leaves its brackets.
+	if strings.Count(text, "[") == 1 && strings.HasPrefix(text, "[") {
+		text = strings.TrimSuffix(text[1:], "]")
+	}
 	var items []jsontext.Value
 	for item := range strings.SplitSeq(text, ",") {
-		items = append(items, fieldValue(item))
+		items = append(items, fieldValue(strings.TrimSpace(item)))
 	}
 	list, _ := json.Marshal(items) // Each item is valid JSON.
 	return list
@@ -80,8 +125,9 @@ func fieldValue(text string) jsontext.Value {
 
 // A choice is a legal action, as the commands show it.
 type choice struct {
-	Kind   string                    `json:"kind"`
-	Params map[string]jsontext.Value `json:",embed"`
+	Kind    string                    `json:"kind"`
+	Params  map[string]jsontext.Value `json:",embed"`
+	EndTurn bool                      `json:"end_turn,omitzero"`
 	// Words are what to give "match act".
 	Words string `json:"words"`
 	Note  string `json:"note,omitzero"`
@@ -96,18 +142,29 @@ func choicesOf(g *rules.Game, legal []rules.Choice) []choice {
 }
 
 func choiceOf(g *rules.Game, c rules.Choice) choice {
-	kind, _ := g.Kind(c.Kind)
-	params := game.Spell(g, c.Action).Fields
-	words := []string{c.Kind}
+	typed := game.Spell(g, c.Action)
+	return choice{Kind: c.Kind, Params: typed.Fields, EndTurn: c.EndTurn, Words: wordsOf(g, typed), Note: c.Note}
+}
+
+// wordsOf returns what to give "match act" for an action, with a gap for each field of a secret.
+func wordsOf(g *rules.Game, typed game.Typed) string {
+	kind, _ := g.Kind(typed.Kind)
+	bare := strings.NewReplacer(`"`, "", "[", "", "]", "")
+	words := []string{typed.Kind}
 	for _, name := range kind.Params {
-		words = append(words, name+"="+strings.Trim(string(params[name]), `"`))
+		value := typed.Fields[name].Clone()
+		_ = value.Compact() // A value that is absent stays empty.
+		words = append(words, name+"="+bare.Replace(string(value)))
 	}
 	if kind.Secret == rules.Hides {
 		for _, name := range g.SecretFields() {
 			words = append(words, name+"=…")
 		}
 	}
-	return choice{Kind: c.Kind, Params: params, Words: strings.Join(words, " "), Note: c.Note}
+	if typed.EndTurn {
+		words = append(words, "end_turn")
+	}
+	return strings.Join(words, " ")
 }
 
 // exampleAction spells the first of g's kinds that takes parameters, or else resign,
@@ -120,17 +177,26 @@ func exampleAction(g *rules.Game) string {
 		return action.Resign
 	}
 	kind := g.Kinds[first]
-	example := rules.Action{Kind: kind.Name, Params: map[string]int{}}
+	example := rules.Action{
+		Kind:    kind.Name,
+		Params:  map[string]int{},
+		Lists:   map[string][]int{},
+		EndTurn: kind.EndsTurn == rules.Optional,
+	}
 	for _, param := range g.Params {
+		value := 1
 		if param.Words != nil {
-			example.Params[param.Name] = 0 // Only the first word is sure to exist.
-		} else {
-			example.Params[param.Name] = 1
+			value = 0 // Only the first word is sure to exist.
+		}
+		const shortList = 3
+		switch {
+		case param.Length == 0:
+			example.Params[param.Name] = value
+		case param.MayBeShorter:
+			example.Lists[param.Name] = slices.Repeat([]int{value}, min(param.Length, shortList))
+		default:
+			example.Lists[param.Name] = slices.Repeat([]int{value}, param.Length)
 		}
 	}
-	words := choiceOf(g, rules.Choice{Action: example}).Words
-	if kind.EndsTurn == rules.Optional {
-		words += " end_turn"
-	}
-	return words
+	return wordsOf(g, game.Spell(g, example))
 }

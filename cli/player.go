@@ -1,19 +1,23 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/turnfold/turnfold/action"
+	"github.com/turnfold/turnfold/internal/atomicfile"
+	"github.com/turnfold/turnfold/player"
 	"github.com/turnfold/turnfold/player/keyring"
 	"github.com/turnfold/turnfold/standings"
 )
 
 func (p *program) player() *urfave.Command {
-	return group("player", "make and list identities",
+	return group("player", "make, list and move identities",
 		p.command(command{
 			name:    "new",
 			summary: "make a signing key",
@@ -26,6 +30,22 @@ func (p *program) player() *urfave.Command {
 			summary: "list this home's players and their public keys",
 			example: "player list",
 			run:     listPlayers,
+		}),
+		p.command(command{
+			name:    "import",
+			summary: "add a key that was saved from a browser or another home",
+			args:    []string{"FILE"},
+			example: "player import red.key.json",
+			flags:   []urfave.Flag{&urfave.StringFlag{Name: "as", Usage: "call it `NAME` here, and not what the file does"}},
+			run:     importPlayer,
+		}),
+		p.command(command{
+			name:    "export",
+			summary: "save a secret key, for a browser or another home",
+			args:    []string{"NAME"},
+			example: "player export red -o red.key.json",
+			flags:   []urfave.Flag{outputFlag("write the key to `FILE`")},
+			run:     exportPlayer,
 		}),
 	)
 }
@@ -50,6 +70,62 @@ func newPlayer(c call) error {
 	made := publicPartOf(identity)
 	return report(c, made, made.describe)
 }
+
+func importPlayer(c call) error {
+	saved, err := readFile(c.Args().First(), player.ReadIdentity)
+	if err != nil {
+		return err
+	}
+	name := saved.Name
+	if c.IsSet("as") {
+		name = c.String("as")
+	}
+	identity, err := c.identities().Get(name)
+	if err != nil || identity.Key.Public() != saved.Key.Public() {
+		identity, err = c.identities().Add(name, saved.Key)
+	}
+	if errors.Is(err, keyring.ErrExists) || errors.Is(err, keyring.ErrName) {
+		return fmt.Errorf("%w; choose another with --as NAME", err)
+	}
+	if err != nil {
+		return err
+	}
+	imported := publicPartOf(identity)
+	return report(c, imported, imported.describe)
+}
+
+func exportPlayer(c call) error {
+	identity, err := c.identities().Get(c.Args().First())
+	if err != nil {
+		return err
+	}
+	text, err := identity.Marshal()
+	if err != nil {
+		return err
+	}
+	out, err := c.secretOutput(text)
+	if err != nil {
+		return err
+	}
+	if err := out.writeSecret(text); err != nil {
+		return err
+	}
+	c.notice("Wrote the key to %s. Whoever reads it can play as %s.", out, printable(identity.Name))
+	exported := publicPartOf(identity)
+	return report(c, exported, exported.describe)
+}
+
+// secretOutput returns -o, which may replace no file but one that holds the text already.
+func (c call) secretOutput(text []byte) (output, error) {
+	isSame := func(path string) bool {
+		old, err := os.ReadFile(path)
+		return err == nil && bytes.Equal(old, text)
+	}
+	return c.requiredOutputOf(fileKind{name: "the same as this one", describes: isSame})
+}
+
+// writeSecret makes a file that only its owner can read.
+func (o output) writeSecret(text []byte) error { return atomicfile.Write(string(o), text, 0o600) }
 
 type identityList struct {
 	Players []publicIdentity `json:"players"`

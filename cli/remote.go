@@ -30,20 +30,28 @@ func serverFlag() urfave.Flag {
 // remote returns the action of a command that speaks to the server that --to names.
 func remote(run func(call, *client.Client) error) func(call) error {
 	return func(c call) error {
-		address := c.String("to")
-		if address == "" {
-			running, err := server.Find(c.home())
-			if err != nil {
-				return usage("no server is running in this home, so name one with --to URL")
-			}
-			address = running.URL
-		}
-		api, err := client.New(address)
+		api, err := c.serverClient()
 		if err != nil {
-			return usage("--to: %v", err)
+			return err
 		}
 		return explainRemote(run(c, api))
 	}
+}
+
+func (c call) serverClient() (*client.Client, error) {
+	address := c.String("to")
+	if address == "" {
+		running, err := server.Find(c.home())
+		if err != nil {
+			return nil, usage("no server is running in this home, so name one with --to URL")
+		}
+		address = running.URL
+	}
+	api, err := client.New(address)
+	if err != nil {
+		return nil, usage("--to: %v", err)
+	}
+	return api, nil
 }
 
 // asAdmin is [remote] with the admin token.
@@ -86,7 +94,7 @@ func (c call) speaksToOwnServer() bool {
 
 // explainRemote gives a code and an exit status to the errors of the network, a server or a competition.
 func explainRemote(err error) error {
-	if _, ok := errors.AsType[*url.Error](err); ok {
+	if isUnreachable(err) {
 		return &failure{Code: "network", Message: err.Error(), status: statusMachine}
 	}
 	if errors.Is(err, competition.ErrAudit) {
@@ -102,6 +110,11 @@ func explainRemote(err error) error {
 		Action:  refusal.Action,
 		status:  exitStatusOf(refusal.Status),
 	}
+}
+
+func isUnreachable(err error) bool {
+	_, ok := errors.AsType[*url.Error](err)
+	return ok
 }
 
 // exitStatusOf goes by the HTTP status and not the code, since a later server may have new codes.

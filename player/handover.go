@@ -78,6 +78,15 @@ func (p Player) TakeOver(ctx context.Context, file io.Reader) (Relay, error) {
 	return taken.Live.Relay, nil
 }
 
+// RelayOfHandover returns where the match in a file from [Player.HandOver] is played, and records nothing.
+func RelayOfHandover(file io.Reader) (Relay, error) {
+	handed, err := readHandover(file)
+	if err != nil {
+		return Relay{}, err
+	}
+	return handed.Live.Relay, nil
+}
+
 func readHandover(file io.Reader) (*handover, error) {
 	r, err := jsonfile.Read[handover](file, handoverFormat)
 	if err != nil {

@@ -25,7 +25,7 @@ func Check(c competition.Competition, games game.Games, offered wire.Offer) erro
 	if err != nil || !g.HasSecrets() {
 		return err
 	}
-	pinned, err := actionKey(c, g)
+	pinned, err := ActionKey(c, g)
 	if err != nil {
 		return err
 	}

@@ -57,7 +57,7 @@ func Complete(
 	if !g.HasSecrets() {
 		return setup, nil
 	}
-	key, err := actionKey(c, g)
+	key, err := ActionKey(c, g)
 	if err != nil {
 		return game.Setup{}, err
 	}
@@ -65,8 +65,8 @@ func Complete(
 	return setup, nil
 }
 
-// actionKey returns the key that the competition pins for secret actions.
-func actionKey(c competition.Competition, g *rules.Game) (game.KeyDigest, error) {
+// ActionKey returns the key that the competition pins for secret actions.
+func ActionKey(c competition.Competition, g *rules.Game) (game.KeyDigest, error) {
 	circuit := keys.ActionCircuit(g).Name
 	for _, pin := range c.Keys {
 		if pin.Circuit == circuit {
