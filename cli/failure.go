@@ -76,7 +76,7 @@ var causes = []failureCause{
 	{player.ErrAnswered, "notice_answered", statusRefused, ""},
 	{player.ErrRolledBack, "rolled_back", statusRefused, `give "match resume" the last file that you sent`},
 	{player.ErrHandedOver, "handed_over", statusRefused, "play it where it is now, or hand it back from there"},
-	{player.ErrRelay, "dishonest_relay", statusRefused, `nothing of it was taken, and "match restore" gives your copy`},
+	{player.ErrRelay, "bad_relay", statusRefused, `nothing of it was taken, and "match restore" gives your copy`},
 	{player.ErrNoSeat, "no_seat", statusUsage, ""},
 	{aggregator.ErrOverlap, "overlap", statusUsage, ""},
 	{keyring.ErrUnknown, "unknown_player", statusUsage, `"player list" shows who is there`},

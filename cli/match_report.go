@@ -135,7 +135,7 @@ func matchStatusOf(view *player.View, detail matchDetail) (matchStatus, error) {
 	}
 	status.Secret = secret
 	if chosen := view.Chosen(); chosen != nil {
-		status.Chosen = wordsOf(view.Game, *chosen)
+		status.Chosen = actionWords(view.Game, *chosen)
 	}
 	status.Legal = choicesOf(view.Game, view.Choices())
 	return status, nil

@@ -143,11 +143,11 @@ func choicesOf(g *rules.Game, legal []rules.Choice) []choice {
 
 func choiceOf(g *rules.Game, c rules.Choice) choice {
 	typed := game.Spell(g, c.Action)
-	return choice{Kind: c.Kind, Params: typed.Fields, EndTurn: c.EndTurn, Words: wordsOf(g, typed), Note: c.Note}
+	return choice{Kind: c.Kind, Params: typed.Fields, EndTurn: c.EndTurn, Words: actionWords(g, typed), Note: c.Note}
 }
 
-// wordsOf returns what to give "match act" for an action, with a gap for each field of a secret.
-func wordsOf(g *rules.Game, typed game.Typed) string {
+// actionWords returns what to give "match act" for an action, with a gap for each field of a secret.
+func actionWords(g *rules.Game, typed game.Typed) string {
 	kind, _ := g.Kind(typed.Kind)
 	bare := strings.NewReplacer(`"`, "", "[", "", "]", "")
 	words := []string{typed.Kind}
@@ -198,5 +198,5 @@ func exampleAction(g *rules.Game) string {
 			example.Lists[param.Name] = slices.Repeat([]int{value}, param.Length)
 		}
 	}
-	return wordsOf(g, game.Spell(g, example))
+	return actionWords(g, game.Spell(g, example))
 }
