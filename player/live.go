@@ -298,13 +298,16 @@ func (l *Live) giveWhatIsOwed(ctx context.Context, d *draft) error {
 	seat := slices.IndexFunc(l.table.Offer.Seats, func(o wire.Occupant) bool {
 		return l.player.Signer != nil && o.Key == l.player.Signer.Public()
 	})
-	if seat < 0 || seat > len(d.Match.Setup.Players) || l.table.Closing != nil {
+	if seat < 0 || l.table.Closing != nil {
 		return nil
 	}
 	if d.Match.Consents[seat] == nil || !l.isRecorded {
 		if err := l.accept(l.table.Offer); err != nil {
 			return err
 		}
+	}
+	if seat > len(d.Match.Setup.Players) {
+		return nil // Seats are taken in order.
 	}
 	if d.Seat == NoSeat {
 		if err := d.takeSeat(); err != nil {

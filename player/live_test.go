@@ -45,13 +45,15 @@ func TestALiveMatchNeedsNothingButDecisions(t *testing.T) {
 }
 
 func TestAnOfferThatIsNotAcceptedGetsNothing(t *testing.T) {
-	red := newParty(t, inMemory)
-	r := newRelay(t, arena.Game, armies, red, newParty(t, inMemory))
-	live, err := red.Follow(t.Context(), player.Relay{Table: r.id}, func(wire.Offer) error { return io.EOF })
-	check(t, err)
-	expect(t, live.Receive(t.Context(), r.update(0)), io.EOF)
-	if len(live.Outbox()) > 0 || len(red.matches()) > 0 {
-		t.Error("it took a seat")
+	players := []party{newParty(t, inMemory), newParty(t, inMemory)}
+	r := newRelay(t, arena.Game, armies, players...)
+	for seat, p := range players {
+		live, err := p.Follow(t.Context(), player.Relay{Table: r.id}, func(wire.Offer) error { return io.EOF })
+		check(t, err)
+		expect(t, live.Receive(t.Context(), r.update(0)), io.EOF)
+		if len(live.Outbox()) > 0 || len(p.matches()) > 0 {
+			t.Errorf("seat %d was taken", seat)
+		}
 	}
 }
 
