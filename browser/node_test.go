@@ -38,3 +38,13 @@ func TestPackageUnderNode(t *testing.T) {
 		t.Errorf("the replay has no secret action:\n%s", replayed)
 	}
 }
+
+// The rest of what a page fetches, its markup, styles and own scripts, is well within the margin.
+func TestEngineFitsItsBudget(t *testing.T) {
+	skipIfShort(t)
+	const budget = 5_000_000
+	const margin = 100_000
+	if size := must(os.Stat(filepath.Join(builtPackage(), "engine.wasm.gz"))).Size(); size > budget-margin {
+		t.Errorf("the engine takes %d bytes to fetch", size)
+	}
+}

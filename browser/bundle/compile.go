@@ -27,6 +27,15 @@ var (
 	forThisMachine = []string{"GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH}
 )
 
+// hotPackages are those in which the engine spends its time. Inlining is off in all the others, which saves a browser
+// about a twelfth of the download.
+var hotPackages = []string{
+	"runtime", "internal/...", "math/...", "sync/...", "encoding/binary", "crypto/...",
+	"github.com/consensys/gnark-crypto/ecc/bls12-377/...",
+	"github.com/consensys/gnark-crypto/ecc/bw6-761/...",
+	ownModule + "/internal/msm/...",
+}
+
 // A compiler builds a main package as if it imported package browser in place of cli. It changes no file of the source.
 type compiler struct {
 	tool    goTool
@@ -114,8 +123,11 @@ func (c compiler) rules(ctx context.Context) (string, error) {
 // engine builds the WebAssembly. With -trimpath, it tells visitors nothing of this machine's folders.
 func (c compiler) engine(ctx context.Context) (built engine, err error) {
 	output := filepath.Join(c.tool.work, wasmFile)
-	build := slices.Concat([]string{"build", "-trimpath", "-o", output}, c.flags(), []string{"."})
-	if _, err := c.run(ctx, forBrowser, build...); err != nil {
+	build := []string{"build", "-trimpath", "-o", output, "-gcflags=all=-l"}
+	for _, pattern := range hotPackages {
+		build = append(build, "-gcflags="+pattern+"=")
+	}
+	if _, err := c.run(ctx, forBrowser, slices.Concat(build, c.flags(), []string{"."})...); err != nil {
 		return engine{}, err
 	}
 	built.wasm, err = os.ReadFile(output)
