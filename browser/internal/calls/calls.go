@@ -12,7 +12,6 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/player"
 )
@@ -94,7 +93,7 @@ func handle[Request, Answer any](do func(context.Context, Request) (Answer, erro
 	return func(ctx context.Context, text []byte) ([]byte, error) {
 		var request Request
 		if err := json.Unmarshal(text, &request); err != nil {
-			return nil, jsonfile.Malformed("%w", err)
+			return nil, usage("the engine was given something that it cannot read: %v", err)
 		}
 		answer, err := do(ctx, request)
 		if err != nil {

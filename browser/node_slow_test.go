@@ -1,0 +1,12 @@
+//go:build slow
+
+package browser_test
+
+import "testing"
+
+func TestLiveSessionsUnderNode(t *testing.T) {
+	s := serve(t)
+	s.create("checkers", longClock, `{"board": "b....w........w................."}`)
+	s.create("wolf", longClock, "")
+	runNodeTests(t, "live.test.js", "TURNFOLD_SERVER="+s.url)
+}
