@@ -137,17 +137,18 @@ test("a relay that forges, reorders or rewinds is caught", async (t) => {
   await white.until((view) => view.result?.state === "counted");
 
   const moves = ({ events }) => events.filter((event) => event.action);
-  const lies = {
-    forged: (update) => (moves(update)[1].action.signature = moves(update)[0].action.signature),
-    reordered: (update) => update.events.push(...update.events.splice(-3).reverse()),
-    rewound: (update) => (update.last -= update.events.splice(-2).length),
-  };
+  const forge = (update) => (moves(update)[1].action.signature = moves(update)[0].action.signature);
+  const replace = (update) => (moves(update)[1].action.to = 17);
+  const reorder = (update) => update.events.push(...update.events.splice(-3).reverse());
+  const rewind = (update) => (update.last -= update.events.splice(-2).length);
   let lie;
   const deceived = await startFor(t, { server: await startLiar(t, (update) => lie?.(update)), storage });
-  const hear = async () => (await follow(deceived, "checkers", table, white.as)).until(() => true);
+  const hear = async (as) => (await follow(deceived, "checkers", table, as)).until(() => true);
   assert.equal((await hear()).actions, 2);
-  for (const name in lies) {
-    lie = lies[name];
-    await assert.rejects(hear(), { code: "bad_relay" }, name);
+  assert.equal((await hear(white.as)).actions, 2);
+  // A spectator checks every signature. A player goes by its record, and so also knows what the relay has dropped.
+  for (const [each, as] of [[forge], [reorder], [replace, white.as], [rewind, white.as]]) {
+    lie = each;
+    await assert.rejects(hear(as), { code: "bad_relay" }, lie.name);
   }
 });
