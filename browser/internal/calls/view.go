@@ -117,7 +117,9 @@ func boardOf(p *game.Position, last *game.Transition, own *rules.Picture) (*boar
 		return nil, err
 	}
 	pictures := scene.Pictures{Now: p.Draw(), Own: own}
-	if last != nil && last.After.Digest() == p.Digest() {
+	// A game in real time shows what happens as it happens, and needs no trail of it.
+	isSteered := pictures.Now != nil && pictures.Now.Steering != nil
+	if last != nil && last.After.Digest() == p.Digest() && !isSteered {
 		pictures.Before = last.Before.Draw()
 		pictures.Action = last.Draw()
 	}
