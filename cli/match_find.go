@@ -114,7 +114,7 @@ func (m *liveMatch) start() error {
 }
 
 func findMatch(c call, api *client.Client) error {
-	out, err := c.requiredOutputOf(c.finishedMatchKind())
+	out, err := c.requiredOutput()
 	if err != nil {
 		return err
 	}

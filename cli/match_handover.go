@@ -44,6 +44,9 @@ func (p *program) matchTakeOver() *urfave.Command {
 	})
 }
 
+// A hand-over that is replaced is not lost, since its home can write it again.
+var handoverKind = fileKind{name: "a hand-over", describes: isReadBy(player.RelayOfHandover)}
+
 type handedOver struct {
 	Table wire.TableID `json:"table"`
 }
@@ -54,7 +57,7 @@ func handOverMatch(c call) error {
 	if err != nil {
 		return err
 	}
-	out, err := c.requiredOutputOf(unknownKind)
+	out, err := c.requiredOutput()
 	if err != nil {
 		return err
 	}

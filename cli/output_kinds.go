@@ -46,8 +46,12 @@ func isReadBy[T any](decode func(io.Reader) (T, error)) func(path string) bool {
 // outputKind returns the kind of file that the command writes to -o.
 func (c call) outputKind() fileKind {
 	switch strings.TrimPrefix(c.Command.HelpName, c.name+" ") {
-	case "play", "simulate", "match new":
+	case "play", "simulate", "match new", "match find":
 		return c.finishedMatchKind()
+	case "match hand-over":
+		return handoverKind
+	case "player export":
+		return c.exportedKeyKind()
 	case "match notice":
 		return noticeKind
 	case "open sign":

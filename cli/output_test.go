@@ -14,7 +14,7 @@ import (
 // A command that is left out of outputKind could not replace even its own earlier output.
 func TestEveryOutputHasAKind(t *testing.T) {
 	// What these may replace depends on the match that they read.
-	writeCopies := []string{"match join", "match act", "match timeout", "open take", "open advance"}
+	writeCopies := []string{"match join", "match act", "match timeout", "match take-over", "open take", "open advance"}
 	p := programFor(wolf.Game, io.Discard)
 	walk(nil, p.app().Commands, func(path []string, command *urfave.Command) {
 		name := strings.Join(path, " ")

@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -103,7 +101,7 @@ func exportPlayer(c call) error {
 	if err != nil {
 		return err
 	}
-	out, err := c.secretOutput(text)
+	out, err := c.requiredOutput()
 	if err != nil {
 		return err
 	}
@@ -115,13 +113,17 @@ func exportPlayer(c call) error {
 	return report(c, exported, exported.describe)
 }
 
-// secretOutput returns -o, which may replace no file but one that holds the text already.
-func (c call) secretOutput(text []byte) (output, error) {
-	isSame := func(path string) bool {
-		old, err := os.ReadFile(path)
-		return err == nil && bytes.Equal(old, text)
+// exportedKeyKind never replaces another key, of which the file may be the only copy.
+func (c call) exportedKeyKind() fileKind {
+	isSameKey := func(path string) bool {
+		old, err := readFile(path, player.ReadIdentity)
+		if err != nil {
+			return false
+		}
+		exported, err := c.knownPlayer(c.Args().First())
+		return err == nil && old.Key.Public() == exported.Public()
 	}
-	return c.requiredOutputOf(fileKind{name: "the same as this one", describes: isSame})
+	return fileKind{name: "this player's key", describes: isSameKey}
 }
 
 // writeSecret makes a file that only its owner can read.

@@ -16,7 +16,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -32,7 +31,9 @@ type liveReport struct {
 	Actions int          `json:"actions"`
 	Awaited *player.Wait `json:"awaited"`
 	Live    struct {
-		Stage wire.Stage `json:"stage"`
+		Server string       `json:"server"`
+		Table  wire.TableID `json:"table"`
+		Stage  wire.Stage   `json:"stage"`
 	} `json:"live"`
 }
 
@@ -113,18 +114,14 @@ func (u user) showLive(flags string) liveReport {
 	return decodeJSON[liveReport](u, u.stdout("match show m.json --as me --json "+flags))
 }
 
+// awaitCounted watches the table of a match that has ended, until it closes.
 func (u user) awaitCounted(flags string) {
 	u.Helper()
-	for {
-		switch stage := u.showLive(flags).Live.Stage; stage {
-		case wire.Counted:
-			return
-		case wire.Proving:
-			time.Sleep(pollInterval)
-		default:
-			u.Fatalf("the match is %s", stage)
-		}
+	live := u.showLive(flags).Live
+	for _, err := range newClient(u, live.Server, "").Table(live.Table, "").Updates(u.Context(), 0) {
+		u.check(err)
 	}
+	u.succeeds("match show m.json --as me "+flags, "It counts in cup")
 }
 
 func TestTwoStrangersPlayARankedMatchInTheirTerminals(t *testing.T) {
