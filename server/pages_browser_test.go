@@ -103,7 +103,7 @@ func (b browser) tour(s *site, long *game.Match, width int64) {
 		b.Errorf("the archer went from %s to %s", before, after)
 	}
 	b.clickInPlace("#last")
-	b.awaitText("#narration", "blue resigns. red wins by resignation, because blue resigned.")
+	b.awaitText("#narration", "blue resigns. red wins by resignation.")
 	b.inspect("match", width)
 	download := b.eval("document.querySelector('#download').pathname")
 	if s.ask("GET "+download, "").body != fileOf(finalProof()) {

@@ -8,12 +8,16 @@ import (
 )
 
 func (c *canvas) cell(cell rules.Cell, side int) {
-	const labelSize = 0.2 // of the side
+	const labelSize = 0.17 // of the side
 	colour := valid(cell.Colour, c.field)
 	c.begin(group{class: "cell", title: cell.Title, x: cell.Column * side, y: cell.Row * side, click: cell.Click})
 	c.printf(`<rect width="%d" height="%d" fill="%s"/>`, side, side, colour)
 	size := labelSize * length(side)
-	c.text(cell.Label, size*0.2+widthOf(cell.Label, size)/2, size*0.65, size, inkOn(colour))
+	if cell.Label != "" {
+		c.printf(`<g text-anchor="start" opacity="0.75">`)
+		c.text(cell.Label, size*0.25, size*0.7, size, inkOn(colour))
+		c.printf("</g>")
+	}
 	c.end()
 }
 
@@ -83,11 +87,8 @@ func (c *canvas) label(label rules.Label) {
 // letterWidth is about how wide a letter is, for a height of 1.
 const letterWidth = 0.66
 
-func widthOf(words string, size length) length {
-	return letterWidth * size * length(utf8.RuneCountInString(words))
-}
-
 // fit returns the size of letters at which words fit a box.
 func fit(words string, width, height length) length {
-	return min(height, width/max(widthOf(words, 1), letterWidth))
+	letters := max(1, utf8.RuneCountInString(words))
+	return min(height, width/(letterWidth*length(letters)))
 }

@@ -34,8 +34,9 @@ type Replay struct {
 	Step    int
 	Current *Action
 	// Board is empty for a game that draws none, and Text then stands in.
-	Board         template.HTML
-	Caption, Text string
+	Board   template.HTML
+	Caption Phrase
+	Text    string
 	// Awaited are the seats whose move it is at this step.
 	Awaited []int
 	reason  string
@@ -59,7 +60,7 @@ type Phase struct {
 type Action struct {
 	Number, Seat int
 	Player       Name
-	Words        string
+	Words        Phrase
 }
 
 // Progress says how many of the actions from First to Last have proofs.
@@ -67,6 +68,9 @@ type Progress struct {
 	First, Last int
 	job         *httpapi.Job
 }
+
+// IsDone reports whether the whole match has its proof.
+func (p Progress) IsDone() bool { return p.job.State == httpapi.Done }
 
 // Total returns the number of actions.
 func (p Progress) Total() int { return p.Last - p.First + 1 }
@@ -99,7 +103,7 @@ func NewReplay(names *Names, m *jobs.Replay) *Replay {
 	}
 	if picture != nil {
 		r.Board = draw(picture, m.Before.Draw())
-		r.Caption = picture.Caption
+		r.Caption = r.named(r.Players, picture.Caption)
 	}
 	return r
 }
@@ -160,7 +164,8 @@ func (r *Replay) add(number int, line jobs.Line) {
 	phase := lastOf(turn.Phases)
 	phase.Last = number
 
-	a := &Action{Number: number, Seat: line.Seat, Player: r.Name(r.Players[line.Seat]), Words: line.Words}
+	words := r.named(r.Players, line.Words)
+	a := &Action{Number: number, Seat: line.Seat, Player: r.Name(r.Players[line.Seat]), Words: words}
 	phase.Actions = append(phase.Actions, a)
 	if number == r.Step {
 		r.Current = a
@@ -177,9 +182,10 @@ func (r *Replay) Ending() Phrase {
 	return r.ending(r.Players, r.Job.Outcome)
 }
 
-// Reason says why, in words that follow "because". It is nil if the game does not say.
+// Reason says why, in words that follow "because". It is nil if the game does not say, or if
+// the ending has said it all.
 func (r *Replay) Reason() Phrase {
-	if r.reason == "" {
+	if !r.Job.Finished || (*r.Job.EndedBy != game.ByPlay && len(r.Players) <= 2) {
 		return nil
 	}
 	return r.named(r.Players, r.reason)

@@ -69,6 +69,9 @@ var seatPattern = regexp.MustCompile(`\b[Ss]eat [0-7]\b`)
 
 // named returns a game's words with each seat's player in place of its number.
 func (n *Names) named(players []action.PublicKey, text string) Phrase {
+	if text == "" {
+		return nil
+	}
 	words := seatPattern.Split(text, -1)
 	phrase := Phrase{{Words: words[0]}}
 	for i, mention := range seatPattern.FindAllString(text, -1) {

@@ -1,6 +1,6 @@
 // Shows a game's picture, and turns the pointer and the keyboard into choices of its shapes and points.
 
-import { byId, make } from "./dom.js";
+import { byId, make, say } from "./dom.js";
 
 const directions = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 /** The cursor crosses the field in so many presses of a key, and with Shift goes one unit at a time. */
@@ -17,7 +17,9 @@ export class Board {
   /** What is done with a choice: `onShape(click)`, `onPoint(x, y)` and `onCancel()`. */
   listener = {};
 
-  constructor() {
+  /** `named` puts players' names in a caption. */
+  constructor(named) {
+    this.named = named;
     this.element = byId("board");
     this.element.addEventListener("click", (event) => this.onPointer(event));
     this.element.addEventListener("keydown", (event) => this.onKey(event));
@@ -45,7 +47,7 @@ export class Board {
     } else {
       this.element.replaceChildren(make("pre", {}, text));
     }
-    byId("caption").textContent = scene.caption ?? "";
+    say("caption", ...this.named(scene.caption ?? ""));
   }
 
   /** Keeps the keyboard's focus on the board while the shape that has it goes away. */

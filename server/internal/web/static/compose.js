@@ -34,6 +34,13 @@ export class Composer {
     return [...new Set(kinds)].filter((kind) => fits(this.paramsOf(kind))).map((kind) => ({ kind, ...params }));
   }
 
+  /** Shapes give a kind's parameters in its own order, so that a move is never picked from its end. */
+  starts(kind, params) {
+    const isOfPoint = (name) => name === this.scene.x_param || name === this.scene.y_param;
+    const ofShapes = this.paramsOf(kind).filter((name) => !isOfPoint(name));
+    return ofShapes.slice(0, Object.keys(params).length).every((name) => name in params);
+  }
+
   /** Returns each way to add one of a click's alternatives to what is picked. */
   additions(alternatives) {
     const isNew = (params) => Object.keys(params).every((name) => !(name in this.picked));
@@ -48,7 +55,7 @@ export class Composer {
       if (actions.length > 0) {
         return { actions };
       }
-      if (kinds.length > 0) {
+      if (kinds.some((kind) => this.starts(kind, params))) {
         return { more: this.with(params) };
       }
     }

@@ -34,7 +34,7 @@ async function main() {
   }
   await openLobby(engine, competition, async (found, player) => {
     history.replaceState(null, "", `/competitions/${competition}/tables/${found}`);
-    byId("lobby").hidden = true;
+    byId("lobby").remove();
     await openTable(engine, competition, found, player);
   });
 }

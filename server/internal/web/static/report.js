@@ -48,7 +48,7 @@ export function showLog(view) {
   const last = list.lastElementChild?.value ?? 0;
   const fresh = view.log.filter(({ number }) => number > last);
   for (const { number, seat, text } of fresh) {
-    list.append(make("li", { value: number, "data-text": text }, nameOf(view, seat), ` ${text}.`));
+    list.append(make("li", { value: number, "data-text": text }, nameOf(view, seat), ...named(view, ` ${text}.`)));
   }
   if (fresh.length > 0) {
     list.scrollTop = list.scrollHeight;
@@ -68,7 +68,7 @@ function verdictOf(view) {
 }
 
 /** Puts players' names in a game's words, which know them only as seats. */
-function named(view, words) {
+export function named(view, words) {
   return words.split(/\b([Ss]eat [0-7])\b/).map((part, i) => {
     const seat = Number(part.at(-1));
     return i % 2 === 1 && seat < view.names.length ? nameOf(view, seat) : part;

@@ -3,7 +3,7 @@
 
 import { Board } from "./board.js";
 import { byId, download, reporting, say, sentenceOf, showProblem } from "./dom.js";
-import { showClock, showLog, showSeats, showVerdict, statusOf } from "./report.js";
+import { named, showClock, showLog, showSeats, showVerdict, statusOf } from "./report.js";
 import { SecretDraft } from "./secret.js";
 import { Steering } from "./steering.js";
 import { offerChoices } from "./turn.js";
@@ -38,7 +38,7 @@ class Table {
   constructor(engine, competition) {
     this.engine = engine;
     this.competition = competition;
-    this.board = new Board();
+    this.board = new Board((words) => named(this.view, words));
     this.title = document.title;
     setInterval(() => this.view && showClock(this.view), clockMilliseconds);
     byId("resign").onclick = () => this.askToResign(true);

@@ -34,12 +34,17 @@ class Turn {
   hint(takesPoint) {
     const hasShapes = Boolean(document.querySelector("#board .hinted, #board .choosable:not(.chosen)"));
     if (takesPoint) {
-      return "Choose a point of the field, or a marked piece.";
+      return "Now choose a point of the field, or one of those marked in green.";
     }
     if (!hasShapes) {
       return "";
     }
-    return this.composer.isEmpty ? "Choose on the board." : "Now choose where, or what, on the board.";
+    if (!this.composer.isEmpty) {
+      return "Now choose one of those marked in green.";
+    }
+    const kinds = new Set(this.composer.choices.map(({ action }) => action.kind));
+    const clicked = [...kinds].filter((kind) => this.composer.paramsOf(kind).length > 0);
+    return `${inWords(new Intl.ListFormat("en-GB", { type: "disjunction" }).format(clicked))}: choose on the board.`;
   }
 
   classesOf(click) {

@@ -19,6 +19,7 @@ test("a square is first from and then to, and another piece starts again", () =>
   assert.deepEqual(more.choose(square(13)).actions, [choices[0].action]);
   assert.deepEqual(more.choose(square(10)).more.picked, { from: 10 });
   assert.equal(start.choose(square(1)), undefined);
+  assert.equal(start.choose(square(13)), undefined);
   assert.deepEqual(start.unclickable(["from", "to"]), []);
   // This is not legal, and is put to the engine only for its reason.
   assert.equal(more.listed(square(20)), undefined);
