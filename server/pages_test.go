@@ -1,13 +1,20 @@
 package server
 
 import (
+	"crypto/rand"
 	"encoding/csv"
 	"fmt"
 	"net/http"
 	"strings"
 	"testing"
 
+	"github.com/turnfold/turnfold/action"
+	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/competition"
+	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/internal/darts"
+	"github.com/turnfold/turnfold/keys"
+	"github.com/turnfold/turnfold/rules"
 )
 
 var hostileNames = []string{
@@ -118,6 +125,35 @@ func TestAVoidResultAndASharedNameStandOut(t *testing.T) {
 	s.expectOnPage("", "<s>", "Does not count")
 	s.expectNotOnPage("", " wins", "medal")
 	s.expectOnPage(result, `<p class="lead" id="void">This result does not count.`)
+}
+
+func TestPagesOfScoresAndPlaces(t *testing.T) {
+	skipIfShort(t)
+	for _, c := range []struct {
+		game             *rules.Game
+		players          []action.Signer
+		onCup, onResults string
+	}{
+		{darts.Solo, []action.Signer{red}, "Best score", "<bdi>red</bdi> scores 0 and resigns"},
+		{darts.Trio, []action.Signer{red, blue, green}, "placed below you", `<td class="n">3rd</td>`},
+	} {
+		s := start(t, nil, t.TempDir(), func(config *Config) { config.Games = game.Games{c.game} })
+		must(keySet.Ensure(t.Context(), keys.ActionCircuit(c.game)))
+		terms := cupTerms()
+		terms.Game = c.game.Name
+		terms.Setups = nil
+		must(s.admin.Create(t.Context(), terms))
+
+		seating := game.Seating{Game: c.game, Context: cup, Players: c.players, Referee: referee}
+		m := play(must(game.NewHotseat(t.Context(), seating, rand.Reader)), resign(0))
+		plan := must(aggregator.NewPlan(s.Games, nil, m, aggregator.Selection{Action: 1}))
+		proof := provePlan(plan, executor)
+		s.expect(s.upload(proof), "201")
+		s.expectOnPage("", c.onCup)
+		s.expectNotOnPage("", "Rating")
+		s.expectOnPage("/players/"+red.Public().String(), c.onCup)
+		s.expectOnPage("/matches/"+proof.Claim.Matches[0].Match.String(), c.onResults)
+	}
 }
 
 func TestPagesAllowOnlyTheirOwnScripts(t *testing.T) {

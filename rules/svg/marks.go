@@ -31,7 +31,8 @@ func (c *canvas) marks(now, before *rules.Picture) {
 
 // earlierMarks returns each of a picture's marks as it was before, or as it is if that is not known.
 func earlierMarks(now, before *rules.Picture) []rules.Mark {
-	if before == nil {
+	// In real time an action is many ticks, and no mark has gone straight from one board to the next.
+	if before == nil || before.Steering != nil {
 		return now.Marks
 	}
 	byID := map[string]rules.Mark{}

@@ -6,6 +6,9 @@ import { button, byId, pause, say, showProblem } from "./dom.js";
 /** A slow machine makes up this many ticks at once, and past that slows the game down. */
 const maxTicksAtOnce = 4;
 
+const keyNames = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", " ": "Space" };
+const nameOfKey = (key) => keyNames[key] ?? key;
+
 export class Steering {
   isRunning = false;
   /** The ticks that have been shown, and are not signed yet. */
@@ -31,7 +34,7 @@ export class Steering {
     this.toggle = button("Start", () => (this.isRunning ? this.stop() : this.start()), attributes);
     byId("choices").replaceChildren(this.toggle, ...this.rules.controls.map((control) => this.buttonFor(control)));
     this.toggle.focus({ preventScroll: true });
-    const keys = this.rules.controls.map(({ label, keys }) => `${label}: ${keys.join(" or ").replaceAll("Arrow", "")}`);
+    const keys = this.rules.controls.map(({ label, keys }) => `${label}: ${keys.map(nameOfKey).join(" or ")}`);
     say("hint", `${keys.join(". ")}. The clock goes on during a pause.`);
   }
 
