@@ -176,7 +176,7 @@ func TestPagesOfResultsAddUpToTheStandings(t *testing.T) {
 		}
 	}
 	second := s.ask("GET /v1/competitions/cup/standings?offset=1&limit=1", "").body
-	if strings.Count(second, `"rating"`) != 1 || !strings.Contains(second, `"red"`) {
+	if strings.Count(second, `"rating":`) != 1 || !strings.Contains(second, `"red"`) {
 		t.Errorf("the second row is %s", second)
 	}
 }
