@@ -3,6 +3,7 @@
 package browser_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -98,6 +99,23 @@ func BenchmarkPublicMove(b *testing.B) {
 	white.timeActs()
 	playOn([]tab{black, white}, 40)
 	reportActs(b, black, white)
+}
+
+// BenchmarkPublicMoveOfArena moves each of a player's pieces, whatever its count. Arena has the most actions to try.
+func BenchmarkPublicMoveOfArena(b *testing.B) {
+	_, lobby := newCompetition(b, "arena", longClock, "")
+	first, _ := pair(b, lobby)
+	first.timeActs()
+	const pieces, stride = 7, 30
+	for actions := range pieces {
+		first.awaitMove(actions)
+		first.click("#board .choosable")
+		first.await("#board .chosen")
+		first.clickAt("#board .chosen .disc", fmt.Sprintf(
+			"new DOMPoint(e.cx.baseVal.value, e.cy.baseVal.value + %d).matrixTransform(e.getScreenCTM())", stride))
+	}
+	first.awaitMove(pieces)
+	reportActs(b, first)
 }
 
 // BenchmarkSecretMove makes the wolf's three secret actions of one half, whatever its count. The first may have to wait

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"runtime/debug"
 	"syscall/js"
 
 	"github.com/turnfold/turnfold/browser/internal/calls"
@@ -12,8 +13,12 @@ import (
 // hostName is the global in which worker.js leaves the functions that the engine may call.
 const hostName = "turnfoldHost"
 
+const gcPercent = 300
+
 // Main serves JavaScript's calls for these games, and never returns.
 func Main(first *rules.Game, more ...*rules.Game) {
+	// The heap is small and the rules make much garbage, which one thread must stop to collect.
+	debug.SetGCPercent(gcPercent)
 	outside := js.Global().Get(hostName)
 	engine := calls.New(append(game.Games{first}, more...), host{outside})
 	call := js.FuncOf(func(_ js.Value, args []js.Value) any {

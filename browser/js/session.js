@@ -7,7 +7,7 @@ import { isPassing, pause, persist } from "./retry.js";
 /**
  * @typedef {import("./turnfold.js").Action} Action
  * @typedef {import("./turnfold.js").LiveView} LiveView
- * @typedef {{after: number, outbox: object[], view?: LiveView, closed: boolean}} Report
+ * @typedef {{after: number, outbox: object[], closed: boolean}} Report
  */
 
 /** A post that is refused with one of these has lost a race, which the next update settles. */
@@ -31,6 +31,8 @@ export class Session {
 
   /** @type {Report} */
   #report = { after: 0, outbox: [], closed: false };
+  /** @type {LiveView | null} */
+  #view = null;
   /** The outbox that the relay has acknowledged since it last connected, as JSON. */
   #delivered = "";
   #isConnected = false;
@@ -124,6 +126,7 @@ export class Session {
     this.#report = await this.#call(name, request);
     // The opponent should not wait while this page draws.
     this.#deliver().catch((error) => this.fail(error));
+    this.#view = await this.#call("view");
     this.#show();
   }
 
@@ -181,7 +184,7 @@ export class Session {
 
   /** Fetches the proving key while the player is still thinking. If that fails, the first secret action tries again. */
   #loadProver() {
-    const view = this.#report.view;
+    const view = this.#view;
     if (this.#isProverAskedFor || !view?.awaited || view.seat < 0) return;
     if (view.awaited.for === "join" || view.awaited.for === "consent") return;
     this.#isProverAskedFor = true;
@@ -196,7 +199,7 @@ export class Session {
   }
 
   #show() {
-    const view = this.#report.view;
+    const view = this.#view;
     if (!view || this.#stop.signal.aborted) return;
     // The clock stops while the server is away, and is another seat's as soon as this one has moved.
     const isRunning = this.#isConnected && this.#clock?.seat === view.awaited?.seat;

@@ -9,8 +9,8 @@ import (
 
 var attackKinds = []string{"ranged", "melee"}
 
-// choices suggests one move for each piece, every attack, and a pass. The engine keeps
-// those that are legal.
+// choices suggests one move for each piece, its attacks on enemies near it, and a pass. The
+// engine keeps those that are legal. It has to try each one, which takes time in a browser.
 func choices(b *board, seat int) []rules.Choice {
 	var moves, attacks []rules.Choice
 	pieces := b.pieces()
@@ -20,7 +20,11 @@ func choices(b *board, seat int) []rules.Choice {
 		}
 		note := fmt.Sprintf("or to any free cell within %d", b.Pieces.Row(p.ID).Movement.Known())
 		moves = append(moves, rules.Choice{Action: moveAction(p.ID, p.X, p.Y), Note: note})
+		reach := b.Pieces.Row(p.ID).Range.Max(rules.Const(meleeReach))
 		for _, target := range pieces {
+			if target.Seat == seat || !p.spot().reaches(target.spot(), reach).Known() {
+				continue
+			}
 			for _, kind := range attackKinds {
 				attacks = append(attacks, rules.Choice{Action: attackAction(kind, p.ID, target.ID)})
 			}

@@ -77,6 +77,7 @@ func New(games game.Games, host Host) *Engine {
 		"unfollow":     handle(e.unfollow),
 
 		"session.receive":      inSession(e, (*session).receive),
+		"session.view":         inSession(e, (*session).view),
 		"session.act":          inSession(e, (*session).act),
 		"session.preview":      inSession(e, (*session).preview),
 		"session.draft":        inSession(e, (*session).draft),

@@ -21,6 +21,9 @@ type session struct {
 	table wire.TableID
 	live  *player.Live
 	past  history
+	// drawn is the latest view. Its legal actions are slow to find, and the relay's echo of an action changes none.
+	drawn   *view
+	drawnAt moment
 	// stage and failure are from the relay's latest update. They are only shown.
 	stage   wire.Stage
 	failure string
@@ -29,11 +32,9 @@ type session struct {
 // A report answers a call that may have changed the match.
 type report struct {
 	// After is the number of the last event received, and Outbox is what the relay has yet to publish.
-	After  int          `json:"after"`
-	Outbox []wire.Event `json:"outbox"`
-	// View is nil while the relay has more events to send.
-	View     *liveView `json:"view,omitzero"`
-	IsClosed bool      `json:"closed"`
+	After    int          `json:"after"`
+	Outbox   []wire.Event `json:"outbox"`
+	IsClosed bool         `json:"closed"`
 }
 
 type liveView struct {
@@ -56,7 +57,7 @@ func (s *session) receive(ctx context.Context, update wire.Update) (report, erro
 	}
 	s.stage = update.Stage
 	s.failure = update.Failure
-	return s.report()
+	return s.report(), nil
 }
 
 func (s *session) act(ctx context.Context, typed game.Typed) (report, error) {
@@ -67,29 +68,59 @@ func (s *session) act(ctx context.Context, typed game.Typed) (report, error) {
 	if err := s.live.Act(ctx, inWords(v.Game, typed)); err != nil {
 		return report{}, err
 	}
-	return s.report()
+	return s.report(), nil
 }
 
-func (s *session) report() (report, error) {
-	table := s.live.Table()
-	r := report{After: s.live.After(), Outbox: s.live.Outbox(), IsClosed: table.Closing != nil}
+func (s *session) report() report {
+	if v := s.live.View(); v != nil {
+		s.past.add(v.Recent)
+	}
+	return report{After: s.live.After(), Outbox: s.live.Outbox(), IsClosed: s.live.Table().Closing != nil}
+}
+
+// view is a call of its own, so that an action can be on its way while it is drawn. It is nil while the relay has more
+// events to send.
+func (s *session) view(context.Context, nothing) (*liveView, error) {
 	v := s.live.View()
 	if v == nil {
-		return r, nil
+		return nil, nil
 	}
-	s.past.add(v.Recent)
-	shown, err := viewOf(v, s.past)
-	if err != nil {
-		return report{}, err
+	if now := momentOf(v); s.drawn == nil || now != s.drawnAt {
+		drawn, err := viewOf(v, s.past)
+		if err != nil {
+			return nil, err
+		}
+		s.drawn = &drawn
+		s.drawnAt = now
 	}
-	r.View = &liveView{view: shown, Competition: table.Offer.Competition, Result: s.result(table.Closing)}
+	table := s.live.Table()
+	shown := &liveView{view: *s.drawn, Competition: table.Offer.Competition, Result: s.result(table.Closing)}
 	for _, occupant := range table.Offer.Seats {
-		r.View.Names = append(r.View.Names, occupant.Name)
+		shown.Names = append(shown.Names, occupant.Name)
 	}
 	if blocked := s.live.Blocked(); blocked != nil {
-		r.View.Blocked = blocked.Error()
+		shown.Blocked = blocked.Error()
 	}
-	return r, nil
+	return shown, nil
+}
+
+// A moment is all on which one party's views of a match depend.
+type moment struct {
+	state     game.Digest
+	awaited   player.Wait
+	hasChosen bool
+	secret    string
+}
+
+func momentOf(v *player.View) moment {
+	now := moment{hasChosen: v.Chosen() != nil, secret: string(v.Party().Secret)}
+	if v.Position != nil {
+		now.state = v.Position.Digest()
+	}
+	if awaited := v.Awaited(); awaited != nil {
+		now.awaited = *awaited
+	}
+	return now
 }
 
 func (s *session) result(closing *wire.Closing) *result {
