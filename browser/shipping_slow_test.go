@@ -67,8 +67,9 @@ func newStudio(t *testing.T) string {
 	return studio
 }
 
-func buildStudio(t *testing.T, studio string, flags ...string) string {
-	program := filepath.Join(t.TempDir(), "battleships.exe")
+// buildStudio puts the studio's program in a folder.
+func buildStudio(studio, folder string, flags ...string) string {
+	program := filepath.Join(folder, "battleships.exe")
 	args := append([]string{"-C", studio, "build", "-o", program}, flags...)
 	runOrPanic("go", append(args, "./cmd/battleships")...)
 	return program
@@ -76,7 +77,7 @@ func buildStudio(t *testing.T, studio string, flags ...string) string {
 
 func TestChromiumPlaysAStudiosGame(t *testing.T) {
 	studio := newStudio(t)
-	program := buildStudio(t, studio)
+	program := buildStudio(studio, studio)
 	s := serveFrom(t, program, t.TempDir(), nil)
 	s.create("battleships", longClock, "")
 	first, second := pair(t, lobbyOf(s.url, "battleships"))
@@ -123,7 +124,7 @@ func TestServeWithNoRecordOfItsSource(t *testing.T) {
 	serveFrom(t, own, cache, nil).expectEngine(http.StatusOK, wasmMagic)
 
 	studio := newStudio(t)
-	program := buildStudio(t, studio, bare...)
+	program := buildStudio(studio, t.TempDir(), bare...)
 	serveFrom(t, program, cache, nil).expectEngine(http.StatusServiceUnavailable, "--source")
 	serveFrom(t, program, cache, nil, "--source", studio).expectEngine(http.StatusOK, wasmMagic)
 }

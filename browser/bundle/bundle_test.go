@@ -33,6 +33,20 @@ func check(t *testing.T, err error) {
 	}
 }
 
+// fileAtStart is what a program's main goroutine finds.
+var fileAtStart string
+
+func TestMain(m *testing.M) {
+	fileAtStart = NewBuilder(nil).mainFile
+	m.Run()
+}
+
+func TestBuilderKnowsTheFileOfMain(t *testing.T) {
+	if filepath.Base(fileAtStart) != "_testmain.go" {
+		t.Errorf("it found %q", fileAtStart)
+	}
+}
+
 const studioModule = "example.com/studio"
 
 var studioFiles = fstest.MapFS{
