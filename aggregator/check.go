@@ -24,6 +24,11 @@ func (s Statement) Check(own *keys.Verifier, proof Groth16) error {
 	if err != nil {
 		return err
 	}
+	return in.check(proof)
+}
+
+func (in instance) check(proof Groth16) error {
+	var err error
 	if in.key.Key.CurveID() == ecc.BLS12_377 {
 		err = snark.VerifyEncoded(in.key.Key, proof, scalarsOf[bls12377fr.Element](in.inputs)...)
 	} else {

@@ -36,21 +36,30 @@ type Local struct {
 func (l *Local) ProveLeaves(
 	ctx context.Context, circuit keys.Circuit, witnesses []game.Witness, done func(int, Groth16) error,
 ) error {
+	assign := func(i int) frontend.Circuit { return witnesses[i].Assignment() }
+	return l.proveSideBySide(ctx, circuit, len(witnesses), assign, done)
+}
+
+// proveSideBySide makes so many proofs of one small circuit.
+func (l *Local) proveSideBySide(
+	ctx context.Context, circuit keys.Circuit, count int, assign func(int) frontend.Circuit,
+	done func(int, Groth16) error,
+) error {
 	l.proving.Lock()
 	defer l.proving.Unlock()
-	prover, err := l.leafProver(ctx, circuit, len(witnesses))
+	prover, err := l.leafProver(ctx, circuit, count)
 	if err != nil {
 		return err
 	}
 	// Cores are better used by a proof each than by the parts of one proof.
-	atOnce := max(1, min(l.cores(), len(witnesses), l.leavesInMemory(prover)))
+	atOnce := max(1, min(l.cores(), count, l.leavesInMemory(prover)))
 	proofs, ctx := errgroup.WithContext(ctx)
 	proofs.SetLimit(atOnce)
-	for i, witness := range witnesses {
+	for i := range count {
 		proofs.Go(func() error {
 			// The last few proofs have more cores each.
-			sharers := min(atOnce, len(witnesses)-i)
-			proof, err := l.prove(ctx, prover, witness.Assignment(), sharers)
+			sharers := min(atOnce, count-i)
+			proof, err := l.prove(ctx, prover, assign(i), sharers)
 			if err != nil {
 				return err
 			}

@@ -81,17 +81,22 @@ func stepAbove(circuit keys.Circuit, children ...*step) *step {
 func carriedSteps(p *Proof) []*step {
 	var steps []*step
 	for i, statement := range p.Statements {
-		steps = append(steps, &step{
-			circuit:     keys.Circuit{Name: statement.Key().Circuit, Role: statement.Role()},
-			match:       p.Claim.Matches[0].Match,
-			firstAction: p.Claim.Matches[0].FirstAction,
-			spans:       statement.Spans,
-			isCarried:   true,
-			statement:   statement,
-			proof:       p.Proofs[i],
-		})
+		s := carriedStep(Child{Statement: statement, Proof: p.Proofs[i]})
+		s.match = p.Claim.Matches[0].Match
+		s.firstAction = p.Claim.Matches[0].FirstAction
+		steps = append(steps, s)
 	}
 	return steps
+}
+
+func carriedStep(c Child) *step {
+	return &step{
+		circuit:   keys.Circuit{Name: c.Statement.Key().Circuit, Role: c.Statement.Role()},
+		spans:     c.Statement.Spans,
+		isCarried: true,
+		statement: c.Statement,
+		proof:     c.Proof,
+	}
 }
 
 // fuseSpans returns the spans of some steps, with those that follow on from one another as one.

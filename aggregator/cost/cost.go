@@ -70,3 +70,6 @@ const (
 
 	liftPeakBytes = 1200
 )
+
+// SeasonMemory is the peak memory of a process that makes season proofs. It holds the lift's keys meanwhile.
+const SeasonMemory = BaseMemory + liftPeakBytes*lift.Constraints + foldPeakBytes*fold.SeasonConstraints

@@ -27,6 +27,9 @@ const (
 	runTag           tag = "turnfold/join/run"
 	partsTag         tag = "turnfold/join/parts"
 	joinChallengeTag tag = "turnfold/join/challenge"
+
+	seasonKeysTag tag = "turnfold/season/keys"
+	seasonTag     tag = "turnfold/season/content"
 )
 
 // The round numbers are for 128-bit security with the paper's margin: two more
@@ -64,13 +67,20 @@ var nativePermutation = sync.OnceValue(func() *poseidon2.Permutation {
 
 // nativeDigest is [builder.digest] for blocks that hold values instead of wires.
 func nativeDigest(t tag, blocks []block) *big.Int {
+	return nativeChain(t, blocks)[len(blocks)]
+}
+
+// nativeChain returns the chaining value after the header, and after each block. The last is the digest.
+func nativeChain(t tag, blocks []block) []*big.Int {
+	var chain []*big.Int
 	var h outer.Element
 	for _, m := range append([]block{header(t, len(blocks))}, blocks...) {
 		state := []outer.Element{h, valueOf(m[0]), valueOf(m[1])}
 		check(nativePermutation().Permutation(state))
 		h.Add(&h, &state[0])
+		chain = append(chain, h.BigInt(new(big.Int)))
 	}
-	return h.BigInt(new(big.Int))
+	return chain
 }
 
 func valueOf(v variable) (value outer.Element) {

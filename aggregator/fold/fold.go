@@ -1,5 +1,5 @@
-// Package fold has the two circuits on BW6-761 that turn many Groth16 proofs into one: the fold,
-// which verifies leaves, and the join, which verifies lifts.
+// Package fold has the circuits on BW6-761 that turn many Groth16 proofs into one: the fold, which
+// verifies leaves, the join, which verifies lifts, and the season circuit, which package rollup uses.
 //
 // A fold's proofs are on BLS12-377, share one verifying key, and have two public
 // inputs: a state and the state that follows it. The circuit, over BW6-761,
@@ -10,9 +10,10 @@
 // [Class.Circuit] to R1CS with gnark's default options, and solve it for
 // [Class.Assign]. To verify, check the proof against [PublicInputs].
 //
-// A join is made in the same way, with [JoinCircuit], [AssignJoin] and [JoinInputs].
+// A join is made in the same way, with [JoinCircuit], [AssignJoin] and [JoinInputs], and a
+// season proof with [SeasonCircuit], [SeasonWitness.Assign] and [SeasonInputs].
 //
-// To read the circuits, start at circuit.go and join_circuit.go, which name each step's file.
+// To read the circuits, start at circuit.go, join_circuit.go and season_circuit.go, which name each step's file.
 package fold
 
 import (
@@ -83,12 +84,14 @@ func keyDigestOf(key *groth16bls12377.VerifyingKey, inputs int) *big.Int {
 	return nativeDigest(keyTag, keyOf(key).blocks())
 }
 
-func spansDigestOf(spans []Span) *big.Int {
+func spansDigestOf(spans []Span) *big.Int { return nativeDigest(spansTag, spanBlocks(spans)) }
+
+func spanBlocks(spans []Span) []block {
 	blocks := make([]block, len(spans))
 	for i, s := range spans {
 		blocks[i] = block{stateOf(s.From), stateOf(s.To)}
 	}
-	return nativeDigest(spansTag, blocks)
+	return blocks
 }
 
 func assign(slots int, key *groth16bls12377.VerifyingKey, leaves []Leaf) (*circuit, error) {

@@ -91,8 +91,13 @@ func (c *joinCircuit) Define(api frontend.API) error {
 
 // keyBlocks lists a join's keys for hashing.
 func keyBlocks(liftKey, joinKey variable, folds keyList) []block {
-	blocks := []block{{liftKey, joinKey}}
-	for two := range slices.Chunk(folds[:], len(block{})) {
+	return append([]block{{liftKey, joinKey}}, inBlocks(folds[:])...)
+}
+
+// inBlocks takes an even number of values.
+func inBlocks(values []variable) []block {
+	var blocks []block
+	for two := range slices.Chunk(values, len(block{})) {
 		blocks = append(blocks, block(two))
 	}
 	return blocks
@@ -108,17 +113,22 @@ func (c *joinCircuit) assertKeysAreOurs(b builder, liftKey variable, s joinSlot,
 	b.AssertIsBoolean(s.IsJoin)
 	isFold := b.Sub(1, s.IsJoin)
 	// The zeros that end the list match nothing, since a lift's first input is the output of a hash.
-	b.AssertProduct(b.zeroIfListed(s.Key, c.FoldKeys), isFold, 0)
+	b.AssertProduct(b.zeroIfListed(s.Key, c.FoldKeys[:]), isFold, 0)
 
 	b.assertEqualIf(s.IsJoin, s.Key, c.JoinKey)
 	b.assertEqualIf(s.IsJoin, firstInput, b.digest(joinKeysTag, keyBlocks(liftKey, c.JoinKey, s.FoldKeys)))
-	for _, key := range s.FoldKeys {
-		b.AssertProduct(b.zeroIfListed(key, c.FoldKeys), key, 0)
+	b.assertAllListed(s.FoldKeys[:], c.FoldKeys[:])
+}
+
+// assertAllListed asserts that each key is zero or is in the list.
+func (b builder) assertAllListed(keys, list []variable) {
+	for _, key := range keys {
+		b.AssertProduct(b.zeroIfListed(key, list), key, 0)
 	}
 }
 
 // zeroIfListed returns the product of the differences, which is zero just if the key is in the list.
-func (b builder) zeroIfListed(key variable, list keyList) variable {
+func (b builder) zeroIfListed(key variable, list []variable) variable {
 	var product variable = 1
 	for _, entry := range list {
 		product = b.Mul(product, b.Sub(key, entry))

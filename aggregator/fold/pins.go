@@ -31,3 +31,9 @@ const (
 	JoinConstraints = 107_909
 	JoinDigest      = "f2f72d6e5cb5ed3215a342b7c255a81bad8d9a1da32492220164be116f560b35"
 )
+
+// The same for the season circuit.
+const (
+	SeasonConstraints = 347_091
+	SeasonDigest      = "461cf0a5dca497db51969910bd5089a93724f89ff077a52beda4df3eb8ed8b79"
+)

@@ -86,6 +86,9 @@ func PublicInputs(key *Key, inputs []*big.Int) []*big.Int {
 // registerHints waits for the first witness, so that importing the package does nothing.
 var registerHints = sync.OnceFunc(func() { solver.RegisterHint(theVerifier().Hints()...) })
 
+// RegisterHints readies gnark's solver for the lift, as [Assign] does.
+func RegisterHints() { registerHints() }
+
 // Assign returns the witness that lifts a proof. It does not verify that proof: a bad one leaves the circuit
 // unsatisfied.
 func Assign(key *Key, proof *groth16bw6761.Proof, inputs []*big.Int) (frontend.Circuit, error) {
