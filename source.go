@@ -12,6 +12,6 @@ import "embed"
 //go:embed go.mod go.sum cmd/turnfold/main.go
 //go:embed action/*.go action/*/*.go game/*.go phase/*.go turn/*.go rules/*.go rules/*/*.go
 //go:embed aggregator/*.go aggregator/*/*.go keys/*.go keys/internal/*/*.go
-//go:embed player/*.go player/*/*.go competition/*.go competition/*/*.go standings/*.go
+//go:embed player/*.go player/*/*.go competition/*.go competition/*/*.go standings/*.go rollup/*.go
 //go:embed internal/*/*.go internal/msm/[a-z]*/*.go browser/*.go browser/internal/*/*.go
 var Source embed.FS

@@ -21,7 +21,7 @@ const (
 	VerifyingKeys Contents = iota
 	// AllKeys are all that a prover needs, as a tar of that file and the proving keys.
 	AllKeys
-	// FlatKeys are AllKeys without the lift's and the join's, for a prover who does not merge.
+	// FlatKeys are AllKeys without those for merging and for seasons.
 	FlatKeys
 )
 
@@ -34,7 +34,7 @@ func (s *Set) Export(ctx context.Context, w io.Writer, contents Contents) (Diges
 	}
 	entries := m.Keys
 	if contents == FlatKeys {
-		entries = slices.DeleteFunc(slices.Clone(entries), Entry.IsForMerging)
+		entries = slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return !e.isForFlatProofs() })
 	}
 	if len(entries) == 0 {
 		return Digest{}, s.errEmpty()
