@@ -19,6 +19,8 @@ type Capacity struct {
 	Folds []fold.Class
 	// Merges holds if there is memory for lifts and joins. The worker also needs their keys.
 	Merges bool
+	// Seasons is the same for the proofs of a season's own.
+	Seasons bool
 }
 
 // CapacityFor returns what a worker with a key set can take on, given its cores and its bytes
@@ -45,6 +47,9 @@ func CapacityFor(set *keys.Set, cores int, memory uint64) (Capacity, error) {
 	spare := memory - min(taken, memory)
 	furtherLeaves := spare / cost.LeafProofMemory(largestLeaf(listing))
 	capacity.Leaves = int(min(1+furtherLeaves, uint64(cores)))
+	// A worker that may never see a season gives up no leaves for one.
+	leafMemory := uint64(capacity.Leaves-1) * cost.LeafProofMemory(largestLeaf(listing))
+	capacity.Seasons = cost.SeasonMemory+leafMemory <= memory
 	return capacity, nil
 }
 
@@ -62,5 +67,6 @@ func largestLeaf(listing *keys.Listing) int {
 
 func isLeafCircuit(name string) bool {
 	_, isFold := aggregator.FoldClass(name)
-	return !isFold && name != aggregator.LiftCircuit().Name && name != aggregator.JoinCircuit().Name
+	entry := keys.Entry{Circuit: name}
+	return !isFold && !entry.IsForMerging() && !entry.IsForSeasons()
 }

@@ -103,6 +103,11 @@ func (c *Coordinator) proveGroup(
 	for i, witness := range witnesses {
 		goals[i] = leafGoal(key, witness)
 	}
+	return c.proveEach(ctx, goals, done)
+}
+
+// proveEach proves some goals as one task, and calls done with each proof.
+func (c *Coordinator) proveEach(ctx context.Context, goals []goal, done func(int, aggregator.Groth16) error) error {
 	proofs, err := c.prove(ctx, goals...)
 	if err != nil {
 		return err

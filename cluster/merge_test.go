@@ -151,7 +151,7 @@ func TestAWorkerTakesMergesOnceItHasBothProvingKeys(t *testing.T) {
 	w.Keys = must(keys.Open(t.TempDir(), "league", keys.Options{}))
 	must(w.Keys.Import(t.Context(), strings.NewReader(exportOf(mergeSet())), nil))
 	arrived := make(chan bool, 1)
-	go func() { arrived <- w.awaitMergeKeys(t.Context()) }()
+	go func() { arrived <- awaitKeys(t.Context(), w.HasMergeKeys) }()
 
 	for _, circuit := range aggregator.MergeCircuits() {
 		if w.HasMergeKeys() || len(arrived) > 0 {

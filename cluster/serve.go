@@ -36,7 +36,10 @@ func (c *Cluster) Serve(ctx context.Context, w *Worker) error {
 
 // serveQueue takes the tasks of one queue, until ctx ends or Temporal refuses the worker.
 func (c *Cluster) serveQueue(ctx context.Context, w *Worker, queue string, tuner worker.WorkerTuner) error {
-	if queue == mergeQueue(c.queue) && !w.awaitMergeKeys(ctx) {
+	if queue == mergeQueue(c.queue) && !awaitKeys(ctx, w.HasMergeKeys) {
+		return nil
+	}
+	if queue == seasonQueue(c.queue) && !awaitKeys(ctx, w.hasSeasonKeys) {
 		return nil
 	}
 	fatal := make(chan error, 1) // Temporal's SDK reports only the first such error.
@@ -56,8 +59,8 @@ func (c *Cluster) serveQueue(ctx context.Context, w *Worker, queue string, tuner
 
 // newPoller returns Temporal's worker for one queue. The queues of folds hold no workflows.
 func (c *Cluster) newPoller(queue string, tuner worker.WorkerTuner, onFatal func(error)) worker.Worker {
-	isForMerges := queue == mergeQueue(c.queue)
-	runsWorkflows := queue == c.queue || isForMerges
+	isForLargeSteps := queue == mergeQueue(c.queue) || queue == seasonQueue(c.queue)
+	runsWorkflows := queue == c.queue || isForLargeSteps
 	poller := worker.New(c.client, queue, worker.Options{
 		Tuner:                        tuner,
 		DisableWorkflowWorker:        !runsWorkflows,
@@ -66,7 +69,7 @@ func (c *Cluster) newPoller(queue string, tuner worker.WorkerTuner, onFatal func
 		StickyScheduleToStartTimeout: stickyTimeout,
 		OnFatalError:                 onFatal,
 		// An eager activity goes to the worker that ran its workflow, even if that has a fold.
-		DisableEagerActivities: isForMerges,
+		DisableEagerActivities: isForLargeSteps,
 	})
 	if runsWorkflows {
 		poller.RegisterWorkflowWithOptions(proofWorkflow, workflow.RegisterOptions{Name: workflowName})
@@ -98,6 +101,9 @@ func (w *Worker) stepQueues(base string) []string {
 	}
 	if w.Capacity.Merges {
 		queues = append(queues, mergeQueue(base))
+	}
+	if w.Capacity.Seasons {
+		queues = append(queues, seasonQueue(base))
 	}
 	return queues
 }

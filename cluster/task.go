@@ -29,6 +29,8 @@ type goal struct {
 	Leaves []foldedLeaf `json:"leaves,omitempty"`
 	// A lift or a join has only Merge, since its statement can be far larger than a payload.
 	Merge *aggregator.MergeWitness `json:"merge,omitempty"`
+	// A proof of a season's own has only Whole.
+	Whole *wholeWitness `json:"whole,omitempty"`
 
 	// mergeStatement is what Merge proves. It stays with the coordinator.
 	mergeStatement aggregator.Statement
@@ -105,8 +107,11 @@ func (g goal) children() []aggregator.Child {
 
 // keyNames lists the keys that the goal's worker needs. The last is the one that it proves with.
 func (g goal) keyNames() []aggregator.KeyName {
-	if g.Merge != nil {
+	switch {
+	case g.Merge != nil:
 		return g.Merge.Keys()
+	case g.Whole != nil:
+		return []aggregator.KeyName{g.Whole.Key}
 	}
 	return g.Statement.Keys()
 }
@@ -118,8 +123,11 @@ func (g goal) circuit() string {
 
 // check verifies a worker's proof against the coordinator's own statement.
 func (g goal) check(own *keys.Verifier, proof aggregator.Groth16) error {
-	if g.Merge != nil {
+	switch {
+	case g.Merge != nil:
 		return g.mergeStatement.Check(own, proof)
+	case g.Whole != nil:
+		return g.Whole.check(own, proof)
 	}
 	return g.Statement.Check(own, proof)
 }
@@ -127,6 +135,7 @@ func (g goal) check(own *keys.Verifier, proof aggregator.Groth16) error {
 // These are the same for every goal in the task, which must have one.
 func (t task) circuit() string { return t.Goals[0].circuit() }
 func (t task) isMerge() bool   { return t.Goals[0].Merge != nil }
+func (t task) isSeason() bool  { return t.Goals[0].Whole != nil }
 func (t task) isFold() bool    { return t.Goals[0].Statement.Role() == keys.RoleFold }
 
 // id is the task's workflow ID. It depends on the statements and not on their evidence, since
@@ -135,9 +144,12 @@ func (t task) isFold() bool    { return t.Goals[0].Statement.Role() == keys.Role
 func (t task) id(queue string) string {
 	digest := sha256.New()
 	for _, g := range t.Goals {
-		if g.Merge != nil {
+		switch {
+		case g.Merge != nil:
 			fmt.Fprintln(digest, g.mergeStatement.ID())
-		} else {
+		case g.Whole != nil:
+			fmt.Fprintln(digest, g.Whole.Key.Key, g.Whole.inputs())
+		default:
 			fmt.Fprintln(digest, g.Statement.Leaf.Key, g.Statement.Fold.Key, g.Statement.Spans)
 		}
 	}
@@ -146,8 +158,11 @@ func (t task) id(queue string) string {
 
 // workflowQueue is where the task's workflow runs, in a cluster whose own queue is base.
 func (t task) workflowQueue(base string) string {
-	if t.isMerge() {
+	switch {
+	case t.isMerge():
 		return mergeQueue(base)
+	case t.isSeason():
+		return seasonQueue(base)
 	}
 	return base
 }

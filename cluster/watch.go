@@ -128,25 +128,31 @@ func (w *watch) explain(ctx context.Context, t openTask) error {
 
 // explainAbsence says which worker is missing, when none runs a task's workflow.
 func (w *watch) explainAbsence(ctx context.Context, t openTask) error {
-	if t.isMerge() {
-		hasOtherWorkers, err := w.isPolled(ctx, w.queue, enums.TASK_QUEUE_TYPE_WORKFLOW)
+	hasOtherWorkers := false
+	if t.isMerge() || t.isSeason() {
+		var err error
+		hasOtherWorkers, err = w.isPolled(ctx, w.queue, enums.TASK_QUEUE_TYPE_WORKFLOW)
 		if err != nil {
 			return err
 		}
-		if hasOtherWorkers {
-			w.say("No worker can merge, which takes %s and the proving keys of %s and %s. Waiting for one.",
-				mergeMemoryInWords(), aggregator.LiftCircuit().Name, aggregator.JoinCircuit().Name)
-			return nil
-		}
 	}
-	w.say(`No worker is serving task queue %q. Waiting for one: start it with "worker --temporal".`, w.queue)
+	switch {
+	case !hasOtherWorkers:
+		w.say(`No worker is serving task queue %q. Waiting for one: start it with "worker --temporal".`, w.queue)
+	case t.isMerge():
+		w.say("No worker can merge, which takes %s and the proving keys of %s and %s. Waiting for one.",
+			memoryInWords(cost.MergeMemory), aggregator.LiftCircuit().Name, aggregator.JoinCircuit().Name)
+	default:
+		w.say(`No worker can prove a season, which takes %s beside its leaves, and the keys of "rollup setup". `+
+			"Waiting for one.", memoryInWords(cost.SeasonMemory))
+	}
 	return nil
 }
 
-// mergeMemoryInWords rounds up, so that the figure is enough for a worker's --max-memory.
-func mergeMemoryInWords() string {
+// memoryInWords rounds up, so that the figure is enough for a worker's --max-memory.
+func memoryInWords(bytes float64) string {
 	const tenthOfGB = 1e8
-	return fmt.Sprintf("%.1f GB of memory", math.Ceil(cost.MergeMemory/tenthOfGB)/10)
+	return fmt.Sprintf("%.1f GB of memory", math.Ceil(bytes/tenthOfGB)/10)
 }
 
 func (w *watch) explainActivity(ctx context.Context, t openTask, activity *workflow.PendingActivityInfo) error {

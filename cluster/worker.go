@@ -51,7 +51,7 @@ func (w *Worker) register(r activityRegistry, name string) {
 
 // perform is the activity. It proves each goal of a task in turn.
 func (w *Worker) perform(ctx context.Context, t task, name string) (answer, error) {
-	if len(t.Goals) > 0 && (t.isFold() || t.isMerge()) {
+	if len(t.Goals) > 0 && (t.isFold() || t.isMerge() || t.isSeason()) {
 		if !w.largeStep.tryLock() {
 			// A benign error is not logged.
 			benign := temporal.ApplicationErrorOptions{Category: temporal.ApplicationErrorCategoryBenign}
@@ -89,8 +89,11 @@ func (w *Worker) prove(ctx context.Context, g goal) (aggregator.Groth16, error) 
 }
 
 func (w *Worker) proveWith(ctx context.Context, circuit keys.Circuit, g goal) (aggregator.Groth16, error) {
-	if g.Merge != nil {
+	switch {
+	case g.Merge != nil:
 		return w.proveMerge(ctx, g.Merge)
+	case g.Whole != nil:
+		return w.proveWhole(ctx, circuit, g.Whole)
 	}
 	if err := w.obtainKeys(g.keyNames()); err != nil {
 		return nil, err
@@ -118,8 +121,11 @@ func (w *Worker) findCircuit(g goal) (keys.Circuit, error) {
 
 // circuitsFor returns those that a goal of this form may name. So a leaf cannot bring in the lift's keys.
 func (w *Worker) circuitsFor(g goal) []keys.Circuit {
-	if g.Merge != nil {
+	switch {
+	case g.Merge != nil:
 		return aggregator.MergeCircuits()
+	case g.Whole != nil:
+		return w.seasonCircuits()
 	}
 	var circuits []keys.Circuit
 	for _, rules := range w.Games {

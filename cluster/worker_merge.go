@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/turnfold/turnfold/aggregator"
+	"github.com/turnfold/turnfold/keys"
 )
 
 // lookForKeysEvery is well under [watchEvery], so that a coordinator which has just made the keys
@@ -14,7 +15,9 @@ const lookForKeysEvery = 500 * time.Millisecond
 
 // HasMergeKeys reports whether the worker has the proving keys of the lift and the join, or
 // can fetch them. It takes neither step until then. To ask loads and fetches nothing.
-func (w *Worker) HasMergeKeys() bool {
+func (w *Worker) HasMergeKeys() bool { return w.hasKeys(aggregator.MergeCircuits()) }
+
+func (w *Worker) hasKeys(circuits []keys.Circuit) bool {
 	if w.Fetch != nil {
 		return true
 	}
@@ -22,7 +25,7 @@ func (w *Worker) HasMergeKeys() bool {
 	if err != nil {
 		return false // Its other tasks will report the error.
 	}
-	for _, circuit := range aggregator.MergeCircuits() {
+	for _, circuit := range circuits {
 		key, isListed := listing.Find(circuit.Name)
 		if !isListed || !key.HasProvingKey {
 			return false
@@ -31,10 +34,10 @@ func (w *Worker) HasMergeKeys() bool {
 	return true
 }
 
-// awaitMergeKeys reports whether the keys came before ctx ended. They may be imported at any
+// awaitKeys reports whether the keys came before ctx ended. They may be imported at any
 // time, or be made by a coordinator that shares the worker's home.
-func (w *Worker) awaitMergeKeys(ctx context.Context) bool {
-	for !w.HasMergeKeys() {
+func awaitKeys(ctx context.Context, haveCome func() bool) bool {
+	for !haveCome() {
 		if err := sleep(ctx, lookForKeysEvery); err != nil {
 			return false
 		}
