@@ -84,7 +84,7 @@ func (p *program) app() *urfave.App {
 		Flags:           commonFlags(),
 		Commands: []*urfave.Command{
 			p.demo(), p.play(), p.simulate(), p.replay(), p.match(), p.open(), p.excerpt(),
-			p.prove(), p.merge(), p.link(), p.verify(), p.tournament(),
+			p.prove(), p.merge(), p.link(), p.verify(), p.tournament(), p.rollup(),
 			p.list(), p.show(), p.export(), p.prune(),
 			p.setup(), p.keys(), p.ceremony(), p.player(), p.bench(),
 			p.serve(), p.submit(), p.competition(), p.backup(), p.restore(), p.check(), p.worker(), p.browser(),

@@ -34,6 +34,10 @@ func audit(c call, api *client.Client) error {
 		return err
 	}
 	auditor := competition.Auditor{Source: api, Verifier: verifier}
+	// A folder is to keep every proof, so no season proof can stand for any.
+	if folder == "" && !c.Bool("no-season") {
+		auditor.Seasons = api
+	}
 	if folder != "" {
 		if err := os.MkdirAll(folder.path("proofs"), 0o777); err != nil {
 			return usage("cannot %v", err)
@@ -89,6 +93,7 @@ func describeAudit(w io.Writer, a *competition.Audit) {
 	printStandings(w, cmp.Or(a.Competition.Rank, standings.ByRating), a.Standings)
 	counted := english.Plural(len(a.Counted), "match", "matches")
 	fmt.Fprintf(w, "\nThe server's table follows from the proofs of %s.\n", counted)
+	describeSeasonAudit(w, a.Season)
 	if len(a.Merged) > 0 {
 		merged := english.Plural(len(a.Merged), "match", "matches")
 		fmt.Fprintf(w, "Merged proofs show %s, and also rest on the pinned keys of the lift and the join.\n", merged)
@@ -112,5 +117,16 @@ func describeAudit(w io.Writer, a *competition.Audit) {
 	}
 	for _, move := range a.Competition.Moves {
 		fmt.Fprintf(w, "  %s\n    to %s\n", move.From, move.To)
+	}
+}
+
+func describeSeasonAudit(w io.Writer, s *competition.SeasonAudit) {
+	switch {
+	case s == nil:
+	case s.Unused != "":
+		fmt.Fprintf(w, "The season proof was not used: %s.\n", printable(s.Unused))
+	default:
+		fmt.Fprintf(w, "The season proof shows %d of them, and rests on more keys than the competition pins. "+
+			"--no-season does without it.\n", s.Covers)
 	}
 }

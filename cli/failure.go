@@ -11,6 +11,7 @@ import (
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/player"
 	"github.com/turnfold/turnfold/player/keyring"
+	"github.com/turnfold/turnfold/rollup"
 	"github.com/turnfold/turnfold/rules"
 	"github.com/turnfold/turnfold/standings"
 	"github.com/turnfold/turnfold/storage"
@@ -91,6 +92,10 @@ var causes = []failureCause{
 	{keyring.ErrExists, "player_exists", statusUsage, ""},
 	{storage.ErrNotFound, "not_found", statusUsage, `"list" shows what is there`},
 	{storage.ErrAmbiguous, "ambiguous_id", statusUsage, "give more of a proof's ID"},
+	{rollup.ErrTerms, "bad_terms", statusUsage, ""},
+	{rollup.ErrExists, "exists", statusUsage, "choose another name"},
+	{rollup.ErrNotFound, "not_found", statusUsage, ""},
+	{rollup.ErrDamaged, "damaged_store", statusMachine, "restore a backup"},
 	{keys.ErrDamaged, "damaged_keys", statusMachine, ""},
 	{jsonfile.ErrMalformed, "bad_file", statusUsage, ""},
 	{keys.ErrMissing, "missing_keys", statusMachine, `get them from whoever made them, with "keys import"`},

@@ -13,7 +13,11 @@ import (
 
 // expandFolders returns the arguments, with the JSON files under each folder in its place.
 func (c call) expandFolders(out output) ([]string, error) {
-	args := c.Args().Slice()
+	return c.expandPaths(c.Args().Slice(), out)
+}
+
+// expandPaths is like expandFolders for some of the arguments.
+func (c call) expandPaths(args []string, out output) ([]string, error) {
 	var paths []string
 	for _, arg := range args {
 		if info, err := os.Stat(arg); err != nil || !info.IsDir() {

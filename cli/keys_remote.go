@@ -67,6 +67,9 @@ func (c call) circuitsToImport(set *keys.Set, offered []keys.Entry) ([]string, e
 	var flat, merging []string
 	var absentBytes int64
 	for _, key := range offered {
+		if key.IsForSeasons() {
+			continue // Only the server and its workers prove with these.
+		}
 		if !competition.IsMergeCircuit(key.Circuit) {
 			flat = append(flat, key.Circuit)
 			continue

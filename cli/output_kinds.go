@@ -6,6 +6,7 @@ import (
 
 	"github.com/turnfold/turnfold/cli/internal/detect"
 	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/rollup"
 )
 
 // A fileKind is a kind of file that a command writes, and so may replace.
@@ -31,6 +32,8 @@ var (
 	requestKind       = fileKind{name: "a request", describes: isReadBy(game.ReadRequest)}
 	receiptKind       = fileKind{name: "a receipt", describes: isReadBy(game.ReadReceipt)}
 	excerptKind       = fileKind{name: "an excerpt", describes: isReadBy(game.ReadExcerpt)}
+	seasonKind        = fileKind{name: "a season proof", describes: isReadBy(rollup.ReadProof)}
+	seasonReceiptKind = fileKind{name: "a season's receipt", describes: isReadBy(rollup.ReadReceipt)}
 	// unknownKind replaces nothing.
 	unknownKind = fileKind{name: "known to be this command's", describes: func(string) bool { return false }}
 )
@@ -72,6 +75,10 @@ func (c call) outputKind() fileKind {
 		return verifyingKeysKind
 	case "tournament standings":
 		return standingsKind
+	case "rollup add", "rollup void", "rollup uphold", "rollup show":
+		return seasonKind
+	case "rollup receipt":
+		return seasonReceiptKind
 	case "backup":
 		return backupKind
 	case "bench":

@@ -30,7 +30,12 @@ type inputs[T any] struct {
 
 // readInputs checks every file and folder that a job's arguments name, and notes those that it may skip.
 func readInputs[T any](j *job, admit func(io.Reader) (T, error)) (inputs[T], error) {
-	paths, err := j.expandFolders(j.out)
+	return readInputsAt(j, j.Args().Slice(), admit)
+}
+
+// readInputsAt is like readInputs for some of the arguments.
+func readInputsAt[T any](j *job, args []string, admit func(io.Reader) (T, error)) (inputs[T], error) {
+	paths, err := j.expandPaths(args, j.out)
 	if err != nil {
 		return inputs[T]{}, err
 	}

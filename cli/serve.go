@@ -79,7 +79,7 @@ func (p *program) serve() *urfave.Command {
 		summary: "run live play, the leaderboard, its web pages and the proving service",
 		proves:  true,
 		example: "serve --listen 127.0.0.1:8080",
-		flags:   slices.Concat(flags, browserFlags(), executorFlags()),
+		flags:   slices.Concat(flags, serveSeasonFlags(), browserFlags(), executorFlags()),
 		run:     serve,
 	})
 }
@@ -148,6 +148,10 @@ func (c call) serverConfig() (server.Config, error) {
 	}
 	config.MaxMemory = cmp.Or(maxMemory, serveMemory)
 	c.limitMemory(config.MaxMemory)
+	config.Seasons, err = c.seasonOptions(config.MaxMemory)
+	if err != nil {
+		return config, err
+	}
 	config.Keys, err = c.openKeys(c.String("keyset"), keys.Options{
 		Make:    true,
 		Threads: config.Cores,

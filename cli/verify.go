@@ -19,24 +19,27 @@ func (p *program) verify() *urfave.Command {
 		summary: "verify proofs of finished games, without opening the store",
 		args:    []string{"PROOF…"},
 		example: "verify proof.json --keys league-keys.json",
-		flags: []urfave.Flag{
+		flags: append([]urfave.Flag{
 			keysFlag(),
 			&urfave.StringFlag{
 				Name:  "level",
-				Usage: "require proofs of `LEVEL`: action, phase, turn, span, game or tournament",
+				Usage: "require proofs of `LEVEL`: action, phase, turn, span, game, tournament, season or receipt",
 			},
 			&urfave.StringFlag{Name: "winner", Usage: "also require a game that `KEY` won"},
 			&urfave.StringFlag{Name: "against", Usage: "with --winner, require that it was against `KEY`"},
 			&urfave.StringFlag{Name: "player", Usage: "also require finished games of `KEY`"},
 			&urfave.IntFlag{Name: "at-least", Usage: "with --player, require `N` different games", Base: 10, Value: 1},
 			numberFlag("score-at-least", "also require a final score of `N` or more, of any --winner or --player"),
-		},
+		}, verifySeasonFlags()...),
 		run: verify,
 	})
 }
 
 func verify(c call) error {
 	level := game.Level(strings.ToLower(c.String("level")))
+	if seasonLevel := c.seasonLevel(level); seasonLevel != "" {
+		return c.verifySeasonFile(seasonLevel, level)
+	}
 	if c.IsSet("level") && !slices.Contains(levels, level) {
 		return usage("there is no level %.40q, only action, phase, turn, span, game and tournament", level)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/keys"
+	"github.com/turnfold/turnfold/rollup"
 	"github.com/turnfold/turnfold/standings"
 )
 
@@ -40,6 +41,8 @@ type Source interface {
 type Auditor struct {
 	Source   Source
 	Verifier aggregator.Verifier
+	// Seasons, if set, lets a season proof stand for the proofs of the results that it has.
+	Seasons SeasonSource
 	// Keep, if set, is called once with each verified proof, and the first result that needed it.
 	Keep func(Result, *aggregator.Proof) error
 }
@@ -68,6 +71,9 @@ func (a Auditor) Audit(ctx context.Context, id string) (*Audit, error) {
 		league:     standings.League{Method: cmp.Or(c.Rank, standings.ByRating)},
 		successors: c.Successors(),
 	}
+	if err := run.readSeason(ctx); err != nil {
+		return nil, err
+	}
 	for result, err := range a.Source.Results(ctx, id) {
 		if err != nil {
 			return nil, err
@@ -79,6 +85,9 @@ func (a Auditor) Audit(ctx context.Context, id string) (*Audit, error) {
 	if len(run.counted) != table.Counted {
 		const message = "they are of %d matches, and %d are listed; try again if one has just come in"
 		return nil, auditFailure(message, table.Counted, len(run.counted))
+	}
+	if err := run.checkAllListed(); err != nil {
+		return nil, err
 	}
 	run.listPassengers()
 	if err := run.compareTables(); err != nil {
@@ -102,6 +111,9 @@ type auditRun struct {
 	counted    aggregator.Results
 	league     standings.League
 	successors standings.Successors
+	// With a season proof, unlisted has its entries whose results are still to come, and roster is the present one.
+	unlisted map[game.Digest]rollup.Entry
+	roster   standings.Roster
 }
 
 // A verifiedProof is what an audit keeps of a proof.
@@ -113,8 +125,15 @@ type verifiedProof struct {
 // add believes nothing of a result but which match it is, whether it counts, and what an admin ruled.
 func (a *auditRun) add(ctx context.Context, result Result) error {
 	a.report.noteStatus(result)
+	entry, standsForProof := a.takeEntry(result)
 	if !result.Counts() {
 		return nil
+	}
+	if _, isRepeat := a.counted[result.Match]; isRepeat {
+		return auditFailure("%s is listed twice", result.Match)
+	}
+	if standsForProof {
+		return a.addEntry(entry)
 	}
 	proof, err := a.proofOf(ctx, result)
 	if err != nil {
@@ -123,9 +142,6 @@ func (a *auditRun) add(ctx context.Context, result Result) error {
 	proved, err := a.claimOf(result.Match, proof.claims)
 	if err != nil {
 		return err
-	}
-	if _, isRepeat := a.counted[result.Match]; isRepeat {
-		return auditFailure("%s is listed twice", result.Match)
 	}
 	c := a.report.Competition
 	if c.CheckEligible(a.Verifier.Games, a.withPresentKeys(proved.Setup)) != nil || proof.isMerged && !c.MergedProofs {

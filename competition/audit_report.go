@@ -37,6 +37,8 @@ type Audit struct {
 	// Passengers are matches that share a tournament proof with one that counts,
 	// and do not count themselves, or not with that result.
 	Passengers []game.Digest `json:"passengers"`
+	// Season is there if the server has a season proof, and the audit looked at it.
+	Season *SeasonAudit `json:"season,omitzero"`
 }
 
 func newAudit(c Competition, table Standings) *Audit {

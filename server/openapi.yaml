@@ -174,6 +174,49 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Proof"}
         default: {$ref: "#/components/responses/Refusal"}
+  /v1/competitions/{id}/season:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      operationId: getSeason
+      description: Gives the newest season proof. Unless its operator says otherwise, a server starts one when it is first asked.
+      responses:
+        "200": {description: A season file., content: {application/json: {}}}
+        "404": {$ref: "#/components/responses/Refusal", description: "There is none, and the message says whether one is coming."}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/competitions/{id}/season/counts:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      operationId: getSeasonCounts
+      description: Says how far the season proof reaches, and starts none.
+      responses:
+        "200": {description: Its counts., content: {application/json: {schema: {$ref: "#/components/schemas/SeasonCounts"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/competitions/{id}/season/matches:
+    parameters: [$ref: "#/components/parameters/id"]
+    get:
+      operationId: listSeasonEntries
+      parameters:
+        - {name: offset, in: query, schema: {type: integer, minimum: 0, default: 0}}
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200": {description: "Its matches, in the order in which they came.", content: {application/json: {schema: {$ref: "#/components/schemas/EntryPage"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/competitions/{id}/season/matches/{match}:
+    parameters: [$ref: "#/components/parameters/id", $ref: "#/components/parameters/match"]
+    get:
+      operationId: getMatchReceipt
+      responses:
+        "200": {description: A receipt file., content: {application/json: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/competitions/{id}/season/players/{key}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - {name: key, in: path, required: true, schema: {$ref: "#/components/schemas/Hex"}}
+    get:
+      operationId: getPlayerReceipt
+      responses:
+        "200": {description: A receipt file., content: {application/json: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
   /v1/competitions/{id}/matches/{match}/void:
     parameters: [$ref: "#/components/parameters/id", $ref: "#/components/parameters/match"]
     delete:
@@ -386,6 +429,29 @@ components:
   schemas:
     Hex: {type: string, pattern: "^[0-9a-f]{64}$"}
     Time: {type: string, format: date-time}
+    SeasonCounts:
+      type: object
+      properties:
+        players: {type: integer}
+        admitted: {type: integer, description: How many of the players were added after the start.}
+        matches: {type: integer, description: "All that were taken in, even if they are now void."}
+        voids: {type: integer}
+        rulings: {type: integer}
+        rounds: {type: integer}
+    EntryPage:
+      type: object
+      properties:
+        matches: {type: array, items: {$ref: "#/components/schemas/Entry"}}
+    Entry:
+      type: object
+      properties:
+        match: {$ref: "#/components/schemas/Hex"}
+        players: {type: array, items: {$ref: "#/components/schemas/Hex"}}
+        winner: {type: [integer, "null"]}
+        score: {type: integer}
+        attempt: {type: integer}
+        void: {type: boolean}
+        ruled: {type: boolean}
     BySeat: {type: array, maxItems: 8, items: {type: integer}}
     TableID: {type: string, pattern: "^[0-9a-f]{32}$", description: The nonce of the match's setup.}
     Signature: {type: string, pattern: "^[0-9a-f]{128}$"}

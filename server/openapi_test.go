@@ -14,6 +14,7 @@ import (
 	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/player/wire"
+	"github.com/turnfold/turnfold/rollup"
 	"github.com/turnfold/turnfold/standings"
 )
 
@@ -112,6 +113,9 @@ func TestOpenAPIHasTheFields(t *testing.T) {
 		"Receipt":         jsonfile.Fields[httpapi.Receipt](),
 		"Verdict":         jsonfile.Fields[httpapi.Verdict](),
 		"ResultPage":      jsonfile.Fields[httpapi.ResultPage](),
+		"SeasonCounts":    jsonfile.Fields[rollup.Counts](),
+		"EntryPage":       jsonfile.Fields[httpapi.EntryPage](),
+		"Entry":           jsonfile.Fields[rollup.Entry](),
 		"Terms":           jsonfile.Fields[competition.Terms](),
 		"Competition":     jsonfile.Fields[competition.Competition](),
 		"Result":          jsonfile.Fields[competition.Result](),

@@ -47,6 +47,12 @@ func (s *Server) api() []route {
 		{"GET /v1/competitions/{id}/matches/{match}/files/{history}", anyone, withMatch(s.matchFile)},
 		{"PUT /v1/competitions/{id}/matches/{match}/ruling", Admin, withBody(s.uphold)},
 
+		{"GET /v1/competitions/{id}/season", anyone, s.seasonFile},
+		{"GET /v1/competitions/{id}/season/counts", anyone, s.seasonCounts},
+		{"GET /v1/competitions/{id}/season/matches", anyone, s.seasonEntries},
+		{"GET /v1/competitions/{id}/season/matches/{match}", anyone, withMatch(s.matchReceipt)},
+		{"GET /v1/competitions/{id}/season/players/{key}", anyone, s.playerReceipt},
+
 		{"POST /v1/challenges", anyone, s.challenge},
 		{"POST /v1/competitions/{id}/signups", anyone, s.withSigned(wire.SignUp, s.signUp)},
 		{"POST /v1/competitions/{id}/passes", anyone, s.withSigned(wire.SignIn, s.signIn)},

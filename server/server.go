@@ -29,6 +29,7 @@ import (
 	"github.com/turnfold/turnfold/server/internal/lobby"
 	"github.com/turnfold/turnfold/server/internal/refereekey"
 	"github.com/turnfold/turnfold/server/internal/relay"
+	"github.com/turnfold/turnfold/server/internal/seasons"
 	"github.com/turnfold/turnfold/storage"
 )
 
@@ -70,6 +71,7 @@ type Config struct {
 	// MaxBacklog and MaxMemory are as in [jobs.Config].
 	MaxBacklog int
 	MaxMemory  uint64
+	Seasons    SeasonOptions
 }
 
 // A Server serves once.
@@ -77,6 +79,7 @@ type Server struct {
 	Config
 	board   *leaderboard.Board
 	queue   *jobs.Queue
+	seasons *seasons.Keeper
 	limits  *limits
 	metrics *metrics
 
@@ -129,6 +132,9 @@ func New(config Config) (*Server, error) {
 	if err := s.openLivePlay(); err != nil {
 		return nil, err
 	}
+	if err := s.openSeasons(); err != nil {
+		return nil, err
+	}
 	return s, nil
 }
 
@@ -168,7 +174,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 
 	// Every user of the store holds this for reading. To lock it is to wait for them all.
 	var storeInUse sync.RWMutex
-	for _, run := range []func(context.Context){s.queue.Run, s.relay.Run, s.lobby.Run} {
+	for _, run := range []func(context.Context){s.queue.Run, s.relay.Run, s.lobby.Run, s.seasons.Run} {
 		storeInUse.RLock()
 		go func() {
 			defer storeInUse.RUnlock()

@@ -40,6 +40,8 @@ type state struct {
 	names standings.Roster // of present and former players
 	table []standings.Rated
 	rowOf map[action.PublicKey]int // an index of table
+	// changed is guarded by mu too. It is nil until [Board.ChangedResults] is first called.
+	changed []game.Digest
 }
 
 func newState(c competition.Competition) *state {
@@ -95,6 +97,7 @@ func (s *state) presentKey(key action.PublicKey) action.PublicKey {
 
 // add tallies a result.
 func (s *state) add(result competition.Result) {
+	s.noteChange(result.Match)
 	match := s.successors.Apply(result.AsRuled())
 	if result.Counts() {
 		s.counted.Add(match)

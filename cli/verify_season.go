@@ -1,0 +1,245 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+	urfave "github.com/urfave/cli/v2"
+
+	"github.com/turnfold/turnfold/aggregator"
+	"github.com/turnfold/turnfold/game"
+	"github.com/turnfold/turnfold/internal/jsonfile"
+	"github.com/turnfold/turnfold/rollup"
+)
+
+// This file is "verify" for a season proof or one of its receipts.
+
+func verifySeasonFlags() []urfave.Flag {
+	return []urfave.Flag{
+		&urfave.StringFlag{Name: "extends", Usage: "of a season proof, also require that it extends the one in `FILE`"},
+		&urfave.StringFlag{Name: "season", Usage: "of a receipt, also require that it is of the season proof in `FILE`"},
+	}
+}
+
+// seasonLevelOf returns the level of a season proof or a receipt, and "" for any other file.
+func seasonLevelOf(path string) game.Level {
+	// To look into a pipe would use it up.
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	// Whoever reads the file next will say what is wrong with it.
+	text, _ := readFile(path, func(r io.Reader) ([]byte, error) { return jsonfile.Text(r, aggregator.MaxProofBytes) })
+	switch jsonfile.FormatOf(text) {
+	case rollup.ProofFormat:
+		return rollup.LevelSeason
+	case rollup.ReceiptFormat:
+		return rollup.LevelReceipt
+	}
+	return ""
+}
+
+// seasonLevel returns the level at which "verify" is to take its file, or "" if that is no matter for this file.
+func (c call) seasonLevel(asked game.Level) game.Level {
+	switch {
+	case asked == rollup.LevelSeason || c.IsSet("extends"):
+		return rollup.LevelSeason
+	case asked == rollup.LevelReceipt || c.IsSet("season"):
+		return rollup.LevelReceipt
+	}
+	return seasonLevelOf(c.Args().First())
+}
+
+func (c call) verifySeasonFile(level, asked game.Level) error {
+	if err := c.checkSeasonUsage(level); err != nil {
+		return err
+	}
+	verifier, err := c.verifier()
+	if err != nil {
+		return err
+	}
+	path := c.Args().First()
+	switch {
+	case asked != "" && asked != level:
+		err = about(path, fmt.Errorf("%w: it is a %s file, and proves no %s", aggregator.ErrLevel, level, asked))
+	case level == rollup.LevelSeason:
+		err = c.verifySeason(rollup.Verifier(verifier), path)
+	default:
+		err = c.verifySeasonReceipt(rollup.Verifier(verifier), path)
+	}
+	if err == nil {
+		return nil
+	}
+	f := classify(explainMissingSeasonKeys(err, `ask their maker for a "keys export" from after the season's last round`))
+	f.printed = true
+	return errors.Join(report(c, verdict{File: printable(path), Error: f}, func(io.Writer) {}), f)
+}
+
+// checkSeasonUsage refuses a requirement that would otherwise go unchecked.
+func (c call) checkSeasonUsage(level game.Level) error {
+	if c.NArg() > 1 {
+		return usage("a %s file is verified by itself; name another with --extends or --season", level)
+	}
+	if c.IsSet("season") && level != rollup.LevelReceipt {
+		return usage("--season is for a receipt, and --extends for a season proof")
+	}
+	for _, flag := range []string{"winner", "against", "player", "at-least", "score-at-least"} {
+		if c.IsSet(flag) {
+			return usage("--%s is for proofs of games, and not for a %s file", flag, level)
+		}
+	}
+	return nil
+}
+
+func readSeason(v rollup.Verifier, path string) (*rollup.Report, error) {
+	return readFile(path, func(r io.Reader) (*rollup.Report, error) {
+		proof, err := rollup.ReadProof(r)
+		if err != nil {
+			return nil, err
+		}
+		return v.Verify(proof)
+	})
+}
+
+// A seasonVerdict is a report on a file that holds, with the origin of each key.
+type seasonVerdict[Report any] struct {
+	File   string `json:"file"`
+	Valid  bool   `json:"valid"`
+	Report Report `json:",embed"`
+	// Keys takes the place of the report's own.
+	Keys []usedKey `json:"keys"`
+}
+
+func (c call) verifySeason(v rollup.Verifier, path string) error {
+	shown, err := readSeason(v, path)
+	if err != nil {
+		return err
+	}
+	if c.IsSet("extends") {
+		earlier, err := readSeason(v, c.String("extends"))
+		if err != nil {
+			return err
+		}
+		if err := shown.CheckExtends(earlier.Heading); err != nil {
+			return fmt.Errorf("%s does not extend %s: %w", path, c.String("extends"), err)
+		}
+	}
+	used, err := c.seasonKeys(v, shown.Heading)
+	if err != nil {
+		return err
+	}
+	result := seasonVerdict[rollup.Report]{File: printable(path), Valid: true, Report: *shown, Keys: used}
+	return report(c, result, func(w io.Writer) {
+		fmt.Fprintf(w, "%s is a valid season proof.\n", result.File)
+		c.describeHeading(w, shown.Heading, used)
+		fmt.Fprintln(w)
+		printStandings(w, shown.Rank, shown.Standings)
+		fmt.Fprintf(w, "\nThe table counts %s. The proof cannot show that none was left out.\n",
+			english.Plural(shown.Counted, "match", "matches"))
+		if c.IsSet("extends") {
+			fmt.Fprintf(w, "It extends %s.\n", printable(c.String("extends")))
+		}
+	})
+}
+
+func (c call) verifySeasonReceipt(v rollup.Verifier, path string) error {
+	shown, err := readFile(path, func(r io.Reader) (*rollup.ReceiptReport, error) {
+		receipt, err := rollup.ReadReceipt(r)
+		if err != nil {
+			return nil, err
+		}
+		return v.VerifyReceipt(receipt)
+	})
+	if err != nil {
+		return err
+	}
+	standing := "Check with --season FILE that this is the season whose table is published."
+	if c.IsSet("season") {
+		standing, err = c.checkReceiptIsOfSeason(v, shown.Heading)
+		if err != nil {
+			return err
+		}
+	}
+	used, err := c.seasonKeys(v, shown.Heading)
+	if err != nil {
+		return err
+	}
+	result := seasonVerdict[rollup.ReceiptReport]{File: printable(path), Valid: true, Report: *shown, Keys: used}
+	return report(c, result, func(w io.Writer) {
+		fmt.Fprintf(w, "%s is a valid receipt.\n", result.File)
+		c.describeHeading(w, shown.Heading, used)
+		describeReceipt(w, shown)
+		fmt.Fprintln(w, standing)
+	})
+}
+
+// checkReceiptIsOfSeason returns a sentence that says how a receipt stands to the proof that --season names.
+func (c call) checkReceiptIsOfSeason(v rollup.Verifier, receipt rollup.Heading) (string, error) {
+	path := c.String("season")
+	season, err := readSeason(v, path)
+	if err != nil {
+		return "", err
+	}
+	if err := season.CheckExtends(receipt); err != nil {
+		return "", fmt.Errorf("%s does not extend the receipt's proof: %w", path, err)
+	}
+	if season.State == receipt.State {
+		return fmt.Sprintf("It is of the season proof %s.", printable(path)), nil
+	}
+	return fmt.Sprintf("It is of an earlier round of %s, which has since had %s and %s.", printable(path),
+		english.Plural(season.Voids-receipt.Voids, "void", ""),
+		english.Plural(season.Rulings-receipt.Rulings, "ruling", "")), nil
+}
+
+func (c call) seasonKeys(v rollup.Verifier, h rollup.Heading) ([]usedKey, error) {
+	var used []usedKey
+	for _, name := range h.Keys {
+		origin, err := c.keyOrigin(v.Keys, name.Circuit)
+		if err != nil {
+			return nil, err
+		}
+		used = append(used, usedKey{KeyName: name, Origin: origin})
+	}
+	return used, nil
+}
+
+func (c call) describeHeading(w io.Writer, h rollup.Heading, used []usedKey) {
+	fmt.Fprintf(w, "  season   %s of %s\n", h.Season, h.Game)
+	names := c.playerNames()
+	names.listParties(w, h.Context, nil, h.Referee)
+	names.listParty(w, "operator", h.Operator)
+	if h.Limit > 0 {
+		fmt.Fprintf(w, "  limit    %d\n", h.Limit)
+	}
+	fmt.Fprintf(w, "  has      %s\n", describeCounts(h.Counts))
+	for _, key := range used {
+		fmt.Fprintf(w, "  keys     %s %s, %s\n", key.Circuit, key.Key.Short(), key.Origin)
+	}
+}
+
+func describeReceipt(w io.Writer, r *rollup.ReceiptReport) {
+	names := playerNames{}
+	for _, row := range r.Rows {
+		names[row.Key] = printable(row.Name)
+		names.listParty(w, "player", row.Key)
+		totals := fmt.Sprintf("won %d, drawn %d, lost %d", row.Wins, row.Draws, row.Losses)
+		if row.Solo != nil {
+			totals = fmt.Sprintf("best score %d", row.Solo.BestScore)
+		}
+		fmt.Fprintf(w, "           played %d, %s\n", row.Played, totals)
+	}
+	if r.Match == nil {
+		return
+	}
+	clauses := []string{names.ranking(r.Match.Players, r.Match.Ranking())}
+	if r.Match.Ruled {
+		clauses = append(clauses, "by the operator's ruling")
+	}
+	if r.Match.Void {
+		clauses = append(clauses, "but the match is void")
+	}
+	fmt.Fprintf(w, "  match    %s\n  result   %s\n", r.Match.Match, strings.Join(clauses, ", "))
+}
