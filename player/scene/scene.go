@@ -48,8 +48,8 @@ type Kind struct {
 	// MayEndTurn holds if the player chooses whether it ends the turn.
 	MayEndTurn bool `json:"may_end_turn"`
 	Hides      bool `json:"hides"`
-	// Discloses holds if it only tells what follows from a secret, or proves something of one.
-	Discloses bool `json:"discloses"`
+	// OnlyProves holds if it has no parameter, and all that it does follows from the player's secret.
+	OnlyProves bool `json:"only_proves"`
 }
 
 // A Param is as in [rules.Param].
@@ -130,7 +130,7 @@ func kindsOf(g *rules.Game) map[string]Kind {
 		kind := Kind{
 			MayEndTurn: k.EndsTurn == rules.Optional,
 			Hides:      k.Secret == rules.Hides,
-			Discloses:  k.Secret == rules.Reads && len(k.Params) == 0,
+			OnlyProves: k.Secret != rules.Public && k.Secret != rules.Hides && len(k.Params) == 0,
 		}
 		for _, name := range k.Params {
 			kind.Params = append(kind.Params, params[name])

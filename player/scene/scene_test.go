@@ -40,7 +40,7 @@ func TestAnActionThatClearsTheBoardIsDrawnApart(t *testing.T) {
 func TestKindsComeWithNoPicture(t *testing.T) {
 	s := scene.New(wolf.Game, scene.Pictures{})
 	kinds := s.Kinds
-	isRight := kinds["hide"].Hides && kinds["answer"].Discloses && !kinds["kill"].Discloses
+	isRight := kinds["hide"].Hides && kinds["answer"].OnlyProves && !kinds["kill"].OnlyProves
 	if !isRight || kinds["kill"].Params[0].Name != "sheep" || s.SecretFields[0] != "sheep" || s.SVG != "" {
 		t.Errorf("got %+v", s)
 	}

@@ -12,7 +12,7 @@ const turnfoldPackage = "github.com/turnfold/turnfold/cmd/turnfold"
 // A Program is the command that a visitor needs, to play or to audit from a terminal.
 type Program struct {
 	Name string
-	// Package is what to give to "go install".
+	// Package is what to give to "go install". It is empty for a studio's program that may not be published.
 	Package string
 }
 
@@ -22,16 +22,15 @@ var ownProgram = sync.OnceValue(func() Program {
 	return programOf(info)
 })
 
-// programOf falls back on turnfold itself for a program that cannot be installed by its path.
+// programOf falls back on turnfold itself for a program that has no name of its own.
 func programOf(info *debug.BuildInfo) Program {
-	main := turnfoldPackage
-	if info != nil && isInstallable(info.Path) {
-		main = info.Path
+	if info == nil || info.Path == "command-line-arguments" || strings.HasSuffix(info.Path, ".test") {
+		info = &debug.BuildInfo{Path: turnfoldPackage}
 	}
-	return Program{Name: path.Base(main), Package: main + "@latest"}
-}
-
-func isInstallable(main string) bool {
-	host, _, _ := strings.Cut(main, "/")
-	return strings.Contains(host, ".") && !strings.HasSuffix(main, ".test")
+	program := Program{Name: path.Base(info.Path)}
+	// Only a module that was itself downloaded has a checksum.
+	if info.Path == turnfoldPackage || info.Main.Sum != "" {
+		program.Package = info.Path + "@latest"
+	}
+	return program
 }

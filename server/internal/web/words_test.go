@@ -27,13 +27,14 @@ func TestDatesAreAsTypedAndInTheRightTense(t *testing.T) {
 }
 
 func TestAStudiosPagesNameItsOwnProgram(t *testing.T) {
-	for main, want := range map[string]string{
-		"studio.example/ships/cmd/ships": "ships",
-		"ships":                          "turnfold",
-		"command-line-arguments":         "turnfold",
+	const ships = "studio.example/ships/cmd/ships"
+	for want, info := range map[Program]*debug.BuildInfo{
+		{"ships", ships + "@latest"}:              {Path: ships, Main: debug.Module{Sum: "h1:sum"}},
+		{"ships", ""}:                             {Path: ships},
+		{"turnfold", turnfoldPackage + "@latest"}: {Path: "command-line-arguments"},
 	} {
-		if got := programOf(&debug.BuildInfo{Path: main}); got.Name != want {
-			t.Errorf("%s is shown as %+v", main, got)
+		if got := programOf(info); got != want {
+			t.Errorf("got %+v, want %+v", got, want)
 		}
 	}
 }

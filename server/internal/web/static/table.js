@@ -68,13 +68,23 @@ class Table {
       return "busy";
     }
     const isOwed = choices.length > 0 || (awaited?.seat === seat && awaited.for === "act");
-    return isOwed && !this.view.blocked ? "your-move" : "waiting";
+    return isOwed && !this.view.blocked && !this.hasChosenEarly ? "your-move" : "waiting";
+  }
+
+  /** A simultaneous move that is chosen out of turn is not sealed until its seat is awaited. */
+  get hasChosenEarly() {
+    const { log, seat } = this.view;
+    const isSince = (entry) => entry.seat === seat && entry.number > this.choseEarlyAt;
+    return this.choseEarlyAt !== undefined && !log.some(isSince);
   }
 
   show(view) {
     this.view = view;
     if (!view || !this.session) {
       return;
+    }
+    if (!this.hasChosenEarly) {
+      this.choseEarlyAt = undefined;
     }
     byId("table").hidden = false;
     showSeats(view);
@@ -149,7 +159,7 @@ class Table {
       offerChoices(this.board, scene, others, act);
     }
     // There is nothing to decide. If this fails, the action's button is there to try again.
-    if (choices.length === 1 && kindOf(choices[0]).discloses) {
+    if (choices.length === 1 && kindOf(choices[0]).only_proves) {
       this.act(choices[0].action);
     }
   }
@@ -161,7 +171,11 @@ class Table {
     }
     this.isActing = true;
     this.showState();
-    await reporting(() => this.session.act(action))();
+    const { awaited, seat, actions } = this.view;
+    await reporting(async () => {
+      await this.session.act(action);
+      this.choseEarlyAt = awaited.seat === seat ? undefined : actions;
+    })();
     this.isActing = false;
     this.show(this.view);
   }
