@@ -106,6 +106,11 @@ func (s *Server) competitionPage(w http.ResponseWriter, r *http.Request) error {
 	}
 	page.Live = s.relay.List(c.ID, nil)
 	page.Waiting = s.lobby.Waiting(c.ID)
+	page.KeepsSeasons = s.Seasons.Every > 0
+	// The one failure is that there is no season proof.
+	if season, err := s.seasons.Season(c.ID); err == nil {
+		page.Season = new(season.Counts())
+	}
 	return web.Render(w, http.StatusOK, page)
 }
 

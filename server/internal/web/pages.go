@@ -11,6 +11,7 @@ import (
 	"github.com/turnfold/turnfold/competition"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/player/wire"
+	"github.com/turnfold/turnfold/rollup"
 	"github.com/turnfold/turnfold/standings"
 )
 
@@ -58,6 +59,15 @@ type CompetitionPage struct {
 	Live             []wire.Listing
 	// Waiting is how many players are in the queue.
 	Waiting int
+	// Season is how far the season proof reaches, or nil if there is none.
+	Season *rollup.Counts
+	// KeepsSeasons holds if the server makes season proofs.
+	KeepsSeasons bool
+}
+
+// MayStartSeason reports whether to ask for a season proof is likely to start one.
+func (p CompetitionPage) MayStartSeason() bool {
+	return p.KeepsSeasons && p.Table.Counted > 0 && p.Rank != standings.ByPlacement
 }
 
 // Earlier returns the offset of the rows above this page's.
