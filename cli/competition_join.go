@@ -47,9 +47,10 @@ func joinCompetition(c call, api *client.Client) error {
 	}
 	joined := signUp{Competition: target.ID, Name: admission.Name, Key: signer.Public()}
 	return report(c, joined, func(w io.Writer) {
-		fmt.Fprintf(w, "You are in %s as %s, with the key %s.\n", printable(target.ID), printable(joined.Name), joined.Key)
+		id := printable(target.ID)
+		fmt.Fprintf(w, "You are in %s as %s, with the key %s.\n", id, printable(joined.Name), joined.Key)
 		fmt.Fprintf(w, "To play: %s match find --to %s --competition %s --as %s -o match.json\n",
-			c.name, api.URL(), printable(target.ID), quotedIfNeeded(c.String("as")))
+			c.name, api.URL(), id, quotedIfNeeded(c.String("as")))
 	})
 }
 

@@ -31,7 +31,7 @@ func (p *program) matchFind() *urfave.Command {
 			outputFlag("keep the match in `FILE`"),
 			botFlag(),
 			&urfave.BoolFlag{Name: "invite", Usage: "print a private link, and wait only for those who follow it"},
-			&urfave.StringFlag{Name: "invitation", Usage: "accept the invitation with this `CODE`; or give its link to --to"},
+			&urfave.StringFlag{Name: "invitation", Usage: "accept the invitation `CODE`, or give its link to --to"},
 		),
 		proves: true,
 		run:    remote(findMatch),
@@ -165,6 +165,9 @@ func (c *competitor) pair(invitation string, out output) (*liveMatch, error) {
 	stop()
 	if wasInterrupted {
 		return nil, &failure{Code: "interrupted", Message: "you have left the queue", status: statusMachine}
+	}
+	if httpapi.HasCode(err, competition.CodeNotOnRoster) && c.target.Signup == competition.SignupOpen {
+		return nil, fmt.Errorf(`%w; sign up with "competition join"`, err)
 	}
 	if err != nil {
 		return nil, err

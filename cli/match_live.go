@@ -194,7 +194,7 @@ func (m *liveMatch) play(typed game.Typed) error {
 	}
 	// A resignation that loses a race is signed again, so it has ended the match all the same.
 	if typed.Kind != action.Resign && !player.Extends(m.View().Match, signed) {
-		const message = `another action reached the server before yours, which was dropped; "match show" says what it was`
+		const message = `another action reached the server first, and yours was dropped; see "match show"`
 		return &failure{Code: string(rules.WrongTurn), Message: message, status: statusRefused}
 	}
 	return nil

@@ -47,9 +47,12 @@ func (names playerNames) describeTerms(w io.Writer, view *player.View) {
 		fmt.Fprintf(w, "  match    %s\n", view.Position.Match())
 	}
 	names.listParties(w, setup.Context, view.Players(), setup.Referee)
-	if setup.Referee == nil {
+	switch {
+	case setup.Referee == nil:
 		fmt.Fprintln(w, "  referee  none, so a player can leave the match unfinished")
-	} else {
+	case view.Clock > 0:
+		fmt.Fprintf(w, "  timeout  %s each time that a seat is awaited\n", shortDuration(view.Clock))
+	default:
 		fmt.Fprintf(w, "  timeout  %s\n", describeNoticeTerms(view.NoticeTerms()))
 	}
 	if setup.ActionKey != nil {

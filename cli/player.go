@@ -34,7 +34,7 @@ func (p *program) player() *urfave.Command {
 			summary: "add a key that was saved from a browser or another home",
 			args:    []string{"FILE"},
 			example: "player import red.key.json",
-			flags:   []urfave.Flag{&urfave.StringFlag{Name: "as", Usage: "call it `NAME` here, and not what the file does"}},
+			flags:   []urfave.Flag{&urfave.StringFlag{Name: "as", Usage: "call it `NAME` in this home"}},
 			run:     importPlayer,
 		}),
 		p.command(command{

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/game"
@@ -234,6 +235,7 @@ func (l *Live) draft() (*draft, error) {
 	d := l.player.newDraft(&m)
 	d.Game = l.game
 	d.Position = position
+	d.Clock = time.Duration(l.table.Offer.ClockSeconds) * time.Second
 	d.live = l.own.Live
 	// Where a seat needs no seed, its key is all that it takes to carry on a match that was begun elsewhere.
 	if l.isRecorded || (d.Seat != NoSeat && !needsSeed(l.game)) {

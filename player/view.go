@@ -3,6 +3,7 @@ package player
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/game"
@@ -33,6 +34,8 @@ type View struct {
 	// OtherTimeout is the number of a timeout that the party, as referee, has signed and
 	// this match lacks, or 0.
 	OtherTimeout int
+	// Clock is how long a relay says that it gives a seat that is awaited. It is 0 if none is kept.
+	Clock time.Duration
 
 	party game.Party
 	// chosen and sealed are as in the party's record.

@@ -102,7 +102,7 @@ func pairUp(t *testing.T, address string) (first, second user) {
 	ada := signUp(t, address, "Ada")
 	bob := signUp(t, address, "Bob")
 	waiting := ada.inBackground(findAt(address))
-	bob.succeeds(findAt(address), `is "Ada"`)
+	bob.succeeds(findAt(address), `is "Ada"`, "timeout  1h each time")
 	if waiting.finish().Seat == 0 {
 		return ada, bob
 	}
