@@ -194,6 +194,7 @@ func (d *draft) proverFor(ctx context.Context, kind rules.Kind) (game.ActionProv
 
 // advance adds an action that the party has just completed.
 func (d *draft) advance(next *game.Transition) {
+	next.Witness.Advice = nil // Only a prover needs it, and it is most of the memory.
 	d.Match.Actions = append(d.Match.Actions, next.Signed)
 	d.Match.Pending = nil
 	d.Position = next.After
