@@ -91,6 +91,7 @@ func TestASoloMatchByFile(t *testing.T) {
 	run := commandsOf(t, arkanoid.Game)
 	run(statusUsage, "match new --as ada -o m.json", "needs --referee")
 	run(0, "player new umpire")
+	run(statusUsage, "match new --as umpire --referee umpire -o m.json", "cannot also play")
 	run(0, "match new --as ada --referee umpire -o m.json", "Waiting for the referee to join")
 	run(0, "match join m.json --as umpire")
 	run(0, "match act m.json --as ada start", "Waiting for the referee to countersign")

@@ -39,8 +39,11 @@ func (p Player) Offer(ctx context.Context, setup game.Setup) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
-	offer := game.Agreement{Setup: setup, Consents: make([]*action.Signature, g.Seats)}
-	return p.Join(ctx, &game.Match{Agreement: offer})
+	offer := &game.Match{Agreement: game.Agreement{Setup: setup, Consents: make([]*action.Signature, g.Seats)}}
+	if p.isRefereeOf(offer) {
+		return nil, errRefereePlays
+	}
+	return p.Join(ctx, offer)
 }
 
 // Join takes the next free seat, unless the party has one, and consents if all are taken.

@@ -10,6 +10,8 @@ import (
 	"github.com/turnfold/turnfold/rules"
 )
 
+var errRefereePlays = fmt.Errorf("%w: its referee cannot also play", ErrNoSeat)
+
 func (d *draft) takeSeat() error {
 	setup := d.Match.Setup
 	if _, err := NoticeTermsOf(setup); err != nil {
@@ -19,7 +21,7 @@ func (d *draft) takeSeat() error {
 		return fmt.Errorf("%w: all its seats are taken", ErrNoSeat)
 	}
 	if d.player.isRefereeOf(d.Match) {
-		return fmt.Errorf("%w: its referee cannot also play", ErrNoSeat)
+		return errRefereePlays
 	}
 	d.drawSeed()
 	d.Seat = len(setup.Players)
