@@ -35,6 +35,8 @@ export class Session {
   #view = null;
   /** The outbox that the relay has acknowledged since it last connected, as JSON. */
   #delivered = "";
+  /** @type {{last: number, event: string} | undefined} The relay has said that it has this event by that number. */
+  #promised;
   #isConnected = false;
   #isProverAskedFor = false;
   /** @type {{seat: number, deadline: number} | undefined} */
@@ -173,12 +175,24 @@ export class Session {
   async #post() {
     const events = this.#report.outbox;
     const text = JSON.stringify(events);
+    this.#requirePromiseKept();
     if (events.length === 0 || text === this.#delivered) return;
     try {
-      await this.#server.text("POST", this.#route, { body: { events }, pass: this.#pass, signal: this.#stop.signal });
+      const call = { body: { events }, pass: this.#pass, signal: this.#stop.signal };
+      const { last } = await this.#server.json("POST", this.#route, call);
       this.#delivered = text;
+      this.#promised = { last, event: JSON.stringify(events[0]) };
     } catch (error) {
       if (!RACE_CODES.includes(asTurnfoldError(error).code)) throw error;
+    }
+    this.#requirePromiseKept();
+  }
+
+  /** Without this, a player would see a move as made while their clock ran out. */
+  #requirePromiseKept() {
+    const { after, outbox } = this.#report;
+    if (this.#promised && after >= this.#promised.last && JSON.stringify(outbox[0]) === this.#promised.event) {
+      throw new TurnfoldError("bad_relay", "the relay has accepted what you signed, and not published it");
     }
   }
 

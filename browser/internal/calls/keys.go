@@ -100,10 +100,10 @@ type reportingProver struct {
 // doneAfter is roughly how much of an action's proof is done when each stage ends, in WebAssembly.
 var doneAfter = map[keys.Stage]float64{
 	snark.StageSolve: 0.02,
-	snark.StageFFT:   0.07,
-	snark.StageH:     0.23,
-	snark.StageK:     0.37,
-	snark.StageA:     0.5,
+	snark.StageFFT:   0.08,
+	snark.StageH:     0.27,
+	snark.StageK:     0.43,
+	snark.StageA:     0.58,
 	snark.StageB2:    0.98,
 	snark.StageCheck: 0.99,
 }

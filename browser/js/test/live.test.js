@@ -115,14 +115,15 @@ test("a match with a secret moves to another device", async (t) => {
   assert.equal((await shepherd.until((view) => view.actions === 2)).secret, undefined);
 });
 
-/** Starts a relay that passes everything on to the server, but tells its own version of a table's first update. */
+/** Starts a relay that tells its own version of a table's first update, and accepts every post only to drop it. */
 async function startLiar(t, alter) {
   const liar = createServer(async (request, response) => {
+    if (request.method === "POST") return void response.end(JSON.stringify({ last: 1 }));
     const [, table] = request.url.match(/^(.*)\/events\?after=0$/) ?? [];
-    const honest = await fetch(server + (table ?? request.url));
-    const body = await honest.json();
-    if (table) alter(body);
-    response.writeHead(honest.status).end(table ? `data: ${JSON.stringify(body)}\n\n` : JSON.stringify(body));
+    const body = await (await fetch(server + (table ?? request.url))).json();
+    if (!table) return void response.end(JSON.stringify(body));
+    alter(body);
+    response.write(`data: ${JSON.stringify(body)}\n\n`);
   });
   await once(liar.listen(0, "127.0.0.1"), "listening");
   t.after(() => liar.close());
@@ -151,4 +152,13 @@ test("a relay that forges, reorders or rewinds is caught", async (t) => {
     lie = each;
     await assert.rejects(hear(as), { code: "bad_relay" }, lie.name);
   }
+});
+
+test("a relay that accepts an action and withholds it is caught", async (t) => {
+  const storage = memoryStorage();
+  const [table, black] = await seatTwo(await startFor(t, { server, storage }), "checkers");
+  const deceived = await startFor(t, { server: await startLiar(t, () => {}), storage });
+  const side = await follow(deceived, "checkers", table, black.as);
+  await side.until((view) => view.choices.length > 0);
+  await assert.rejects(side.session.act(firstJump), { code: "bad_relay" });
 });

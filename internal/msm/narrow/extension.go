@@ -7,31 +7,8 @@ type Fp2 bls12377.E2
 
 func (z *Fp2) element() *bls12377.E2 { return (*bls12377.E2)(z) }
 
-func (z *Fp2) coefficients() (low, high *Fp) { return (*Fp)(&z.A0), (*Fp)(&z.A1) }
-
-// Mul sets z to x·y. Four products and two reductions cost what Karatsuba's three and three
-// do, and need fewer sums.
-func (z *Fp2) Mul(x, y *Fp2) *Fp2 {
-	x0, x1 := x.coefficients()
-	y0, y1 := y.coefficients()
-	z0, z1 := z.coefficients()
-	var low Fp
-	low.twistedDot(x0, y0, x1, y1)
-	z1.dot(x0, y1, x1, y0)
-	*z0 = low
-	return z
-}
-
 // Square sets z to x².
-func (z *Fp2) Square(x *Fp2) *Fp2 {
-	x0, x1 := x.coefficients()
-	z0, z1 := z.coefficients()
-	var cross Fp
-	cross.Mul(x0, x1)
-	z0.twistedDot(x0, x0, x1, x1)
-	z1.Double(&cross)
-	return z
-}
+func (z *Fp2) Square(x *Fp2) *Fp2 { return z.Mul(x, x) }
 
 // Add sets z to x + y.
 func (z *Fp2) Add(x, y *Fp2) *Fp2 { return (*Fp2)(z.element().Add(x.element(), y.element())) }
