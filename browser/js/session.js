@@ -99,8 +99,11 @@ export class Session {
    */
   fail(error) {
     if (this.#stop.signal.aborted) return;
+    const reason = asTurnfoldError(error);
+    // Calls that are waiting fail with the first reason given.
+    this.#stop.abort(reason);
     this.close();
-    this.#listeners.onError?.(asTurnfoldError(error));
+    this.#listeners.onError?.(reason);
   }
 
   /**

@@ -87,6 +87,10 @@ export interface Engine {
   replay(file: string, as?: string): Promise<FileView>;
   /** Verifies a proof file. It rejects unless the proof holds. */
   verify(file: string): Promise<Verified>;
+  /** Verifies a season proof, and returns its table. Check that its `context` is the competition's. */
+  verifySeason(file: string): Promise<VerifiedSeason>;
+  /** Verifies a receipt, which shows that a player's row or a match is in a season. */
+  verifyReceipt(file: string): Promise<Season & { rows: object[]; match?: object }>;
   /** Uses these keys, and not the server's: `keys export`'s file, and the action's proving key for secret actions. */
   useKeys(verifyingKeys: string, provingKey?: Uint8Array): Promise<void>;
 
@@ -217,6 +221,38 @@ export interface LiveView extends View {
 export interface Verified {
   level: string;
   matches: { match: Hex; game: string; context: string; players: Hex[]; actions: number; outcome: Outcome }[];
+}
+
+/** Which season a file is of, and how far that had come. It has the fields of `turnfold verify --json`. */
+export interface Season {
+  level: string;
+  /** The digests of the season's first state and of its latest. */
+  season: Hex;
+  state: Hex;
+  game: string;
+  context: string;
+  /** How many matches were taken in, with any that are now void. */
+  matches: number;
+  voids: number;
+  rulings: number;
+  rounds: number;
+}
+
+export interface VerifiedSeason extends Season {
+  /** How many matches are in the table. */
+  counted: number;
+  rank: "rating" | "best_score" | "placement";
+  standings: {
+    rank: number;
+    name: string;
+    key: Hex;
+    played: number;
+    wins: number;
+    draws: number;
+    losses: number;
+    rating?: number;
+    best_score?: number;
+  }[];
 }
 
 /** Named entries that last. See docs/browser.md for what a storage must promise. */

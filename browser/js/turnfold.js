@@ -97,6 +97,8 @@ export async function start(options = {}) {
     act: (as, file, action) => call("act", { as, file, action }),
     replay: (file, as) => call("replay", { as, file }),
     verify: (file) => call("verify", { file }),
+    verifySeason: (file) => call("verifySeason", { file }),
+    verifyReceipt: (file) => call("verifyReceipt", { file }),
     async useKeys(verifying, proving) {
       host.ownKeys = { verifying, proving };
       await call("forgetKeys");

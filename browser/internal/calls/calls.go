@@ -64,12 +64,15 @@ func New(games game.Games, host Host) *Engine {
 		"signRequest":   handle(e.signRequest),
 		"newInvitation": handle(newInvitation),
 
-		"offer":      handle(e.offer),
-		"join":       handle(e.join),
-		"act":        handle(e.act),
-		"replay":     handle(e.replay),
-		"verify":     handle(e.verify),
-		"forgetKeys": handle(e.keys.forget),
+		"offer":  handle(e.offer),
+		"join":   handle(e.join),
+		"act":    handle(e.act),
+		"replay": handle(e.replay),
+
+		"verify":        handle(e.verify),
+		"verifySeason":  handle(e.verifySeason),
+		"verifyReceipt": handle(e.verifyReceipt),
+		"forgetKeys":    handle(e.keys.forget),
 
 		"recordedPass": handle(e.recordedPass),
 		"takeOver":     handle(e.takeOver),

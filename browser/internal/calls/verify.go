@@ -8,6 +8,7 @@ import (
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/keys"
+	"github.com/turnfold/turnfold/rollup"
 )
 
 // A verified is what a proof shows.
@@ -46,5 +47,25 @@ func (e *Engine) verify(_ context.Context, r fileRequest) (verified, error) {
 			return verified{}, err
 		}
 		return shownBy(proof.Claim), nil
+	})
+}
+
+func (e *Engine) verifySeason(_ context.Context, r fileRequest) (*rollup.Report, error) {
+	proof, err := rollup.ReadProof(strings.NewReader(r.File))
+	if err != nil {
+		return nil, err
+	}
+	return withVerifier(e.keys, func(own *keys.Verifier) (*rollup.Report, error) {
+		return rollup.Verifier{Games: e.games, Keys: own}.Verify(proof)
+	})
+}
+
+func (e *Engine) verifyReceipt(_ context.Context, r fileRequest) (*rollup.ReceiptReport, error) {
+	receipt, err := rollup.ReadReceipt(strings.NewReader(r.File))
+	if err != nil {
+		return nil, err
+	}
+	return withVerifier(e.keys, func(own *keys.Verifier) (*rollup.ReceiptReport, error) {
+		return rollup.Verifier{Games: e.games, Keys: own}.VerifyReceipt(receipt)
 	})
 }

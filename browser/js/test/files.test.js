@@ -132,6 +132,21 @@ test("a proof is verified, and a false claim or other keys are refused", async (
   await assert.rejects(engine.verify(proof), { code: "missing_keys" });
 });
 
+test("a season proof and its receipt are verified, and a changed table is refused", async () => {
+  const file = await sample("rollup/testdata/season.json");
+  await engine.useKeys(await sample("rollup/testdata/keys.json"));
+  const { claim } = JSON.parse(file);
+  const season = await engine.verifySeason(file);
+  assert.equal(season.context, claim.terms.context);
+  assert.deepEqual(season.standings.map(({ key }) => key).sort(), claim.players.map(({ key }) => key).sort());
+  assert.equal((await engine.verifyReceipt(await sample("rollup/testdata/receipt.json"))).season, season.season);
+
+  const forged = JSON.parse(file);
+  forged.claim.players[0].played++;
+  await assert.rejects(engine.verifySeason(JSON.stringify(forged)), { code: "invalid_proof" });
+  await assert.rejects(engine.verify(file), { code: "bad_file" });
+});
+
 test("an engine that is closed refuses calls, and one with no storage does not start", async () => {
   await assert.rejects(start(), /needs a storage/);
   engine.close();
