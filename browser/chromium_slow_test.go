@@ -63,7 +63,8 @@ func (b tab) newTab() tab {
 	b.Cleanup(closeTab)
 	opened := tab{b.TB, ctx}
 	// Only one tab can be in front, and the others would be slow to take clicks.
-	must(chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}))
+	inFront := emulation.SetFocusEmulationEnabledParams{Enabled: true}
+	must(chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, inFront))
 	return opened
 }
 

@@ -6,7 +6,7 @@ import "testing"
 
 func TestLiveSessionsUnderNode(t *testing.T) {
 	s := serve(t)
-	s.create("checkers", longClock, `{"board": "b....w........w................."}`)
+	s.create("checkers", longClock, twoJumps)
 	s.create("wolf", longClock, "")
 	runNodeTests(t, "live.test.js", "TURNFOLD_SERVER="+s.url)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules/wolf"
 )
@@ -34,8 +35,14 @@ func TestPackageUnderNode(t *testing.T) {
 	runNodeTests(t, "files.test.js", "TURNFOLD_WORK="+work, "TURNFOLD_HOME="+home)
 
 	// The command line accepts the signatures, the proof and the key that the engine made.
-	if replayed := turnfold(t, home, "replay", filepath.Join(work, "wolf.json")); !strings.Contains(replayed, "hides") {
+	matchFile := filepath.Join(work, "wolf.json")
+	if replayed := turnfold(t, home, "replay", matchFile); !strings.Contains(replayed, "hides") {
 		t.Errorf("the replay has no secret action:\n%s", replayed)
+	}
+	turnfold(t, home, "player", "import", filepath.Join(work, "red.key.json"))
+	match := must(game.ReadMatch(bytes.NewReader(must(os.ReadFile(matchFile)))))
+	if listed := turnfold(t, home, "player", "list"); !strings.Contains(listed, match.Setup.Players[0].Key.String()) {
+		t.Errorf("the key that signed the match is not among these:\n%s", listed)
 	}
 }
 

@@ -5,6 +5,8 @@ package browser_test
 import (
 	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -15,6 +17,9 @@ import (
 // longClock is one that no test runs out.
 const longClock = "1h"
 
+// twoJumps is a setup of Checkers that black wins in one turn.
+const twoJumps = `{"board": "b....w........w................."}`
+
 // newCompetition starts a server with one competition, and returns the address of its lobby.
 func newCompetition(t testing.TB, game, clock, setup string) (*server, string) {
 	s := serve(t)
@@ -24,12 +29,12 @@ func newCompetition(t testing.TB, game, clock, setup string) (*server, string) {
 
 func duel() string { return string(must(os.ReadFile("../examples/duel.json"))) }
 
-// expectCounted checks the server's own word on how many results a competition has.
-func (s *server) expectCounted(competition string, results int) {
+// expectOneResult checks the server's own word on what it has counted.
+func (s *server) expectOneResult(competition string) {
 	s.Helper()
 	_, body := s.get("/v1/competitions/" + competition)
-	if !strings.Contains(strings.ReplaceAll(body, " ", ""), fmt.Sprintf(`"counted":%d`, results)) {
-		s.Errorf("it should count %d: %s", results, body)
+	if !strings.Contains(strings.ReplaceAll(body, " ", ""), `"counted":1`) {
+		s.Errorf("it should count one result: %s", body)
 	}
 }
 
@@ -73,7 +78,7 @@ func TestChromiumPlaysArenaByInvitation(t *testing.T) {
 	if archer.text("#log") != swordsman.text("#log") || archer.actions() != 4 {
 		t.Errorf("the two have seen different matches:\n%s\n%s", archer.text("#log"), swordsman.text("#log"))
 	}
-	s.expectCounted("arena", 1)
+	s.expectOneResult("arena")
 
 	// Anyone can verify the result on its own page.
 	stranger := newProfile(t)
@@ -131,8 +136,33 @@ func TestChromiumPlaysCheckersThroughAReloadAndARestart(t *testing.T) {
 	playOn([]tab{black, white}, longerThanAnyMatch)
 	black.expectVerified("")
 	white.expectVerified("")
-	s.expectCounted("checkers", 1)
+	s.expectOneResult("checkers")
 	t.Logf("after %d actions: %s %s", black.actions(), black.text("#verdict"), black.text("#reason"))
+}
+
+func TestChromiumTakesATerminalsKeyAndPlaysATerminal(t *testing.T) {
+	s, lobby := newCompetition(t, "checkers", longClock, twoJumps)
+	home := t.TempDir()
+	for _, name := range []string{"Ada", "Bot"} {
+		turnfold(t, home, "competition", "join", "checkers", "--to", s.url, "--as", name)
+	}
+	keyFile := filepath.Join(t.TempDir(), "ada.json")
+	turnfold(t, home, "player", "export", "Ada", "-o", keyFile)
+
+	b := newProfile(t)
+	b.visit(lobby)
+	b.await("#name")
+	b.do(chromedp.SetUploadFiles("#load-key", []string{keyFile}))
+	b.awaitText("#me", "Ada")
+	b.click("#find")
+
+	bot := exec.CommandContext(t.Context(), binary(), "match", "find", "--bot", "--home", home, "--to", s.url,
+		"--competition", "checkers", "--as", "Bot", "-o", filepath.Join(t.TempDir(), "match.json"))
+	check(t, bot.Start())
+	b.await("#table:not([data-state=seating])")
+	playOn([]tab{b}, 2)
+	b.expectVerified("win")
+	check(t, bot.Wait())
 }
 
 // playHalf has the shepherd find the wolf after one kill. The half begins after so many actions.
@@ -175,7 +205,7 @@ func TestChromiumPlaysWolf(t *testing.T) {
 	})
 	first.expectVerified("draw")
 	second.expectVerified("draw")
-	s.expectCounted("wolf", 1)
+	s.expectOneResult("wolf")
 }
 
 func TestChromiumSeesATimeout(t *testing.T) {
@@ -186,7 +216,7 @@ func TestChromiumSeesATimeout(t *testing.T) {
 	black.expectVerified("You win")
 	white.expectVerified("wins")
 	white.awaitText("#log", "timed out")
-	s.expectCounted("checkers", 1)
+	s.expectOneResult("checkers")
 }
 
 func TestChromiumPlaysArkanoidByKeys(t *testing.T) {
@@ -200,10 +230,11 @@ func TestChromiumPlaysArkanoidByKeys(t *testing.T) {
 	must(chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "ArrowLeft"}))
 	b.expectVerified("")
 	b.screenshot("end")
-	s.expectCounted("arkanoid", 1)
+	s.expectOneResult("arkanoid")
 
 	table := b.eval("location.pathname.split('/').at(-1)")
-	if _, file := s.get("/v1/tables/" + table + "/match"); !strings.Contains(strings.Join(strings.Fields(file), ""), `"ticks":[-`) {
+	_, file := s.get("/v1/tables/" + table + "/match")
+	if !strings.Contains(strings.Join(strings.Fields(file), ""), `"ticks":[-`) {
 		t.Errorf("the key did not move the paddle to the left: %s", file)
 	}
 }

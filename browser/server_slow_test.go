@@ -90,7 +90,8 @@ func (s *server) create(game, clock, setup string) {
 // get returns the status and the body at a path. It asks again for as long as it is told to.
 func (s *server) get(path string) (status int, body string) {
 	for {
-		response := must(http.Get(s.url + path))
+		response, err := http.Get(s.url + path)
+		check(s, err)
 		text := must(io.ReadAll(response.Body))
 		check(s, response.Body.Close())
 		if response.Header.Get("Retry-After") == "" {

@@ -84,7 +84,7 @@ func TestChromiumPlaysAStudiosGame(t *testing.T) {
 	for actions, b := range []tab{first, second} {
 		b.awaitMove(actions)
 		b.click("#random-secret")
-		b.until("a fleet", func() bool { return b.eval("document.getElementById('secret-form').checkValidity()") == "true" })
+		b.await("#secret-form:valid")
 		b.click("#hide")
 	}
 	first.awaitMove(2)

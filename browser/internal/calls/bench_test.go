@@ -56,7 +56,7 @@ func firstWitness(b *testing.B, g *rules.Game) witness.Witness {
 	return must(frontend.NewWitness(taker.taken.Assignment(), keys.ActionCircuit(g).Curve.ScalarField()))
 }
 
-// BenchmarkSecretAction is meant for js/wasm. Our time includes a check of the proof, which gnark's prover does not make.
+// BenchmarkSecretAction is meant for js/wasm. Only our prover's time includes a check of the proof.
 func BenchmarkSecretAction(b *testing.B) {
 	on := must(backend.Choose(""))
 	for _, g := range []*rules.Game{wolf.Game, compass.Game} {

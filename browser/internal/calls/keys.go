@@ -109,7 +109,9 @@ var doneAfter = map[keys.Stage]float64{
 }
 
 // ProveAction implements [game.ActionProver].
-func (p reportingProver) ProveAction(ctx context.Context, named game.KeyDigest, w game.Witness) (action.Groth16, error) {
+func (p reportingProver) ProveAction(
+	ctx context.Context, named game.KeyDigest, w game.Witness,
+) (action.Groth16, error) {
 	p.host.Proving(0)
 	defer p.host.Proving(1)
 	report := func(stage keys.Stage, _ time.Duration) { p.host.Proving(doneAfter[stage]) }

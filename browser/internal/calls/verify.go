@@ -30,7 +30,8 @@ func shownBy(claim aggregator.Claim) verified {
 	shown := verified{Level: claim.Level()}
 	for _, m := range claim.Summaries() {
 		shown.Matches = append(shown.Matches, provedMatch{
-			Match: m.Match, Game: m.Game, Context: m.Context, Players: m.Players, Actions: m.Actions, Outcome: m.Outcome,
+			Match: m.Match, Game: m.Game, Context: m.Context,
+			Players: m.Players, Actions: m.Actions, Outcome: m.Outcome,
 		})
 	}
 	return shown

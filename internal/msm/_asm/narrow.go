@@ -119,7 +119,8 @@ func (f *narrowField) emitExtensionMul() {
 	for k := range 2 * f.limbs {
 		f.line("ac = %s\nbd = %s", f.column("a", "c", k), f.column("b", "d", k))
 		f.line("carried = carried>>%d + bd", narrowLimbBits)
-		f.reduceColumn("low", k, fmt.Sprintf("ac + %d*(^carried&%#x) + %#x", beta377, narrowLimbMask, limbOf(offset, k)))
+		low := fmt.Sprintf("ac + %d*(^carried&%#x) + %#x", beta377, narrowLimbMask, limbOf(offset, k))
+		f.reduceColumn("low", k, low)
 		f.reduceColumn("high", k, f.column("ab", "cd", k)+" - ac - bd")
 	}
 	f.pack("(*Fp)(&z.A0)", "low")
