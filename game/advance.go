@@ -94,7 +94,7 @@ func (j *judging) admit(s arith.Scope, root arith.Value, rolled roll) {
 	var beginsPhase arith.Bool
 	state.Turn, beginsPhase = state.Turn.Admit(s, entry, state.Player)
 	state.recordSecret(s, m, rolled)
-	wasInRound, isLastReveal := state.Round.admit(s, m, state.Match, j.forfeits)
+	wasInRound := state.Round.admit(s, m, state.Match, j.forfeits)
 
 	// Unless the game says otherwise, the end of a turn gives the next seat the move, and the
 	// end of a round gives it back to the turn's player.
@@ -104,22 +104,23 @@ func (j *judging) admit(s arith.Scope, root arith.Value, rolled roll) {
 	j.progress.Awaited = arith.If(m.endsTurn.OrIfPossible(wasInRound), j.progress.Player, state.Awaited)
 
 	j.input = engine.Input{
-		Seat:         m.Seat,
-		Is:           m.is,
-		SkipsRare:    m.skipsRare,
-		Params:       m.params,
-		Author:       m.author,
-		OpenID:       m.openID,
-		Dice:         rolled.dice,
-		Random:       &engine.Random{IsFresh: m.rolls, Seed: rolled.hash},
-		BeginsPhase:  beginsPhase,
-		EndsTurn:     m.endsTurn,
-		BeforeTurns:  beforeTurns,
-		IsLastReveal: isLastReveal,
-		Turns:        state.Turns,
-		NextPlayer:   nextPlayer,
-		IsOut:        slices.Clone(isOut),
-		Changes:      m.changes,
+		Seat:        m.Seat,
+		Is:          m.is,
+		SkipsRare:   m.skipsRare,
+		Params:      m.params,
+		Author:      m.author,
+		OpenID:      m.openID,
+		Dice:        rolled.dice,
+		Random:      engine.NewRandom(m.rolls, rolled.hash),
+		BeginsPhase: beginsPhase,
+		EndsTurn:    m.endsTurn,
+		BeforeTurns: beforeTurns,
+		IsInRound:   wasInRound,
+		Unrevealed:  state.Round.unrevealed(),
+		Turns:       state.Turns,
+		NextPlayer:  nextPlayer,
+		IsOut:       slices.Clone(isOut),
+		Changes:     m.changes,
 	}
 }
 

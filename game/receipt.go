@@ -81,11 +81,8 @@ func reasonOf(err error) string {
 // if it has gone another way. The receipt must have passed [Position.CheckReceipt].
 func (r *Receipt) IsKeptIn(played []*Transition) (bool, error) {
 	nonce := r.Action.Nonce
-	if len(played) < nonce {
-		if len(played) > 0 && played[len(played)-1].After.Outcome().Finished {
-			return false, fmt.Errorf("%w: it ends before action %d", ErrReceiptNotKept, nonce)
-		}
-		return false, nil
+	if err := r.checkNotCutOff(played); err != nil || len(played) < nonce {
+		return false, err
 	}
 
 	// A state holds a hash of its whole history, so only the promised one gives this digest.
@@ -96,6 +93,26 @@ func (r *Receipt) IsKeptIn(played []*Transition) (bool, error) {
 			ErrReceiptNotKept, nonce, r.Action.Seat)
 	}
 	return true, nil
+}
+
+// checkNotCutOff fails if a match has ended with no place for the receipt's action. Another party
+// can end it at an earlier position with no help from the seat, which is then not to blame.
+func (r *Receipt) checkNotCutOff(played []*Transition) error {
+	if len(played) == 0 || len(played) > r.Action.Nonce {
+		return nil
+	}
+	last := played[len(played)-1]
+	isByAnother := last.Signed.Kind == action.Timeout || last.Signed.Seat != r.Action.Seat
+	switch {
+	case !last.After.Outcome().Finished:
+		return nil
+	case isByAnother:
+		return fmt.Errorf("%w: it ends at action %d, which seat %d did not sign, so ask that seat for a later ending",
+			ErrReceiptNotKept, len(played), r.Action.Seat)
+	case len(played) < r.Action.Nonce:
+		return fmt.Errorf("%w: it ends before action %d", ErrReceiptNotKept, r.Action.Nonce)
+	}
+	return nil
 }
 
 type receiptFile struct {

@@ -30,14 +30,13 @@ func (m move) roll(s arith.Scope, g *rules.Game, state State, setupNonce arith.V
 	m.counterReveal.Redeem(s.When(m.rolls), setupNonce, m.countersigner, state.Commitments)
 	hash := gadget.Roll(state.Match, m.Nonce, m.reveal, m.counterReveal)
 	rolled := roll{hash: hash, dice: gadget.Dice(s, hash, g.Dice)}
-	if !hasKind(g, isRare) {
-		return rolled
-	}
 
-	// Some steps of this game's packs compute no roll. An action that does not roll must see the
-	// same numbers here as there, or a prover could choose between two next states.
-	none := noRoll(g)
-	return roll{hash: arith.If(m.rolls, rolled.hash, none.hash), dice: arith.If(m.rolls, rolled.dice, none.dice)}
+	// Some steps of a pack with rare kinds compute no roll. An action that does not roll must see
+	// the same dice here as there, or a prover could choose between two next states.
+	if hasKind(g, isRare) {
+		rolled.dice = arith.If(m.rolls, rolled.dice, noRoll(g).dice)
+	}
+	return rolled
 }
 
 // countersignerOf returns the party that gives the other half of a seat's rolls: the next seat

@@ -94,11 +94,10 @@ func (m move) seal(s arith.Scope, match arith.Value) arith.Value {
 	return sealTag.Hash(append([]arith.Value{match, salt}, arith.Pack(s, "sealed move", chosen)...)...)
 }
 
-// admit judges a move's part in the round, and records it. It returns whether a round was under
-// way, and whether the move was all that it still lacked.
-func (r *Round) admit(s arith.Scope, m move, match arith.Value, forfeits arith.Bool) (wasOn, isLast arith.Bool) {
+// admit judges a move's part in the round, and records it. It returns whether a round was under way.
+func (r *Round) admit(s arith.Scope, m move, match arith.Value, forfeits arith.Bool) (wasOn arith.Bool) {
 	if len(r.Seals) == 0 {
-		return arith.Truth(false), arith.Truth(false)
+		return arith.Truth(false)
 	}
 	wasOn = r.isOn()
 	mustSeal := arith.Pick(r.MustSeal, m.Seat)
@@ -117,7 +116,16 @@ func (r *Round) admit(s arith.Scope, m move, match arith.Value, forfeits arith.B
 	mustSeal.Set(s, arith.Truth(false))
 	mustReveal.Set(s, m.seals)
 	seal.Set(s, arith.If(m.seals, m.Sealing[0], arith.Value{}))
-	return wasOn, wasOn.And(r.isOn().Not())
+	return wasOn
+}
+
+// unrevealed says, by seat, whether the round still lacks its move.
+func (r *Round) unrevealed() []arith.Bool {
+	unrevealed := make([]arith.Bool, len(r.Seals))
+	for seat := range unrevealed {
+		unrevealed[seat] = r.MustSeal[seat].Or(r.MustReveal[seat])
+	}
+	return unrevealed
 }
 
 func (r *Round) isOn() arith.Bool { return arith.Any(slices.Concat(r.MustSeal, r.MustReveal)...) }

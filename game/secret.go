@@ -88,11 +88,12 @@ func (x secret) step(s arith.Scope, g *rules.Game, before State, board engine.Bo
 	salt := s.AdviseIfEnabled("salt", x.salt.Value())
 
 	// The draw takes in nothing that the owner can still choose, not even the action's nonce.
-	input := r.input
-	input.Random = &engine.Random{IsFresh: m.draws}
+	var seed arith.Value
 	if len(before.Rolls) > 0 {
-		input.Random.Seed = drawTag.Hash(salt, arith.Pick(before.Rolls, m.Seat).Get())
+		seed = drawTag.Hash(salt, arith.Pick(before.Rolls, m.Seat).Get())
 	}
+	input := r.input
+	input.Random = engine.NewRandom(m.draws, seed)
 
 	// The secret step is given the board and the scores from before the action. Those
 	// after it depend on what the player claims to disclose. If the step could read them,

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/turnfold/turnfold/action"
@@ -100,5 +101,55 @@ func signAgain(h *Hotseat, w *witness) {
 	w.signed.Signature, _ = h.Players[0].Sign(p.message(m.sent))
 	if m.rolls.Known() {
 		w.signed.Countersignature.Signature, _ = h.Players[1].Sign(p.message(m.final))
+	}
+}
+
+// The same goes for lists and seals, in a game with no rules that could refuse them first.
+func TestSignedNonsenseOfListsAndSeals(t *testing.T) {
+	t.Parallel()
+	type flag struct{ IsUp rules.Bool }
+	g := rules.Define(rules.Definition[struct{}, flag, int]{
+		Outline: rules.Outline{
+			Name: "lawless", Version: 1, Seats: 2,
+			Params: []rules.Param{{Name: "list", Bits: 2, Length: 2, MayBeShorter: true}},
+			Kinds:  []rules.Kind{{Name: "give", Params: []string{"list"}}, {Name: "wait"}, {Name: "vote", Sealed: true}},
+		},
+		Setup:    func(*struct{}, *rules.Start[flag]) error { return nil },
+		Step:     func(rules.Step, *flag) {},
+		View:     func(*flag) int { return 0 },
+		Describe: func(*flag) string { return "" },
+		Narrate:  func(rules.Event, *flag, *flag) string { return "" },
+	})
+	h, _, err := Simulation{Game: g}.Start(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	circuit := arithtest.Compile(t, len(NewCircuit(g).Advice), func(s arith.Scope) { blankWitness(g).step(s) })
+	give := action.Action{Kind: "give", Lists: map[string][]int{"list": {1, 1}}}
+	wait := action.Action{Kind: "wait"}
+	const length = 0 // the place of that number among the parameters
+
+	for reason, c := range map[string]struct {
+		action action.Action
+		change func(*witness)
+	}{
+		"":                             {give, func(*witness) {}},
+		"list is too long":             {give, func(w *witness) { w.body.Params[length].Int = arith.Const(3) }},
+		"takes no list":                {give, func(w *witness) { w.body.Params[length].Int = arith.Const(1) }},
+		"the action takes no list":     {wait, func(w *witness) { w.body.Params[length].Int = arith.Const(1) }},
+		"the action is not sealed":     {wait, func(w *witness) { w.body.Sealing[0] = arith.Const(1).Value() }},
+		"the seat has no move to seal": {wait, func(w *witness) { w.body.Kind = arith.Const(len(g.Kinds) - 1) }},
+	} {
+		signed, _, _ := h.Sign(c.action)
+		w, _ := h.Position.witness(signed)
+		c.change(&w)
+		signAgain(h, &w)
+
+		trace := arith.Run(func(s arith.Scope) { w.step(s) })
+		isLegal := reason == ""
+		isNamed := trace.Violation != nil && strings.Contains(trace.Violation.Reason, reason)
+		if accepted := circuit.Accepts(trace); accepted != isLegal || isNamed == isLegal {
+			t.Errorf("%q: natively %v, and the circuit's verdict is %t", reason, trace.Violation, accepted)
+		}
 	}
 }

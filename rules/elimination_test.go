@@ -128,3 +128,37 @@ func TestTheKitTriesEliminationAndSeals(t *testing.T) {
 	t.Parallel()
 	rulestest.Check(t, brawl, 1, 2, 3)
 }
+
+func TestASeatThatIsOutCannotCountersign(t *testing.T) {
+	t.Parallel()
+	h := mustPlayBare(t, brawl, `0 hit "target": 1`)
+	sent, err := h.Position.Sign(rules.Action{Kind: "roll"}, h.Players[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	for seat, want := range map[int]rules.Code{1: rules.BadSignature, 2: "ok"} {
+		rolled, err := h.Position.Countersign(sent, h.Players[seat])
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := rulestest.New(t, brawl).Judge(h.Position, rolled, game.Party{}); rulestest.Code(err) != want {
+			t.Errorf("countersigned by seat %d: got %v, want %s", seat, err, want)
+		}
+	}
+}
+
+func TestARoundEndsIfItsLastSeatIsEliminated(t *testing.T) {
+	t.Parallel()
+	d := bare(rules.Outline{
+		Seats: 3, Eliminates: true,
+		Params: []rules.Param{{Name: "target", Bits: 2}},
+		Kinds:  []rules.Kind{{Name: "shoot", Params: []string{"target"}, Sealed: true}, {Name: "call"}},
+	}, func(s rules.Step, _ *card) {
+		s.When(s.Is("shoot")).Eliminate(s.Param("target"))
+		s.When(s.Is("call").Or(s.IsLastReveal())).AwaitAll()
+	})
+	h := mustPlayBare(t, rules.Define(d), "0 call", `0 shoot "target": 3`, `1 shoot "target": 2`, `2 shoot "target": 0`)
+	if choosing := h.Position.Choosing(); !slices.Equal(choosing, []int{0, 1}) {
+		t.Errorf("seats %v are choosing", choosing)
+	}
+}

@@ -130,3 +130,29 @@ func TestTheKitCatchesRulesThatLetAMatchForkOrAnActionRepeat(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryInputOfAPackIsBound(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it solves two packs hundreds of times")
+	}
+	t.Parallel()
+	for g, actions := range map[*rules.Game][]string{
+		signing: {`0 write "word": 7, "by": "guest"`, "0 turn_page", "0 wait"},
+		bidding: {`0 bid "amount": 3`, `1 bid "amount": 5`},
+		solo:    {"0 start", "0 step", "0 step"},
+	} {
+		var played []*game.Transition
+		_, err := mustPlayBare(t, g, actions...).Match.Replay(game.Games{g}, nil, func(t *game.Transition) error {
+			played = append(played, t)
+			return nil
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		w, err := rulestest.PackWitness(played)
+		if err != nil {
+			t.Fatal(err)
+		}
+		rulestest.New(t, g).Pack().Tamper(w)
+	}
+}

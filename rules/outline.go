@@ -81,10 +81,11 @@ type Kind struct {
 	// match. See [Step.Author]. The seat could put it in twice, so the rules must refuse that.
 	Open bool
 	// Unsigned marks a step with no parameters that anyone can add, with no key. Wherever it is
-	// legal nothing else may be, or the match could have two histories and nobody to blame.
+	// legal nothing else may be, or the match could have two histories and nobody to blame. So a game
+	// with elimination, where a seat may resign and the match go on, has none.
 	Unsigned bool
 	// Rare marks a kind that comes once or twice in a match. It starts a new pack, whose later
-	// steps pay nothing for its dice, nor for its rules inside [Step.Case].
+	// steps pay nothing for its dice, nor for the random numbers that its rules take.
 	Rare bool
 }
 

@@ -67,6 +67,8 @@ func (o *Outline) checkLimits() error {
 		return fmt.Errorf("an action can roll at most %d dice", maxDice)
 	case o.Eliminates && o.Seats == 1:
 		return errors.New("elimination needs a second seat")
+	case o.Eliminates && slices.ContainsFunc(o.Kinds, func(k Kind) bool { return k.Unsigned }):
+		return errors.New("with elimination, a match could go on both from a resignation and from an unsigned kind")
 	case !o.HasRolls() && slices.ContainsFunc(o.Kinds, func(k Kind) bool { return k.Secret == Draws }):
 		return errors.New("a kind that draws needs another that rolls")
 	}

@@ -24,11 +24,11 @@ func soloGame(isRare bool) *rules.Game {
 		Seats: 1, Dice: 1,
 		Kinds: []rules.Kind{{Name: "start", Rolls: true, Rare: isRare}, {Name: "step"}, {Name: "cheat"}},
 	}, func(s rules.Step, b *level) {
-		s.Case("start", func(s rules.Step) {
-			for i := range b.Seeds {
-				rules.Set(s, &b.Seeds[i], s.Random(rules.Const(1<<30)))
-			}
-		})
+		starts := s.When(s.Is("start"))
+		for i := range b.Seeds {
+			// Where it is not enabled the number is 0, in a pack as in a single action.
+			rules.Set(s, &b.Seeds[i], starts.Random(rules.Const(1<<30)))
+		}
 		s.When(s.Is("cheat")).Random(rules.Const(2))
 		rules.Set(s, &b.Die, s.Die(0)) // which means nothing in a step, but must be the same in a pack
 		s.SetScore(s.Seat(), s.Score(s.Seat()).Add(rules.Const(1)))

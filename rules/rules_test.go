@@ -129,6 +129,10 @@ func TestIllFormedDefinitionsPanic(t *testing.T) {
 			d.Seats = 1
 			d.Eliminates = true
 		},
+		"an unsigned kind": func(d *definition) {
+			d.Eliminates = true
+			d.Kinds = append(d.Kinds, rules.Kind{Name: "tick", Unsigned: true})
+		},
 		"the version is 0":  func(d *definition) { d.Version = 0 },
 		`"Ledger" is taken`: func(d *definition) { d.Name = "Ledger" },
 		`"resign" is taken`: func(d *definition) { d.Kinds[0].Name = "resign" },

@@ -18,24 +18,18 @@ type Step struct {
 	in        *engine.Input
 	progress  *engine.Progress
 	disclosed []arith.Int // by parameter, and nil except in a Secret's step
-	caseKind  string      // of the innermost Case, if any
 }
 
 // When returns the step that is enabled only where s is and condition holds.
 func (s Step) When(condition Bool) Step {
+	// In a step of a pack that holds no rare kind, that kind's rules are known not to be enabled.
+	// To keep that known makes what they require, set and draw cost nothing.
+	if s.in.SkipsRare && (condition.unwrap().IsKnownFalse() || s.scope.Enabled().IsKnownFalse()) {
+		s.scope = s.scope.Never()
+		return s
+	}
 	s.scope = s.scope.When(condition.unwrap())
 	return s
-}
-
-// Case runs the rules of one kind, with the step that is enabled only for that kind. For a
-// rare kind, it runs nothing in the steps of a pack that cannot hold one.
-func (s Step) Case(kind string, rules func(Step)) {
-	if s.kind(kind).Rare && s.in.SkipsRare {
-		return
-	}
-	s = s.When(s.Is(kind))
-	s.caseKind = kind
-	rules(s)
 }
 
 // Require makes the action illegal unless condition holds. A player is given the

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/turnfold/turnfold/internal/arith"
 	"github.com/turnfold/turnfold/internal/engine"
@@ -82,21 +83,30 @@ func (s Step) Die(i int) Int {
 	return wrapInt(s.in.Dice[i])
 }
 
-// Random returns a uniform number from 0 to n − 1, for n up to 2^30, or 0 if n is 0. Each
-// call gives a fresh one, for about 300 constraints. Like a die, it must not decide whether
-// the action is legal.
+// Random returns a uniform number from 0 to n − 1, for n up to 2^30, or 0 if n is 0 or s
+// is not enabled. Each call gives a fresh one, for about 300 constraints. Like a die, it must
+// not decide whether the action is legal.
 //
 // Where s is enabled, the action's kind must roll. In a [Secret]'s step it must draw instead.
 // The numbers then follow from the latest roll and the secret's salt, so only the owner knows
 // them, and could not choose them.
 func (s Step) Random(n Int) Int {
 	s.scope.Require(s.in.Random.IsFresh, BadAction, "the rules ask for a random number, and the action has no roll")
-	return wrapInt(s.in.Random.Stream(s.caseKind).Below(s.scope, n.unwrap()))
+	return wrapInt(s.in.Random.Below(s.scope, n.unwrap()))
 }
 
 // BeginsPhase reports whether the action is the first of a phase.
 func (s Step) BeginsPhase() Bool { return wrapBool(s.in.BeginsPhase) }
 
 // IsLastReveal reports whether no simultaneous move of this round is left to reveal, so that
-// the rules can resolve them all. In a game with elimination, a forfeit can end a round too.
-func (s Step) IsLastReveal() Bool { return wrapBool(s.in.IsLastReveal) }
+// the rules can resolve them all. A seat that is out reveals nothing. So a forfeit can end a
+// round too, and so can an earlier call of [Step.Eliminate].
+func (s Step) IsLastReveal() Bool {
+	isAwaited := slices.Clone(s.in.Unrevealed)
+	for seat := range isAwaited {
+		if s.outline.Eliminates {
+			isAwaited[seat] = isAwaited[seat].And(s.progress.IsOut[seat].Not())
+		}
+	}
+	return wrapBool(s.in.IsInRound.And(arith.Any(isAwaited...).Not()))
+}

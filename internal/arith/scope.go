@@ -109,6 +109,9 @@ func (s Scope) Always() Scope {
 	return s
 }
 
+// Never returns the scope that is not enabled, whatever the witness.
+func (s Scope) Never() Scope { return s.Always().Otherwise() }
+
 // Otherwise returns the scope that is enabled just where s is not.
 func (s Scope) Otherwise() Scope {
 	s.enabled = s.enabled.Not()

@@ -32,8 +32,12 @@ func (n Int) Bits(count int) []Bool {
 // those bounds, or low where s is not enabled. The name is for the error.
 func (s Scope) Within(n Int, low, high int, name string) Int {
 	v := If(s.enabled, n, Const(low))
-	if v.value.circuit == nil && (v.Known() < low || v.Known() > high) {
-		s.fail(BadAction, fmt.Sprintf("%s must be from %d to %d", name, low, high))
+	within := Int{value: v.value, low: int64(low), high: int64(high)}
+	if v.value.circuit == nil {
+		if v.Known() < low || v.Known() > high {
+			s.fail(BadAction, fmt.Sprintf("%s must be from %d to %d", name, low, high))
+		}
+		return within
 	}
 
 	// A difference that splits into so few bits is not negative. Each check also bounds
@@ -48,7 +52,7 @@ func (s Scope) Within(n Int, low, high int, name string) Int {
 	if mayBeAbove && (!mayBeBelow || size != 1<<width) {
 		split(Const(high).Sub(v).value, width)
 	}
-	return Int{value: v.value, low: int64(low), high: int64(high)}
+	return within
 }
 
 // widthOf returns how many bits the numbers from 0 to n need, which is at least one.

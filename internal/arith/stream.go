@@ -22,12 +22,13 @@ type Stream struct {
 // NewStream returns a stream that is independent of those with another tag or seed.
 func NewStream(tag Tag, seed Value) *Stream { return &Stream{tag: tag, seed: seed} }
 
-// Below returns the next number, from 0 to n − 1, or 0 if n is 0. Where s is enabled, n
-// must be from 0 to [MaxChoices].
+// Below returns the next number, from 0 to n − 1, or 0 if n is 0 or s is not enabled.
+// Where s is enabled, n must be from 0 to [MaxChoices].
 //
 // The number is ⌊u·n⌋ for a fraction u from the hash. Both the hash and the product have
 // only one binary form here, so the prover has no choice.
 func (stream *Stream) Below(s Scope, n Int) Int {
+	n = If(s.enabled, n, Const(0))
 	if n.low < 0 || n.high > MaxChoices {
 		n = s.Within(n, 0, MaxChoices, "the limit of a random number")
 	}

@@ -34,14 +34,19 @@ type Input struct {
 	Author, OpenID arith.Value
 
 	Dice   []arith.Int
-	Random *Random
+	Random Random
 
-	BeginsPhase, EndsTurn, BeforeTurns, IsLastReveal arith.Bool
-	Turns                                            arith.Int
+	BeginsPhase, EndsTurn, BeforeTurns arith.Bool
+	Turns                              arith.Int
 	// NextPlayer is the seat after the turn's own.
 	NextPlayer arith.Int
 	// IsOut is by seat, and empty in a game without elimination.
 	IsOut []arith.Bool
+
+	// IsInRound holds if the action comes in a round of simultaneous moves. Unrevealed says, by seat,
+	// whether the round still lacks its move after this action.
+	IsInRound  arith.Bool
+	Unrevealed []arith.Bool
 
 	// Changes holds if the action changes its seat's secret.
 	Changes arith.Bool

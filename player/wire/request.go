@@ -67,8 +67,9 @@ func (r Request) IsSigned() bool {
 // requestTag stands where a game's message has the digest of a state.
 const requestTag = "turnfold request 1"
 
-// message can never be a game's, whatever challenge the server chooses. Its first half is a constant, and to use it
-// in a match would take a state whose Poseidon2 digest is that constant.
+// message can never be a game's, whatever challenge the server chooses. Its second half is a SHA-256 hash, and to use
+// it in a match would take a history whose Poseidon2 hash is the same. The first half alone would not be enough, since
+// a pack does not check the state that a signature names.
 func (r Request) message() action.Message {
 	hash := sha256.New()
 	for _, field := range []string{string(r.Purpose), r.Context, r.Challenge, r.Name, r.Invitation} {

@@ -97,7 +97,7 @@ func setUp(_ *Options, start *rules.Start[board]) error {
 }
 
 func step(s rules.Step, b *board) {
-	s.Case("start", func(s rules.Step) { layOut(s, b) })
+	layOut(s.When(s.Is("start")), b)
 
 	plays := s.When(s.Is("play"))
 	plays.Require(b.Run.HasBegun, rules.WrongPhase, "the run has not been started")

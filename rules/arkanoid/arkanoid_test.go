@@ -125,7 +125,7 @@ func TestABallThroughABrickIsNotProved(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	ghostly := withRules(setUp, func(s rules.Step, b *board) {
-		s.Case("start", func(s rules.Step) { layOut(s, b) })
+		layOut(s.When(s.Is("start")), b)
 		elsewhere := board{Run: b.Run}
 		play(s.When(s.Is("play")), &elsewhere)
 		b.Run = elsewhere.Run

@@ -61,6 +61,7 @@ const (
 	commissionPercent = 3
 	maxTickets        = 4096
 	pageSize          = 4
+	drawPoints        = 10_000
 )
 
 // scores are what one of a ticket's quantity scores, by how many of its digits are right.
@@ -123,8 +124,15 @@ func step(s rules.Step, b *board) {
 		cursor.Set(s, t)
 	})
 
-	s.Case("draw", func(s rules.Step) { draw(s, r) })
+	draw(s.When(s.Is("draw")), r)
 	s.When(s.Is("close")).EndBecause("the operator closed the round, with every ticket tallied")
+
+	// A seat can go back and resign at an earlier position. Of two endings the one with the higher
+	// scores stands, so each purchase and claim adds a point, and the draw more than all of them.
+	points := rules.If(s.Is("draw"), rules.Const(drawPoints), s.Is("buy", "claim").Int())
+	score := s.Score(rules.Const(operator)).Add(points)
+	s.SetScore(rules.Const(operator), score)
+	s.SetScore(rules.Const(witness), score)
 }
 
 func buy(s rules.Step, b *board, blank *ticket) {
@@ -147,10 +155,6 @@ func draw(s rules.Step, r *round) {
 		rules.Set(s, &r.Draw[i], s.Random(rules.Const(greatestDigit)).Add(rules.Const(1)))
 	}
 	rules.Set(s, &r.IsDrawn, rules.Truth(true))
-
-	// Of two endings the one with the higher scores stands, so a drawn one beats an undrawn one.
-	s.SetScore(rules.Const(operator), rules.Const(1))
-	s.SetScore(rules.Const(witness), rules.Const(1))
 }
 
 // tally has no parameter, so it can neither skip a page nor count one twice.

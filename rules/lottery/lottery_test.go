@@ -90,7 +90,8 @@ func TestTallyAndClaims(t *testing.T) {
 		t.Errorf("got %+v", v)
 	}
 	outcome := r.Position.Outcome()
-	if outcome.Winner != nil || !slices.Equal(outcome.Scores, []int{1, 1}) {
+	score := drawPoints + v.Sold + 1
+	if outcome.Winner != nil || !slices.Equal(outcome.Scores, []int{score, score}) {
 		t.Errorf("got %+v", outcome)
 	}
 	if reason := r.Position.Reason(); !strings.Contains(reason, "closed the round") {
@@ -137,7 +138,7 @@ func TestAnUndrawnRoundIsRefunded(t *testing.T) {
 		if v.Stage != Undrawn || v.Draw != nil || *v.Tickets[0].Payout != 70 || *v.Commission != 0 {
 			t.Errorf("got %+v", v)
 		}
-		if outcome := r.Position.Outcome(); outcome.Winner != nil || !slices.Equal(outcome.Scores, []int{0, 0}) {
+		if outcome := r.Position.Outcome(); outcome.Winner != nil || !slices.Equal(outcome.Scores, []int{1, 1}) {
 			t.Errorf("got %+v, which a drawn ending must beat", outcome)
 		}
 	}
@@ -212,4 +213,47 @@ func TestRandomPlay(t *testing.T) {
 		witnesses = append(witnesses, each.Witness)
 	}
 	kit.Action().Tamper(witnesses...)
+}
+
+// The witness signs nothing during sales or claims, so only the scores stop it from erasing them.
+func TestAnEarlierEndingScoresLess(t *testing.T) {
+	t.Parallel()
+	r := newTrial(t, shortPacks)
+	r.play(anyPurchase("ada"), anyPurchase("bo"), drawing, tallying, claiming("bo", 2), closing)
+	best := -1
+	for _, played := range r.played {
+		ended, err := played.Before.Preview(rules.Action{Seat: witness, Kind: action.Resign}, r.Players[witness])
+		if err != nil {
+			continue // during the tally
+		}
+		score := ended.After.Outcome().Scores[witness]
+		if score <= best {
+			t.Errorf("an ending after %d actions scores %d, and an earlier one %d", played.Before.Actions(), score, best)
+		}
+		best = score
+	}
+	if best != drawPoints+3 {
+		t.Errorf("the last ending scores %d", best)
+	}
+}
+
+func TestAPackRefusesAForgedDrawAndALateTicket(t *testing.T) {
+	t.Parallel()
+	r := newTrial(t, shortPacks)
+	start := r.Position
+	drawn, operatorParty, err := r.Sign(drawing)
+	check(t, err)
+	alone := drawn
+	alone.Countersignature.Signature = drawn.Signature
+	if w, _ := start.Pack([]action.Signed{alone}, []game.Digest{start.Digest()}); !r.kit.Pack().Refuses(w) {
+		t.Error("a pack accepts a draw that the witness has not signed")
+	}
+
+	r.play(drawing)
+	late, err := r.Position.Sign(anyPurchase(""), operatorParty)
+	check(t, err)
+	w, _ := start.Pack([]action.Signed{drawn, late}, []game.Digest{start.Digest(), r.Position.Digest()})
+	if !r.kit.Pack().Refuses(w) {
+		t.Error("a pack accepts a ticket after the draw")
+	}
 }

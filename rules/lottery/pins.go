@@ -4,6 +4,6 @@ import "github.com/turnfold/turnfold/rules"
 
 // pins are the circuits that prove these rules.
 var pins = rules.Pins{
-	Action: []string{"6020cfa587ff2f56a7f39a7f3092b75ec81a63e9c0c74b7e4b6fcef7646cbb9e"},
-	Pack:   []string{"577fa1daefb8f86e403065eeff3114877b400830076bc4e01591b4ae327d69da"},
+	Action: []string{"1e9e71c0ab1fd5fdd16958e4c84c5d02be76a1d956da572afd40530e51dfddb3"},
+	Pack:   []string{"d73c82a27e952fd84c56660877340744675ba8a3a5ebb9b7e7fe9c91c5b80998"},
 }

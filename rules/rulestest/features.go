@@ -2,6 +2,7 @@ package rulestest
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/turnfold/turnfold/action"
@@ -24,6 +25,7 @@ func (k *Kit) tryCheats(h *game.Hotseat, a rules.Action) {
 		k.t.Fatal(err)
 	}
 	kind, _ := k.game.Kind(signed.Kind)
+	k.tryExtremeNumbers(h, a)
 	if kind.Open {
 		k.tryOpenCheats(h, signed, party)
 	}
@@ -63,6 +65,27 @@ func (k *Kit) expectIllegal(p *game.Position, a action.Signed, party game.Party,
 	k.t.Helper()
 	if k.Judge(p, a, party) == nil {
 		k.t.Fatalf("action %d, %s, is legal with %s", a.Nonce, a.Kind, cheat)
+	}
+}
+
+// tryExtremeNumbers gives the greatest and least numbers that a file can hold, as every parameter.
+func (k *Kit) tryExtremeNumbers(h *game.Hotseat, a rules.Action) {
+	k.t.Helper()
+	kind, _ := k.game.Kind(a.Kind)
+	if len(kind.Params) == 0 {
+		return
+	}
+	for _, n := range []int{math.MinInt, math.MaxInt} {
+		extreme := k.withKind(a, kind)
+		for name := range extreme.Params {
+			extreme.Params[name] = n
+		}
+		for name, list := range extreme.Lists {
+			extreme.Lists[name] = slices.Repeat([]int{n}, len(list))
+		}
+		if k.Try(h, extreme) == nil {
+			k.t.Fatalf("%s is legal with parameters of %d", a.Kind, n)
+		}
 	}
 }
 
