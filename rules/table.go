@@ -31,7 +31,7 @@ type Table[Row any] struct {
 func (t *Table[Row]) Root() Digest { return t.tree.digest.Element() }
 
 // Row returns row i outside the step function.
-func (t *Table[Row]) Row(i int) Row { return t.ancestor(0, i).row }
+func (t *Table[Row]) Row(i int) Row { return *t.ancestor(0, i).row }
 
 // Fill sets the first rows, and the rest to zeros. It is for a game's Setup.
 func (t *Table[Row]) Fill(rows []Row) error {

@@ -18,7 +18,7 @@ type wrappedTop = arith.Wrapper[[]arith.Value]
 type node[Row any] struct {
 	digest   arith.Value
 	children []*node[Row]
-	row      Row // at a leaf
+	row      *Row // at a leaf, and not inline, which would make every node as large as a row
 }
 
 // anyTree is what the engine does to a field of the board that is a [Table] or a [Once].
@@ -201,7 +201,7 @@ func putInPlace(digest arith.Value, siblings []arith.Value, sides []arith.Bool) 
 }
 
 func (t *Table[Row]) newLeaf(s arith.Scope, row Row) *node[Row] {
-	return &node[Row]{digest: t.digestOfRow(arith.Pack(s, "row", row)), row: row}
+	return &node[Row]{digest: t.digestOfRow(arith.Pack(s, "row", row)), row: &row}
 }
 
 func (t *Table[Row]) newParent(level int, children []*node[Row]) *node[Row] {

@@ -4,7 +4,7 @@ import "github.com/turnfold/turnfold/rules"
 
 // pins are the circuits that prove these rules.
 var pins = rules.Pins{
-	Action: []string{"a4734b8c4b44957f3917b0ceb8b91d7db57d65135c0b36c7a1ba34c79c531302"},
-	Pack:   []string{"352c1495107eba50201eae9932f514599ae60076421d73b643ba31591cb426c1"},
+	Action: []string{"31b72ea2eaca7b4905ca67a3d359f41e104eb0077f2bfc1ebcd9ad43eb9b82e6"},
+	Pack:   []string{"1b83d1d9aa0e7fefb9b881ef44abd1b70e6a3e6d5a905a6b3fc9ff7e49bf43c3"},
 	Step:   []string{"e28361c849b4332134fa601754983e3daf77a8b4654c7277995414ae5b8741e5"},
 }
