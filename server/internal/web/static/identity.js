@@ -24,7 +24,9 @@ const maxKeyFileBytes = 1 << 16;
 
 export async function loadKey(engine, file) {
   if (file.size > maxKeyFileBytes) {
-    throw new Error(`${file.name} is too large to be a key file`);
+    throw new Error(`no key was loaded from ${file.name}: it is too large to be a key file`);
   }
-  return engine.importPlayer(await file.text());
+  return engine.importPlayer(await file.text()).catch((error) => {
+    throw new Error(`no key was loaded from ${file.name}: ${error.message}`);
+  });
 }

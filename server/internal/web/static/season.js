@@ -1,6 +1,6 @@
-// The button that verifies a competition's season proof, and shows the table that the proof itself gives.
+// Asks for a competition's season proof, or verifies it and shows the table that the proof itself gives.
 
-import { byId, get, make } from "./dom.js";
+import { byId, get, make, say, sentenceOf } from "./dom.js";
 import { offerCheck } from "./verify.js";
 
 /** As many rows as the page's own table has at most. */
@@ -28,10 +28,10 @@ function agreesWith(ranked) {
   });
 }
 
-offerCheck("verify-season", "season-verified", async (engine, { proof, context }) => {
+async function check(engine, { proof, context }) {
   byId("proved-standings").hidden = true;
-  const report = await engine.verify(await (await get(proof)).text());
-  if (report.level !== "season" || report.context !== context) {
+  const report = await engine.verifySeason(await (await get(proof)).text());
+  if (report.context !== context) {
     throw new Error("the proof holds, but is not of this competition’s season");
   }
   const ranked = report.standings.filter((row) => row.played > 0);
@@ -45,4 +45,18 @@ offerCheck("verify-season", "season-verified", async (engine, { proof, context }
     : "The standings on this page differ, as they do if they have results that the proof lacks.";
   const matches = count(report.counted, "match", "matches");
   return `Verified in this browser: this table of ${matches}, with ${amendments}. ${comparison}`;
-});
+}
+
+/** The first request for a season proof starts it, and is refused in words that say what to expect. */
+function ask(event) {
+  event.preventDefault();
+  get(event.target.pathname).then(
+    () => location.reload(),
+    (error) => say("season-verified", sentenceOf(error)),
+  );
+}
+
+if (byId("verify-season")) {
+  offerCheck("verify-season", "season-verified", check);
+}
+byId("ask-for-season")?.addEventListener("click", ask);

@@ -7,8 +7,8 @@ const isSame = (a, b) => JSON.stringify(a ?? null) === JSON.stringify(b ?? null)
 /** Rejects unless the proof at a path holds, and is of this match, these players and this outcome. */
 export async function verifyResult(engine, path, { match, players, outcome }) {
   const verified = await engine.verify(await (await get(path)).text());
-  const proved = verified.level !== "season" && verified.matches.find((claim) => claim.match === match);
-  if (!proved || !proved.outcome.finished) {
+  const proved = verified.matches.find((claim) => claim.match === match);
+  if (!proved?.outcome.finished) {
     throw new Error("the proof holds, but does not show how this match ended");
   }
   // A result that an early release stored has no scores.
