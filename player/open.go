@@ -80,56 +80,97 @@ func isRefusal(err error) bool {
 // answer says what came of the requests, of which the legal ones follow the first few actions
 // of the view's match. It goes by that alone, so a call repeated after a crash has the same answers.
 func (p Player) answer(requests []*game.Request, view *View, earlier int) ([]Answer, error) {
-	m := view.Match
-	start, err := m.Setup.Begin(p.Games)
-	if err != nil {
+	book := receiptBook{view: view, earlier: earlier, receipts: map[action.Author]*game.Receipt{}}
+	unrequested := countBeforeRequested(view.Match.Actions[:earlier], requests)
+	if err := p.revisit(view, unrequested, book.add); err != nil {
 		return nil, err
 	}
-	book := receiptBook{position: start, receipts: map[action.Author]*game.Receipt{}}
-	for _, a := range m.Actions[:earlier] {
-		if err := book.add(a); err != nil {
-			return nil, err
-		}
-	}
-
-	added := m.Actions[earlier:]
 	answers := make([]Answer, len(requests))
 	for i, request := range requests {
-		a, err := book.position.Requested(request)
-		if err != nil {
-			answers[i].Refusal = err
-			continue
-		}
-		a.Seat = view.Seat
-		answers[i].Refusal = book.position.Check(a, game.Party{})
-		if answers[i].Refusal == nil && len(added) > 0 {
-			if err := book.add(added[0]); err != nil {
-				return nil, err
-			}
-			added = added[1:]
-		}
-		answers[i].Receipt = book.receipts[request.Author]
+		answers[i] = book.answer(request)
 	}
 	return answers, nil
 }
 
-// A receiptBook follows a match that has been checked, and keeps its open actions' receipts.
+// countBeforeRequested returns how many actions come before the first that a request asks for again.
+func countBeforeRequested(actions []action.Signed, requests []*game.Request) int {
+	isRequested := map[action.Author]bool{}
+	for _, request := range requests {
+		isRequested[request.Author] = true
+	}
+	for i, a := range actions {
+		if a.Author != nil && isRequested[*a.Author] {
+			return i
+		}
+	}
+	return len(actions)
+}
+
+// revisit gives visit the transition of each action of a view after the first few. It replays the
+// match only if the view lacks some of them, since that takes seconds in a long one.
+func (p Player) revisit(view *View, skipped int, visit func(*game.Transition)) error {
+	wanted := len(view.Match.Actions) - skipped
+	if wanted <= len(view.Recent) {
+		for _, t := range view.Recent[len(view.Recent)-wanted:] {
+			visit(t)
+		}
+		return nil
+	}
+	position, err := view.Match.Setup.Begin(p.Games)
+	if err != nil {
+		return err
+	}
+	for i, a := range view.Match.Actions {
+		t, err := position.Recall(a)
+		if err != nil {
+			return err
+		}
+		if i >= skipped {
+			visit(t)
+		}
+		position = t.After
+	}
+	return nil
+}
+
+// A receiptBook answers requests in order, from the match that they led to.
 type receiptBook struct {
-	position *game.Position
+	view *View
+	// earlier is how many actions the match had before the requests.
+	earlier int
+	// unanswered are the later actions whose requests are still to come.
+	unanswered []*game.Transition
 	// A valid signature is of just one action, so an Author names that action.
 	receipts map[action.Author]*game.Receipt
 }
 
-func (b *receiptBook) add(a action.Signed) error {
-	t, err := b.position.Recall(a)
+func (b *receiptBook) add(t *game.Transition) {
+	switch {
+	case t.Signed.Author == nil:
+		return
+	case t.Signed.Nonce > b.earlier:
+		b.unanswered = append(b.unanswered, t)
+	default:
+		b.receipts[*t.Signed.Author] = t.Receipt()
+	}
+}
+
+func (b *receiptBook) answer(request *game.Request) Answer {
+	position := b.view.Position
+	if len(b.unanswered) > 0 {
+		position = b.unanswered[0].Before
+	}
+	a, err := position.Requested(request)
 	if err != nil {
-		return err
+		return Answer{Refusal: err}
 	}
-	b.position = t.After
-	if a.Author != nil {
-		b.receipts[*a.Author] = t.Receipt()
+	if len(b.unanswered) > 0 && *b.unanswered[0].Signed.Author == request.Author {
+		b.receipts[request.Author] = b.unanswered[0].Receipt()
+		b.unanswered = b.unanswered[1:]
+		return Answer{Receipt: b.receipts[request.Author]}
 	}
-	return nil
+	a.Seat = b.view.Seat
+	return Answer{Receipt: b.receipts[request.Author], Refusal: position.Check(a, game.Party{})}
 }
 
 // Advance checks a match, and adds every step that is due and needs no signature. It uses

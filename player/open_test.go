@@ -81,6 +81,32 @@ func TestEachRequestGetsItsOwnAnswer(t *testing.T) {
 	}
 }
 
+func TestAnEarlierRequestGetsItsFirstReceiptAmongNewOnes(t *testing.T) {
+	t.Parallel()
+	operator, _, joined := openRound(t)
+	old := purchase(t, joined, 2)
+	sold, firstAnswers := operator.takeIn(joined, purchase(t, joined, 1), old)
+
+	// The forgery has the author and signature of the request that follows it.
+	honest := purchase(t, joined, 3)
+	forged := purchase(t, joined, 90)
+	forged.Author = honest.Author
+	requests := []*game.Request{forged, honest, old}
+	for _, call := range []string{"first", "repeated"} {
+		_, answers := operator.takeIn(sold, requests...)
+		if rulestest.Code(answers[0].Refusal) != rules.BadSignature || answers[0].Receipt != nil {
+			t.Errorf("%s call: the forgery gets %v", call, answers[0])
+		}
+		if answers[1].Refusal != nil || answers[1].Receipt.Action.Nonce != 3 {
+			t.Errorf("%s call: the new request gets %v", call, answers[1])
+		}
+		hasFirstReceipt := reflect.DeepEqual(answers[2].Receipt, firstAnswers[1].Receipt)
+		if rulestest.Code(answers[2].Refusal) != lottery.Repeated || !hasFirstReceipt {
+			t.Errorf("%s call: the old request gets %v", call, answers[2])
+		}
+	}
+}
+
 func TestAReceiptShowsADroppedPurchase(t *testing.T) {
 	t.Parallel()
 	operator, witness, joined := openRound(t)
