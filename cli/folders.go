@@ -18,6 +18,15 @@ func (c call) expandFolders(out output) ([]string, error) {
 
 // expandPaths is like expandFolders for some of the arguments.
 func (c call) expandPaths(args []string, out output) ([]string, error) {
+	paths, err := c.filesIn(args, out)
+	if err == nil && len(paths) == 0 {
+		return nil, usage("there is no .json file in %s", strings.Join(args, " or "))
+	}
+	return paths, err
+}
+
+// filesIn is like expandPaths, but the folders may be empty.
+func (c call) filesIn(args []string, out output) ([]string, error) {
 	var paths []string
 	for _, arg := range args {
 		if info, err := os.Stat(arg); err != nil || !info.IsDir() {
@@ -30,9 +39,6 @@ func (c call) expandPaths(args []string, out output) ([]string, error) {
 			return nil, about(arg, jsonfile.Malformed("%w", err))
 		}
 		paths = append(paths, found...)
-	}
-	if len(paths) == 0 {
-		return nil, usage("there is no .json file in %s", strings.Join(args, " or "))
 	}
 	return paths, nil
 }

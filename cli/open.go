@@ -122,6 +122,7 @@ func signRequest(c call) error {
 	if err != nil {
 		return err
 	}
+	completeLists(view.Game, typed)
 	author, err := c.signerAs(mayBeNew)
 	if err != nil {
 		return err

@@ -10,7 +10,6 @@ import (
 
 	"github.com/turnfold/turnfold/cli/internal/detect"
 	"github.com/turnfold/turnfold/game"
-	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/player"
 )
 
@@ -73,17 +72,9 @@ func takeRequests(c call) error {
 
 // readRequests reads each file in order, and each folder's files in the order of their names.
 func (c call) readRequests(args []string) ([]takenRequest, error) {
-	var paths []string
-	for _, arg := range args {
-		if info, err := os.Stat(arg); err != nil || !info.IsDir() {
-			paths = append(paths, arg)
-			continue
-		}
-		found, err := c.jsonFilesUnder(arg, noOutput)
-		if err != nil {
-			return nil, about(arg, jsonfile.Malformed("%w", err))
-		}
-		paths = append(paths, found...)
+	paths, err := c.filesIn(args, noOutput)
+	if err != nil {
+		return nil, err
 	}
 	return inParallel(paths, func(path string) takenRequest {
 		request, err := readFile(path, game.ReadRequest)
