@@ -173,3 +173,13 @@ func TestACountedFileChoosesScoresAndRulesOnPlaces(t *testing.T) {
 		t.Errorf("an unproved score gives %v", err)
 	}
 }
+
+func TestAMisfitMethodIsToldEveryOneThatFits(t *testing.T) {
+	t.Parallel()
+	for seats, fitting := range map[int]string{2: "points or rating", 3: "placement"} {
+		err := standings.ByBestScore.Check(seats)
+		if err == nil || !strings.Contains(err.Error(), "ranked by "+fitting+", not by best_score") {
+			t.Errorf("with %d seats: %v", seats, err)
+		}
+	}
+}

@@ -38,8 +38,11 @@ func (m Method) Check(seats int) error {
 	if m == MethodFor(seats) || m == ByPoints && seats == 2 {
 		return nil
 	}
-	const message = "a game of %s is ranked by %s, not by %.40s"
-	return fmt.Errorf(message, english.Plural(seats, "seat", ""), MethodFor(seats), m)
+	fitting := string(MethodFor(seats))
+	if seats == 2 {
+		fitting = fmt.Sprintf("%s or %s", ByPoints, ByRating)
+	}
+	return fmt.Errorf("a game of %s is ranked by %s, not by %.40s", english.Plural(seats, "seat", ""), fitting, m)
 }
 
 // Rank returns the table of some finished matches, each of which the method can rank.
