@@ -31,22 +31,15 @@ func RankingOf(o game.Outcome) Ranking {
 // RankingBy ranks two or more seats by a number for each, of which the lowest is best.
 func RankingBy(order []int) Ranking {
 	var outcome game.Outcome
-	firsts := 0
-	for seat, own := range order {
-		place := 1
-		for _, other := range order {
-			if other < own {
-				place++
-			}
-		}
-		if place == 1 {
-			outcome.Winner = &seat
-			firsts++
-		}
-		outcome.Places = append(outcome.Places, place)
+	sorted := slices.Sorted(slices.Values(order))
+	for _, own := range order {
+		seatsAhead := slices.Index(sorted, own)
+		outcome.Places = append(outcome.Places, seatsAhead+1)
 	}
-	if firsts > 1 {
-		outcome.Winner = nil
+	first := slices.Index(outcome.Places, 1)
+	isShared := slices.Contains(outcome.Places[first+1:], 1)
+	if first >= 0 && !isShared {
+		outcome.Winner = &first
 	}
 	return RankingOf(outcome)
 }

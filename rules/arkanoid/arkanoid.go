@@ -114,10 +114,9 @@ func layOut(s rules.Step, b *board) {
 		roll := s.Random(rules.Const(shifts * shifts * maxStrength))
 		roll, right := roll.DivMod(rules.Const(shifts))
 		extraHits, down := roll.DivMod(rules.Const(shifts))
-		rules.Set(s, &b.Bricks[i], point{
-			X: right.Add(rules.Const(i%columns*cellSide + cellSide/2 - jitter)),
-			Y: down.Add(rules.Const(i/columns*cellSide + cellSide/2 - jitter)),
-		})
+		x, y := middleOf(i)
+		centre := point{X: right.Add(rules.Const(x - jitter)), Y: down.Add(rules.Const(y - jitter))}
+		rules.Set(s, &b.Bricks[i], centre)
 		rules.Set(s, &b.Run.Strengths[i], extraHits.Add(rules.Const(1)))
 	}
 }
@@ -188,6 +187,11 @@ func (r run) afterTick(bricks []point, move rules.Int) run {
 		r.Strengths[i] = strength.Sub(hits.And(cell.Is(i)).Int())
 	}
 	return r
+}
+
+// middleOf returns the middle of a cell of the grid.
+func middleOf(cell int) (x, y int) {
+	return cell%columns*cellSide + cellSide/2, cell/columns*cellSide + cellSide/2
 }
 
 // cell numbers the cell of the grid that a point is in, or is under.

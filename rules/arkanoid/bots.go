@@ -21,25 +21,36 @@ func bots(random *rand.Rand, actions int) (Options, rules.Bot[board]) {
 	if actions == 0 {
 		return Options{}, nil
 	}
-	played := 0
-	var moves []int
-	var clears bool
-	return Options{}, func(b *board, _ int) rules.Action {
-		played++
-		switch {
-		case played == 1 && actions > 1:
-			return startAction()
-		case played == 2:
-			moves, clears = planLength(random, *b, (actions-1)*ticksPerAction)
-		}
-		if played == actions && !clears {
-			return rules.Action{Kind: "resign"}
-		}
-		laterActions := actions - played // each of which needs a tick
-		next := moves[:min(ticksPerAction, len(moves)-laterActions)]
-		moves = moves[len(next):]
-		return playAction(next)
+	bot := &timedBot{random: random, actionsLeft: actions}
+	return Options{}, bot.next
+}
+
+// A timedBot plays a run of a given number of actions.
+type timedBot struct {
+	random      *rand.Rand
+	actionsLeft int
+	// moves are the planned ticks that are still to be played, and clears says whether they clear the bricks.
+	moves  []int
+	clears bool
+}
+
+func (bot *timedBot) next(b *board, _ int) rules.Action {
+	hasJustBegun := b.Run.HasBegun.Known() && b.Run.Ticks.Known() == 0
+	if hasJustBegun {
+		bot.moves, bot.clears = planLength(bot.random, *b, bot.actionsLeft*ticksPerAction)
 	}
+	bot.actionsLeft--
+	switch {
+	case bot.actionsLeft == 0 && !bot.clears:
+		return rules.Action{Kind: "resign"}
+	case !b.Run.HasBegun.Known():
+		return startAction()
+	}
+	// Each later action needs a tick.
+	ticks := min(ticksPerAction, len(bot.moves)-bot.actionsLeft)
+	played := bot.moves[:ticks]
+	bot.moves = bot.moves[ticks:]
+	return playAction(played)
 }
 
 // planLength returns the moves of a run that takes nearly so many ticks and no more, and whether
@@ -55,8 +66,9 @@ func planLength(random *rand.Rand, b board, ticks int) (longest []int, clears bo
 			longest = moves
 			clears = true
 		}
-		isHopeless := idleTicks == 0 && spare < -ticks/2
-		if isHopeless || (clears && ticks-len(longest) < ticksPerAction) {
+		isFarTooShort := idleTicks == 0 && spare < -ticks/2
+		fillsEveryAction := clears && ticks-len(longest) < ticksPerAction
+		if isFarTooShort || fillsEveryAction {
 			break
 		}
 		idleTicks = max(0, idleTicks+spare-ticksPerAction/2)

@@ -72,9 +72,8 @@ func drawAction(e rules.Event, before, after *board) rules.Picture {
 func unknownBricks() []rules.Rect {
 	var rects []rules.Rect
 	for i := range rows * columns {
-		brick := BrickView{X: i%columns*cellSide + cellSide/2, Y: i/columns*cellSide + cellSide/2}
-		brick.Strength = 1 + i%maxStrength
-		rect := brick.rect()
+		x, y := middleOf(i)
+		rect := BrickView{X: x, Y: y, Strength: 1 + i%maxStrength}.rect()
 		rect.Label = "?"
 		rect.Title = "brick that is yet to be rolled"
 		rects = append(rects, rect)

@@ -118,7 +118,7 @@ func (d *draft) takeRoll(roll action.Signed) error {
 	if err := d.add(wire.Event{Pending: &roll}); err != nil {
 		return err
 	}
-	if len(d.Offer.Seats) == 1 {
+	if d.isSolo() {
 		return d.countersign(roll)
 	}
 	return nil
@@ -160,7 +160,7 @@ func (d *draft) apply(a action.Signed) error {
 	if err != nil {
 		return err
 	}
-	if len(d.Offer.Seats) == 1 && len(d.Match.Actions) == 0 {
+	if d.isUnspentAttempt() {
 		// This is synced before the draft is. So no player learns the referee's half of a seed, which may be in
 		// this action, without having paid for it.
 		if err := d.relay.Board.SpendAttempt(d.Offer.Competition, d.Match.Setup); err != nil {

@@ -35,8 +35,7 @@ func (d *draft) punishLateSeat() error {
 		return d.cancelRestored()
 	}
 	late := d.awaited()
-	isUnspentAttempt := len(d.Offer.Seats) == 1 && len(d.Match.Actions) == 0
-	if !d.HasBegun() || isUnspentAttempt {
+	if !d.HasBegun() || d.isUnspentAttempt() {
 		return d.cancel(late, "did not come to the match in time")
 	}
 	if !d.relay.isReferee(d.Match.Setup.Referee) {

@@ -60,6 +60,11 @@ func (s state) isUnderWay() bool {
 	return stage == wire.Seating || stage == wire.Playing
 }
 
+func (s state) isSolo() bool { return len(s.Offer.Seats) == 1 }
+
+// isUnspentAttempt reports whether this is a solo match before its first action, which spends an attempt.
+func (s state) isUnspentAttempt() bool { return s.isSolo() && len(s.Match.Actions) == 0 }
+
 // awaited returns the seat that a table under way is waiting for.
 func (s state) awaited() int {
 	switch {
