@@ -55,11 +55,11 @@ func BenchmarkFirstVisit(b *testing.B) {
 	b.ReportMetric(float64(sent.Load())/float64(b.N), "bytes-fetched")
 }
 
-// BenchmarkReturnToMatch opens a match of 40 actions with nothing cached, until the player can move.
+// BenchmarkReturnToMatch opens a match of 24 actions with nothing cached, until the player can move.
 func BenchmarkReturnToMatch(b *testing.B) {
 	_, lobby := newCompetition(b, "checkers", longClock, "")
 	black, white := pair(b, lobby)
-	playOn([]tab{black, white}, 40)
+	playOn([]tab{black, white}, 24)
 	var total float64
 	for b.Loop() {
 		must(chromedp.Call(black.ctx, network.ClearBrowserCache, struct{}{}))
@@ -91,13 +91,13 @@ func reportActs(b *testing.B, players ...tab) {
 	b.ReportMetric(times[len(times)-1], "slowest-ms")
 }
 
-// BenchmarkPublicMove makes the first 40 moves of Checkers, whatever its count.
+// BenchmarkPublicMove makes the first 24 moves of Checkers, whatever its count.
 func BenchmarkPublicMove(b *testing.B) {
 	_, lobby := newCompetition(b, "checkers", longClock, "")
 	black, white := pair(b, lobby)
 	black.timeActs()
 	white.timeActs()
-	playOn([]tab{black, white}, 40)
+	playOn([]tab{black, white}, 24)
 	reportActs(b, black, white)
 }
 
