@@ -127,7 +127,7 @@ func readManifest(path string) (manifest, error) {
 func (b Builder) readForeignFolder(folder string) (map[string]asset, error) {
 	assets, m, err := readFolder(folder)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf(`%s is not as "browser build" writes it: %w`, folder, err)
 	}
 	if m.Version != b.version() {
 		return nil, fmt.Errorf("%w: %s was built by %.200s, and this is %s",
