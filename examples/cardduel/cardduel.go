@@ -26,7 +26,7 @@ var Game = rules.Define(rules.Definition[Options, board, View]{
 		Parse: parseDeck, Step: inspect, Change: change, Random: randomDeck, Describe: describeDeck, Draw: drawDeck,
 	},
 	Setup: func(*Options, *rules.Start[board]) error { return nil },
-	Step:  step, View: view, Describe: describe, Narrate: narrate, Draw: draw,
+	Step:  step, View: view, Describe: describe, Narrate: narrate, Draw: draw, Pins: pins,
 })
 
 // The rules that an action of the duel can break.
