@@ -32,7 +32,7 @@ func startTemporal(t testing.TB, address string) temporalServer {
 	t.Helper()
 	path, err := exec.LookPath("temporal")
 	if err != nil && os.Getenv("TURNFOLD_REQUIRE_TEMPORAL") == "" {
-		t.Skip("temporal is not on PATH; .ci/temporal installs it")
+		t.Skip("temporal is not on PATH; .ci/tool installs it")
 	}
 	check(t, err)
 
