@@ -19,7 +19,7 @@ import (
 	"github.com/turnfold/turnfold/rules/wolf"
 )
 
-var games = game.Games{arena.Game, wolf.Game, nim.Game, brawl, solo}
+var games = game.Games{arena.Game, wolf.Game, nim.Game, brawl, solo, book}
 
 // A newJournal makes an empty journal of one kind.
 type newJournal func(*testing.T) player.Journal

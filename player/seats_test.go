@@ -31,21 +31,34 @@ func defineBrawl(name string, seats int) *rules.Game {
 				{Name: "call"},
 				{Name: "vote", Params: []string{"for"}, Sealed: true},
 				{Name: "speak", Params: []string{"words"}, Sealed: true},
-				{Name: "turn_page", Unsigned: true},
 			},
 		},
 		Setup: func(*struct{}, *rules.Start[tally]) error { return nil },
-		Step: func(s rules.Step, b *tally) {
+		Step: func(s rules.Step, _ *tally) {
 			s.When(s.Is("call")).AwaitAll()
 			s.When(s.Is("vote")).SetScore(s.Seat(), s.Param("for"))
 			s.When(s.IsLastReveal()).EndTurn()
-			rules.Set(s.When(s.Is("turn_page")), &b.Pages, b.Pages.Add(rules.Const(1)))
 		},
 		View:     func(b *tally) tally { return *b },
 		Describe: func(*tally) string { return "" },
 		Narrate:  func(rules.Event, *tally, *tally) string { return "" },
 	})
 }
+
+// book has an unsigned kind, which a game that eliminates cannot have.
+var book = rules.Define(rules.Definition[struct{}, tally, tally]{
+	Outline: rules.Outline{
+		Name: "book", Version: 1, Seats: 2,
+		Kinds: []rules.Kind{{Name: "pass", EndsTurn: rules.Always}, {Name: "turn_page", Unsigned: true}},
+	},
+	Setup: func(*struct{}, *rules.Start[tally]) error { return nil },
+	Step: func(s rules.Step, b *tally) {
+		rules.Set(s.When(s.Is("turn_page")), &b.Pages, b.Pages.Add(rules.Const(1)))
+	},
+	View:     func(b *tally) tally { return *b },
+	Describe: func(*tally) string { return "" },
+	Narrate:  func(rules.Event, *tally, *tally) string { return "" },
+})
 
 var (
 	brawl = defineBrawl("brawl", 4)
@@ -284,9 +297,13 @@ func TestASoloRefereeRollsOnceForOneCommitment(t *testing.T) {
 }
 
 func TestAnyoneAddsAnUnsignedStep(t *testing.T) {
-	seats, _, first := startBrawl(t, inMemory)
+	reader := newParty(t, inMemory)
+	_, offered := offerOf(t, book, reader)
+	joined, err := newParty(t, inMemory).Join(t.Context(), offered)
+	check(t, err)
+	first := reader.act(joined.Match, nil)
 	turned := newParty(t, inMemory).act(first, &game.Typed{Kind: "turn_page"})
-	if m := seats[0].act(turned, pass); len(m.Actions) != 2 || seats[0].matches()[0].RolledBack {
+	if m := reader.act(turned, pass); len(m.Actions) != 2 || reader.matches()[0].RolledBack {
 		t.Error("the awaited seat took the step for a signature that it has forgotten")
 	}
 }
