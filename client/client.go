@@ -28,6 +28,8 @@ type Client struct {
 	Token string
 	// HTTP sends the requests.
 	HTTP *http.Client
+	// OnAway, if set, is told once for each outage that a call of live play has waited out for some seconds.
+	OnAway func(cause error)
 
 	base string
 }

@@ -64,8 +64,10 @@ func (c *Client) Find(
 		if waiting != nil {
 			waiting(ticket)
 		}
-		next, err := persist(ctx, func() (wire.Ticket, error) {
-			polled, err := fetch(ctx, c, get(c.route("tickets", ticket.ID)), decode[wire.Ticket])
+		next, err := persist(ctx, c, func() (wire.Ticket, error) {
+			polling, cancel := context.WithTimeout(ctx, silenceTime)
+			defer cancel()
+			polled, err := fetch(polling, c, get(c.route("tickets", ticket.ID)), decode[wire.Ticket])
 			if httpapi.HasCode(err, httpapi.CodeNotFound) {
 				return enter()
 			}

@@ -19,12 +19,24 @@ const (
 	longestPause = 2 * time.Second
 )
 
+// awayTime is how long a server fails before [Client.OnAway] is told. An ordinary restart takes less.
+const awayTime = 5 * time.Second
+
 // persist repeats a call that is harmless to repeat, for as long as the server is away.
-func persist[T any](ctx context.Context, call func() (T, error)) (T, error) {
+func persist[T any](ctx context.Context, c *Client, call func() (T, error)) (T, error) {
+	var firstFailure time.Time
+	mustTell := c.OnAway != nil
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
 		answer, err := call()
 		if ctx.Err() != nil || !isPassing(err) {
 			return answer, err
+		}
+		if firstFailure.IsZero() {
+			firstFailure = time.Now()
+		}
+		if mustTell && time.Since(firstFailure) >= awayTime {
+			c.OnAway(err)
+			mustTell = false
 		}
 		// The pause is random, so that clients that were cut off together do not come back together.
 		select {

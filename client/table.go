@@ -17,6 +17,10 @@ import (
 // silenceTime is how long a stream may say nothing before it is taken for dead. A server speaks every 15 seconds.
 const silenceTime = 45 * time.Second
 
+// postingTime is how long a post may go unanswered before it is sent again. A connection can die with no sign, and
+// the player's clock runs meanwhile.
+const postingTime = 10 * time.Second
+
 // A Table is one live match on a server.
 type Table struct {
 	client *Client
@@ -59,7 +63,11 @@ func (t *Table) Post(ctx context.Context, events []wire.Event) (wire.Receipt, er
 
 // Deliver is [Table.Post], repeated for as long as the server is away.
 func (t *Table) Deliver(ctx context.Context, events []wire.Event) (wire.Receipt, error) {
-	return persist(ctx, func() (wire.Receipt, error) { return t.Post(ctx, events) })
+	return persist(ctx, t.client, func() (wire.Receipt, error) {
+		posting, cancel := context.WithTimeout(ctx, postingTime)
+		defer cancel()
+		return t.Post(posting, events)
+	})
 }
 
 // Updates yields what follows the first few events, as it happens, until the table closes. It connects again for as
@@ -74,7 +82,7 @@ func (t *Table) Updates(ctx context.Context, after int) iter.Seq2[wire.Update, e
 			return !isDone
 		}
 		for !isDone {
-			_, err := persist(ctx, func() (int, error) { return t.stream(ctx, after, take) })
+			_, err := persist(ctx, t.client, func() (int, error) { return t.stream(ctx, after, take) })
 			if err != nil {
 				yield(wire.Update{}, err)
 				return
@@ -84,18 +92,19 @@ func (t *Table) Updates(ctx context.Context, after int) iter.Seq2[wire.Update, e
 }
 
 // stream follows one connection until take returns false or it breaks, and returns how many updates it had.
-// To break is an error only if nothing followed the first update, so a stream that worked is opened again at once.
+// To break is no error for a stream that had news or lasted a while, so one that worked is opened again at once.
 func (t *Table) stream(ctx context.Context, after int, take func(wire.Update) bool) (updates int, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	silence := time.AfterFunc(silenceTime, cancel)
+	defer silence.Stop()
 	response, err := t.client.send(ctx, get(fmt.Sprintf("%s/events?after=%d", t.url, after)))
 	if err != nil {
 		return 0, err
 	}
 	defer func() { _ = response.Body.Close() }()
 
-	silence := time.AfterFunc(silenceTime, cancel)
-	defer silence.Stop()
+	opened := time.Now()
 	lines := bufio.NewScanner(response.Body)
 	lines.Split(wholeLines)
 	lines.Buffer(nil, maxAnswerBytes)
@@ -113,7 +122,7 @@ func (t *Table) stream(ctx context.Context, after int, take func(wire.Update) bo
 			return updates, nil
 		}
 	}
-	if updates > 1 {
+	if updates > 1 || (updates == 1 && time.Since(opened) > longestPause) {
 		return updates, nil
 	}
 	return updates, fmt.Errorf("the stream of events broke off: %w", io.ErrUnexpectedEOF)
