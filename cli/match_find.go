@@ -70,6 +70,7 @@ func (c call) compete(api *client.Client, id string) (*competitor, error) {
 	if _, err := c.useCompetitionKeys(&me, api, target, set); err != nil {
 		return nil, err
 	}
+	api.OnAway = c.noticeAway
 	return &competitor{call: c, me: me, api: api, target: target}, nil
 }
 

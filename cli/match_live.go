@@ -81,6 +81,7 @@ func (c call) reconnect(m *game.Match, relay player.Relay, out output, rule asRu
 	if err != nil {
 		return nil, usage("--to: %v", err)
 	}
+	api.OnAway = c.noticeAway
 	g, err := c.games.Find(m.Setup.Game, m.Setup.RulesVersion)
 	if err != nil {
 		return nil, err
@@ -115,6 +116,10 @@ func (c call) reconnect(m *game.Match, relay player.Relay, out output, rule asRu
 		return nil, err
 	}
 	return &liveMatch{connection: conn, call: c, out: out}, nil
+}
+
+func (c call) noticeAway(cause error) {
+	c.notice("The server is not answering (%s). Still trying; it is safe to stop.", printable(cause.Error()))
 }
 
 // signIn returns a table of a competition with the player's pass, or for a spectator with none.
@@ -153,18 +158,29 @@ func (c call) actLive(file *game.Match, relay player.Relay, typed *game.Typed) e
 	if err != nil {
 		return err
 	}
-	if err := m.catchUp(); err != nil {
-		return err
-	}
-	if typed != nil {
-		err = m.play(*typed)
-	} else {
-		err = m.Blocked()
-	}
-	if err != nil {
+	if err := m.carryOut(typed); err != nil {
 		return err
 	}
 	return m.report(briefly)
+}
+
+// carryOut gives what the player owes, and then makes the action, if that is not nil.
+func (m *liveMatch) carryOut(typed *game.Typed) error {
+	if typed != nil && m.IsRepeat(*typed) {
+		m.call.notice("You signed this action in a command that did not finish, so it is not signed again.")
+		return m.awaitPublished(*typed)
+	}
+	if err := m.catchUp(); err != nil {
+		return err
+	}
+	if typed == nil {
+		return m.Blocked()
+	}
+	if err := m.ActOnce(m.call.Context.Context, *typed); err != nil {
+		return err
+	}
+	m.noteRecent()
+	return m.awaitPublished(*typed)
 }
 
 // catchUp sends whatever the player owes, and with --wait goes on until they have a choice to make.
@@ -183,11 +199,8 @@ func isSettled(view *player.View) (bool, error) {
 	return wait == nil || !wait.Referee, nil
 }
 
-// play makes one action, and returns once the server has published it.
-func (m *liveMatch) play(typed game.Typed) error {
-	if err := m.act(m.call.Context.Context, typed); err != nil {
-		return err
-	}
+// awaitPublished returns once the server has published the action that the player has signed.
+func (m *liveMatch) awaitPublished(typed game.Typed) error {
 	signed := m.View().Match
 	if err := m.followUntil(isSettled); err != nil {
 		return err
@@ -263,7 +276,10 @@ func (m *liveMatch) report(detail matchDetail) error {
 		status.Stage = table.Closing.Stage
 		status.Reason = table.Closing.Reason
 	}
-	return m.call.reportLiveStatus(&view, detail, status)
+	if err := m.call.reportLiveStatus(&view, detail, status); err != nil {
+		return err
+	}
+	return m.Acknowledge(m.call.Context.Context)
 }
 
 // A liveStatus is what a server says of a match. None of it can be checked.

@@ -137,7 +137,36 @@ func (l *Live) Receive(ctx context.Context, update wire.Update) error {
 }
 
 // Act makes an action, as [Player.Act] does. It need not wait for the relay to confirm the one before.
-func (l *Live) Act(ctx context.Context, typed game.Typed) error {
+func (l *Live) Act(ctx context.Context, typed game.Typed) error { return l.act(ctx, typed, "") }
+
+// ActOnce is [Live.Act] for a caller that may be killed and run again, as a command may. Until
+// [Live.Acknowledge], to repeat it signs nothing, even where the action would be legal again.
+func (l *Live) ActOnce(ctx context.Context, typed game.Typed) error {
+	return l.act(ctx, typed, fingerprint(typed))
+}
+
+// IsRepeat reports whether [Live.ActOnce] has made this action, and so would sign nothing.
+func (l *Live) IsRepeat(typed game.Typed) bool {
+	return l.own.Live.Unacknowledged == fingerprint(typed)
+}
+
+// Acknowledge records that the player has been shown the match, so the same action again is a new one.
+func (l *Live) Acknowledge(ctx context.Context) error {
+	shown := l.own.Live.Unacknowledged
+	if shown == "" {
+		return nil
+	}
+	return l.change(ctx, func(next *Live) error {
+		if next.own.Live.Unacknowledged != shown {
+			return nil // Another process has acted since.
+		}
+		next.own.Live.Unacknowledged = ""
+		return next.saveIf(ctx, true)
+	})
+}
+
+// act records the request together with the signature. A request of "" is never a repeat.
+func (l *Live) act(ctx context.Context, typed game.Typed, request string) error {
 	switch {
 	case l.player.Signer == nil:
 		return errSpectator
@@ -145,6 +174,9 @@ func (l *Live) Act(ctx context.Context, typed game.Typed) error {
 		return fmt.Errorf("%w: the relay has yet to send the whole match", ErrWaiting)
 	}
 	return l.change(ctx, func(next *Live) error {
+		if request != "" && request == next.own.Live.Unacknowledged {
+			return nil
+		}
 		d, err := next.draft()
 		if err != nil {
 			return err
@@ -159,6 +191,7 @@ func (l *Live) Act(ctx context.Context, typed game.Typed) error {
 		if err := d.act(ctx, &typed); err != nil {
 			return err
 		}
+		d.live.Unacknowledged = request
 		next.keep(d)
 		return next.saveIf(ctx, d.needsRecording())
 	})

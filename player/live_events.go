@@ -203,6 +203,7 @@ func (l *Live) withdraw(index int, winner action.Signed) error {
 	default:
 		return replaced(winner)
 	}
+	l.own.Live.Unacknowledged = ""
 	own.Pending = nil
 	if isCountersigned(winner) && winner.Seat == seat {
 		// The party resigned while its roll was pending, so the record no longer had that roll.

@@ -68,6 +68,35 @@ func TestWhatWasNotConfirmedIsSentAgainAfterARestart(t *testing.T) {
 	}
 }
 
+func TestAnActionIsSignedOnceUntilItIsAcknowledged(t *testing.T) {
+	red, blue := startLiveArena(t, inMemory)
+	pass := game.Typed{Kind: "pass"}
+	check(t, red.ActOnce(t.Context(), pass))
+	settle(red, blue)
+	blue.sign(&pass)
+	settle(red, blue)
+
+	// To pass is legal again, and the caller has been killed and run anew.
+	red = red.party.follow(red.relay)
+	check(t, red.ActOnce(t.Context(), pass))
+	if !red.IsRepeat(pass) || len(red.Outbox()) > 0 {
+		t.Fatalf("the repeat gave %+v", red.Outbox())
+	}
+	check(t, red.Acknowledge(t.Context()))
+	red = red.party.follow(red.relay)
+	check(t, red.ActOnce(t.Context(), pass))
+	if len(red.Outbox()) != 1 {
+		t.Fatalf("a new pass gave %+v", red.Outbox())
+	}
+
+	// An action that lost its place was never made.
+	red.relay.timeOut(0)
+	check(t, red.receive())
+	if red.IsRepeat(pass) {
+		t.Error("an action that was dropped counts as made")
+	}
+}
+
 func TestTwoTabsSignOneHistory(t *testing.T) {
 	red, blue := startLiveArena(t, inMemory)
 	other := red.party.follow(red.relay)

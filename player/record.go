@@ -46,6 +46,8 @@ type liveRecord struct {
 	Confirmed int `json:"confirmed"`
 	// Paged is how many of those are stored in pages, and so left out of the record's own entry.
 	Paged int `json:"paged"`
+	// Unacknowledged is the fingerprint of what [Live.ActOnce] made last, until the player has heard of it.
+	Unacknowledged string `json:"unacknowledged,omitzero"`
 	// Handovers counts the match's moves between journals. Away holds if the latest was from this one.
 	Handovers int  `json:"handovers,omitzero"`
 	Away      bool `json:"away,omitzero"`

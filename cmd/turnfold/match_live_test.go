@@ -284,6 +284,16 @@ func TestTheCommandsCatchALyingRelay(t *testing.T) {
 		t.Errorf("the match has %d actions", report.Actions)
 	}
 
+	// To type such a command again only finishes it. After that, the same words are a new action.
+	relay.swallows.Store(true)
+	red.exits(statusRejected, "match act m.json --as me move piece=1 x=2 y=0", "not published it")
+	relay.swallows.Store(false)
+	red.succeeds("match act m.json --as me move piece=1 x=2 y=0 --wait")
+	if report := blue.showLive(""); report.Actions != 4 {
+		t.Errorf("after a repeat, the match has %d actions", report.Actions)
+	}
+	red.exits(statusRejected, "match act m.json --as me move piece=1 x=2 y=0")
+
 	relay.alter.Store(new(func(u *wire.Update) { u.Events[0].Offer.Setup.Referee = nil }))
 	waiting := red.inBackground(strings.Replace(findAt(relay.url), "m.json", "next.json", 1))
 	blue.exits(statusRejected, strings.Replace(findAt(relay.url), "m.json", "next.json", 1), "does not fit")
