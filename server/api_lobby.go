@@ -73,8 +73,9 @@ func (s *Server) admit(w http.ResponseWriter, status int, id string, entrant com
 	return reply(w, status, wire.Admission{Name: entrant.Name, Pass: s.passes.Issue(id, entrant.Key)})
 }
 
-func (s *Server) enqueue(w http.ResponseWriter, _ *http.Request, signed signedRequest) error {
-	status, err := s.lobby.Enter(signed.competition, signed.Key, signed.Invitation)
+func (s *Server) enqueue(w http.ResponseWriter, r *http.Request, signed signedRequest) error {
+	from := lobby.Client{Address: s.limits.subscriber(r), MaxSeats: s.seatsOfClient()}
+	status, err := s.lobby.Enter(signed.competition, signed.Key, signed.Invitation, from)
 	return s.replyWithTicket(w, status, err)
 }
 

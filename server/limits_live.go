@@ -24,6 +24,8 @@ const (
 	maxStreams = 10_000
 	// streamsPerRate is how many streams a client may hold, for each request that it may make in a second.
 	streamsPerRate = 10
+	// leastSeatsOfClient lets a few players share an address, however small the server is.
+	leastSeatsOfClient = 8
 	// signupPause is the least wait that a client with too many sign-ups is asked for.
 	signupPause = time.Minute
 )
@@ -55,6 +57,14 @@ func (l *limits) admitSignup(w http.ResponseWriter, r *http.Request) error {
 	}
 	w.Header().Set("Retry-After", strconv.Itoa(int(max(interval, signupPause).Seconds())))
 	return httpapi.Errorf(httpapi.CodeRateLimited, "a client may sign up %d players an hour", l.signupRate)
+}
+
+// seatsOfClient leaves half of the tables to other clients. A server that limits no client's rate has no limit.
+func (s *Server) seatsOfClient() int {
+	if s.Rate == 0 {
+		return 0
+	}
+	return max(s.relay.MaxTables/2, leastSeatsOfClient)
 }
 
 // A streamKind says whom a request that stays open serves.

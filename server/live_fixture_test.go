@@ -36,7 +36,7 @@ const (
 var (
 	soloDice  = diceGame(rules.Outline{Name: "solo", Seats: 1})
 	partyDice = diceGame(rules.Outline{Name: "party", Seats: 4, Eliminates: true})
-	liveGames = slices.Concat(games, game.Games{soloDice, partyDice, blindBids})
+	liveGames = slices.Concat(games, game.Games{soloDice, partyDice, endlessDice, blindBids})
 )
 
 type tally struct {
@@ -66,6 +66,16 @@ func diceGame(outline rules.Outline) *rules.Game {
 		rolls.When(s.Seat().Is(outline.Seats - 1)).End()
 	}, false)
 }
+
+// endlessDice is for one seat, which can roll for ever.
+var endlessDice = smallGame(rules.Outline{
+	Name:  "endless",
+	Seats: 1,
+	Kinds: []rules.Kind{{Name: "roll", Rolls: true}},
+}, func(s rules.Step, _ *tally) {
+	rolls := s.When(s.Is("roll"))
+	rolls.SetScore(s.Seat(), rolls.Random(rules.Const(1000)))
+}, false)
 
 // blindBids is won by the higher of two simultaneous bids.
 var blindBids = smallGame(rules.Outline{

@@ -8,6 +8,7 @@ package lobby
 import (
 	"context"
 	"crypto/rand"
+	"net/netip"
 	"slices"
 	"sync"
 	"time"
@@ -41,6 +42,8 @@ type Lobby struct {
 	// queues and byEntrant have the tickets that are not settled, oldest first.
 	queues    map[queueName][]*ticket
 	byEntrant map[entrant][]*ticket
+	// byClient has the tickets that are in a queue, or whose tables are open.
+	byClient map[netip.Addr][]*ticket
 }
 
 // A queueName has no invitation if the queue is public.
@@ -62,12 +65,15 @@ func New(games game.Games, board *leaderboard.Board, relay *relay.Relay) *Lobby 
 		tickets:   map[string]*ticket{},
 		queues:    map[queueName][]*ticket{},
 		byEntrant: map[entrant][]*ticket{},
+		byClient:  map[netip.Addr][]*ticket{},
 	}
 }
 
 // Enter puts a player in a queue, or returns the ticket that they have in it. The ticket has a table at once in a
 // solo game, and if a table is still waiting for the player.
-func (l *Lobby) Enter(c competition.Competition, player action.PublicKey, invitation string) (Status, error) {
+func (l *Lobby) Enter(
+	c competition.Competition, player action.PublicKey, invitation string, from Client,
+) (Status, error) {
 	g, err := l.games.Find(c.Game, c.RulesVersion)
 	if err != nil {
 		return Status{}, err
@@ -90,7 +96,7 @@ func (l *Lobby) Enter(c competition.Competition, player action.PublicKey, invita
 		seen:    time.Now(),
 		settled: make(chan struct{}),
 	}
-	t, isNew, err := l.admit(c, t, g.Seats)
+	t, isNew, err := l.admit(c, t, g.Seats, from)
 	if err != nil {
 		return Status{}, err
 	}
@@ -102,7 +108,9 @@ func (l *Lobby) Enter(c competition.Competition, player action.PublicKey, invita
 }
 
 // admit files a ticket, unless the player has one in that queue. A solo player's is filed as being seated.
-func (l *Lobby) admit(c competition.Competition, t *ticket, seats int) (admitted *ticket, isNew bool, err error) {
+func (l *Lobby) admit(
+	c competition.Competition, t *ticket, seats int, from Client,
+) (admitted *ticket, isNew bool, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	own := l.byEntrant[t.entrant]
@@ -122,6 +130,9 @@ func (l *Lobby) admit(c competition.Competition, t *ticket, seats int) (admitted
 		return nil, false, httpapi.Errorf(httpapi.CodeTooManyTables, message, maxQueuesOfPlayer)
 	}
 	if err := l.checkNewcomerLocked(c, t); err != nil {
+		return nil, false, err
+	}
+	if err := l.holdSeatLocked(from, t); err != nil {
 		return nil, false, err
 	}
 	t.isBeingSeated = seats == 1
@@ -151,11 +162,13 @@ func (l *Lobby) checkPlayer(t *ticket) error {
 
 // checkPair fails unless another match of two players would count, after all those that they have under way.
 func (l *Lobby) checkPair(c competition.Competition, a, b *ticket) error {
+	// A match is counted before its table closes, so in this order it cannot be missed by both.
+	playing := l.relay.Playing(c.ID, a.key, b.key)
 	met, err := l.board.Met(c.ID, a.key, b.key)
 	if err != nil {
 		return err
 	}
-	return c.CheckPair(met + l.relay.Playing(c.ID, a.key, b.key))
+	return c.CheckPair(met + playing)
 }
 
 func (l *Lobby) wake() {

@@ -3,6 +3,7 @@ package lobby
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"time"
 
@@ -53,13 +54,21 @@ func (l *Lobby) takeGroups(now time.Time) []group {
 		if err != nil {
 			continue // Both were found when these players entered, and neither is ever removed.
 		}
-		mayMeet := func(a, b *ticket) bool { return l.checkPair(c, a, b) == nil }
+		mayMeet := func(a, b *ticket) bool {
+			return !l.isBeingSeatedLocked(a.entrant) && !l.isBeingSeatedLocked(b.entrant) && l.checkPair(c, a, b) == nil
+		}
 		pairer := pairer{seats: seats, now: now, isPrivate: name.invitation != "", mayMeet: mayMeet}
 		for _, tickets := range pairer.pair(queue) {
 			groups = append(groups, group{competition: c, tickets: tickets})
 		}
 	}
 	return groups
+}
+
+// isBeingSeatedLocked holds while a player has a table on its way. The limit on a pair cannot count that one yet, so
+// the player's other queues must wait for it.
+func (l *Lobby) isBeingSeatedLocked(player entrant) bool {
+	return slices.ContainsFunc(l.byEntrant[player], func(t *ticket) bool { return t.isBeingSeated })
 }
 
 func (l *Lobby) termsOf(id string) (c competition.Competition, seats int, err error) {

@@ -113,6 +113,9 @@ func removeFrom[Key comparable](lists map[Key][]*ticket, key Key, t *ticket) {
 func (l *Lobby) sweep(now time.Time) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	for address := range l.byClient {
+		l.releaseSeatsLocked(address)
+	}
 	for id, t := range l.tickets {
 		isInQueue := !t.isSettled() && !t.isBeingSeated
 		hasLapsed := t.waiters == 0 && now.Sub(t.seen) > lapseTime

@@ -71,6 +71,9 @@ func (r *Relay) Playing(competition string, a, b action.PublicKey) int {
 	return playing
 }
 
+// IsOpen reports whether a table has yet to close.
+func (r *Relay) IsOpen(id wire.TableID) bool { return r.open.get(id) != nil }
+
 // Awaiting returns a table to which a player has yet to consent, or nil. The player may never have heard of it.
 func (r *Relay) Awaiting(competition string, player action.PublicKey) *wire.TableID {
 	for _, t := range r.open.of(competition, player) {

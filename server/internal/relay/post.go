@@ -2,7 +2,6 @@ package relay
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -12,19 +11,28 @@ import (
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/player/wire"
 	"github.com/turnfold/turnfold/rules"
-	"github.com/turnfold/turnfold/server/internal/jobs"
 )
+
+// errAfterRoll comes before the referee's half of a roll is used. Were a later event refused, the refusal could tell
+// how the dice fell, and the roll would be undone with it.
+var errAfterRoll = httpapi.Errorf(httpapi.CodeOutOfOrder, "in a solo game, a roll is the last event of its post")
 
 // Post takes all of some events or none, and skips those that the table has. The sender is the holder of a pass, or
 // nil. Only a seat needs one, as everything else is signed.
 func (t *Table) Post(events []wire.Event, sender *action.PublicKey) (wire.Receipt, error) {
 	last, err := t.change(func(d *draft) error {
-		for _, e := range events {
+		for i, e := range events {
+			if d.isSolo() && e.Pending != nil && i < len(events)-1 && !d.has(e) {
+				return errAfterRoll
+			}
 			if err := d.take(e, sender); err != nil {
 				return err
 			}
+			if err := d.limitLength(); err != nil {
+				return err
+			}
 		}
-		return d.cancelIfTooLong()
+		return nil
 	})
 	return wire.Receipt{Last: last}, err
 }
@@ -169,13 +177,4 @@ func (d *draft) apply(a action.Signed) error {
 	}
 	d.position = next.After
 	return d.add(wire.Event{Action: &a})
-}
-
-// cancelIfTooLong closes a match that the server could not prove, rather than time out a seat that has no way to go on.
-func (d *draft) cancelIfTooLong() error {
-	if len(d.Match.Actions) < jobs.MaxActions || d.stage() != wire.Playing {
-		return nil
-	}
-	reason := fmt.Sprintf("this server proves matches of up to %d actions", jobs.MaxActions)
-	return d.close(wire.Closing{Stage: wire.Cancelled, Reason: reason})
 }

@@ -48,7 +48,7 @@ func (d *draft) punishLateSeat() error {
 	if err != nil {
 		return err
 	}
-	return d.cancelIfTooLong()
+	return d.limitLength()
 }
 
 func (d *draft) timeOut(seat int) error {

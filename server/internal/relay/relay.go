@@ -7,6 +7,7 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -36,6 +37,8 @@ type Config struct {
 	Referee *action.PrivateKey
 	// MaxTables is the most tables that may be without a result at once.
 	MaxTables int
+	// MaxActions is the length of the longest match. If it is 0, that is the most that the queue proves.
+	MaxActions int
 	// OnEvents is told of events once they are stored.
 	OnEvents func([]wire.Event)
 	Log      *slog.Logger
@@ -57,6 +60,7 @@ func Open(config Config) (*Relay, error) {
 	if err != nil {
 		return nil, err
 	}
+	config.MaxActions = cmp.Or(config.MaxActions, jobs.MaxActions)
 	r := &Relay{Config: config, uptime: new(uptime), open: newDirectory(), closed: closed, unsettled: newWorklist()}
 	saved, err := uptimeRows.Get(r.Store, uptimeKey)
 	if err != nil {
