@@ -11,6 +11,7 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"github.com/turnfold/turnfold/aggregator"
+	"github.com/turnfold/turnfold/cli/internal/detect"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/jsonfile"
 	"github.com/turnfold/turnfold/rollup"
@@ -25,24 +26,24 @@ func verifySeasonFlags() []urfave.Flag {
 	}
 }
 
-// seasonLevelOf returns the level of a season proof or a receipt, and "" for any other file.
-func seasonLevelOf(path string) game.Level {
+// levelOfFormat has the one level of each kind of season file.
+var levelOfFormat = map[string]game.Level{
+	rollup.ProofFormat:   rollup.LevelSeason,
+	rollup.ReceiptFormat: rollup.LevelReceipt,
+}
+
+// formatAt returns the format of a file, or "" if that is not known.
+func formatAt(path string) string {
 	// To look into a pipe would use it up.
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
 	// Whoever reads the file next will say what is wrong with it.
 	text, _ := readFile(path, func(r io.Reader) ([]byte, error) { return jsonfile.Text(r, aggregator.MaxProofBytes) })
-	switch jsonfile.FormatOf(text) {
-	case rollup.ProofFormat:
-		return rollup.LevelSeason
-	case rollup.ReceiptFormat:
-		return rollup.LevelReceipt
-	}
-	return ""
+	return jsonfile.FormatOf(text)
 }
 
-// seasonLevel returns the level at which "verify" is to take its file, or "" if that is no matter for this file.
+// seasonLevel returns the level at which "verify" is to take its file, or "" if it is to take proofs of games.
 func (c call) seasonLevel(asked game.Level) game.Level {
 	switch {
 	case asked == rollup.LevelSeason || c.IsSet("extends"):
@@ -50,7 +51,7 @@ func (c call) seasonLevel(asked game.Level) game.Level {
 	case asked == rollup.LevelReceipt || c.IsSet("season"):
 		return rollup.LevelReceipt
 	}
-	return seasonLevelOf(c.Args().First())
+	return levelOfFormat[formatAt(c.Args().First())]
 }
 
 func (c call) verifySeasonFile(level, asked game.Level) error {
@@ -64,7 +65,9 @@ func (c call) verifySeasonFile(level, asked game.Level) error {
 	path := c.Args().First()
 	switch {
 	case asked != "" && asked != level:
-		err = about(path, fmt.Errorf("%w: it is a %s file, and proves no %s", aggregator.ErrLevel, level, asked))
+		err = about(path, fmt.Errorf("%w: it is a %s file, and proves no %.40s", aggregator.ErrLevel, level, asked))
+	case detect.IsProof(path):
+		err = about(path, fmt.Errorf("%w: it is a proof of games, and no %s file", aggregator.ErrLevel, level))
 	case level == rollup.LevelSeason:
 		err = c.verifySeason(rollup.Verifier(verifier), path)
 	default:

@@ -37,6 +37,7 @@ var guides = []guide{
 	{page: "docs/playing.md"},
 	{page: "docs/tournaments.md"},
 	{page: "docs/lottery.md"},
+	{page: "docs/rollup.md", edits: []guideEdit{{`(?m)^go test .*`, ``}}}, // Those are benchmarks.
 	{
 		page:  "docs/more-games.md",
 		given: `go mod edit -replace github.com/turnfold/turnfold="$ROOT" examples/cardduel/go.mod`,

@@ -3,6 +3,7 @@ package main_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -88,4 +89,43 @@ func TestSeasonTerms(t *testing.T) {
 		u.write("bad.json", terms)
 		u.exits(statusBadInput, "rollup new other --terms bad.json", want)
 	}
+}
+
+func TestVerifyingTheSampleSeason(t *testing.T) {
+	t.Parallel()
+	u := newUserWithoutKeys(t)
+	u.check(os.CopyFS(u.dir, os.DirFS(filepath.Join(repositoryRoot, "rollup", "testdata"))))
+	const verify = "verify --keys keys.json "
+
+	type row struct {
+		Key    string `json:"key"`
+		Played int    `json:"played"`
+		Wins   int    `json:"wins"`
+		Losses int    `json:"losses"`
+	}
+	shown := decodeJSON[struct {
+		Valid     bool   `json:"valid"`
+		Level     string `json:"level"`
+		Voids     int    `json:"voids"`
+		Standings []row  `json:"standings"`
+	}](t, u.stdout(verify+"season.json --extends first.json --json"))
+	second := shown.Standings[1]
+	if !shown.Valid || shown.Level != "season" || shown.Voids != 1 || second != (row{second.Key, 2, 1, 1}) {
+		t.Errorf("got %+v", shown)
+	}
+	u.succeeds(verify+"season.json --level season", "3 matches, 1 void, 0 rulings", "RATING", "season/1")
+	u.succeeds(verify+"receipt.json --season season.json", "red wins, but the match is void")
+
+	u.exits(statusRejected, verify+"first.json --extends season.json --json", `"not_shown"`, `"valid": false`)
+	u.exits(statusRejected, verify+"receipt.json --season first.json", "does not extend")
+	u.exits(statusRejected, verify+"season.json --level game --json", `"wrong_level"`)
+	u.exits(statusBadInput, verify+"season.json --player "+second.Key, "not for a season file")
+	u.exits(statusBadInput, verify+"season.json first.json", "by itself")
+	u.exits(statusMachine, "verify season.json", "keys export")
+
+	u.write("forged.json", strings.Replace(u.read("season.json"), `"voids": 1`, `"voids": 0`, 1))
+	u.exits(statusRejected, verify+"forged.json --json", `"invalid_proof"`)
+	u.exits(statusRejected, verify+"season.json --extends forged.json", "forged.json: the proof does not hold")
+	u.write("cut.json", u.read("season.json")[:1000])
+	u.exits(statusBadInput, verify+"cut.json", "cut.json")
 }
