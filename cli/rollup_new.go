@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io"
 	"strconv"
 	"strings"
@@ -81,7 +82,7 @@ func (c call) readSeasonTerms(r io.Reader, name string) (competition.Competition
 	if file.RulesVersion != 0 {
 		g, err := games.Find(strings.ToLower(file.Game), file.RulesVersion)
 		if err != nil {
-			return competition.Competition{}, err
+			return competition.Competition{}, fmt.Errorf("%w: %s", rollup.ErrTerms, err.Error())
 		}
 		games = game.Games{g}
 	}

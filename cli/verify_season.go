@@ -22,7 +22,7 @@ import (
 func verifySeasonFlags() []urfave.Flag {
 	return []urfave.Flag{
 		&urfave.StringFlag{Name: "extends", Usage: "of a season proof, also require that it extends the one in `FILE`"},
-		&urfave.StringFlag{Name: "season", Usage: "of a receipt, also require that it is of the season proof in `FILE`"},
+		&urfave.StringFlag{Name: "season", Usage: "of a receipt, check it against the season proof in `FILE`"},
 	}
 }
 
@@ -55,7 +55,7 @@ func (c call) seasonLevel(asked game.Level) game.Level {
 }
 
 func (c call) verifySeasonFile(level, asked game.Level) error {
-	if err := c.checkSeasonUsage(level); err != nil {
+	if err := c.checkSeasonUsage(level, asked); err != nil {
 		return err
 	}
 	verifier, err := c.verifier()
@@ -82,12 +82,16 @@ func (c call) verifySeasonFile(level, asked game.Level) error {
 }
 
 // checkSeasonUsage refuses a requirement that would otherwise go unchecked.
-func (c call) checkSeasonUsage(level game.Level) error {
+func (c call) checkSeasonUsage(level, asked game.Level) error {
 	if c.NArg() > 1 {
 		return usage("a %s file is verified by itself; name another with --extends or --season", level)
 	}
 	if c.IsSet("season") && level != rollup.LevelReceipt {
 		return usage("--season is for a receipt, and --extends for a season proof")
+	}
+	if level == rollup.LevelReceipt && !c.IsSet("season") && asked == "" {
+		return usage("a receipt is checked against its season proof, so give that with --season FILE; " +
+			"--level receipt accepts it alone, as no more than its operator's signed word")
 	}
 	for _, flag := range []string{"winner", "against", "player", "at-least", "score-at-least"} {
 		if c.IsSet(flag) {
@@ -159,7 +163,7 @@ func (c call) verifySeasonReceipt(v rollup.Verifier, path string) error {
 	if err != nil {
 		return err
 	}
-	standing := "Check with --season FILE that this is the season whose table is published."
+	standing := "Alone it is only its operator's signed word. --season FILE checks it against the season proof."
 	if c.IsSet("season") {
 		standing, err = c.checkReceiptIsOfSeason(v, shown.Heading)
 		if err != nil {

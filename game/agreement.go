@@ -13,6 +13,7 @@ type Agreement struct {
 	// Consents are by seat, and nil where one is still awaited.
 	Consents []*action.Signature `json:"consents"`
 	// Entries are by seat too. A match with no context has none, and one that lacks any cannot be in a season proof.
+	// A referee who rolls has one more, after the player's.
 	Entries []*action.Signature `json:"entries,omitzero"`
 }
 
@@ -29,7 +30,7 @@ func (a *Agreement) SetEntry(seat int, entry *action.Signature) {
 	if entry == nil {
 		return
 	}
-	entries := make([]*action.Signature, max(len(a.Consents), seat+1))
+	entries := make([]*action.Signature, max(len(a.Consents), len(a.Entries), seat+1))
 	copy(entries, a.Entries)
 	entries[seat] = entry
 	a.Entries = entries

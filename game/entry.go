@@ -3,8 +3,10 @@ package game
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 
 	"github.com/turnfold/turnfold/action"
+	"github.com/turnfold/turnfold/action/gadget"
 	"github.com/turnfold/turnfold/internal/arith"
 	"github.com/turnfold/turnfold/rules"
 )
@@ -32,9 +34,28 @@ func (p *Position) Entry(signer action.Signer) (*action.Signature, error) {
 	return &signature, err
 }
 
+// EnterAsReferee adds the referee's entry to the agreement of the match that starts at p, if the referee rolls.
+// Without it, a solo player could enter a friendly run afterwards, with nobody's help.
+func (p *Position) EnterAsReferee(a *Agreement, referee action.Signer) error {
+	if !p.game.RefereeRolls() {
+		return nil
+	}
+	entry, err := p.Entry(referee)
+	a.SetEntry(p.game.Seats, entry)
+	return err
+}
+
+// entrants returns the keys of those who sign an entry in a match of g.
+func (p parties) entrants(g *rules.Game) []gadget.Point {
+	if g.RefereeRolls() {
+		return append(slices.Clone(p.Players), p.Referee)
+	}
+	return p.Players
+}
+
 // CheckEntry fails unless a seat has signed this entry, in the match that starts at p.
 func (p *Position) CheckEntry(seat int, entry *action.Signature) error {
-	if entry == nil || p.setup.Context == "" || !p.parties.Players[seat].Verify(p.entry(), *entry) {
+	if entry == nil || p.setup.Context == "" || !p.parties.entrants(p.game)[seat].Verify(p.entry(), *entry) {
 		return &Rejection{Code: rules.BadSignature, Reason: fmt.Sprintf("seat %d has not signed its entry", seat)}
 	}
 	return nil
@@ -42,7 +63,7 @@ func (p *Position) CheckEntry(seat int, entry *action.Signature) error {
 
 // CheckEntries checks each of an agreement's entries that is there, in the match that starts at p.
 func (p *Position) CheckEntries(entries []*action.Signature) error {
-	if entries != nil && len(entries) != len(p.setup.Players) {
+	if entries != nil && len(entries) != p.game.Seats && len(entries) != len(p.parties.entrants(p.game)) {
 		return badSetup("%d players gave %d entries", len(p.setup.Players), len(entries))
 	}
 	for seat, entry := range entries {

@@ -27,12 +27,13 @@ type Finished struct {
 
 // BlankFinished has the shape of every finished match of g.
 func BlankFinished(g *rules.Game) Finished {
+	blank := parties{Players: make([]gadget.Point, g.Seats)}
 	return Finished{
 		game:    g,
-		parties: parties{Players: make([]gadget.Point, g.Seats)},
+		parties: blank,
 		first:   blankState(g),
 		last:    blankState(g),
-		entries: make([]action.Signature, g.Seats),
+		entries: make([]action.Signature, len(blank.entrants(g))),
 	}
 }
 
@@ -70,7 +71,7 @@ type Result struct {
 // between the result's parties, that each player entered that match in this context, and that the last state is
 // finished.
 //
-// The caller must require that the players' keys have prime order, and that Start is one that it accepts. A
+// The caller must require that the parties' keys have prime order, and that Start is one that it accepts. A
 // signature check needs a real key even where it is not enabled, so there standIn takes each player's place.
 func (f Finished) Open(s arith.Scope, context arith.Value, standIn gadget.Point) Result {
 	first := arith.Open(s, "first", f.first)
@@ -92,11 +93,14 @@ func (f Finished) Open(s arith.Scope, context arith.Value, standIn gadget.Point)
 	s.Require(last.Ending.Is(unfinished).Not(), codeUnfinished, "it has not finished")
 
 	// An entry is the only thing that tells a match of this season from a friendly between the same players. It
-	// covers the first state, so it also shows that the player agreed to the board and the commitments.
+	// covers the first state, so it also shows that the player agreed to the board and the commitments. A solo
+	// match has no opponent to vouch for those, so a referee who rolls must.
 	entered := entryHistory(context, first.Match)
-	for seat, key := range parties.Players {
+	for seat, key := range parties.entrants(f.game) {
 		entry := gadget.OpenSignature(s, fmt.Sprintf("entry of seat %d", seat), f.entries[seat])
 		entry.Require(s, arith.If(s.Enabled(), key, standIn), r.First, entered)
+	}
+	for seat := range parties.Players {
 		r.Merits = append(r.Merits, last.merit(seat))
 	}
 	return r

@@ -133,5 +133,5 @@ func (h *Hotseat) agree(g *rules.Game, setup Setup) error {
 		}
 		h.Match.SetEntry(seat, entry)
 	}
-	return nil
+	return start.EnterAsReferee(&h.Match.Agreement, h.referee)
 }

@@ -96,7 +96,9 @@ func addConsents(to *game.Agreement, from game.Agreement) {
 		if consent != nil {
 			to.Consents[seat] = consent
 		}
-		to.SetEntry(seat, from.EntryOf(seat))
+	}
+	for party, entry := range from.Entries {
+		to.SetEntry(party, entry)
 	}
 }
 

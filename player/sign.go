@@ -42,7 +42,10 @@ func (d *draft) commitAsReferee() error {
 	d.drawSeed()
 	d.Match.Setup = d.Match.Setup.WithReferee(d.Game, d.party)
 	d.Changed = true
-	return d.begin()
+	if err := d.begin(); err != nil || d.Position == nil {
+		return err
+	}
+	return d.Position.EnterAsReferee(&d.Match.Agreement, d.party)
 }
 
 func (d *draft) drawSeed() {

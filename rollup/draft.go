@@ -8,6 +8,7 @@ import (
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/arith"
+	"github.com/turnfold/turnfold/rules"
 )
 
 // A draft is a season with the steps of a round that is not yet proved. It writes nothing to the store.
@@ -68,7 +69,7 @@ func (d *draft) apply(w witness) error {
 
 // take adds the step that takes in a match, whose claim has been verified.
 func (d *draft) take(claim aggregator.MatchClaim) error {
-	if err := d.head.Terms.checkNames(claim); err != nil {
+	if err := d.head.Terms.checkNames(d.season.game, claim); err != nil {
 		return err
 	}
 	w, err := d.matchWitness(claim)
@@ -86,7 +87,7 @@ func (d *draft) take(claim aggregator.MatchClaim) error {
 }
 
 // checkNames refuses what a step could only report as a bad signature. It is for the message, and enforces nothing.
-func (t Terms) checkNames(claim aggregator.MatchClaim) error {
+func (t Terms) checkNames(g *rules.Game, claim aggregator.MatchClaim) error {
 	setup := claim.Setup
 	if setup.Game != t.Game || setup.RulesVersion != t.RulesVersion {
 		return refuse(CodeWrongGame, "it is of %s version %d, and the season is for %s version %d",
@@ -99,6 +100,9 @@ func (t Terms) checkNames(claim aggregator.MatchClaim) error {
 		if claim.EntryOf(seat) == nil {
 			return refuse(CodeNoEntry, "seat %d signed no entry, as a release without season proofs does not", seat)
 		}
+	}
+	if g.RefereeRolls() && claim.EntryOf(g.Seats) == nil {
+		return refuse(CodeNoEntry, "its referee signed no entry")
 	}
 	return nil
 }

@@ -2,16 +2,12 @@ package rollup
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	bls12377 "github.com/consensys/gnark/backend/groth16/bls12-377"
 
-	"github.com/consensys/gnark-crypto/ecc/bls12-377/fr"
-
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/aggregator/fold"
-	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/parallel"
 	"github.com/turnfold/turnfold/keys"
 	"github.com/turnfold/turnfold/rules"
@@ -145,16 +141,4 @@ func ownKeyOnBLS12377(
 		return nil, err
 	}
 	return key.Key.(*bls12377.VerifyingKey), nil // KeyFor has checked the curve.
-}
-
-// check verifies that proofs is one proof that steps lead from one state to another.
-func (k ownKeys) check(first, last game.Digest, proofs []aggregator.Groth16) error {
-	if len(proofs) != 1 {
-		return invalid("it has %d proofs, not one", len(proofs))
-	}
-	inputs, err := fold.SeasonInputs(k.SeasonKeys, fold.SeasonClaim{Start: fr.Element(first), State: fr.Element(last)})
-	if err != nil {
-		return fmt.Errorf("%w: %w", keys.ErrMismatch, err)
-	}
-	return aggregator.CheckProof(k.season, inputs, proofs[0])
 }

@@ -26,9 +26,8 @@ var proofFormat = jsonfile.Format{Name: ProofFormat, Version: 1, MaxBytes: aggre
 // A Proof is a season's table, and one Groth16 proof of it. Nothing in one may be believed until [Verifier.Verify]
 // has accepted it.
 type Proof struct {
-	Claim  Claim                `json:"claim"`
-	Keys   Keys                 `json:"keys"`
-	Proofs []aggregator.Groth16 `json:"proofs"`
+	Claim Claim `json:"claim"`
+	Evidence
 }
 
 // A Claim is all of a season's state but the matches themselves.
@@ -202,20 +201,14 @@ func (p *Proof) Marshal() ([]byte, error) {
 func (s *Season) Proof() (*Proof, error) {
 	var p *Proof
 	err := s.read(func(h head, r *records) error {
-		p = &Proof{Claim: h.claim(r), Keys: h.Keys, Proofs: []aggregator.Groth16{h.Proof}}
-		return h.checkProved()
+		evidence, err := h.evidence()
+		p = &Proof{Claim: h.claim(r), Evidence: evidence}
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	return p, nil
-}
-
-func (h head) checkProved() error {
-	if h.Proof == nil {
-		return notFound("the season has no match yet, and so no proof")
-	}
-	return nil
 }
 
 func (h head) claim(r *records) Claim {

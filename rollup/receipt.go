@@ -4,7 +4,6 @@ import (
 	"io"
 
 	"github.com/turnfold/turnfold/action"
-	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/game"
 	"github.com/turnfold/turnfold/internal/arith"
 	"github.com/turnfold/turnfold/internal/jsonfile"
@@ -17,9 +16,8 @@ var receiptFormat = jsonfile.Format{Name: ReceiptFormat, Version: 1, MaxBytes: m
 // A Receipt is a season's Groth16 proof with one player's row, or with one match and its players' rows. Nothing in
 // one may be believed until [Verifier.VerifyReceipt] has accepted it.
 type Receipt struct {
-	Claim  ReceiptClaim         `json:"claim"`
-	Keys   Keys                 `json:"keys"`
-	Proofs []aggregator.Groth16 `json:"proofs"`
+	Claim ReceiptClaim `json:"claim"`
+	Evidence
 }
 
 // A ReceiptClaim has digests in the place of all that a receipt does not show.
@@ -100,11 +98,11 @@ func (c *ReceiptClaim) addPlayer(r *records, number int) {
 func (s *Season) receipt(fill func(*ReceiptClaim, *records) error) (*Receipt, error) {
 	receipt := new(Receipt)
 	err := s.read(func(h head, r *records) error {
-		if err := h.checkProved(); err != nil {
+		evidence, err := h.evidence()
+		if err != nil {
 			return err
 		}
-		receipt.Keys = h.Keys
-		receipt.Proofs = []aggregator.Groth16{h.Proof}
+		receipt.Evidence = evidence
 		receipt.Claim = ReceiptClaim{
 			Season:     h.ID,
 			Terms:      h.Terms,
@@ -130,8 +128,8 @@ type ReceiptReport struct {
 
 // VerifyReceipt returns what a receipt shows of the season that it names, and fails as [Verifier.Verify] does.
 //
-// A receipt has no roster and no setups, so it cannot show how that season started. Compare its Season with that of a
-// season file, or give its heading to [Report.CheckExtends].
+// Alone, a receipt is only its operator's signed word. It has no roster, so it cannot show that the season did not
+// start from an invented table. It is proved once [Report.CheckExtends] of a season file accepts its heading.
 func (v Verifier) VerifyReceipt(r *Receipt) (*ReceiptReport, error) {
 	c := r.Claim
 	g, err := c.Terms.findGame(v.Games)
@@ -154,7 +152,7 @@ func (v Verifier) VerifyReceipt(r *Receipt) (*ReceiptReport, error) {
 	if trace.Violation != nil {
 		return nil, invalid("one of its numbers is out of range")
 	}
-	if err := own.check(report.Season, report.State, r.Proofs); err != nil {
+	if err := r.check(own, report.Heading); err != nil {
 		return nil, err
 	}
 	for _, p := range c.Players {

@@ -21,6 +21,9 @@ type Round struct {
 	Inputs []*aggregator.Plan
 	// Wants, if set, picks the matches to take from the inputs. The others are passed over in silence.
 	Wants func(input int, match game.Digest) bool
+	// Referee, if it is the season's, signs the referee's entry of each solo match that lacks one. Give it only with
+	// matches that the referee is content to have in the season.
+	Referee action.Signer
 	// Amendments of matches that the season has come before the inputs, so that a void makes room. Others come after.
 	Amendments []Amendment
 }
@@ -183,6 +186,10 @@ func (c *choice) chooseMatches(d *draft, own *keys.Verifier, round Round, input 
 		if round.Wants != nil && !round.Wants(input, claim.Match) {
 			continue
 		}
+		claim, err := d.season.enterAsReferee(claim, round.Referee)
+		if err != nil {
+			return err
+		}
 		verdict := refuse(CodeTooDeep, "its proof is over %d merges deep; give the proofs that were merged",
 			fold.MaxJoinDepth)
 		if isReadable {
@@ -201,6 +208,19 @@ func (c *choice) chooseMatches(d *draft, own *keys.Verifier, round Round, input 
 		c.inputs = append(c.inputs, chosen)
 	}
 	return nil
+}
+
+// enterAsReferee returns a verified claim with the referee's entry, if the signer is its referee.
+func (s *Season) enterAsReferee(claim aggregator.MatchClaim, signer action.Signer) (aggregator.MatchClaim, error) {
+	if signer == nil || claim.Referee == nil || *claim.Referee != signer.Public() {
+		return claim, nil
+	}
+	start, err := claim.Setup.Begin(s.games)
+	if err != nil {
+		return claim, err
+	}
+	err = start.EnterAsReferee(&claim.Agreement, signer)
+	return claim, err
 }
 
 // judge notes a refusal, and returns any other error. A refusal means nothing if a record could not be read.

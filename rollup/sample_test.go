@@ -63,6 +63,9 @@ func TestASeasonProofRestsOnItsOwnKeys(t *testing.T) {
 		"an earlier proof": {
 			func(p *rollup.Proof) { p.Proofs = read("first.json", rollup.ReadProof).Proofs }, aggregator.ErrInvalid,
 		},
+		"an earlier signature": {
+			func(p *rollup.Proof) { p.Signature = read("first.json", rollup.ReadProof).Signature }, aggregator.ErrInvalid,
+		},
 		"no proof":           {func(p *rollup.Proof) { p.Proofs = nil }, aggregator.ErrInvalid},
 		"another win":        {func(p *rollup.Proof) { p.Claim.Players[0].Wins++ }, aggregator.ErrInvalid},
 		"no leaves":          {func(p *rollup.Proof) { p.Keys.Leaves = nil }, aggregator.ErrInvalid},

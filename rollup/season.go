@@ -89,9 +89,6 @@ func newSeason(store Store, games game.Games, h head, r *records) (*Season, erro
 	if err != nil {
 		return nil, err
 	}
-	if g.RefereeRolls() && h.Terms.Referee == nil {
-		return nil, badTerms("every match of %s needs a referee", g.Name)
-	}
 	starts, err := h.Terms.starts(g)
 	if err != nil {
 		return nil, err

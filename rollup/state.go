@@ -11,14 +11,15 @@ import (
 // This file is a season as its circuit holds it. The widths in the tags are its limits.
 
 const (
-	stateTag    arith.Tag = "season/state"
-	termsTag    arith.Tag = "season/terms"
-	playerTag   arith.Tag = "season/player"
-	entryTag    arith.Tag = "season/entry"
-	nodeTag     arith.Tag = "season/node"
-	bestNodeTag arith.Tag = "season/best"
-	earlierTag  arith.Tag = "season/earlier"
-	orderTag    arith.Tag = "season/order"
+	stateTag     arith.Tag = "season/state"
+	termsTag     arith.Tag = "season/terms"
+	playerTag    arith.Tag = "season/player"
+	entryTag     arith.Tag = "season/entry"
+	nodeTag      arith.Tag = "season/node"
+	bestNodeTag  arith.Tag = "season/best"
+	earlierTag   arith.Tag = "season/earlier"
+	publishedTag arith.Tag = "season/published"
+	orderTag     arith.Tag = "season/order"
 )
 
 // hashOf hashes a whole record, each of whose numbers must fit its width.

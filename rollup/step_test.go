@@ -165,6 +165,22 @@ func TestIneligibleMatchesFailInTheCircuit(t *testing.T) {
 		w.terms.Limit = arith.Const(0)
 		wantRefused(t, w, codeNotInState)
 	})
+	t.Run("a solo friendly that its player enters afterwards", func(t *testing.T) {
+		d := seasonOf(solo, 1, 0).newDraft()
+		s := seating(solo, 0)
+		s.Context = "practice"
+		run := claimOf(play(s, 9))
+		start := must(run.Setup.Begin(games))
+		history := arith.Tag("entry").Hash(d.season.terms.Context, run.Match.Value()).Element()
+		message := action.Message{State: start.Digest(), History: history}
+		run.SetEntry(0, new(must(person(0).Sign(message))))
+		wantRefused(t, must(d.matchWitness(run)), rules.BadSignature)
+
+		// Only the referee's entry was lacking.
+		run.SetEntry(1, new(must(referee().Sign(message))))
+		made, _, _ := must(d.matchWitness(run)).run()
+		circuittest.WantAccepted(t, solve(solo, made))
+	})
 	t.Run("over the limit of attempts, of which one is void", func(t *testing.T) {
 		d := seasonOf(solo, 1, 1).newDraft()
 		first := scored(0, 9)

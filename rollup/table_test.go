@@ -279,3 +279,17 @@ func FuzzProof(f *testing.F) {
 		}
 	})
 }
+
+func TestARefereeCanEnterARunLater(t *testing.T) {
+	h := play(seating(solo, 0), 9)
+	h.Match.Entries = h.Match.Entries[:1]
+	round := Round{Inputs: []*aggregator.Plan{planOf(h)}, Referee: person(9)}
+	season := seasonOf(solo, 1, 0)
+	if added := must(season.Check(nil, round)); added.Steps != 0 || added.Refused[0].Code != CodeNoEntry {
+		t.Errorf("with a stranger as the referee, got %+v", added)
+	}
+	round.Referee = referee()
+	if added := must(season.Check(nil, round)); len(added.Matches) != 1 {
+		t.Errorf("got %+v", added)
+	}
+}

@@ -31,7 +31,7 @@ type Terms struct {
 	// Context and Referee are what each match must have. Referee is nil for none.
 	Context string            `json:"context"`
 	Referee *action.PublicKey `json:"referee"`
-	// Operator signs each void, ruling and new player. [Create] makes its key.
+	// Operator signs each void, ruling and new player, and each round. [Create] makes its key.
 	Operator action.PublicKey `json:"operator"`
 	// Limit is the most matches that count between two players, or a solo player's most attempts, or 0 for any.
 	Limit int `json:"limit"`
@@ -61,6 +61,10 @@ func (t Terms) findGame(games game.Games) (*rules.Game, error) {
 	g, err := games.Find(t.Game, t.RulesVersion)
 	if err != nil {
 		return nil, badTerms("%v", err)
+	}
+	// The step verifies the referee's entry in such a game, and a signature under no key would prove nothing.
+	if g.RefereeRolls() && t.Referee == nil {
+		return nil, badTerms("every match of %s needs a referee", g.Name)
 	}
 	return g, CheckGame(g)
 }

@@ -88,7 +88,7 @@ func (v Verifier) Verify(p *Proof) (*Report, error) {
 	if err := parallel.Each(len(parts), func(i int) error { return parts[i]() }); err != nil {
 		return nil, err
 	}
-	if err := own.check(report.Season, report.State, p.Proofs); err != nil {
+	if err := p.check(own, report.Heading); err != nil {
 		return nil, err
 	}
 	report.rank(g, c.Players)

@@ -26,6 +26,7 @@ func (s *Server) openSeasons() (err error) {
 		Board:    s.board,
 		Queue:    s.queue,
 		Executor: s.Executor,
+		Referee:  s.Referee,
 		Log:      s.Log,
 		Options:  s.Seasons,
 	})

@@ -116,6 +116,8 @@ func TestVerifyingTheSampleSeason(t *testing.T) {
 	u.succeeds(verify+"season.json --level season", "3 matches, 1 void, 0 rulings", "RATING", "season/1")
 	u.succeeds(verify+"receipt.json --season season.json", "red wins, but the match is void")
 
+	u.succeeds(verify+"receipt.json --level receipt", "only its operator's signed word")
+	u.exits(statusBadInput, verify+"receipt.json", "--season FILE")
 	u.exits(statusRejected, verify+"first.json --extends season.json --json", `"not_shown"`, `"valid": false`)
 	u.exits(statusRejected, verify+"receipt.json --season first.json", "does not extend")
 	u.exits(statusRejected, verify+"season.json --level game --json", `"wrong_level"`)

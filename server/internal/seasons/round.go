@@ -28,6 +28,7 @@ func (k *Keeper) roundOf(s *season, matches []game.Digest) (rollup.Round, error)
 		return rollup.Round{}, err
 	}
 	b := &roundBuilder{Keeper: k, season: s, names: names}
+	b.round.Referee = k.Referee // The leaderboard counts only the attempts that the server issued.
 	b.inputOfMatch = map[game.Digest]int{}
 	b.inputOfProof = map[keys.Digest]int{}
 	isSeen := map[game.Digest]bool{}

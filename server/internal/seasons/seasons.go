@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/client/httpapi"
 	"github.com/turnfold/turnfold/competition"
@@ -31,6 +32,7 @@ type Config struct {
 	Queue *jobs.Queue
 	// Executor is the queue's own, without any wrapper that hides [aggregator.AssignedProver].
 	Executor aggregator.Executor
+	Referee  action.Signer
 	Log      *slog.Logger
 	Options
 }
