@@ -155,6 +155,8 @@ func (s Selection) explainAbsence(end *game.Position, turns int) error {
 		return fmt.Errorf("%w: there is no action %d, as the match has %d", ErrSelection, s.Action, end.Actions())
 	case s.Turn < 1 || s.Turn > turns:
 		return fmt.Errorf("%w: there is no turn %d, as the match has %d", ErrSelection, s.Turn, turns)
+	case len(phases) == 0:
+		return fmt.Errorf("%w: %s has no phases", ErrSelection, end.Game().Name)
 	case !slices.Contains(phases, strings.ToLower(s.Phase)):
 		return fmt.Errorf("%w: there is no phase %.40q, only %s", ErrSelection, s.Phase, strings.Join(phases, ", "))
 	}

@@ -118,6 +118,8 @@ type seasonVerdict[Report any] struct {
 	Report Report `json:",embed"`
 	// Keys takes the place of the report's own.
 	Keys []usedKey `json:"keys"`
+	// Since is there if a receipt was checked against a season proof, and says how much more that has.
+	Since *rollup.Counts `json:"since,omitzero"`
 }
 
 func (c call) verifySeason(v rollup.Verifier, path string) error {
@@ -142,7 +144,7 @@ func (c call) verifySeason(v rollup.Verifier, path string) error {
 	return report(c, result, func(w io.Writer) {
 		fmt.Fprintf(w, "%s is a valid season proof.\n", result.File)
 		c.describeHeading(w, shown.Heading, used)
-		fmt.Fprintln(w)
+		fmt.Fprintf(w, "  setups   %s\n\n", describeSeasonSetups(v.Games, shown))
 		printStandings(w, shown.Rank, shown.Standings)
 		fmt.Fprintf(w, "\nThe table counts %s. The proof cannot show that none was left out.\n",
 			english.Plural(shown.Counted, "match", "matches"))
@@ -163,9 +165,9 @@ func (c call) verifySeasonReceipt(v rollup.Verifier, path string) error {
 	if err != nil {
 		return err
 	}
-	standing := "Alone it is only its operator's signed word. --season FILE checks it against the season proof."
+	var since *rollup.Counts
 	if c.IsSet("season") {
-		standing, err = c.checkReceiptIsOfSeason(v, shown.Heading)
+		since, err = c.checkReceiptIsOfSeason(v, shown.Heading)
 		if err != nil {
 			return err
 		}
@@ -175,30 +177,62 @@ func (c call) verifySeasonReceipt(v rollup.Verifier, path string) error {
 		return err
 	}
 	result := seasonVerdict[rollup.ReceiptReport]{File: printable(path), Valid: true, Report: *shown, Keys: used}
+	result.Since = since
 	return report(c, result, func(w io.Writer) {
 		fmt.Fprintf(w, "%s is a valid receipt.\n", result.File)
 		c.describeHeading(w, shown.Heading, used)
 		describeReceipt(w, shown)
-		fmt.Fprintln(w, standing)
+		fmt.Fprintln(w, describeSince(printable(c.String("season")), since))
 	})
 }
 
-// checkReceiptIsOfSeason returns a sentence that says how a receipt stands to the proof that --season names.
-func (c call) checkReceiptIsOfSeason(v rollup.Verifier, receipt rollup.Heading) (string, error) {
+// checkReceiptIsOfSeason returns how much the proof that --season names has gained since a receipt.
+func (c call) checkReceiptIsOfSeason(v rollup.Verifier, receipt rollup.Heading) (*rollup.Counts, error) {
 	path := c.String("season")
 	season, err := readSeason(v, path)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	if err := season.CheckExtends(receipt); err != nil {
-		return "", fmt.Errorf("%s does not extend the receipt's proof: %w", path, err)
+		return nil, fmt.Errorf("%s does not extend the receipt's proof: %w", path, err)
 	}
-	if season.State == receipt.State {
-		return fmt.Sprintf("It is of the season proof %s.", printable(path)), nil
+	return &rollup.Counts{
+		Players:  season.Players - receipt.Players,
+		Admitted: season.Admitted - receipt.Admitted,
+		Matches:  season.Matches - receipt.Matches,
+		Voids:    season.Voids - receipt.Voids,
+		Rulings:  season.Rulings - receipt.Rulings,
+		Rounds:   season.Rounds - receipt.Rounds,
+	}, nil
+}
+
+func describeSince(season string, since *rollup.Counts) string {
+	switch {
+	case since == nil:
+		return "Alone it is only its operator's signed word. --season FILE checks it against the season proof."
+	case *since == rollup.Counts{}:
+		return fmt.Sprintf("It is of the season proof %s.", season)
 	}
-	return fmt.Sprintf("It is of an earlier round of %s, which has since had %s and %s.", printable(path),
-		english.Plural(season.Voids-receipt.Voids, "void", ""),
-		english.Plural(season.Rulings-receipt.Rulings, "ruling", "")), nil
+	return fmt.Sprintf("It is of an earlier round of %s, which has since had %s.", season, describeCounts(*since))
+}
+
+// describeSeasonSetups points out any setup but the game's fair one, which could give a seat a head start.
+func describeSeasonSetups(games game.Games, r *rollup.Report) string {
+	pinned := fmt.Sprint(len(r.Setups), " pinned, which --json shows")
+	g, err := games.Find(r.Game, r.RulesVersion)
+	if err != nil || len(r.Setups) > 1 {
+		return pinned
+	}
+	fair, err := g.FairOptions()
+	if err != nil {
+		return pinned
+	}
+	fairStart, fairErr := game.StartOf(g, fair)
+	start, err := game.StartOf(g, r.Setups[0])
+	if fairErr != nil || err != nil || start != fairStart {
+		return pinned
+	}
+	return "only the game's fair one"
 }
 
 func (c call) seasonKeys(v rollup.Verifier, h rollup.Heading) ([]usedKey, error) {

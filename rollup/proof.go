@@ -101,6 +101,9 @@ func (r row) plain() Player {
 	return p
 }
 
+// hasOneSpelling is false of a row that has scores and no attempt, which could hash as one without them does.
+func (p Player) hasOneSpelling() bool { return p.Solo == nil || p.Solo.Attempts != 0 }
+
 // fill returns a new player's row with the totals of p.
 func (p Player) fill(r row) row {
 	r.Played = arith.Const(p.Played)

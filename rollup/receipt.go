@@ -177,7 +177,8 @@ func (c ReceiptClaim) checkItems(s arith.Scope, seats int) error {
 	for _, p := range c.Players {
 		r, err := c.Terms.rowOf(p.Item.Entrant)
 		// A row does not hold its player's tallies, so a receipt may have none.
-		if err != nil || p.Item.Against != nil || !playerTree.holds(s, c.Roots.Players, p.Place, p.Item.fill(r), p.Path) {
+		isWellFormed := err == nil && p.Item.Against == nil && p.Item.hasOneSpelling()
+		if !isWellFormed || !playerTree.holds(s, c.Roots.Players, p.Place, p.Item.fill(r), p.Path) {
 			return invalid("the row of %s is not the season's", p.Item.Key)
 		}
 		numbers[p.Item.Key] = p.Place

@@ -32,8 +32,9 @@ func compiledOnce(g *rules.Game) func() constraint.ConstraintSystem {
 }
 
 var stepSystems = map[*rules.Game]func() constraint.ConstraintSystem{
-	duel: compiledOnce(duel),
-	solo: compiledOnce(solo),
+	duel:     compiledOnce(duel),
+	solo:     compiledOnce(solo),
+	knockout: compiledOnce(knockout),
 }
 
 func solve(g *rules.Game, s step, opts ...solver.Option) error {

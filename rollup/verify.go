@@ -3,6 +3,8 @@ package rollup
 import (
 	"slices"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/aggregator"
 	"github.com/turnfold/turnfold/game"
@@ -54,6 +56,8 @@ func headingOf(level game.Level, t Terms, c Counts, k Keys) Heading {
 // A Report is what a verified season proof shows.
 type Report struct {
 	Heading
+	// Setups are those that the season pins. The proof binds how a match starts with each, and not its text.
+	Setups []jsontext.Value `json:"setups"`
 	// Counted is the number of matches in the table, which leaves out those that are void.
 	Counted   int               `json:"counted"`
 	Rank      standings.Method  `json:"rank"`
@@ -74,6 +78,7 @@ func (v Verifier) Verify(p *Proof) (*Report, error) {
 		return nil, invalid("%v", err)
 	}
 	report := &Report{Heading: headingOf(LevelSeason, c.Terms, c.Counts, p.Keys), earlier: c.Earlier.States}
+	report.Setups = c.Terms.Setups
 	var own ownKeys
 	parts := []func() error{
 		func() (err error) {
@@ -138,7 +143,7 @@ func (c Claim) checkShape() error {
 		return invalid("it has over %d earlier states", MaxEarlier)
 	}
 	for number, p := range c.Players {
-		if p.Solo != nil && p.Solo.Attempts == 0 {
+		if !p.hasOneSpelling() {
 			return invalid("player %d has scores and no attempt", number)
 		}
 		for opponent, t := range p.Against {
@@ -198,7 +203,7 @@ func (r *Report) rank(g *rules.Game, players []Player) {
 // which has been verified, is of. Nothing that was in it then has since been dropped, or changed in secret.
 func (r *Report) CheckExtends(earlier Heading) error {
 	switch {
-	case r.Season != earlier.Season:
+	case r.Season != earlier.Season || r.Game != earlier.Game || r.RulesVersion != earlier.RulesVersion:
 		return notShown("the two are of different seasons, %.12s and %.12s", r.Season, earlier.Season)
 	case r.State == earlier.State || slices.Contains(r.earlier, earlier.State):
 		return nil

@@ -276,3 +276,40 @@ func TestFitSlots(t *testing.T) {
 		}
 	}
 }
+
+// In each of these witnesses the flag changes nothing else, so only its own check can refuse it.
+func TestTheSeasonsFlagsAreBits(t *testing.T) {
+	circuittest.SkipIfShort(t)
+	idle := round()
+	idle.Slots = nil
+	idle.SpareStep = *ourStep().step(101, 101, 0, 0)
+	idle.Keys.Folds = append(slices.Clone(idle.Keys.Folds), joinKey())
+	withUnreadJoin := func() *seasonCircuit {
+		c := idle.narrow()
+		c.Sources[0] = must(sourceOf(joinSource(ourKeys(), span(1, 2))))
+		return c
+	}
+	wantAccepted(t, solveSeason(withUnreadJoin()))
+	for name, spoil := range map[string]func(c *seasonCircuit){
+		"applies":           func(c *seasonCircuit) { c.Slots[0].Applies = 2 },
+		"keeps its cursor":  func(c *seasonCircuit) { c.KeepsCursor = 2 },
+		"a fold and a join": func(c *seasonCircuit) { c.Sources[0].IsFold = 1 },
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := withUnreadJoin()
+			spoil(c)
+			wantRefused(t, solveSeason(c))
+		})
+	}
+}
+
+func TestNoWireOfASeasonIsFree(t *testing.T) {
+	circuittest.SkipIfShort(t)
+	// Wherever gnark's IsZero is given 0, it asks for an inverse that is only multiplied by 0. In this round the two
+	// paths have five parts on two levels. One slot reads nothing, and one span leads on to another.
+	const emptyParts = narrowSources*MaxJoinDepth*JoinSlots - 5
+	const emptyLevels = narrowSources*MaxJoinDepth - 2
+	if free := freeWires(narrowSeasonSystem(), round().narrow()); free != emptyParts+emptyLevels+2 {
+		t.Errorf("the season's prover has %d degrees of freedom", free)
+	}
+}

@@ -107,7 +107,9 @@ func (w SeasonWitness) Claim() SeasonClaim {
 
 // Assign returns the witness in the form that gnark solves. It verifies nothing: any fault in the proofs, or in how
 // they link, leaves the circuit unsatisfied.
-func (w SeasonWitness) Assign() (frontend.Circuit, error) { return w.assign(SeasonSlots, SeasonSources) }
+func (w SeasonWitness) Assign() (frontend.Circuit, error) {
+	return w.assign(SeasonSlots, SeasonSources)
+}
 
 func (w SeasonWitness) assign(slots, sources int) (*seasonCircuit, error) {
 	registerHints()
