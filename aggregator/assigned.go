@@ -20,7 +20,7 @@ type Assigned struct {
 type AssignedProver interface {
 	Executor
 	// ProveAssigned is like ProveLeaves, for a circuit of any role.
-	ProveAssigned(ctx context.Context, circuit keys.Circuit, all []Assigned, done func(i int, proof Groth16) error) error
+	ProveAssigned(ctx context.Context, circuit keys.Circuit, all []Assigned, done func(int, Groth16) error) error
 }
 
 // ProveAssigned implements [AssignedProver].

@@ -121,7 +121,7 @@ func publicCommands() []command {
 			example: "competition audit spring --to https://league.example -o spring",
 			flags: []urfave.Flag{
 				keysFlag(),
-				&urfave.BoolFlag{Name: "no-season", Usage: "verify each match's own proof, even if a season proof has it"},
+				&urfave.BoolFlag{Name: "no-season", Usage: "verify each match's own proof, and no season proof"},
 				outputFlag("also keep the proofs, keys and roster in the new folder `DIR`"),
 			},
 			run: remote(audit),

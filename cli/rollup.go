@@ -23,8 +23,10 @@ func (p *program) rollup() *urfave.Command {
 			summary: "start a season in the home, and give the context that its matches must have",
 			args:    []string{"NAME"},
 			example: "rollup new spring --terms terms.json",
-			flags:   []urfave.Flag{&urfave.StringFlag{Name: "terms", Usage: "a competition's terms, as JSON in `FILE`"}},
-			run:     newSeason,
+			flags: []urfave.Flag{
+				&urfave.StringFlag{Name: "terms", Usage: "a competition's terms, as JSON in `FILE`"},
+			},
+			run: newSeason,
 		}),
 		p.command(command{
 			name:    "add",

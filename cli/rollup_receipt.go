@@ -46,7 +46,9 @@ func writeSeasonReceipt(c call) error {
 		return err
 	}
 	result := map[string]game.Digest{"season": receipt.Claim.Season}
-	return report(c, result, func(w io.Writer) { fmt.Fprintf(w, "Wrote the receipt to %s. \"verify --season\" checks it.\n", out) })
+	return report(c, result, func(w io.Writer) {
+		fmt.Fprintf(w, "Wrote the receipt to %s. \"verify --season\" checks it.\n", out)
+	})
 }
 
 // ownSeasonReceipt returns the receipt of a player, or if that is nil, of the match that --match names.

@@ -30,7 +30,11 @@ func addFlags() []urfave.Flag {
 	return append(roundFlags(),
 		skipInvalidFlag(),
 		&urfave.StringFlag{Name: "roster", Usage: "first add the players in the CSV `FILE` who are new"},
-		&urfave.BoolFlag{Name: "pack", Usage: "prove many actions at once, or with --pack=false never", DefaultText: "true"},
+		&urfave.BoolFlag{
+			Name:        "pack",
+			Usage:       "prove many actions at once, or with --pack=false never",
+			DefaultText: "where the game allows",
+		},
 	)
 }
 
@@ -109,7 +113,8 @@ func (s namedSeason) findMatch(prefix string) (game.Digest, error) {
 	case err != nil:
 		return game.Digest{}, err
 	case len(found) == 0:
-		return game.Digest{}, fmt.Errorf("%w: %s has no match whose ID starts with %.70q", rollup.ErrNotFound, s.name, prefix)
+		const message = "%w: %s has no match whose ID starts with %.70q"
+		return game.Digest{}, fmt.Errorf(message, rollup.ErrNotFound, s.name, prefix)
 	case len(found) > 1:
 		return game.Digest{}, usage("several matches have an ID that starts with %q", prefix)
 	}
@@ -153,7 +158,8 @@ func (r *roundJob) prove() (added *rollup.Added, err error) {
 	r.pipeline.Store = r.season.store
 	r.pipeline.OnProgress = meter.showProving
 	err = r.withExecutor(&r.pipeline, func() error {
-		added, err = r.season.Add(r.Context.Context, rollup.Prover{Pipeline: r.pipeline, OnProgress: meter.showRound}, r.round)
+		prover := rollup.Prover{Pipeline: r.pipeline, OnProgress: meter.showRound}
+		added, err = r.season.Add(r.Context.Context, prover, r.round)
 		return err
 	})
 	return added, explainMissingSeasonKeys(err, `its maker gets them from "rollup setup", and passes them on with `+
@@ -200,7 +206,8 @@ func (r *roundJob) finish(added *rollup.Added) error {
 			result.Refused = append(result.Refused, input)
 		}
 	}
-	ineligible := slices.IndexFunc(result.Refused, func(in refusedInput) bool { return in.Code != rollup.CodeAlreadyIn })
+	isIneligible := func(in refusedInput) bool { return in.Code != rollup.CodeAlreadyIn }
+	ineligible := slices.IndexFunc(result.Refused, isIneligible)
 	if added.Steps == 0 && ineligible >= 0 {
 		f := failure{Code: result.Refused[ineligible].Code, status: statusRefused}
 		f.Message = "nothing was added to " + r.season.name + ": " + result.Refused[ineligible].Message

@@ -76,7 +76,8 @@ func (c call) verifySeasonFile(level, asked game.Level) error {
 	if err == nil {
 		return nil
 	}
-	f := classify(explainMissingSeasonKeys(err, `ask their maker for a "keys export" from after the season's last round`))
+	const advice = `ask their maker for a "keys export" from after the season's last round`
+	f := classify(explainMissingSeasonKeys(err, advice))
 	f.printed = true
 	return errors.Join(report(c, verdict{File: printable(path), Error: f}, func(io.Writer) {}), f)
 }

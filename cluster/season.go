@@ -140,7 +140,9 @@ func (w *Worker) seasonCircuits() []keys.Circuit {
 	return circuits
 }
 
-func (w *Worker) proveWhole(ctx context.Context, circuit keys.Circuit, whole *wholeWitness) (aggregator.Groth16, error) {
+func (w *Worker) proveWhole(
+	ctx context.Context, circuit keys.Circuit, whole *wholeWitness,
+) (aggregator.Groth16, error) {
 	prover, provesAssigned := w.Prover.(aggregator.AssignedProver)
 	if !provesAssigned || !w.Capacity.Seasons {
 		return nil, errors.New("it takes no part of a season proof")

@@ -39,7 +39,8 @@ type seasonServer struct {
 
 func newSeasonServer() *seasonServer {
 	s := &seasonServer{proof: must(rollup.ReadProof(seasonSample("season.json")))}
-	s.verifier = aggregator.Verifier{Games: game.Games{arena.Game}, Keys: must(keys.ReadVerifier(seasonSample("keys.json")))}
+	s.verifier.Games = game.Games{arena.Game}
+	s.verifier.Keys = must(keys.ReadVerifier(seasonSample("keys.json")))
 	if err := json.UnmarshalRead(seasonSample("entries.json"), &s.entries); err != nil {
 		panic(err)
 	}
@@ -52,7 +53,8 @@ func newSeasonServer() *seasonServer {
 	report := must(rollup.Verifier(s.verifier).Verify(s.proof))
 	s.table = competition.Standings{Standings: report.Standings, Counted: report.Counted}
 	for _, entry := range s.entries {
-		s.results = append(s.results, competition.Result{Summary: aggregator.Summary{Match: entry.Match}, Void: entry.Void})
+		result := competition.Result{Summary: aggregator.Summary{Match: entry.Match}, Void: entry.Void}
+		s.results = append(s.results, result)
 	}
 	return s
 }
@@ -107,11 +109,15 @@ func TestASeasonProofCoversForNothingElse(t *testing.T) {
 		change func(s *seasonServer)
 		want   error
 	}{
-		"another table":         {func(s *seasonServer) { s.table.Standings[0].Wins++ }, competition.ErrAudit},
-		"a void result dropped": {func(s *seasonServer) { s.results = slices.Delete(s.results, 1, 2) }, competition.ErrAudit},
-		"a result twice":        {func(s *seasonServer) { s.results = append(s.results, s.results[0]) }, competition.ErrAudit},
-		"another entry":         {func(s *seasonServer) { s.entries[0].Winner = nil }, competition.ErrAudit},
-		"another context":       {func(s *seasonServer) { s.competition.Context = "spring/other" }, competition.ErrAudit},
+		"another table": {func(s *seasonServer) { s.table.Standings[0].Wins++ }, competition.ErrAudit},
+		"a void result dropped": {
+			func(s *seasonServer) { s.results = slices.Delete(s.results, 1, 2) }, competition.ErrAudit,
+		},
+		"a result twice": {
+			func(s *seasonServer) { s.results = append(s.results, s.results[0]) }, competition.ErrAudit,
+		},
+		"another entry":   {func(s *seasonServer) { s.entries[0].Winner = nil }, competition.ErrAudit},
+		"another context": {func(s *seasonServer) { s.competition.Context = "spring/other" }, competition.ErrAudit},
 		"another pin": {
 			func(s *seasonServer) { s.competition.Keys = []aggregator.KeyName{{Circuit: "arena/1/pack"}} },
 			competition.ErrAudit,

@@ -47,7 +47,7 @@ func (p pebbleStore) Commit(records map[string]jsontext.Value) error {
 	return p.store.Commit(writes...)
 }
 
-// builtSeason returns a season of 100 players that is built natively, with no proof. Its matches go round all the pairs.
+// builtSeason returns a season of 100 players with no proof, whose matches go round all the pairs.
 func builtSeason(store Store, matches int) *Season {
 	season := must(Create(store, games, termsOf(duel, 0), roster(benchPlayers)))
 	d := season.newDraft()
@@ -96,9 +96,8 @@ func BenchmarkAddAMatch(b *testing.B) {
 			d := season.newDraft()
 			check(d.take(won(3, 70)))
 			steps := []aggregator.Assigned{d.steps[0].assigned()}
-			check(local.ProveAssigned(context.Background(), StepCircuit(duel), steps, func(int, aggregator.Groth16) error {
-				return nil
-			}))
+			discard := func(int, aggregator.Groth16) error { return nil }
+			check(local.ProveAssigned(context.Background(), StepCircuit(duel), steps, discard))
 			must((&Proof{Claim: tableOf(d)}).Marshal())
 		}
 		add() // This makes the keys.

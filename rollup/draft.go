@@ -155,7 +155,8 @@ func (d *draft) admit(e Entrant) error {
 		return refuse(CodeAlreadyIn, "%s is already on the roster", e.Key)
 	}
 	number := d.head.State.Counts.Players.Known()
-	if err := d.order(change{Admits: arith.Truth(true), Key: admitted.Key, Name: admitted.Name, Entrant: e}); err != nil {
+	c := change{Admits: arith.Truth(true), Key: admitted.Key, Name: admitted.Name, Entrant: e}
+	if err := d.order(c); err != nil {
 		return err
 	}
 	put(d.records, numberPrefix+e.Key.String(), number)

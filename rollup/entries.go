@@ -37,7 +37,12 @@ func (e Entry) Ranking() aggregator.Ranking {
 }
 
 func (s *Season) plainEntry(r *records, e entry) Entry {
-	plain := Entry{Match: e.Match.Element(), Attempt: e.Attempt.Known(), Void: !e.Counts.Known(), Ruled: e.Ruled.Known()}
+	plain := Entry{
+		Match:   e.Match.Element(),
+		Attempt: e.Attempt.Known(),
+		Void:    !e.Counts.Known(),
+		Ruled:   e.Ruled.Known(),
+	}
 	for _, number := range e.Players[:s.game.Seats] {
 		plain.Players = append(plain.Players, playerTree.item(r, number.Known()).Entrant.Key)
 	}

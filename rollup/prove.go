@@ -88,7 +88,7 @@ func newProving(s *Season, prover Prover) *proving {
 // ensureKeys finds or makes the season's own keys first, so that a missing or foreign one does not end a round late.
 func (p *proving) ensureKeys(ctx context.Context) (Keys, error) {
 	if limit := p.Pipeline.MaxMemory; limit != 0 && limit < cost.SeasonMemory {
-		return Keys{}, fmt.Errorf("%w: a season proof needs about %s", aggregator.ErrMemory, humanize.Bytes(cost.SeasonMemory))
+		return Keys{}, wrap(aggregator.ErrMemory, "a season proof needs about %s", humanize.Bytes(cost.SeasonMemory))
 	}
 	g := p.season.game
 	if h := p.season.currentHead(); h.Proof != nil {

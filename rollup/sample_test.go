@@ -17,8 +17,8 @@ import (
 	"github.com/turnfold/turnfold/rules/arena"
 )
 
-// The files in testdata are of a real season of Arena, and every later release must accept them. Red beat blue, and blue
-// beat green, in first.json. Green then beat red, and in season.json the first win is void.
+// The files in testdata are of a real season of Arena, and every later release must accept them. Red beat blue, and
+// blue beat green, in first.json. Green then beat red, and in season.json the first win is void.
 
 func sample(name string) []byte { return circuittest.Must(os.ReadFile("testdata/" + name)) }
 
@@ -64,7 +64,8 @@ func TestASeasonProofRestsOnItsOwnKeys(t *testing.T) {
 			func(p *rollup.Proof) { p.Proofs = read("first.json", rollup.ReadProof).Proofs }, aggregator.ErrInvalid,
 		},
 		"an earlier signature": {
-			func(p *rollup.Proof) { p.Signature = read("first.json", rollup.ReadProof).Signature }, aggregator.ErrInvalid,
+			func(p *rollup.Proof) { p.Signature = read("first.json", rollup.ReadProof).Signature },
+			aggregator.ErrInvalid,
 		},
 		"no proof":           {func(p *rollup.Proof) { p.Proofs = nil }, aggregator.ErrInvalid},
 		"another win":        {func(p *rollup.Proof) { p.Claim.Players[0].Wins++ }, aggregator.ErrInvalid},
@@ -119,7 +120,8 @@ func FuzzReceipt(f *testing.F) {
 	})
 }
 
-// BenchmarkVerifySample reads the keys afresh each time, as the command does. Add BenchmarkTableOf100 for a large season.
+// BenchmarkVerifySample reads the keys afresh each time, as the command does.
+// For a large season, add the time of BenchmarkTableOf100.
 func BenchmarkVerifySample(b *testing.B) {
 	for b.Loop() {
 		circuittest.Must(sampleVerifier().Verify(read("season.json", rollup.ReadProof)))

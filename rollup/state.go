@@ -163,14 +163,20 @@ type attempt struct {
 
 // The season's trees. Each has a fixed depth, so a leaf cannot pass for a node.
 var (
-	setupTree  = newTree("setups", 6, func(_ arith.Scope, start arith.Value) arith.Value { return start }, parent)
-	playerTree = newTree("players", 16, func(s arith.Scope, r row) arith.Value { return hashOf(s, playerTag, r) }, parent)
-	matchTree  = newTree("matches", 24, func(s arith.Scope, e entry) arith.Value { return hashOf(s, entryTag, e) }, parent)
+	setupTree  = newTree("setups", 6, setupLeaf, parent)
+	playerTree = newTree("players", 16, playerLeaf, parent)
+	matchTree  = newTree("matches", 24, matchLeaf, parent)
 	pairTree   = newTree("pairs", 29, pairLeaf, parent)
 	scoreTree  = newTree("scores", 20, scoreLeaf, bestParent)
 )
 
 func parent(_ arith.Scope, left, right arith.Value) arith.Value { return nodeTag.Hash(left, right) }
+
+func setupLeaf(_ arith.Scope, start arith.Value) arith.Value { return start }
+
+func playerLeaf(s arith.Scope, r row) arith.Value { return hashOf(s, playerTag, r) }
+
+func matchLeaf(s arith.Scope, e entry) arith.Value { return hashOf(s, entryTag, e) }
 
 func pairLeaf(s arith.Scope, group pairGroup) arith.Value { return arith.Pack(s, "", group)[0] }
 

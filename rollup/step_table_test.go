@@ -119,7 +119,11 @@ func TestASeatThatIsOutLosesInTheCircuit(t *testing.T) {
 
 // The step takes both for granted, and an operator can admit any key.
 func TestAFileWithABadKeyIsInvalid(t *testing.T) {
-	for name, e := range map[string]Entrant{"twice": entrant(0), "of low order": {}, "the referee's": {Key: referee().Public()}} {
+	for name, e := range map[string]Entrant{
+		"twice":          entrant(0),
+		"of low order":   {},
+		"of the referee": {Key: referee().Public()},
+	} {
 		d := seasonOf(duel, 2, 0).newDraft()
 		key, _ := gadget.PointOf(e.Key) // The key of low order stays (0, 0).
 		check(d.order(change{Admits: arith.Truth(true), Key: key, Name: nameDigest(e.Name), Entrant: e}))

@@ -291,7 +291,9 @@ func TestNoAdviceIsFree(t *testing.T) {
 	check(d.take(scored(1, 4)))
 	check(d.take(scored(1, 9)))
 	honest := d.steps[1]
-	unread := []string{"change.Players[1]", "change.Place", "change.Counts", "change.Result", "change.Key", "change.Name"}
+	unread := []string{
+		"change.Players[1]", "change.Place", "change.Counts", "change.Result", "change.Key", "change.Name",
+	}
 	for i, advice := range honest.advice {
 		isUnread := slices.ContainsFunc(unread, func(name string) bool { return strings.HasPrefix(advice.Name, name) })
 		isMidPath := strings.Contains(advice.Name, ".path[") && !strings.Contains(advice.Name, ".path[0]")

@@ -156,7 +156,9 @@ func TestEveryFieldOfAClaimIsHashed(t *testing.T) {
 		"draws":           func(c *Claim) { c.Players[0].Draws-- },
 		"losses":          func(c *Claim) { c.Players[0].Losses++ },
 		"a score":         func(c *Claim) { c.Players[0].Solo = &Solo{Attempts: 1} },
-		"no attempt":      func(c *Claim) { c.Players[0].Solo = &Solo{ScoresRoot: scoreTree.emptyRoot().Hash.Element()} },
+		"no attempt": func(c *Claim) {
+			c.Players[0].Solo = &Solo{ScoresRoot: scoreTree.emptyRoot().Hash.Element()}
+		},
 		"a tally":         func(c *Claim) { c.Players[1].Against[0] = Tally{Wins: 2} },
 		"a tally dropped": func(c *Claim) { c.Players[1].Against = nil },
 		"an empty tally":  func(c *Claim) { c.Players[2].Against[1] = Tally{} },
@@ -186,7 +188,10 @@ func TestOnlyTheSeasonsOwnEntriesPass(t *testing.T) {
 	for name, alter := range map[string]func(e []Entry) []Entry{
 		"one dropped": func(e []Entry) []Entry { return e[1:] },
 		"reordered":   func(e []Entry) []Entry { return append(e[1:], e[0]) },
-		"not void":    func(e []Entry) []Entry { return append([]Entry{{Match: e[0].Match, Players: e[0].Players}}, e[1:]...) },
+		"not void": func(e []Entry) []Entry {
+			e[0].Void = false
+			return e
+		},
 		"a stranger": func(e []Entry) []Entry {
 			e[1].Players[0] = entrant(9).Key
 			return e
@@ -237,6 +242,8 @@ func TestExtending(t *testing.T) {
 }
 
 func TestBadTermsAreRefused(t *testing.T) {
+	soloAlone := termsOf(solo, 0)
+	soloAlone.Referee = nil
 	trio := throwing(rules.Outline{Name: "trio", Seats: 3})
 	for name, c := range map[string]struct {
 		terms  Terms
@@ -246,12 +253,13 @@ func TestBadTermsAreRefused(t *testing.T) {
 		"a negative limit":    {termsOf(duel, -1), nil},
 		"no context":          {Terms{Game: "duel", RulesVersion: 1, Setups: termsOf(duel, 0).Setups}, nil},
 		"no setup":            {Terms{Game: "duel", RulesVersion: 1, Context: "x"}, nil},
-		"solo, no referee":    {Terms{Game: "solo", RulesVersion: 1, Context: "x", Setups: termsOf(duel, 0).Setups}, nil},
+		"no referee":          {soloAlone, nil},
 		"a player twice":      {termsOf(duel, 0), []Entrant{entrant(0), entrant(0)}},
 		"the referee playing": {termsOf(duel, 0), []Entrant{{Key: referee().Public()}}},
 		"a key of low order":  {termsOf(duel, 0), []Entrant{{}}},
 	} {
-		if _, err := Create(new(memoryStore), append(game.Games{trio}, games...), c.terms, c.roster); !errors.Is(err, ErrTerms) {
+		_, err := Create(new(memoryStore), append(game.Games{trio}, games...), c.terms, c.roster)
+		if !errors.Is(err, ErrTerms) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

@@ -75,11 +75,15 @@ func (s *Server) playerReceipt(w http.ResponseWriter, r *http.Request) error {
 	if err := readPath(r, "key", &key); err != nil {
 		return err
 	}
-	return s.sendReceipt(w, r, func(season *rollup.Season) (*rollup.Receipt, error) { return season.PlayerReceipt(key) })
+	return s.sendReceipt(w, r, func(season *rollup.Season) (*rollup.Receipt, error) {
+		return season.PlayerReceipt(key)
+	})
 }
 
 func (s *Server) matchReceipt(w http.ResponseWriter, r *http.Request, match game.Digest) error {
-	return s.sendReceipt(w, r, func(season *rollup.Season) (*rollup.Receipt, error) { return season.MatchReceipt(match) })
+	return s.sendReceipt(w, r, func(season *rollup.Season) (*rollup.Receipt, error) {
+		return season.MatchReceipt(match)
+	})
 }
 
 func (s *Server) sendReceipt(

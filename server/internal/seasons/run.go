@@ -43,7 +43,8 @@ func (k *Keeper) giveEachARound(ctx context.Context) (isBehind bool) {
 		}
 		err := k.advance(ctx, s)
 		if err != nil && ctx.Err() == nil {
-			k.Log.Error("a round of the season proof failed, and will be tried again", "competition", s.id, "error", err)
+			k.Log.Error("a round of the season proof failed, and will be tried again",
+				"competition", s.id, "error", err)
 		}
 		isBehind = isBehind || err == nil && len(s.pending) > 0
 	}
