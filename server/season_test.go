@@ -1,8 +1,11 @@
 package server
 
 import (
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/turnfold/turnfold/game"
 )
 
 func TestAServerThatKeepsNoSeasonSaysSo(t *testing.T) {
@@ -18,4 +21,22 @@ func TestAServerThatKeepsNoSeasonSaysSo(t *testing.T) {
 	if proof, err := s.public.KeptSeason(t.Context(), cup); proof != nil || err != nil {
 		t.Errorf("got %v and %v", proof, err)
 	}
+}
+
+func TestTheLeaderboardNotesWhatASeasonMustFollow(t *testing.T) {
+	s := startCup(t)
+	expectChanged := func(want ...game.Digest) {
+		t.Helper()
+		if got := must(s.board.ChangedResults(cup)); !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+	earlier := forfeit(seat(red, blue), 0)
+	later := forfeit(seat(red, green), 1)
+	s.expect(s.upload(earlier), "201")
+	expectChanged(earlier.Claim.Matches[0].Match)
+	expectChanged()
+	s.expect(s.upload(later), "201")
+	must(s.admin.Void(t.Context(), cup, earlier.Claim.Matches[0].Match))
+	expectChanged(later.Claim.Matches[0].Match, earlier.Claim.Matches[0].Match)
 }

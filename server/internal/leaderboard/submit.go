@@ -84,6 +84,7 @@ func (b *Board) submitVerified(s *state, proof *aggregator.Proof, began time.Tim
 		}
 		for _, match := range u.counted {
 			s.counted.Add(match)
+			s.noteChange(match.Match)
 		}
 	})
 	return receipt, err
