@@ -37,7 +37,7 @@ func newLeague(u user) *league {
 	l := &league{user: u, bytes: rand.NewChaCha8([32]byte{})}
 	l.random = rand.New(l.bytes)
 	// A board on which bots would play for longer leaves room for each match to have its length.
-	long, _, err := game.Simulation{Game: arena.Game, Actions: 2 * leagueMatchActions}.Start(u.Context())
+	long, _, err := game.Simulation{Game: arena.Game, Actions: 4 * leagueMatchActions}.Start(u.Context())
 	u.check(err)
 	l.options = long.Match.Setup.Options
 
@@ -55,31 +55,38 @@ func newLeague(u user) *league {
 	return l
 }
 
-// playRound writes matches into a new folder. In each, the seat that is awaited at the last action resigns.
+// playRound writes matches of the full length into a new folder.
 func (l *league) playRound(folder string, matches int) {
 	l.check(os.Mkdir(l.path(folder), 0o700))
-	for i := range matches {
-		pair := l.random.Perm(leaguePlayers)
-		seating := game.Seating{Game: arena.Game, Options: l.options, Context: leagueContext}
-		seating.Players = []action.Signer{l.players[pair[0]], l.players[pair[1]]}
-		h, err := game.NewHotseat(l.Context(), seating, l.bytes)
-		l.check(err)
-		for !h.Position.Outcome().Finished {
-			seat := h.Position.Awaited()
-			next := action.Action{Seat: seat, Kind: action.Resign}
-			if h.Position.Actions() < leagueMatchActions-1 {
-				next = h.Position.BotAction(seat, h.Players[seat], l.random)
-			}
-			_, err := h.Play(l.Context(), next)
-			l.check(err)
+	for written := 0; written < matches; {
+		m := l.playMatch()
+		if len(m.Actions) < leagueMatchActions {
+			continue
 		}
-		if h.Position.Actions() != leagueMatchActions {
-			l.Fatalf("a match ended after %d actions", h.Position.Actions())
-		}
-		file, err := h.Match.Marshal()
+		file, err := m.Marshal()
 		l.check(err)
-		l.write(fmt.Sprintf("%s/%d.json", folder, i), string(file))
+		l.write(fmt.Sprintf("%s/%d.json", folder, written), string(file))
+		written++
 	}
+}
+
+// playMatch has the awaited seat resign at the last action, unless the bots have finished sooner.
+func (l *league) playMatch() *game.Match {
+	pair := l.random.Perm(leaguePlayers)
+	seating := game.Seating{Game: arena.Game, Options: l.options, Context: leagueContext}
+	seating.Players = []action.Signer{l.players[pair[0]], l.players[pair[1]]}
+	h, err := game.NewHotseat(l.Context(), seating, l.bytes)
+	l.check(err)
+	for !h.Position.Outcome().Finished {
+		seat := h.Position.Awaited()
+		next := action.Action{Seat: seat, Kind: action.Resign}
+		if h.Position.Actions() < leagueMatchActions-1 {
+			next = h.Position.BotAction(seat, h.Players[seat], l.random)
+		}
+		_, err := h.Play(l.Context(), next)
+		l.check(err)
+	}
+	return &h.Match
 }
 
 // BenchmarkSeason rolls up 100 matches in rounds of 20, 60 and 20, and proves the round of 60 as a tournament in
