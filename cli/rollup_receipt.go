@@ -17,14 +17,14 @@ func seasonReceiptFlags() []urfave.Flag {
 	return []urfave.Flag{
 		outputFlag("write the receipt to `FILE`"),
 		&urfave.StringFlag{Name: "player", Usage: "show the row of `KEY`, or of a name in this home"},
-		&urfave.StringFlag{Name: "match", Usage: "show the match whose `ID` starts so; a server needs all of it"},
+		&urfave.StringFlag{Name: "match-id", Usage: "show the match whose `ID` starts so; a server needs all of it"},
 		&urfave.StringFlag{Name: "to", Usage: "ask the server at `URL`, where NAME is a competition's ID"},
 	}
 }
 
 func writeSeasonReceipt(c call) error {
-	if c.IsSet("player") == c.IsSet("match") {
-		return usage("receipt needs either --player KEY or --match ID")
+	if c.IsSet("player") == c.IsSet("match-id") {
+		return usage("receipt needs either --player KEY or --match-id ID")
 	}
 	out, err := c.requiredOutput()
 	if err != nil {
@@ -51,14 +51,14 @@ func writeSeasonReceipt(c call) error {
 	})
 }
 
-// ownSeasonReceipt returns the receipt of a player, or if that is nil, of the match that --match names.
+// ownSeasonReceipt returns the receipt of a player, or if that is nil, of the match that --match-id names.
 func (c call) ownSeasonReceipt(player *action.PublicKey) (receipt *rollup.Receipt, err error) {
 	err = c.withSeason(c.readStore, func(season namedSeason) error {
 		if player != nil {
 			receipt, err = season.PlayerReceipt(*player)
 			return err
 		}
-		match, err := season.findMatch(c.String("match"))
+		match, err := season.findMatch(c.String("match-id"))
 		if err != nil {
 			return err
 		}
@@ -75,8 +75,8 @@ func (c call) serverSeasonReceipt(player *action.PublicKey) (receipt *rollup.Rec
 			return err
 		}
 		var match game.Digest
-		if match.UnmarshalText([]byte(strings.ToLower(c.String("match")))) != nil {
-			return usage("with --to, --match needs all 64 digits of the match's ID")
+		if match.UnmarshalText([]byte(strings.ToLower(c.String("match-id")))) != nil {
+			return usage("with --to, --match-id needs all 64 digits of the match's ID")
 		}
 		receipt, err = api.MatchReceipt(c.Context.Context, c.competitionID(), match)
 		return err

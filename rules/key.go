@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/action/gadget"
 	"github.com/turnfold/turnfold/internal/arith"
 )
@@ -22,4 +21,4 @@ func (k Key) Equal(other Key) Bool { return wrapBool(k.unwrap().Equal(other.unwr
 
 // Known returns the key, for views and bots, or zeros for the zero Key. It takes about as long
 // as checking a signature. Outside a step function, a Key can also index a map.
-func (k Key) Known() action.PublicKey { return gadget.KeyWithX(k.unwrap().Element()) }
+func (k Key) Known() PublicKey { return gadget.KeyWithX(k.unwrap().Element()) }

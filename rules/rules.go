@@ -28,6 +28,9 @@ type (
 	// An Action is a player's decision.
 	Action = action.Action
 
+	// A PublicKey names a player, or the author of an open action.
+	PublicKey = action.PublicKey
+
 	// A Digest is a hash, such as the root of a [Table].
 	Digest = action.Digest
 )

@@ -34,7 +34,7 @@ const (
 
 // In these games each seat rolls once for its score.
 var (
-	soloDice  = diceGame(rules.Outline{Name: "solo", Seats: 1})
+	soloDice  = diceGame(rules.Outline{Name: "solo_dice", Seats: 1})
 	partyDice = diceGame(rules.Outline{Name: "party", Seats: 4, Eliminates: true})
 	liveGames = slices.Concat(games, game.Games{soloDice, partyDice, endlessDice, blindBids})
 )

@@ -98,7 +98,7 @@ func TestASeasonOfEveryKindOfInput(t *testing.T) {
 
 	u.succeeds("rollup void spring " + u.matchID("m0.json")[:12] + " -o third.json")
 	u.succeeds("verify third.json --extends first.json", "7 matches, 1 void, 0 rulings", "counts 6 matches")
-	u.succeeds("rollup receipt spring --match " + u.matchID("m0.json") + " -o receipt.json")
+	u.succeeds("rollup receipt spring --match-id " + u.matchID("m0.json") + " -o receipt.json")
 	u.succeeds("verify receipt.json --season third.json", "red wins, but the match is void")
 }
 

@@ -23,6 +23,8 @@ type shapeChecker struct {
 	names Names
 	// objects has the structs that have been described so far.
 	objects map[reflect.Type]object
+	// shapes has the shape of each shaped type that has been met so far.
+	shapes map[reflect.Type]reflect.Type
 	// memoryLeft is how many more bytes the decoded values may take.
 	memoryLeft int64
 }
@@ -37,6 +39,7 @@ func checkShape(text []byte, t reflect.Type, names Names) error {
 		in:         newDecoder(text),
 		names:      names,
 		objects:    make(map[reflect.Type]object),
+		shapes:     make(map[reflect.Type]reflect.Type),
 		memoryLeft: memoryAllowedFor(text),
 	}
 	return c.check(t)
@@ -51,7 +54,7 @@ func (c *shapeChecker) check(t reflect.Type) error {
 	case t.Kind() == reflect.Pointer:
 		return c.check(t.Elem())
 	case implements[shaped](t):
-		return c.check(reflect.New(t).Interface().(shaped).JSONShape())
+		return c.check(c.shapeOf(t))
 	case decodesItself(t):
 		return c.skip(0)
 	case kind == '{' && t.Kind() == reflect.Struct:
@@ -72,6 +75,13 @@ func (c *shapeChecker) checkNull(t reflect.Type) error {
 		return c.fault("null is not a value here")
 	}
 	return nil
+}
+
+func (c *shapeChecker) shapeOf(t reflect.Type) reflect.Type {
+	if c.shapes[t] == nil {
+		c.shapes[t] = reflect.New(t).Interface().(shaped).JSONShape()
+	}
+	return c.shapes[t]
 }
 
 func (c *shapeChecker) objectFor(t reflect.Type) object {

@@ -178,27 +178,27 @@ func TestEndings(t *testing.T) {
 		{
 			name:   "the last piece dies",
 			script: duel("", shot0, shot1, shot0),
-			want:   `{"finished":true,"winner":0,"ended_by":"play"}`,
+			want:   `{"finished":true,"winner":0,"ended_by":"play","scores":[1,0],"places":[1,2]}`,
 		},
 		{
 			name:   "more health at the limit",
 			script: duel(`"max_turns": 2,`, pass0, shot1),
-			want:   `{"finished":true,"winner":1,"ended_by":"play"}`,
+			want:   `{"finished":true,"winner":1,"ended_by":"play","scores":[1,3],"places":[2,1]}`,
 		},
 		{
 			name:   "equal health at the limit",
 			script: duel(`"max_turns": 2,`, shot0, shot1),
-			want:   `{"finished":true,"winner":null,"ended_by":"play"}`,
+			want:   `{"finished":true,"winner":null,"ended_by":"play","scores":[1,1],"places":[1,1]}`,
 		},
 		{
 			name:   "a threshold of 7 never hits",
 			script: duel("", `{"seat": 0, "kind": "melee", "piece": 0, "target": 31}`),
-			want:   `{"finished":false,"winner":null,"ended_by":null}`,
+			want:   `{"finished":false,"winner":null,"ended_by":null,"scores":[3,3]}`,
 		},
 		{
 			name:   "the leader resigns out of turn",
 			script: duel("", shot0, `{"seat": 0, "kind": "resign"}`),
-			want:   `{"finished":true,"winner":1,"ended_by":"resign"}`,
+			want:   `{"finished":true,"winner":1,"ended_by":"resign","scores":[3,1],"places":[2,1]}`,
 		},
 	} {
 		h, err := rulestest.New(t, arena.Game).Script(c.script)

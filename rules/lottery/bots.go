@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/rules"
 )
 
@@ -42,7 +41,7 @@ type plan struct {
 
 func bots(random *rand.Rand, actions int) (Options, rules.Bot[board]) {
 	if actions == 1 {
-		return Options{}, func(*board, int) rules.Action { return rules.Action{Seat: operator, Kind: action.Resign} }
+		return Options{}, func(*board, int) rules.Action { return rules.Action{Seat: operator, Kind: "resign"} }
 	}
 	tickets, claims := sizeOfRound(random, actions)
 	p := new(plan)

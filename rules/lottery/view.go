@@ -1,7 +1,6 @@
 package lottery
 
 import (
-	"github.com/turnfold/turnfold/action"
 	"github.com/turnfold/turnfold/rules"
 )
 
@@ -41,10 +40,10 @@ type Summary struct {
 // A Ticket is one purchase.
 type Ticket struct {
 	// Number is from 1, and is also that of the action that bought it.
-	Number   int              `json:"number"`
-	Owner    action.PublicKey `json:"owner"`
-	Digits   [places]int      `json:"digits"`
-	Quantity int              `json:"quantity"`
+	Number   int             `json:"number"`
+	Owner    rules.PublicKey `json:"owner"`
+	Digits   [places]int     `json:"digits"`
+	Quantity int             `json:"quantity"`
 	// Payout is nil until the round has been tallied, or has ended undrawn.
 	Payout  *int `json:"payout"`
 	Claimed bool `json:"claimed"`
@@ -52,7 +51,7 @@ type Ticket struct {
 
 func view(b *board) View {
 	v := View{Summary: b.Round.summary()}
-	owners := map[rules.Key]action.PublicKey{} // since a key is slow to decode
+	owners := map[rules.Key]rules.PublicKey{} // since a key is slow to decode
 	for number := 1; number <= v.Sold; number++ {
 		t := b.ticket(number)
 		if _, isKnown := owners[t.Owner]; !isKnown {
@@ -84,7 +83,7 @@ func (r *round) summary() Summary {
 	return s
 }
 
-func (b *board) viewOfTicket(number int, owner action.PublicKey) Ticket {
+func (b *board) viewOfTicket(number int, owner rules.PublicKey) Ticket {
 	t := b.ticket(number)
 	v := Ticket{
 		Number:   number,
