@@ -94,7 +94,7 @@ func (j *judging) admit(s arith.Scope, root arith.Value, rolled roll) {
 	var beginsPhase arith.Bool
 	state.Turn, beginsPhase = state.Turn.Admit(s, entry, state.Player)
 	state.recordSecret(s, m, rolled)
-	wasInRound := state.Round.admit(s, m, state.Match, j.forfeits)
+	wasInRound := state.admitToRound(s, m, state.Match, j.forfeits)
 
 	// Unless the game says otherwise, the end of a turn gives the next seat the move, and the
 	// end of a round gives it back to the turn's player.
@@ -116,7 +116,7 @@ func (j *judging) admit(s arith.Scope, root arith.Value, rolled roll) {
 		EndsTurn:    m.endsTurn,
 		BeforeTurns: beforeTurns,
 		IsInRound:   wasInRound,
-		Unrevealed:  state.Round.unrevealed(),
+		Unrevealed:  state.unrevealed(),
 		Turns:       state.Turns,
 		NextPlayer:  nextPlayer,
 		IsOut:       slices.Clone(isOut),
@@ -144,7 +144,7 @@ func (j *judging) settle(s arith.Scope) {
 		resigns = resigns.And(endsByForfeit)
 		timesOut = timesOut.And(endsByForfeit)
 	}
-	state.Round.settle(s, progress)
+	state.settleRound(s, progress)
 
 	state.Player = progress.Player
 	state.Awaited = progress.Awaited

@@ -24,7 +24,7 @@ func (s Setup) Begin(games Games) (*Position, error) {
 		return nil, wrongSeats(g, len(s.Players))
 	}
 	if g.RefereeRolls() && (s.Referee == nil || s.RefereeCommitment == Digest{}) {
-		return nil, badSetup("%s needs a referee with a dice commitment, so that the player cannot choose a roll", g.Name)
+		return nil, badSetup("%s needs a referee with a dice commitment, or the player could choose a roll", g.Name)
 	}
 
 	state := blankState(g)

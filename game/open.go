@@ -13,10 +13,9 @@ import (
 // The author signs the match ID and a digest of the action, and no position, so that many can
 // sign at once. That digest has a tag of its own, so the signature serves as no player's.
 
-const (
-	openTag    arith.Tag = "open"
-	serialBits           = 48
-)
+const openTag arith.Tag = "open"
+
+const serialBits = 48
 
 // SignOpen returns an open action with signer as its author. Any position of the match will
 // do. The serial is from 0 to [action.MaxSerial], and should be new for each of an author's actions.

@@ -94,8 +94,8 @@ func (m move) seal(s arith.Scope, match arith.Value) arith.Value {
 	return sealTag.Hash(append([]arith.Value{match, salt}, arith.Pack(s, "sealed move", chosen)...)...)
 }
 
-// admit judges a move's part in the round, and records it. It returns whether a round was under way.
-func (r *Round) admit(s arith.Scope, m move, match arith.Value, forfeits arith.Bool) (wasOn arith.Bool) {
+// admitToRound judges a move's part in the round, and records it. It returns whether a round was under way.
+func (r *Round) admitToRound(s arith.Scope, m move, match arith.Value, forfeits arith.Bool) (wasOn arith.Bool) {
 	if len(r.Seals) == 0 {
 		return arith.Truth(false)
 	}
@@ -104,8 +104,8 @@ func (r *Round) admit(s arith.Scope, m move, match arith.Value, forfeits arith.B
 	mustReveal := arith.Pick(r.MustReveal, m.Seat)
 	seal := arith.Pick(r.Seals, m.Seat)
 
-	// Only the awaited seat can play, and [Round.settle] awaits no reveal while a seal is
-	// missing. So these leave a seat in a round no other action, and one outside it neither of these.
+	// Only the awaited seat can play, and [Round.settleRound] awaits no reveal while a seal is
+	// missing. So a seat in a round can only seal and then reveal, and one outside it can do neither.
 	plays := s.When(forfeits.Not())
 	plays.When(m.isSealed).Require(mustReveal.Get(), rules.WrongPhase, "the seats are not moving at once now")
 	plays.When(m.seals).Require(mustSeal.Get(), rules.WrongPhase, "the seat has no move to seal")
@@ -130,9 +130,9 @@ func (r *Round) unrevealed() []arith.Bool {
 
 func (r *Round) isOn() arith.Bool { return arith.Any(slices.Concat(r.MustSeal, r.MustReveal)...) }
 
-// settle drops the seats that have gone out, begins a round if the rules called for one, and
-// awaits the first seat that must seal, or else the first that must reveal.
-func (r *Round) settle(s arith.Scope, progress *engine.Progress) {
+// settleRound drops the seats that have gone out, begins a round if the rules called for one,
+// and awaits the first seat that must seal, or else the first that must reveal.
+func (r *Round) settleRound(s arith.Scope, progress *engine.Progress) {
 	if len(r.Seals) == 0 {
 		return
 	}

@@ -112,7 +112,9 @@ func TestSignedNonsenseOfListsAndSeals(t *testing.T) {
 		Outline: rules.Outline{
 			Name: "lawless", Version: 1, Seats: 2,
 			Params: []rules.Param{{Name: "list", Bits: 2, Length: 2, MayBeShorter: true}},
-			Kinds:  []rules.Kind{{Name: "give", Params: []string{"list"}}, {Name: "wait"}, {Name: "vote", Sealed: true}},
+			Kinds: []rules.Kind{
+				{Name: "give", Params: []string{"list"}}, {Name: "wait"}, {Name: "vote", Sealed: true},
+			},
 		},
 		Setup:    func(*struct{}, *rules.Start[flag]) error { return nil },
 		Step:     func(rules.Step, *flag) {},

@@ -124,7 +124,7 @@ func Define[Options, Board, View any](d Definition[Options, Board, View]) *Game 
 func (d *Definition[Options, Board, View]) check() error {
 	switch {
 	case d.Setup == nil || d.Step == nil || d.View == nil || d.Describe == nil || d.Narrate == nil:
-		return errors.New("Setup, Step, View, Describe and Narrate may not be left out")
+		return errors.New("its Setup, Step, View, Describe and Narrate may not be left out")
 	case d.HasSecrets() != (d.Secret != nil):
 		return errors.New("it needs a Secret if, and only if, a kind of action uses one")
 	case d.Secret != nil && !d.Secret.isComplete():

@@ -115,7 +115,8 @@ func TestAMatchWithEliminationNeverSticks(t *testing.T) {
 			played = append(played, transition)
 		}
 		kit.CheckPacks(played)
-		if places := h.Position.Outcome().Places; !slices.Equal(slices.Sorted(slices.Values(places)), []int{1, 2, 3, 4}) {
+		places := h.Position.Outcome().Places
+		if !slices.Equal(slices.Sorted(slices.Values(places)), []int{1, 2, 3, 4}) {
 			t.Errorf("seed %d: the places are %v", seed, places)
 		}
 	}

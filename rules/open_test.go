@@ -103,7 +103,8 @@ func TestASeatCannotForgeAnOpenAction(t *testing.T) {
 		signed, party, _ := h.Sign(forged)
 		forced, _ := h.Position.Force(signed, party)
 		cover, _ := forced.After.Sign(rules.Action{Kind: "wait"}, party)
-		w, _ := h.Position.Pack([]action.Signed{signed, cover}, []game.Digest{h.Position.Digest(), forced.After.Digest()})
+		befores := []game.Digest{h.Position.Digest(), forced.After.Digest()}
+		w, _ := h.Position.Pack([]action.Signed{signed, cover}, befores)
 		if !kit.Pack().Refuses(w) {
 			t.Errorf("another %s: a pack accepts it", name)
 		}

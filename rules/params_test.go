@@ -40,7 +40,8 @@ var walk = rules.Define(bare(rules.Outline{
 func TestListsAndSignedNumbers(t *testing.T) {
 	t.Parallel()
 	h := mustPlayBare(t, walk,
-		`0 walk "path": [-4, -3]`, `0 hop "pair": ["no", "TWO"], "salt": -1`, `0 walk "path": []`, `0 walk "PATH": [3, 0, 1.0]`)
+		`0 walk "path": [-4, -3]`, `0 hop "pair": ["no", "TWO"], "salt": -1`,
+		`0 walk "path": []`, `0 walk "PATH": [3, 0, 1.0]`)
 	p := h.Position
 	if view := viewOf(t, p); view != `{"Place":-6,"Steps":5}` || p.Turns() != 1 || p.Awaited() != 1 {
 		t.Errorf("the board is %s after %d turns, and seat %d is awaited", view, p.Turns(), p.Awaited())

@@ -42,7 +42,8 @@ func TestASoloMatchHasAScoreAndNoWinner(t *testing.T) {
 	t.Parallel()
 	rulestest.Check(t, solo)
 	got := mustPlayBare(t, solo, "0 start", "0 step", "0 resign").Position.Outcome()
-	if want := (game.Outcome{Finished: true, EndedBy: new(game.ByResignation), Scores: []int{2}, Places: []int{1}}); !got.Equal(want) {
+	want := game.Outcome{Finished: true, EndedBy: new(game.ByResignation), Scores: []int{2}, Places: []int{1}}
+	if !got.Equal(want) {
 		t.Errorf("the outcome is %+v", got)
 	}
 	expectRefusals(t, solo, map[string][]string{"the action has no roll": {"0 cheat"}})
@@ -82,7 +83,8 @@ func TestASoloPlayerCannotChooseTheSeed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := alone.Join(solo, player).Begin(game.Games{solo}); !strings.Contains(fmt.Sprint(err), "needs a referee") {
+	_, err = alone.Join(solo, player).Begin(game.Games{solo})
+	if !strings.Contains(fmt.Sprint(err), "needs a referee") {
 		t.Errorf("a setup with no referee gets %v", err)
 	}
 }
@@ -170,7 +172,8 @@ func TestASecretChangesByTheRules(t *testing.T) {
 		t.Fatal(err)
 	}
 	signed.Commitment = h.Match.Actions[2].Commitment
-	if err := kit.Judge(h.Position, kit.SignAgain(h.Position, signed, party), party); rulestest.Code(err) != rules.WrongSecret {
+	signed = kit.SignAgain(h.Position, signed, party)
+	if err := kit.Judge(h.Position, signed, party); rulestest.Code(err) != rules.WrongSecret {
 		t.Errorf("got %v", err)
 	}
 }
@@ -204,7 +207,8 @@ func TestADrawIsPrivateAndCannotBeChosen(t *testing.T) {
 	// Another salt would give another card, and opens no commitment.
 	cheat := *h
 	cheat.Players = []game.Party{{Signer: h.Players[0].Signer, Secret: h.Players[0].Secret}, h.Players[1]}
-	if err := rulestest.New(t, dealing).Try(&cheat, rules.Action{Kind: "draw"}); rulestest.Code(err) != rules.WrongSecret {
+	err := rulestest.New(t, dealing).Try(&cheat, rules.Action{Kind: "draw"})
+	if rulestest.Code(err) != rules.WrongSecret {
 		t.Errorf("got %v", err)
 	}
 }

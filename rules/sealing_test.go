@@ -70,7 +70,8 @@ func TestASeatCanChooseBeforeItIsAwaited(t *testing.T) {
 	h := mustPlayBare(t, bidding)
 	p := h.Position
 	party := h.Players[1]
-	if !slices.Equal(p.Choosing(), []int{0, 1}) || p.Check(bid(1, 6), party) != nil || p.Check(bid(1, 7), party) == nil {
+	isJudged := p.Check(bid(1, 6), party) == nil && p.Check(bid(1, 7), party) != nil
+	if !slices.Equal(p.Choosing(), []int{0, 1}) || !isJudged {
 		t.Errorf("seats %v are choosing, and seat 1's bids get %v", p.Choosing(), p.Check(bid(1, 6), party))
 	}
 	if choices := p.Choices(1, party); len(choices) != 14 {
@@ -114,7 +115,8 @@ func TestOnlyTheSealedMoveCanBeRevealed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	echo := kit.SignAgain(h.Position, action.Signed{Nonce: 4, Action: bid(1, 3), Salt: revealed.Signed.Salt}, h.Players[1])
+	echo := action.Signed{Nonce: 4, Action: bid(1, 3), Salt: revealed.Signed.Salt}
+	echo = kit.SignAgain(h.Position, echo, h.Players[1])
 	if err := kit.Judge(h.Position, echo, game.Party{}); rulestest.Code(err) != rules.WrongSeal {
 		t.Errorf("a copied seal: got %v", err)
 	}

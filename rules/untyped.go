@@ -76,7 +76,7 @@ func (u *untyped[O, B, V]) Simulate(
 	if u.typed.Bots == nil {
 		options, err := u.FairOptions()
 		if err != nil {
-			return nil, nil, fmt.Errorf("%s has no bots, and no default options for the random one: %w", u.typed.Name, err)
+			return nil, nil, fmt.Errorf("%s has no bots, and no default options: %w", u.typed.Name, err)
 		}
 		return options, nil, nil
 	}

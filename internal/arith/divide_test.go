@@ -77,7 +77,8 @@ func TestDivisionHasNoOtherWitness(t *testing.T) {
 					results[0].Mod(results[0], r)
 					return nil
 				}
-				accepted += bit(circuit.Accepts(arith.Run(divide(n)), solver.OverrideHint(solver.GetHintID(arith.DivisionHint), lie)))
+				cheat := solver.OverrideHint(solver.GetHintID(arith.DivisionHint), lie)
+				accepted += bit(circuit.Accepts(arith.Run(divide(n)), cheat))
 			}
 			if accepted != 1 {
 				t.Errorf("%d over %d has %d witnesses", n, constant, accepted)
@@ -98,8 +99,9 @@ func TestWithin(t *testing.T) {
 		for n := -8; n < 8; n++ {
 			for enabled := range 2 {
 				want := enabled == 0 || (n >= limits[0] && n <= limits[1])
-				if trace := arith.Run(within(n, enabled)); (trace.Violation == nil) != want || circuit.Accepts(trace) != want {
-					t.Errorf("%d within %v, enabled %d: the native run's violation is %v", n, limits, enabled, trace.Violation)
+				trace := arith.Run(within(n, enabled))
+				if (trace.Violation == nil) != want || circuit.Accepts(trace) != want {
+					t.Errorf("%d within %v, enabled %d: natively %v", n, limits, enabled, trace.Violation)
 				}
 			}
 		}

@@ -228,7 +228,7 @@ func TestAnEarlierEndingScoresLess(t *testing.T) {
 		}
 		score := ended.After.Outcome().Scores[witness]
 		if score <= best {
-			t.Errorf("an ending after %d actions scores %d, and an earlier one %d", played.Before.Actions(), score, best)
+			t.Errorf("after %d actions it scores %d, and earlier %d", played.Before.Actions(), score, best)
 		}
 		best = score
 	}

@@ -114,7 +114,7 @@ func (k *Kit) tryOpenCheats(h *game.Hotseat, signed action.Signed, party game.Pa
 	again := signed.Action
 	again.Seat = played.After.Awaited()
 	if k.Try(&later, again) == nil {
-		k.t.Fatalf("the open action %s can be put in twice with one signature, which the rules must refuse", signed.Kind)
+		k.t.Fatalf("the open action %s can be put in twice, which the rules must refuse", signed.Kind)
 	}
 }
 
