@@ -3,11 +3,9 @@
 package browser_test
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -15,11 +13,13 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
+
+	"github.com/turnfold/turnfold/internal/chromiumtest"
 )
 
 const (
 	// plainHost is a name for loopback at which a page is not a secure context, as on a LAN with no TLS.
-	plainHost = "lan.test"
+	plainHost = chromiumtest.PlainHost
 	// patience only keeps a test that has failed from hanging.
 	patience     = 5 * time.Minute
 	pollInterval = 20 * time.Millisecond
@@ -34,26 +34,7 @@ type tab struct {
 
 // newProfile starts a Chromium that shares nothing with any other.
 func newProfile(t testing.TB) tab {
-	program := os.Getenv("TURNFOLD_CHROMIUM")
-	for _, name := range []string{"chromium", "google-chrome"} {
-		found, _ := exec.LookPath(name)
-		program = cmp.Or(program, found)
-	}
-	if program == "" {
-		t.Skip("there is no chromium on PATH; install it, or name a browser in TURNFOLD_CHROMIUM")
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(program),
-		chromedp.DisableGPU,
-		chromedp.StartTimeout(patience),
-		chromedp.WindowSize(1280, 1000),
-		chromedp.Flag("disable-quic", true),
-		chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("host-resolver-rules", "MAP "+plainHost+" 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-	)
-	ctx, closeBrowser := chromedp.NewExecAllocator(context.Background(), options...)
-	t.Cleanup(closeBrowser)
+	ctx := chromiumtest.Start(t, chromedp.WindowSize(1280, 1000))
 	return tab{t, ctx}.newTab()
 }
 

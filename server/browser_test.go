@@ -1,17 +1,17 @@
 package server
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/turnfold/turnfold/internal/chromiumtest"
 )
 
 // A browser is one tab of Chromium. TURNFOLD_CHROMIUM names the program and requires
@@ -22,29 +22,8 @@ type browser struct {
 }
 
 func openBrowser(t *testing.T) browser {
-	program := os.Getenv("TURNFOLD_CHROMIUM")
-	for _, name := range []string{"chromium", "google-chrome"} {
-		found, _ := exec.LookPath(name)
-		program = cmp.Or(program, found)
-	}
-	if program == "" {
-		t.Skip("there is no chromium on PATH; install it, or name a browser in TURNFOLD_CHROMIUM")
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(program),
-		chromedp.DisableGPU,
-		chromedp.StartTimeout(5*time.Minute),
-		chromedp.Flag("disable-quic", true),
-		chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-	)
-	ctx, closeBrowser := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(func() {
-		closeTab()
-		closeBrowser()
-	})
+	ctx, closeTab := chromedp.NewContext(chromiumtest.Start(t))
+	t.Cleanup(closeTab)
 	return browser{t, ctx}
 }
 

@@ -21,7 +21,7 @@ var layers = [][]string{
 }
 
 // testHelpers are the packages under internal that only tests import.
-var testHelpers = []string{"internal/nim", "internal/darts", "internal/circuittest"}
+var testHelpers = []string{"internal/nim", "internal/darts", "internal/circuittest", "internal/chromiumtest"}
 
 func layerOf(name string) int {
 	folder, _, _ := strings.Cut(name, "/")
