@@ -113,3 +113,17 @@ func TestAListInAFileIsBounded(t *testing.T) {
 		}
 	}
 }
+
+func TestBitsOfANegativeNumber(t *testing.T) {
+	t.Parallel()
+	g := rules.Define(bare(rules.Outline{
+		Seats:  1,
+		Params: []rules.Param{{Name: "n", Bits: 4, Signed: true}},
+		Kinds:  []rules.Kind{{Name: "give", Params: []string{"n"}}},
+	}, func(s rules.Step, b *walker) {
+		rules.Set(s, &b.Steps, rules.FromBits(s.Param("n").Bits(8)...))
+	}))
+	if view := viewOf(t, mustPlayBare(t, g, `0 give "n": -3`).Position); view != `{"Place":0,"Steps":253}` {
+		t.Errorf("the board is %s", view)
+	}
+}
